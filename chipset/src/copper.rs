@@ -95,8 +95,7 @@ impl Copper {
             return CopperCycle::Idle;
         }
         if hpos == Self::last_turn(beam) && beam.line_length() % 2 == 1 {
-            let fetching = matches!(self.state, State::FirstWord | State::SecondWord);
-            return if fetching { CopperCycle::Took } else { CopperCycle::Idle };
+            return if self.is_fetching() { CopperCycle::Took } else { CopperCycle::Idle };
         }
         if self.state == State::Wait && self.condition_holds(hpos, beam, blitting) {
             self.state = State::Wake;
@@ -111,14 +110,7 @@ impl Copper {
                 self.pc = self.locations[self.list];
                 State::FirstWord
             }
-            State::FirstWord => {
-                (self.ir1, self.state) = (self.fetch(ram), State::SecondWord);
-                return CopperCycle::Took;
-            }
-            State::SecondWord => {
-                self.ir2 = self.fetch(ram);
-                return self.execute();
-            }
+            State::FirstWord | State::SecondWord => return self.fetch(ram),
             State::Decode if self.ir2 & 1 == 0 => State::Wait,
             State::Decode => State::Skip,
             State::Wake => State::FirstWord,
@@ -130,10 +122,29 @@ impl Copper {
         CopperCycle::Idle
     }
 
-    fn fetch(&mut self, ram: &ChipRam) -> u16 {
+    /// Its next step is to fetch a word.
+    #[inline(always)]
+    pub fn is_fetching(&self) -> bool {
+        matches!(self.state, State::FirstWord | State::SecondWord)
+    }
+
+    /// Whether this turn and the next are ordinary ones, two slots apart.
+    #[inline(always)]
+    pub fn has_even_turns(hpos: usize, beam: &Beam) -> bool {
+        hpos + 6 < beam.line_length()
+    }
+
+    /// The step of a Copper that [is fetching](Copper::is_fetching), in a free slot.
+    #[inline(always)]
+    pub fn fetch(&mut self, ram: &ChipRam) -> CopperCycle {
         let word = ram.word(self.pc);
         self.pc = self.pc.wrapping_add(2);
-        word
+        if self.state == State::FirstWord {
+            (self.ir1, self.state) = (word, State::SecondWord);
+            return CopperCycle::Took;
+        }
+        self.ir2 = word;
+        self.execute()
     }
 
     /// Only a MOVE can be skipped, and a forbidden one stops the Copper even then.

@@ -21,6 +21,19 @@ pub struct Watch {
     pub blits: bool,
 }
 
+impl Watch {
+    #[inline(always)]
+    pub(crate) fn is_on(&self) -> bool {
+        *self != Self::default()
+    }
+
+    /// If so, a blit is made cycle by cycle.
+    #[inline(always)]
+    pub(crate) fn sees_blitter_words(&self) -> bool {
+        self.blitter_reads || self.dma_writes
+    }
+}
+
 /// Who made an access.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -34,6 +34,18 @@ pub(crate) fn repeated(word: u16) -> u64 {
     u64::from(word) * 0x0001_0001_0001_0001
 }
 
+/// Four words as one fetch, the first highest.
+#[inline(always)]
+pub(crate) fn joined(words: [u16; 4]) -> u64 {
+    words.into_iter().fold(0, |data, word| data << 16 | u64::from(word))
+}
+
+/// The reverse.
+#[inline(always)]
+pub(crate) fn split(data: u64) -> [u16; 4] {
+    [48, 32, 16, 0].map(|place| (data >> place) as u16)
+}
+
 /// A range of chip RAM, which may wrap.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Stretch {
@@ -47,6 +59,12 @@ impl Stretch {
     #[inline(always)]
     pub fn contains(self, address: u32, ram: &ChipRam) -> bool {
         address.wrapping_sub(self.start) & ram.mask() < self.length
+    }
+
+    /// Whether all of `part` lies within it.
+    #[inline(always)]
+    pub fn covers(self, part: Self, ram: &ChipRam) -> bool {
+        (part.start.wrapping_sub(self.start) & ram.mask()).saturating_add(part.length) <= self.length
     }
 }
 
@@ -73,7 +91,7 @@ impl ChipRam {
     }
 
     #[inline(always)]
-    fn index(&self, address: u32) -> usize {
+    pub fn index(&self, address: u32) -> usize {
         (address as usize / 2) & (self.words.len() - 1)
     }
 
@@ -82,9 +100,25 @@ impl ChipRam {
         self.words[self.index(address)]
     }
 
+    /// The long that holds this address.
+    #[inline(always)]
+    pub fn long(&self, address: u32) -> u32 {
+        let longs = self.words.as_chunks::<2>().0;
+        let [high, low] = longs[(address as usize / 4) & (longs.len() - 1)];
+        u32::from(high) << 16 | u32::from(low)
+    }
+
     #[inline(always)]
     pub fn set_word(&mut self, address: u32, value: u16) {
         self.words.set(self.index(address), value);
+    }
+
+    /// The words that fetches from this address on would bring, in fours and with some to spare, unless they wrap or
+    /// repeat.
+    #[inline(always)]
+    pub fn run(&self, address: u32, width: FetchWidth, words: usize) -> Option<&[[u16; 4]]> {
+        let is_plain = width.0 != 2 && address & (width.bytes() - 2) == 0;
+        self.words[self.index(address)..].as_chunks().0.get(..words.div_ceil(4)).filter(|_| is_plain)
     }
 
     /// One fetch, first pixel in bit 63. Alice forms the later addresses by setting bits, not by adding, so a
@@ -96,6 +130,7 @@ impl ChipRam {
             0 => word(0, 48),
             1 => word(0, 48) | word(2, 32),
             2 => word(0, 48) | word(0, 32),
+            _ if address & 6 == 0 => joined(self.words.as_chunks().0[self.index(address) / 4]),
             _ => word(0, 48) | word(2, 32) | word(4, 16) | word(6, 0),
         }
     }

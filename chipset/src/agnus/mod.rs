@@ -2,6 +2,7 @@
 
 mod beam;
 mod bitplanes;
+mod line_plan;
 mod raster;
 mod sequencer;
 mod slot_table;
@@ -9,6 +10,7 @@ mod sprites;
 
 pub(crate) use beam::Beam;
 pub(crate) use bitplanes::Bitplanes;
+pub(crate) use line_plan::Groups;
 pub(crate) use raster::{Raster, RasterControl};
 pub(crate) use sequencer::{Fetch, Sequencer};
 pub(crate) use slot_table::SlotTable;

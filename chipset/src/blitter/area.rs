@@ -10,7 +10,8 @@ impl Channel {
     #[inline(always)]
     fn advance(&mut self, row_end: bool, direction: i32) -> u32 {
         let address = self.pointer;
-        self.pointer = address.wrapping_add_signed(direction * (2 + if row_end { i32::from(self.modulo) } else { 0 }));
+        self.pointer =
+            address.wrapping_add_signed(if row_end { direction * (2 + i32::from(self.modulo)) } else { direction * 2 });
         address
     }
 }
@@ -46,7 +47,16 @@ impl Blitter {
 
     /// Works out the result for the sources just read, and counts the word.
     #[inline(always)]
-    pub(super) fn finish_word(&mut self, bltcon0: Bltcon0, row_end: bool) {
+    pub(super) fn finish_word(&mut self, row_end: bool) {
+        let output = self.make_result(self.bltcon0, row_end);
+        if self.bltcon0.use_d() {
+            self.output = self.output_enabled().then_some(output);
+        }
+    }
+
+    /// The same, but it returns the address and the result, and does not put them in the pipeline.
+    #[inline(always)]
+    pub(super) fn make_result(&mut self, bltcon0: Bltcon0, row_end: bool) -> (u32, u16) {
         let direction = self.bltcon1.direction();
         let mut a = self.a.data;
         if self.words_left == self.width {
@@ -62,11 +72,13 @@ impl Blitter {
         }
         // With no channel on, nothing clocks the result register, and the zero flag stays set.
         self.nonzero |= result != 0 && bltcon0.uses_any();
-        if bltcon0.use_d() {
-            let address = self.d.advance(row_end, direction);
-            self.output = self.output_enabled().then_some((address, result));
-        }
-        self.words_left -= 1;
+        self.count_words(1, row_end);
+        (if bltcon0.use_d() { self.d.advance(row_end, direction) } else { 0 }, result)
+    }
+
+    #[inline(always)]
+    pub(super) fn count_words(&mut self, count: u16, row_end: bool) {
+        self.words_left -= count;
         if row_end {
             self.words_left = self.width;
             self.rows_left -= 1;

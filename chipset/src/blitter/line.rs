@@ -10,7 +10,7 @@ impl Blitter {
     }
 
     /// Works out one dot and moves on to the next. Returns the word to write and its address, unless SING drops it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn plot(&mut self) -> Option<(u32, u16)> {
         let dot = (self.a.data & self.first_word_mask) >> self.bltcon0.ash();
         let texture = (self.b.data >> self.bltcon1.bsh() & 1).wrapping_neg();
@@ -27,6 +27,7 @@ impl Blitter {
         drawn.then_some((address, result))
     }
 
+    #[inline(always)]
     fn step_line(&mut self) {
         let control = self.bltcon1;
         self.step_along(control.sud(), control.aul());
@@ -40,6 +41,7 @@ impl Blitter {
         self.bltcon1.set_sign((self.a.pointer as i16) < 0);
     }
 
+    #[inline(always)]
     fn step_along(&mut self, x_axis: bool, backwards: bool) {
         let direction = if backwards { -1 } else { 1 };
         let bytes = if x_axis {

@@ -15,6 +15,7 @@ mod fill;
 mod line;
 mod minterm;
 mod plan;
+mod row;
 mod sequence;
 mod view;
 mod words;
@@ -191,7 +192,7 @@ impl Blitter {
             }
         }
         if self.cycles.at_word_end() {
-            self.finish_word(self.bltcon0, self.words_left == 1);
+            self.finish_word(self.words_left == 1);
             self.next_word();
         }
         made

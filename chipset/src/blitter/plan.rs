@@ -1,6 +1,5 @@
-//! What can be told of the rest of an area blit without making it.
+//! What can be told of the rest of a blit without making it.
 
-use super::sequence::Cycle;
 use super::{Blitter, Channel};
 use crate::ram::{ChipRam, Stretch};
 
@@ -9,13 +8,28 @@ const PERIOD: usize = 12;
 /// An access to an address may cover the rest of its long, or of its wide fetch.
 const MARGIN: i64 = 8;
 
+/// [`Plan::to_idle`], by the number of cycles in a word and the set of those that are idle.
+const TO_IDLE: [[[u8; PERIOD]; 16]; 5] = {
+    let mut table = [[[u8::MAX; PERIOD]; 16]; 5];
+    let mut index = 2 * 16 * PERIOD;
+    while index < 5 * 16 * PERIOD {
+        let (each, idle, made) = (index / PERIOD / 16, index / PERIOD % 16, index % PERIOD);
+        if idle != 0 {
+            table[each][idle][made] = ((idle << each | idle) >> (made % each)).trailing_zeros() as u8;
+        }
+        index += 1;
+    }
+    table
+};
+
 /// The words from a word's start up to the last. They all have the same cycles, and leave `DMACONR` as it is.
 #[derive(Clone, Default)]
 pub(crate) struct Plan {
     pub cycles: usize,
     /// How many cycles come before the next idle one.
     to_idle: [u8; PERIOD],
-    sources: [Stretch; 3],
+    /// The starts and the lengths of what the four channels cover.
+    covered: [[u32; 4]; 2],
     pub destination: Stretch,
 }
 
@@ -29,50 +43,70 @@ impl Plan {
     /// Whether the blit may read or write near this address.
     #[inline(always)]
     pub fn touches(&self, address: u32, ram: &ChipRam) -> bool {
-        self.sources.iter().fold(self.destination.contains(address, ram), |any, it| any | it.contains(address, ram))
+        let [starts, lengths] = &self.covered;
+        starts
+            .iter()
+            .zip(lengths)
+            .fold(false, |any, (&start, &length)| any | Stretch { start, length }.contains(address, ram))
     }
 }
 
 impl Blitter {
-    /// At the start of an area word: the pipeline is full, and no later word can change BZERO.
+    /// At the start of a word: the later ones have the same cycles, and none can change BZERO.
     #[inline(always)]
     pub fn is_steady(&self) -> bool {
-        let always_zero = self.minterm.is_zero() && !self.bltcon1.fills();
-        self.pipeline_is_full() && (self.nonzero || always_zero)
+        (self.pipeline_is_full() || self.bltcon1.line()) && (self.nonzero || self.is_always_zero())
     }
 
-    /// For a blit that [is steady](Blitter::is_steady).
+    #[inline(always)]
+    pub(super) fn is_always_zero(&self) -> bool {
+        self.minterm.is_zero() && !self.bltcon1.fills()
+    }
+
+    /// For a blit that [is steady](Blitter::is_steady). There is none for a line that uses B.
     pub fn plan(&self, ram: &ChipRam) -> Option<Plan> {
-        let (control, each) = (self.bltcon0, self.word_slots());
-        let words = usize::from(self.rows_left - 1) * usize::from(self.width) + usize::from(self.words_left);
-        let mut queue = self.word_cycles;
-        let idle = (0..each).fold(0_u32, |bits, cycle| bits | u32::from(queue.pop() == Cycle::Idle) << cycle);
-        let to_idle = |made: usize| match (idle << each | idle) >> (made % each) {
-            0 => u8::MAX,
-            ahead => ahead.trailing_zeros() as u8,
+        let (control, each, rows) = (self.bltcon0, self.word_slots(), usize::from(self.rows_left));
+        let (words, covered) = if self.bltcon1.line() {
+            let crossed = if control.use_c() { self.crossed() } else { Stretch::default() };
+            (rows, [crossed; 4])
+        } else {
+            let covered = |used: bool, channel: &Channel| if used { self.stretch(channel) } else { Stretch::default() };
+            let (a, b) = (covered(control.use_a(), &self.a), covered(control.use_b(), &self.b));
+            let (c, d) = (covered(control.use_c(), &self.c), covered(control.use_d(), &self.d));
+            ((rows - 1) * usize::from(self.width) + usize::from(self.words_left), [a, b, c, d])
         };
-        let covered = |used: bool, channel: &Channel| if used { self.stretch(channel) } else { Stretch::default() };
         let plan = Plan {
             cycles: words.checked_sub(1)? * each,
-            to_idle: std::array::from_fn(to_idle),
-            sources: [(control.use_a(), &self.a), (control.use_b(), &self.b), (control.use_c(), &self.c)]
-                .map(|(used, channel)| covered(used, channel)),
-            destination: covered(control.use_d(), &self.d),
+            to_idle: *TO_IDLE.get(each)?.get(self.word_cycles.idle_cycles())?,
+            covered: [covered.map(|it| it.start), covered.map(|it| it.length)],
+            destination: covered[3],
         };
-        // The word in the pipeline may be for anywhere, if the pointer has been written since.
-        let margins = [-MARGIN, MARGIN].map(|by| self.next_write().wrapping_add_signed(by as i32));
-        (!control.use_d() || margins.iter().all(|&address| plan.destination.contains(address, ram))).then_some(plan)
+        // The next write may be for anywhere, if a pointer has been written since the last word.
+        let next = Stretch { start: self.next_write().wrapping_sub(MARGIN as u32), length: 2 * MARGIN as u32 + 1 };
+        (plan.destination.length == 0 || plan.destination.covers(next, ram)).then_some(plan)
+    }
+
+    /// All that the rest of a line could cross.
+    fn crossed(&self) -> Stretch {
+        let (control, dots) = (self.bltcon1, i64::from(self.rows_left));
+        let is_upwards = if control.sud() { control.sul() } else { control.aul() };
+        let last = i64::from(self.c.modulo) * if is_upwards { -dots } else { dots };
+        around(&self.c, [0, last], dots / 8 + 2 + MARGIN)
     }
 
     /// All that a channel covers from the row before this one to the last, wherever in its row it is.
     fn stretch(&self, channel: &Channel) -> Stretch {
         let row = 2 * i64::from(self.width);
         let step = i64::from(self.bltcon1.direction()) * (row + i64::from(channel.modulo));
-        let (before, last, margin) = (-step, step * i64::from(self.rows_left), 2 * row + MARGIN);
-        let (low, high) = (before.min(last) - margin, before.max(last) + margin);
-        Stretch {
-            start: channel.pointer.wrapping_add(low as u32),
-            length: u32::try_from(high - low + 1).unwrap_or(u32::MAX),
-        }
+        around(channel, [-step, step * i64::from(self.rows_left)], 2 * row + MARGIN)
+    }
+}
+
+/// What lies between two offsets from a channel's pointer, and within `margin` of them.
+fn around(channel: &Channel, [one, other]: [i64; 2], margin: i64) -> Stretch {
+    let (low, high) = (one.min(other) - margin, one.max(other) + margin);
+    Stretch {
+        start: channel.pointer.wrapping_add(low as u32),
+        length: u32::try_from(high - low + 1).unwrap_or(u32::MAX),
     }
 }

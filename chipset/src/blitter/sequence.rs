@@ -25,6 +25,10 @@ pub(super) enum Cycle {
     Begin,
 }
 
+const IDLE_CODES: usize = 1 << Cycle::Idle as usize | 1 << Cycle::LineNoD as usize | 1 << Cycle::Begin as usize;
+/// In a word or a dot.
+const MOST_CYCLES: usize = 6;
+
 /// A queue of cycles, four bits each, the next one lowest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Sequence(u32);
@@ -34,6 +38,8 @@ impl Sequence {
     const WORD_END: u32 = 15;
     pub const START: Self = Self::of(&[Cycle::Idle, Cycle::Begin]);
     pub const FLUSH: Self = Self::of(&[Cycle::Idle, Cycle::D]);
+    /// The cycles of those two.
+    pub const OVERHEAD: u64 = 4;
 
     const fn of(cycles: &[Cycle]) -> Self {
         match cycles {
@@ -74,11 +80,11 @@ impl Sequence {
         (self.0 | 1).ilog2() as usize / 4
     }
 
-    /// Whether an area word has an idle cycle, which is the only code with its upper three bits clear.
+    /// A bit for each cycle that leaves the bus to the CPU, the next cycle's lowest.
     #[inline(always)]
-    pub fn has_idle(self) -> bool {
-        let busy = (self.0 >> 1 | self.0 >> 2 | self.0 >> 3) & 0x1111_1111;
-        self.0 & 0x1111_1111 & !busy != 0
+    pub fn idle_cycles(self) -> usize {
+        let is_idle = |cycle: usize| IDLE_CODES >> (self.0 >> (4 * cycle) & 15) & 1;
+        (0..MOST_CYCLES).map(|cycle| is_idle(cycle) << cycle).sum()
     }
 
     #[inline(always)]

@@ -1,14 +1,18 @@
-//! The fast path's whole words: all the cycles of one in a straight line, where nothing else can come between them.
+//! The fast path's whole words and dots: all the cycles of one in a straight line, where nothing else can come between them.
 
-use super::Blitter;
 use super::control::Bltcon0;
+use super::row::LONGEST;
+use super::{Blitter, BlitterCycle};
 use crate::ram::{ChipRam, Stretch};
 
+/// Fewer words are not worth the setting up of a row.
+const FEWEST_IN_ROW: usize = 6;
+
 impl Blitter {
-    /// An area blit is about to start a word.
+    /// It is about to start a word or a dot.
     #[inline(always)]
-    pub fn at_area_word(&self) -> bool {
-        self.cycles == self.word_cycles && !self.bltcon1.line() && self.rows_left > 0
+    pub fn at_word(&self) -> bool {
+        self.cycles == self.word_cycles && self.rows_left > 0
     }
 
     #[inline(always)]
@@ -16,29 +20,62 @@ impl Blitter {
         self.word_cycles.len()
     }
 
-    /// From this word on, no cycle leaves the bus to the CPU until the flush.
+    /// A word has no idle cycle.
     #[inline(always)]
     pub fn keeps_bus(&self) -> bool {
-        !self.word_cycles.has_idle() && self.pipeline_is_full()
+        self.word_cycles.idle_cycles() == 0
     }
 
-    /// Every D cycle from here on has a word to write.
+    /// This is an area blit, and every D cycle from here on has a word to write.
     #[inline(always)]
     pub fn pipeline_is_full(&self) -> bool {
-        self.output.is_some() && self.output_enabled() || !self.bltcon0.use_d()
+        !self.bltcon1.line() && (self.output.is_some() && self.output_enabled() || !self.bltcon0.use_d())
     }
 
     /// Where the next word will be written.
     pub fn next_write(&self) -> u32 {
-        self.output.map_or(self.d.pointer, |(address, _)| address)
+        self.output.filter(|_| !self.bltcon1.line()).map_or(self.d.pointer, |(address, _)| address)
     }
 
-    /// Makes up to `most` words, and returns how many. It stops short of one that would write outside `unread`.
+    /// Makes this many cycles of a [plan](Blitter::plan).
+    #[inline(always)]
+    pub fn run_planned(&mut self, cycles: usize, ram: &mut ChipRam) {
+        let (words, rest) = (cycles / self.word_slots(), cycles % self.word_slots());
+        if self.bltcon1.line() {
+            self.run_dots(words, ram);
+        } else {
+            self.run_words(words, ram, Stretch::ALL);
+        }
+        for _ in 0..rest {
+            if let BlitterCycle::Write(address, word) = self.step(ram) {
+                ram.set_word(address, word);
+            }
+        }
+    }
+
+    /// For a line that does not use B.
+    #[inline(never)]
+    fn run_dots(&mut self, dots: usize, ram: &mut ChipRam) {
+        let (draws, mut copy) = (self.bltcon0.use_c(), self.clone());
+        for _ in 0..dots {
+            if draws {
+                copy.c.data = ram.word(copy.c.pointer);
+            }
+            if let Some((address, word)) = copy.plot().filter(|_| draws) {
+                ram.set_word(address, word);
+            }
+        }
+        *self = copy;
+    }
+
+    /// Makes up to `most` words, and returns how many. It stops short of one that would write outside `unread`. The
+    /// pipeline must be full.
     #[inline(always)]
     pub fn run_words(&mut self, most: usize, ram: &mut ChipRam, unread: Stretch) -> usize {
         // Each common choice of channels is compiled by itself.
         match self.bltcon0.0 >> 8 & 15 {
             0x1 => self.run_words_with::<0x1>(most, ram, unread),
+            0x3 => self.run_words_with::<0x3>(most, ram, unread),
             0x9 => self.run_words_with::<0x9>(most, ram, unread),
             0xb => self.run_words_with::<0xb>(most, ram, unread),
             0xd => self.run_words_with::<0xd>(most, ram, unread),
@@ -47,42 +84,58 @@ impl Blitter {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn run_words_with<const CHANNELS: u16>(&mut self, most: usize, ram: &mut ChipRam, unread: Stretch) -> usize {
-        let control = if CHANNELS == 0 { self.bltcon0 } else { Bltcon0(self.bltcon0.0 & 0xf0ff | CHANNELS << 8) };
-        for made in 0..most {
-            let output = self.output.filter(|_| control.use_d());
-            if output.is_some_and(|(address, _)| !unread.contains(address, ram)) {
-                return made;
-            }
-            // The two calls differ only in what the compiler knows.
-            if self.words_left == 1 {
-                self.run_word(control, output, ram, true);
-                if self.rows_left == 0 {
-                    self.next_word();
-                    return made + 1;
-                }
-            } else {
-                self.run_word(control, output, ram, false);
+        let mut made = 0;
+        while made < most && self.rows_left > 0 {
+            let is_narrow = usize::from(self.width) < FEWEST_IN_ROW;
+            let count = if is_narrow { most - made } else { (most - made).min(self.words_left.into()).min(LONGEST) };
+            let as_row = !is_narrow && count >= FEWEST_IN_ROW && self.run_row::<CHANNELS>(count, ram, unread);
+            let done = if as_row { count } else { self.run_in_turn::<CHANNELS>(count, ram, unread) };
+            made += done;
+            if done < count {
+                break;
             }
         }
-        most
+        self.next_word();
+        made
     }
 
+    /// `BLTCON0`, with what the compiler can be told of it. No channels stand for any.
     #[inline(always)]
-    fn run_word(&mut self, control: Bltcon0, output: Option<(u32, u16)>, ram: &mut ChipRam, row_end: bool) {
-        if control.use_a() {
-            self.fetch_a(ram, row_end);
+    pub(super) fn control<const CHANNELS: u16>(&self) -> Bltcon0 {
+        if CHANNELS == 0 { self.bltcon0 } else { Bltcon0(self.bltcon0.0 & 0xf0ff | CHANNELS << 8) }
+    }
+
+    #[inline(never)]
+    fn run_in_turn<const CHANNELS: u16>(&mut self, most: usize, ram: &mut ChipRam, unread: Stretch) -> usize {
+        // The compiler keeps a copy in registers.
+        let (control, mut copy, mut made) = (self.control::<CHANNELS>(), self.clone(), 0);
+        let (mut address, mut word) = copy.output.unwrap_or_default();
+        while made < most && (!control.use_d() || unread.contains(address, ram)) {
+            let row_end = copy.words_left == 1;
+            if control.use_a() {
+                copy.fetch_a(ram, row_end);
+            }
+            if control.use_b() {
+                copy.fetch_b(ram, row_end);
+            }
+            if control.use_c() {
+                copy.fetch_c(ram, row_end);
+            }
+            if control.use_d() {
+                ram.set_word(address, word);
+            }
+            (address, word) = copy.make_result(control, row_end);
+            made += 1;
+            if row_end && copy.rows_left == 0 {
+                break;
+            }
         }
-        if control.use_b() {
-            self.fetch_b(ram, row_end);
+        if control.use_d() {
+            copy.output = Some((address, word));
         }
-        if control.use_c() {
-            self.fetch_c(ram, row_end);
-        }
-        if let Some((address, word)) = output {
-            ram.set_word(address, word);
-        }
-        self.finish_word(control, row_end);
+        *self = copy;
+        made
     }
 }

@@ -16,6 +16,12 @@ impl Chipset {
         self.ram.word(address)
     }
 
+    /// The long of chip RAM that holds this address.
+    #[inline(always)]
+    pub fn read_ram_long(&self, address: u32) -> u32 {
+        self.ram.long(address)
+    }
+
     /// Writes a word of chip RAM.
     #[inline(always)]
     pub fn write_ram(&mut self, address: u32, value: u16) {

@@ -10,7 +10,7 @@ const LISA_ID: u16 = 0x00f8;
 
 impl Chipset {
     /// Reads the register at this offset from $DFF000, in the slot just run.
-    #[inline]
+    #[inline(always)]
     pub fn read_register(&mut self, offset: u16) -> u16 {
         let beam = || self.beam.position_registers(self.now.saturating_sub(1));
         match offset & 0x1fe {
@@ -21,6 +21,7 @@ impl Chipset {
         }
     }
 
+    #[inline(never)]
     fn read_rare_register(&mut self, register: u16) -> u16 {
         match register {
             JOY0DAT => self.ports.joydat(Port::One),

@@ -26,8 +26,33 @@ impl Chipset {
 
     /// As [`Chipset::write_register`], with the name that the journal gives the writer.
     pub fn write_register_as(&mut self, by: Agent, offset: u16, value: u16) {
-        self.route_write(by, offset & 0x1fe, value);
-        self.look_ahead();
+        let register = offset & 0x1fe;
+        self.route_write(by, register, value);
+        if self.may_move_horizons(register) {
+            self.look_ahead();
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn may_move_horizons(&self, register: u16) -> bool {
+        match register {
+            COLOR00..=COLOR31 | BPLCON1..=BPLCON3 | BLTAFWM..=BLTDPTL | BLTCMOD..=BLTADAT => false,
+            BLTCON0 | BLTCON1 => self.blitter.running(),
+            _ => true,
+        }
+    }
+
+    /// The fast path's [`Chipset::route_write`] for most of a Copper list: a colour or a bank of them, where no pixel
+    /// changes and nobody watches. Returns false, with nothing done, for any other write.
+    #[inline(always)]
+    pub(crate) fn write_colour_unseen(&mut self, register: u16, value: u16) -> bool {
+        let is_done = !self.journal.watch.register_writes
+            && (register != BPLCON3 || self.is_aga())
+            && self.write_denise_unseen(register, value);
+        if is_done {
+            self.last_written[usize::from(register / 2) % 256] = value;
+        }
+        is_done
     }
 
     pub(crate) fn route_write(&mut self, by: Agent, register: u16, value: u16) {
@@ -92,13 +117,17 @@ impl Chipset {
         self.events.delay_write(self.now + self.blitter.request_start(), register, value);
     }
 
+    #[inline(always)]
+    fn write_denise_unseen(&mut self, register: u16, value: u16) -> bool {
+        let caught_up = || !self.slot_table.owes_before(self.beam.hpos(self.now));
+        self.stepping == Stepping::Fast && self.denise.write_unseen(register, value, self.now, caught_up)
+    }
+
     fn write_denise(&mut self, register: u16, value: u16) {
-        let caught_up = !self.slot_table.owes_before(self.beam.hpos(self.now));
-        if self.stepping == Stepping::Fast && self.denise.write_unseen(register, value, self.now, caught_up) {
-            return;
+        if !self.write_denise_unseen(register, value) {
+            self.catch_up_fetches();
+            self.denise.write(register, value, self.now);
         }
-        self.catch_up_fetches();
-        self.denise.write(register, value, self.now);
     }
 
     /// A write whose delay is over.

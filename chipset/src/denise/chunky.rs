@@ -1,10 +1,12 @@
-//! Planar to chunky for the fast path, sixteen pixels at a time, with AVX2 where the host has it.
+//! Planar to chunky for the fast path, with AVX2 where the host has it.
 
-/// One fetch of every plane, on its way into a line of plane bits.
+/// The words of one plane, in fours.
+pub(super) type Row<'a> = &'a [[u16; 4]];
+
+/// Some words of every plane, on their way into a line of plane bits.
 #[derive(Clone, Copy)]
 pub(super) struct Planar<'a> {
-    /// First pixel in bit 63.
-    pub planes: &'a [u64],
+    pub rows: &'a [Row<'a>],
     pub words: usize,
     /// Positions in a pixel: 1, 2 or 4.
     pub width: usize,
@@ -39,8 +41,8 @@ impl Planar<'_> {
     fn convert_by_table(self, line: &mut [u8]) {
         for word in 0..self.words {
             let (mut left, mut right) = (0, 0);
-            for &data in self.planes.iter().rev() {
-                let [high, low] = ((data >> (48 - 16 * word)) as u16).to_be_bytes();
+            for row in self.rows.iter().rev() {
+                let [high, low] = row.as_flattened()[word].to_be_bytes();
                 left = 2 * left + SPREAD[usize::from(high)];
                 right = 2 * right + SPREAD[usize::from(low)];
             }
@@ -54,36 +56,43 @@ impl Planar<'_> {
         }
     }
 
-    /// Each pixel has a lane of 16 bits. Lores and hires only.
+    /// Makes 64 pixels at a time, a byte each. Lores and hires only.
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2")]
     fn convert_with_avx2(self, line: &mut [u8]) {
         use std::arch::x86_64::*;
 
-        use bytemuck::{cast, cast_slice};
+        use bytemuck::cast;
 
-        let bits: __m256i = cast(std::array::from_fn::<u16, 16, _>(|pixel| 0x8000 >> pixel));
+        let bytes =
+            |byte: fn(usize) -> usize| -> __m256i { cast(std::array::from_fn::<u8, 32, _>(|at| byte(at) as u8)) };
+        let bits = bytes(|pixel| 0x80 >> (pixel % 8));
+        // The host keeps a word's low byte first.
+        let spreads = [bytes(|pixel| (pixel / 8) ^ 1), bytes(|pixel| (4 + pixel / 8) ^ 1)];
+        let (twice, four_times) = (bytes(|at| at / 2), [bytes(|at| at / 4), bytes(|at| 8 + at / 4)]);
         let mask = _mm256_set1_epi8(self.mask.cast_signed());
-        let mut places = line.as_chunks_mut::<32>().0.iter_mut();
-        let mut merge = |new: __m256i| {
-            if let Some(place) = places.next() {
-                *place = cast(_mm256_or_si256(_mm256_andnot_si256(mask, cast(*place)), _mm256_and_si256(mask, new)));
-            }
+        let merge = |place: &mut [u8; 32], new: __m256i| {
+            *place = cast(_mm256_or_si256(_mm256_andnot_si256(mask, cast(*place)), _mm256_and_si256(mask, new)));
         };
-        for word in 0..self.words {
-            let mut pixels = _mm256_setzero_si256();
-            for words in cast_slice::<u64, [i16; 4]>(self.planes).iter().rev() {
-                let spread = _mm256_and_si256(_mm256_set1_epi16(words[3 - word % 4]), bits);
-                // Both bytes of a lane get the bit, which makes a hires pixel.
-                pixels = _mm256_sub_epi8(_mm256_add_epi8(pixels, pixels), _mm256_cmpeq_epi16(spread, bits));
+        let line = &mut line[..16 * self.words * self.width];
+        for (four, line) in line.chunks_mut(64 * self.width).enumerate() {
+            let mut halves = [_mm256_setzero_si256(); 2];
+            for row in self.rows.iter().rev() {
+                let data = _mm256_set1_epi64x(cast(row[four]));
+                for (pixels, spread) in halves.iter_mut().zip(spreads) {
+                    let set = _mm256_cmpeq_epi8(_mm256_and_si256(_mm256_shuffle_epi8(data, spread), bits), bits);
+                    *pixels = _mm256_sub_epi8(_mm256_add_epi8(*pixels, *pixels), set);
+                }
             }
+            let words = cast::<_, [__m128i; 4]>(halves).map(|word| _mm256_broadcastsi128_si256(word));
+            let places = line.as_chunks_mut::<32>().0;
             if self.width == 2 {
-                merge(pixels);
+                places.iter_mut().zip(words).for_each(|(place, word)| merge(place, _mm256_shuffle_epi8(word, twice)));
             } else {
-                // The unpacks work within each half, so the quarters are first put in the order 0, 2, 1, 3.
-                let pixels = _mm256_permute4x64_epi64::<0b11_01_10_00>(pixels);
-                merge(_mm256_unpacklo_epi16(pixels, pixels));
-                merge(_mm256_unpackhi_epi16(pixels, pixels));
+                for ([left, right], word) in places.as_chunks_mut().0.iter_mut().zip(words) {
+                    merge(left, _mm256_shuffle_epi8(word, four_times[0]));
+                    merge(right, _mm256_shuffle_epi8(word, four_times[1]));
+                }
             }
         }
     }
@@ -110,10 +119,11 @@ mod tests {
     fn the_hosts_way_and_the_portable_way_agree() {
         let mut rng = fastrand::Rng::with_seed(8);
         for _ in 0..2000 {
-            let planes: Vec<u64> = (0..rng.usize(..=8)).map(|_| rng.u64(..)).collect();
-            let (words, width) = (1 << rng.usize(..3), 1 << rng.usize(..3));
-            let planar = Planar { planes: &planes, words, width, mask: rng.u8(..) };
-            let mut host: [u8; 300] = std::array::from_fn(|_| rng.u8(..));
+            let planes: [[[u16; 4]; 3]; 8] = std::array::from_fn(|_| [(); 3].map(|()| [(); 4].map(|()| rng.u16(..))));
+            let rows = planes.each_ref().map(|row| &row[..]);
+            let (words, width) = (rng.usize(1..=12), 1 << rng.usize(..3));
+            let planar = Planar { rows: &rows[..rng.usize(..=8)], words, width, mask: rng.u8(..) };
+            let mut host: [u8; 800] = std::array::from_fn(|_| rng.u8(..));
             let mut portable = host;
             planar.convert(&mut host);
             planar.convert_by_table(&mut portable);

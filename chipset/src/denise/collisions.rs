@@ -66,6 +66,13 @@ impl Collisions {
         self.clxdat |= MEETINGS[usize::from(pairs)];
     }
 
+    /// The sprite bits of the pairs that have met both playfields already. Alone, a pixel of one records nothing more.
+    #[inline(always)]
+    pub fn recorded_sprites(&self) -> u16 {
+        let pairs = self.clxdat >> 1 & self.clxdat >> 5;
+        (0..4).map(|pair| ((pairs >> pair & 1) * 15) << (4 * pair)).sum()
+    }
+
     /// Records the playfield collision of a stretch of pixels.
     #[inline]
     pub fn check_playfields(&mut self, planes: &[u8]) {

@@ -104,6 +104,12 @@ impl Control {
         16 * FetchWidth::of_bitplanes(self.fmode).words()
     }
 
+    /// The positions that they cover.
+    #[inline(always)]
+    pub fn fetch_length(&self) -> usize {
+        self.fetch_pixels() * self.bplcon0.pixel_width()
+    }
+
     /// The delay of the odd planes (playfield 0) or the even ones (1), in superhires pixels.
     #[inline(always)]
     pub fn scroll(&self, playfield: usize) -> usize {

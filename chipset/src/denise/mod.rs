@@ -16,6 +16,8 @@ mod chunky;
 mod collisions;
 mod control;
 mod feed;
+mod overlay;
+mod paint;
 mod palette;
 mod pixel;
 mod screen;
@@ -33,9 +35,9 @@ pub use tap::{Dot, Layer, ShownBit, Survey};
 use educe::Educe;
 use serde::{Deserialize, Serialize};
 
-use crate::agnus::{Beam, SpriteRegister};
+use crate::agnus::{Beam, Groups, SpriteRegister};
 use crate::hardware::{ColourClock, Generation, Hardware, LATEST, NEVER, Stepping};
-use crate::ram::repeated;
+use crate::ram::{FetchWidth, repeated};
 use crate::registers::*;
 use collisions::Collisions;
 use control::Control;
@@ -147,11 +149,11 @@ impl Denise {
     /// Makes a write that can change no pixel, so that the span need not end. Returns false for any other.
     /// `caught_up` says that no bitplane fetch has been put off.
     #[inline(always)]
-    pub fn write_unseen(&mut self, register: u16, value: u16, now: ColourClock, caught_up: bool) -> bool {
+    pub fn write_unseen(&mut self, register: u16, value: u16, now: ColourClock, caught_up: impl Fn() -> bool) -> bool {
         let blanked =
-            caught_up && self.shifters.first_data == usize::MAX && self.data_position(now) <= self.screen.left();
+            || self.shifters.first_data == usize::MAX && self.data_position(now) <= self.screen.left() && caught_up();
         match register {
-            COLOR00..=COLOR31 if blanked => {
+            COLOR00..=COLOR31 if blanked() => {
                 self.palette.write(usize::from(register - COLOR00) / 2, value, &self.control);
                 true
             }
@@ -185,9 +187,26 @@ impl Denise {
         }
     }
 
+    /// As [`Denise::load_plane`] for every fetch of these groups, the first of which ends before `now`. It does nothing
+    /// and says so unless each group is just what her shifters take.
+    #[inline(always)]
+    pub fn load_rows(&mut self, rows: &[&[[u16; 4]]], groups: Groups, width: FetchWidth, now: ColourClock) -> bool {
+        let (control, x) = (&self.control, self.data_position(now));
+        let agrees = self.shifters.compared <= x
+            && control.planes() == groups.planes
+            && control.fetch_pixels() == 16 * width.words()
+            && control.fetch_length() == 8 * groups.period;
+        if agrees {
+            self.shifters.shift_rows(x, rows, groups.count, control);
+        }
+        agrees
+    }
+
     /// A sprite register is written, first pixel in bit 63.
     pub fn write_sprite(&mut self, sprite: usize, register: SpriteRegister, data: u64, now: ColourClock) {
-        self.draw_until(now);
+        if self.sprites.recolours(sprite, register, data) {
+            self.draw_until(now);
+        }
         self.sprites.advance(self.data_position(now), &self.control);
         self.sprites.write(sprite, register, data, self.control.aga);
     }

@@ -28,6 +28,7 @@ impl Palette {
         (index, [colour, if control.aga { colour >> 1 & 0x7f7f7f } else { (guns >> 1 & 0x070707) * 17 }])
     }
 
+    #[inline(always)]
     pub fn write(&mut self, register: usize, value: u16, control: &Control) {
         if !control.rdram() {
             let (index, [full, half]) = self.written(register, value, control);

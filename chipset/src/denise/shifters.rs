@@ -5,11 +5,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::chunky::Planar;
+use super::chunky::{Planar, Row};
 use super::control::Control;
 use super::feed::Feed;
 use super::{LINE_BUFFER, LINE_START, LORES, SHIFT_DELAY};
 use crate::hardware::Stepping;
+use crate::ram::split;
 
 /// The plane bits of playfield 1 and of playfield 2.
 pub(super) const PLAYFIELDS: [u8; 2] = [0x55, 0xaa];
@@ -29,7 +30,7 @@ pub(super) struct Shifters {
     waiting: [u64; 8],
     armed: [bool; 2],
     /// The comparators have seen the positions before this one.
-    compared: usize,
+    pub compared: usize,
     /// Present during a survey.
     #[serde(skip)]
     pub feed: Option<Box<Feed>>,
@@ -81,8 +82,7 @@ impl Shifters {
 
     #[inline(never)]
     fn compare_each(&mut self, end: usize, control: &Control) {
-        let width = control.bplcon0.pixel_width();
-        let length = control.fetch_pixels() * width;
+        let (width, length) = (control.bplcon0.pixel_width(), control.fetch_length());
         for x in self.compared..end {
             for (playfield, mask) in PLAYFIELDS.into_iter().enumerate() {
                 if self.armed[playfield] && (x - SHIFT_DELAY) % length == control.scroll(playfield) % length {
@@ -99,31 +99,45 @@ impl Shifters {
         }
     }
 
-    #[inline(never)]
-    fn compare_ahead(&mut self, end: usize, control: &Control) {
-        let length = control.fetch_pixels() * control.bplcon0.pixel_width();
-        let due = [0, 1].map(|playfield| {
-            let wait = (control.scroll(playfield) + SHIFT_DELAY).wrapping_sub(self.compared) & (length - 1);
-            Some(self.compared + wait).filter(|&x| x < end && std::mem::take(&mut self.armed[playfield]))
-        });
-        match due {
-            [Some(odd), Some(even)] if odd == even => self.convert(odd, 0xff, control),
-            _ => {
-                for (x, mask) in due.into_iter().zip(PLAYFIELDS) {
-                    if let Some(x) = x {
-                        self.convert(x, mask, control);
-                    }
-                }
-            }
-        }
+    /// Where each playfield's comparator next matches.
+    #[inline(always)]
+    fn matches(&self, control: &Control) -> [usize; 2] {
+        let wait = |playfield: usize| (control.scroll(playfield) + SHIFT_DELAY).wrapping_sub(self.compared);
+        [0, 1].map(|playfield| self.compared + (wait(playfield) & (control.fetch_length() - 1)))
     }
 
-    /// Puts the waiting words of the planes in `mask` into the line.
+    #[inline(never)]
+    fn compare_ahead(&mut self, end: usize, control: &Control) {
+        let matches = self.matches(control);
+        let due = [0, 1].map(|playfield| matches[playfield] < end && std::mem::take(&mut self.armed[playfield]));
+        let words = control.fetch_pixels() / 16;
+        let waiting = self.waiting.map(|data| [split(data)]);
+        let rows = waiting.each_ref().map(|row| &row[..]);
+        self.convert(matches, due, &rows[..control.planes()], words, control);
+    }
+
+    /// As arming `count` times from `x` on, a fetch's length apart, and then running the comparators up to the next time.
+    #[inline(never)]
+    pub fn shift_rows(&mut self, x: usize, rows: &[Row], count: usize, control: &Control) {
+        self.advance(x, control, Stepping::Fast);
+        self.convert(self.matches(control), [true; 2], rows, count * control.fetch_pixels() / 16, control);
+        self.first_data = self.first_data.min(x);
+        (self.armed, self.compared) = ([false; 2], x + count * control.fetch_length());
+    }
+
+    /// Puts the words of the playfields that are `due` into the line.
     #[inline(always)]
-    fn convert(&mut self, x: usize, mask: u8, control: &Control) {
-        let (planes, width) = (&self.waiting[..control.planes()], control.bplcon0.pixel_width());
-        self.all_lores &= width == LORES && x.is_multiple_of(LORES);
-        Planar { planes, words: control.fetch_pixels() / 16, width, mask }.convert(&mut self.line[x..]);
+    fn convert(&mut self, places: [usize; 2], due: [bool; 2], rows: &[Row], words: usize, control: &Control) {
+        let width = control.bplcon0.pixel_width();
+        let mut put = |x: usize, mask: u8| {
+            self.all_lores &= width == LORES && x.is_multiple_of(LORES);
+            Planar { rows, words, width, mask }.convert(&mut self.line[x..]);
+        };
+        if due == [true; 2] && places[0] == places[1] {
+            put(places[0], 0xff);
+        } else {
+            (0..2).filter(|&playfield| due[playfield]).for_each(|it| put(places[it], PLAYFIELDS[it]));
+        }
     }
 
     pub fn is_whole(&self) -> bool {

@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::Denise;
 use super::control::{ColourMode, Control};
+use super::paint::paint;
 use super::pixel::Shade;
-use super::shifters::Shifters;
-use super::{Denise, LORES};
 
 /// Modes remembered, so that a Copper list that switches among a few does not rebuild a table on every line.
 const REMEMBERED: usize = 8;
@@ -125,58 +125,7 @@ impl Denise {
             self.collisions.check_playfields(&line[span.clone()]);
         }
         if inside || self.control.border_sprites() {
-            self.overlay_sprites(
-                span.start.max(self.sprites.extent.start)..span.end.min(self.sprites.extent.end),
-                inside,
-            );
+            self.overlay_sprites(span, inside);
         }
     }
-
-    fn overlay_sprites(&mut self, span: Range<usize>, inside: bool) {
-        if span.is_empty() {
-            return;
-        }
-        let (first, pixels) = self.screen.pixels(span.clone());
-        let column = |x: usize| x.saturating_sub(first).div_ceil(2);
-        // Positions are taken a lores pixel at a time if nothing on the line is finer.
-        let last_of_step = if self.sprites.all_lores && self.shifters.all_lores { LORES - 1 } else { 0 };
-        let (mut last, mut colour, mut next) = ((0, 0), None, span.start);
-        while next < span.end {
-            let x = next;
-            next = (x | last_of_step) + 1;
-            let sprites = self.sprites.line[x];
-            if sprites == 0 {
-                continue;
-            }
-            let planes = if inside { self.shifters.line[x] } else { 0 };
-            if last != (sprites, planes) {
-                (last, colour) = ((sprites, planes), self.sprites.colour(sprites, planes, &self.control));
-                if inside {
-                    self.collisions.check(planes, sprites, self.control.dual_playfield());
-                }
-            }
-            if let Some(index) = colour {
-                // A step has two pixels at most.
-                for column in [column(x), column(x) + 1].into_iter().filter(|&it| it < column(next)) {
-                    if let Some(pixel) = pixels.get_mut(column) {
-                        *pixel = self.palette.colours[usize::from(index)];
-                    }
-                }
-            }
-        }
-    }
-}
-
-/// Colours the screen's pixels, which are every second position from `first` on.
-#[inline(always)]
-fn paint(pixels: &mut [u32], first: usize, shifters: &Shifters, colour: impl Fn(u8) -> u32) {
-    let line = &shifters.line[first..][..2 * pixels.len()];
-    if !shifters.all_lores || pixels.is_empty() {
-        return pixels.iter_mut().zip(line.as_chunks::<2>().0).for_each(|(pixel, bits)| *pixel = colour(bits[0]));
-    }
-    // Either end may have half of a lores pixel.
-    (pixels[0], pixels[pixels.len() - 1]) = (colour(line[0]), colour(line[line.len() - 2]));
-    let half = first % LORES;
-    let (pairs, bits) = (pixels[half / 2..].as_chunks_mut::<2>().0, line[half..].as_chunks::<LORES>().0);
-    pairs.iter_mut().zip(bits).for_each(|(pair, bits)| *pair = [colour(bits[0]); 2]);
 }

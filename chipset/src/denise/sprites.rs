@@ -1,5 +1,6 @@
 //! The sprite shifters. An armed sprite shows its two data words whenever the beam reaches its position.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,10 @@ use super::shifters::PLAYFIELDS;
 use super::window::line_position;
 use super::{LINE_BUFFER, LINE_START, LORES, SHIFT_DELAY};
 use crate::agnus::SpriteRegister;
+use crate::ram::split;
+
+/// In `SPRxCTL`.
+const ATTACH: u64 = 0x80;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Sprite {
@@ -33,6 +38,9 @@ pub(super) struct Sprites {
     armed: u8,
     /// The comparators have seen the positions before this one.
     compared: usize,
+    /// No armed sprite starts from there up to this position.
+    #[serde(skip)]
+    clear_until: usize,
     /// Present during a survey.
     #[serde(skip)]
     pub feed: Option<Box<Feed>>,
@@ -47,13 +55,14 @@ impl Sprites {
             sprites: [Sprite::default(); 8],
             armed: 0,
             compared: LINE_START,
+            clear_until: 0,
             feed: None,
         }
     }
 
     pub fn next_line(&mut self) {
         self.line[std::mem::take(&mut self.extent)].fill(0);
-        (self.compared, self.all_lores) = (LINE_START, true);
+        (self.compared, self.clear_until, self.all_lores) = (LINE_START, 0, true);
     }
 
     /// Writing `SPRxCTL` disarms a sprite, and writing `SPRxDATA` arms it.
@@ -64,7 +73,7 @@ impl Sprites {
             SpriteRegister::Ctl => {
                 let fine = if aga { word >> 3 & 3 } else { 0 };
                 sprite.start = sprite.start & !7 | (word & 1) << 2 | fine;
-                sprite.attached = word & 0x80 != 0;
+                sprite.attached = data >> 48 & ATTACH != 0;
                 self.armed &= !(1 << index);
             }
             SpriteRegister::Data => {
@@ -73,27 +82,56 @@ impl Sprites {
             }
             SpriteRegister::Datb => sprite.datb = data,
         }
+        self.clear_until = self.clear_until.min(self.next_start(index));
+    }
+
+    /// Whether that write could change a pixel that the sprite has put on the line already.
+    #[inline(always)]
+    pub fn recolours(&self, index: usize, register: SpriteRegister, data: u64) -> bool {
+        register == SpriteRegister::Ctl && self.sprites[index].attached != (data >> 48 & ATTACH != 0)
+    }
+
+    /// Where a sprite starts, and where else it does under SSCAN2.
+    #[inline(always)]
+    fn starts(&self, index: usize) -> [usize; 2] {
+        let position = |count: usize| line_position(count).map_or(usize::MAX, |x| x + SHIFT_DELAY);
+        [position(self.sprites[index].start), position(self.sprites[index].start ^ 0x400)]
+    }
+
+    #[inline(always)]
+    fn next_start(&self, index: usize) -> usize {
+        let [one, other] = self.starts(index);
+        let ahead = |x: usize| if x >= self.compared { x } else { usize::MAX };
+        ahead(one).min(ahead(other))
     }
 
     /// Runs the position comparators up to `end`.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, end: usize, control: &Control) {
-        let passed = self.compared..end;
+        if end > self.clear_until && self.armed != 0 {
+            self.compare(end, control);
+        }
         self.compared = self.compared.max(end);
+    }
+
+    #[inline(never)]
+    fn compare(&mut self, end: usize, control: &Control) {
+        let passed = self.compared..end;
+        (self.compared, self.clear_until) = (self.compared.max(end), usize::MAX);
         let mut armed = self.armed;
         while armed != 0 {
             let index = armed.trailing_zeros() as usize;
             armed &= armed - 1;
-            let start = self.sprites[index].start;
-            let counts: &[usize] = if control.sscan2() { &[start & !0x400, start | 0x400] } else { &[start] };
-            for x in counts.iter().filter_map(|&count| line_position(count)).map(|x| x + SHIFT_DELAY) {
-                if passed.contains(&x) {
-                    self.show(index, x, control);
-                }
+            let [own, other] = self.starts(index);
+            let starts = if control.sscan2() { [own.min(other), own.max(other)] } else { [own, usize::MAX] };
+            for x in starts.into_iter().filter(|x| passed.contains(x)) {
+                self.show(index, x, control);
             }
+            self.clear_until = self.clear_until.min(self.next_start(index));
         }
     }
 
+    #[inline(never)]
     fn show(&mut self, index: usize, x: usize, control: &Control) {
         let Sprite { data, datb, .. } = self.sprites[index];
         let width = control.sprite_pixel_width();
@@ -130,11 +168,10 @@ impl Sprites {
             return None;
         }
         let both = (bits >> (4 * pair)) as u8 & 15;
-        Some(match both & 3 {
-            _ if self.sprites[2 * usize::from(pair) + 1].attached => control.sprite_base(true) + both,
-            0 => control.sprite_base(true) + 4 * pair + (both >> 2),
-            even => control.sprite_base(false) + 4 * pair + even,
-        })
+        let (attached, even) = (self.sprites[2 * usize::from(pair) + 1].attached, both & 3);
+        let base = select_unpredictable(attached | (even == 0), control.sprite_base(true), control.sprite_base(false));
+        let alone = 4 * pair + select_unpredictable(even == 0, both >> 2, even);
+        Some(base + select_unpredictable(attached, both, alone))
     }
 
     pub fn is_whole(&self) -> bool {
@@ -143,10 +180,21 @@ impl Sprites {
 }
 
 /// Puts a sprite's pixels, each `WIDTH` positions wide, in its two bits of the line.
-fn shift_out<const WIDTH: usize>(line: &mut [u16], sprite: usize, mut data: u64, mut datb: u64) {
-    for pixel in line.as_chunks_mut::<WIDTH>().0 {
-        let bits = (data >> 63 | datb >> 63 << 1) as u16;
-        *pixel = pixel.map(|others| others & !(3 << (2 * sprite)) | bits << (2 * sprite));
-        (data, datb) = (data << 1, datb << 1);
+fn shift_out<const WIDTH: usize>(line: &mut [u16], sprite: usize, data: u64, datb: u64) {
+    let bits: [[u16; WIDTH]; 16] = const {
+        let (mut bits, mut pixel) = ([[0; WIDTH]; 16], 0);
+        while pixel < 16 {
+            bits[pixel] = [0x8000 >> pixel; WIDTH];
+            pixel += 1;
+        }
+        bits
+    };
+    let (low, high) = (1 << (2 * sprite), 2 << (2 * sprite));
+    // A word's positions are alike but for the bit that they test, so this compiles to vector instructions.
+    for ((line, data), datb) in line.chunks_exact_mut(16 * WIDTH).zip(split(data)).zip(split(datb)) {
+        for (position, &bit) in line.iter_mut().zip(bits.as_flattened()) {
+            let set = |word: u16, value: u16| if word & bit != 0 { value } else { 0 };
+            *position = *position & !(low | high) | set(data, low) | set(datb, high);
+        }
     }
 }

@@ -6,7 +6,7 @@ use crate::hardware::{ColourClock, LATEST};
 use crate::registers::{int, set_or_clear};
 
 /// Colour clocks from a change of request to the pins.
-const PIN_DELAY: ColourClock = 3;
+pub(crate) const PIN_DELAY: ColourClock = 3;
 /// The level of each request bit.
 const LEVELS: [u8; 14] = [1, 1, 1, 2, 3, 3, 3, 4, 4, 4, 4, 5, 5, 6];
 

@@ -5,5 +5,5 @@ mod interrupts;
 mod serial;
 
 pub(crate) use audio::Audio;
-pub(crate) use interrupts::Interrupts;
+pub(crate) use interrupts::{Interrupts, PIN_DELAY};
 pub(crate) use serial::Serial;

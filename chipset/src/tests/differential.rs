@@ -69,7 +69,8 @@ fn whole_blit(rng: &mut Rng) -> Vec<(u16, u16)> {
         writes.extend([(BLTCPTH + 4 * channel, 0), (BLTCPTH + 4 * channel + 2, rng.u16(..reach))]);
         writes.push((BLTCMOD + 2 * channel, rng.i16(-60..60) as u16));
     }
-    writes.extend([(BLTCON1, rng.u16(..) & 0xf01e), (BLTSIZE, rng.u16(1..80) << 6 | rng.u16(1..20))]);
+    let bltcon1 = rng.u16(..) & if rng.u8(..4) == 0 { 0xf05f } else { 0xf01e };
+    writes.extend([(BLTCON1, bltcon1), (BLTSIZE, rng.u16(1..80) << 6 | rng.u16(1..20))]);
     writes
 }
 
@@ -77,6 +78,9 @@ fn random_copper_list(rng: &mut Rng) -> Vec<(u16, u16)> {
     let (mut list, mut line) = (STANDARD_WINDOW.to_vec(), 0);
     list.extend([(DMACON, 0x83e0), (BPLCON0, rng.u16(2..7) << 12 | rng.u16(..) & 0x0c01), (BPLCON2, 0x24)]);
     list.extend((COLOR00..=COLOR31).step_by(2).map(|register| (register, rng.u16(..))));
+    // Planes that are aligned for a wide fetch.
+    list.extend((0..8).flat_map(|plane| pointer(BPL1PTH + 4 * plane, rng.u32(..ARENA) & !7)));
+    list.push((FMODE, rng.u16(..16)));
     for _ in 0..rng.usize(..600) {
         list.push(match rng.u8(..24) {
             0..=5 => {

@@ -8,9 +8,11 @@ mod differential;
 mod display;
 mod eeprom;
 mod floppy;
+mod horizons;
 mod overlap;
 mod paula;
 mod peripherals;
+mod rows;
 mod slots;
 mod sound;
 

@@ -62,8 +62,12 @@ fn aim(chipset: &Chipset, rng: &mut Rng) -> Vec<(u16, u16)> {
         }
         _ => SPARE + rng.u32(..0x4000),
     };
+    let is_line = shape[1] != 0 && rng.u8(..3) == 0;
+    if is_line {
+        shape = [shape[0] & 0xf0ff | 0x0b00, rng.u16(..) & 0xf05f | 1, 0, rng.u16(2..200) << 6 | 2];
+    }
     for channel in 0..3 {
-        writes.extend(pointer(BLTCPTH + 4 * channel, SPARE + rng.u32(..0x4000)));
+        writes.extend(pointer(BLTCPTH + 4 * channel, if is_line { destination } else { SPARE + rng.u32(..0x4000) }));
         writes.push((BLTCMOD + 2 * channel, rng.i16(-60..60) as u16));
     }
     writes.extend(pointer(BLTDPTH, destination));

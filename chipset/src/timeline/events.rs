@@ -62,8 +62,12 @@ impl Events {
 
     #[inline]
     pub fn schedule(&mut self, event: Event, time: ColourClock) {
-        self.due[event as usize] = time;
-        self.next = self.due.into_iter().fold(NEVER, ColourClock::min);
+        let was = std::mem::replace(&mut self.due[event as usize], time);
+        if time <= self.next {
+            self.next = time;
+        } else if was == self.next {
+            self.next = self.due.into_iter().fold(NEVER, ColourClock::min);
+        }
     }
 
     pub fn delay_write(&mut self, time: ColourClock, register: u16, value: u16) {
@@ -91,7 +95,7 @@ impl Events {
 impl Chipset {
     pub(crate) fn start_timeline(&mut self) {
         self.events.schedule(Event::AgnusLine, self.beam.line_end());
-        self.slot_table.begin_line(self.sequencer, self.bitplanes.setup(self.dmacon), &self.beam);
+        self.slot_table.plan(0, self.sequencer, self.bitplanes.setup(self.dmacon), &self.beam);
         self.reset_cias();
         self.look_ahead();
     }
@@ -100,6 +104,9 @@ impl Chipset {
         for event in ALL {
             while self.events.due[event as usize] <= self.now {
                 self.run_event(event);
+                if self.events.next > self.now {
+                    return;
+                }
             }
         }
     }
@@ -153,7 +160,7 @@ impl Chipset {
         self.ports.count_pots();
         if self.stepping == Stepping::Fast {
             let state = self.slot_table.state_before(length);
-            self.slot_table.begin_line(state, self.bitplanes.setup(self.dmacon), &self.beam);
+            self.slot_table.plan(0, state, self.bitplanes.setup(self.dmacon), &self.beam);
             self.reconsider_blit();
         }
     }

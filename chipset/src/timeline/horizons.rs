@@ -1,7 +1,7 @@
 //! How far the fast path may go without looking. For the exact stepper every horizon stays at zero.
 
 use crate::chipset::Chipset;
-use crate::hardware::{ColourClock, Stepping};
+use crate::hardware::{ColourClock, NEVER, Stepping};
 use crate::registers::dma;
 
 #[derive(Clone, Default)]
@@ -14,6 +14,18 @@ pub(crate) struct Horizons {
     pub bus: ColourClock,
     /// Slots before this raise no interrupt and end no frame.
     pub interrupts: ColourClock,
+    /// The blit cannot end before this. It is [`NEVER`] if the Blitter is off the bus.
+    blit_end: ColourClock,
+}
+
+impl Horizons {
+    /// The Copper's next turn is at this time, or later.
+    #[inline(always)]
+    pub fn copper_turn_at(&mut self, turn: ColourClock) {
+        self.slots = turn.min(self.channels);
+        self.bus = if self.blit_end == NEVER { self.slots } else { 0 };
+        self.interrupts = self.slots.min(self.blit_end);
+    }
 }
 
 impl Chipset {
@@ -33,24 +45,19 @@ impl Chipset {
             }
         }
         self.horizons.channels = channels;
+        self.horizons.blit_end = match self.blitter_has_bus() {
+            true => self.now + self.blitter.fewest_cycles_left().saturating_sub(self.owed.cycles as u64),
+            false => NEVER,
+        };
         self.look_ahead_to_copper();
     }
 
-    /// The same, where `channels` still holds.
+    /// The same, where `channels` and the end of the blit have come no nearer.
     #[inline(always)]
     pub(super) fn look_ahead_to_copper(&mut self) {
-        let channels = self.horizons.channels;
-        let mut slots = channels;
-        if self.dmacon.enables(dma::COPEN)
-            && let Some(turn) = self.copper.next_activity(self.beam.hpos(self.now), &self.beam, self.blitter.running())
-        {
-            slots = slots.min(self.beam.line_start + turn as ColourClock);
-        }
-        self.horizons = if self.blitter_has_bus() {
-            let left = self.blitter.fewest_cycles_left().saturating_sub(self.owed.cycles as u64);
-            Horizons { channels, slots, bus: 0, interrupts: slots.min(self.now + left) }
-        } else {
-            Horizons { channels, slots, bus: slots, interrupts: slots }
-        };
+        let turn = (self.dmacon.enables(dma::COPEN))
+            .then(|| self.copper.next_activity(self.beam.hpos(self.now), &self.beam, self.blitter.running()))
+            .flatten();
+        self.horizons.copper_turn_at(turn.map_or(NEVER, |turn| self.beam.line_start + turn as ColourClock));
     }
 }

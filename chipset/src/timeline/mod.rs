@@ -14,7 +14,8 @@ pub(crate) use horizons::Horizons;
 pub(crate) use owed::Owed;
 
 use crate::chipset::Chipset;
-use crate::hardware::ColourClock;
+use crate::hardware::{ColourClock, Stepping};
+use crate::paula::PIN_DELAY;
 
 /// Without BLTPRI, the Blitter gives way to a CPU that has waited this many slots.
 const CPU_PATIENCE: ColourClock = 3;
@@ -71,7 +72,17 @@ impl Chipset {
         }
     }
 
+    #[inline(never)]
     fn contend_for_slot(&mut self, time: ColourClock, address: u32) -> ColourClock {
+        if self.owed.planned && self.count_claim(time) {
+            self.catch_up_blit_at(address);
+            return self.now - 1;
+        }
+        self.contend_slot_by_slot(time, address)
+    }
+
+    #[inline(never)]
+    fn contend_slot_by_slot(&mut self, time: ColourClock, address: u32) -> ColourClock {
         self.run_slots_until(time);
         loop {
             let starved = self.now - time >= CPU_PATIENCE;
@@ -104,6 +115,27 @@ impl Chipset {
     #[inline(always)]
     pub fn undisturbed(&self, since: ColourClock, until: ColourClock) -> bool {
         self.interrupts.settles_at() <= since && until <= self.horizons.interrupts
+    }
+
+    /// As [`Chipset::undisturbed`], but it runs slots before `until` to find out. It stops where a CPU that had been
+    /// running meanwhile could not yet have noticed a change.
+    #[inline(always)]
+    pub fn stays_undisturbed(&mut self, since: ColourClock, until: ColourClock) -> bool {
+        self.undisturbed(since, until) || self.run_while_undisturbed(since, until)
+    }
+
+    #[inline(never)]
+    fn run_while_undisturbed(&mut self, since: ColourClock, until: ColourClock) -> bool {
+        // The end of a frame and the journal ask for attention, which has no delay.
+        let may_run = self.stepping == Stepping::Fast && !self.journal.watch.is_on();
+        while may_run && self.interrupts.settles_at() <= since && self.beam.vpos != 0 {
+            let known = self.now.max(self.horizons.interrupts);
+            if until <= known {
+                return true;
+            }
+            self.run_busy_until(until.min(known + PIN_DELAY));
+        }
+        false
     }
 
     /// Runs with the CPU stopped, until its pins change or the frame ends. Returns that time, at least `time + 1`.

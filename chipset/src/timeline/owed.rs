@@ -1,10 +1,10 @@
-//! Blits put off. In the middle of an area blit the fast path only counts the slots that the Blitter gets, and makes
+//! Blits put off. In the middle of a blit the fast path only counts the slots that the Blitter gets, and makes
 //! the words together once somebody could tell.
 
-use crate::blitter::{BlitterCycle, Plan};
+use super::CPU_PATIENCE;
+use crate::blitter::Plan;
 use crate::chipset::Chipset;
 use crate::hardware::ColourClock;
-use crate::ram::Stretch;
 
 /// A shorter plan is not worth the making.
 const FEWEST_CYCLES: usize = 16;
@@ -27,7 +27,7 @@ impl Chipset {
     #[inline]
     pub fn put_off_blits(&mut self, allowed: bool) {
         self.catch_up_blit();
-        self.owed.allowed = allowed && !self.journal.watch.blitter_reads && !self.journal.watch.dma_writes;
+        self.owed.allowed = allowed && !self.journal.watch.sees_blitter_words();
         self.owed.may_plan = self.owed.allowed;
     }
 
@@ -69,6 +69,26 @@ impl Chipset {
         Some(busy < free)
     }
 
+    /// Counts the cycles up to the CPU's first slot from `time` on, and passes that slot. It does nothing and says so
+    /// if the plan or the horizon ends too soon.
+    #[inline(always)]
+    pub(super) fn count_claim(&mut self, time: ColourClock) -> bool {
+        if time + CPU_PATIENCE >= self.horizons.slots {
+            return false;
+        }
+        let hpos = self.beam.hpos(time);
+        let free_until = |end: ColourClock| self.slot_table.free_among(hpos..self.beam.hpos(end));
+        let before = self.owed.cycles + self.slot_table.free_among(self.beam.hpos(self.now)..hpos);
+        let busy = self.owed.plan.busy_after(before);
+        let offered = if self.dmacon.blitter_priority() { usize::MAX } else { free_until(time + CPU_PATIENCE) };
+        let (lost, cycles) = (busy.min(offered), before + offered.min(busy + 1));
+        let fits = lost < free_until(self.horizons.slots) && cycles <= self.owed.plan.cycles;
+        if fits {
+            (self.owed.cycles, self.now) = (cycles, self.after_free_slots(hpos, lost + 1));
+        }
+        fits
+    }
+
     /// Counts what [`Chipset::blitter_cycle`] would do, likewise.
     #[inline(always)]
     pub(super) fn count_blitter_cycle(&mut self) -> Option<bool> {
@@ -105,13 +125,7 @@ impl Chipset {
 
     #[inline(never)]
     fn make_owed_cycles(&mut self) {
-        let (cycles, each) = (std::mem::take(&mut self.owed.cycles), self.blitter.word_slots());
         self.owed.planned = false;
-        self.blitter.run_words(cycles / each, &mut self.ram, Stretch::ALL);
-        for _ in 0..cycles % each {
-            if let BlitterCycle::Write(address, word) = self.blitter.step(&self.ram) {
-                self.ram.set_word(address, word);
-            }
-        }
+        self.blitter.run_planned(std::mem::take(&mut self.owed.cycles), &mut self.ram);
     }
 }

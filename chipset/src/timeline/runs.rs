@@ -28,7 +28,7 @@ impl Chipset {
         // Whole words are tried once, at the first chance.
         let mut by_words = end - self.now >= FEWEST_SLOTS;
         loop {
-            if (by_words || self.owed.may_plan) && self.blitter.at_area_word() {
+            if (by_words || self.owed.may_plan) && self.blitter.at_word() {
                 if self.owed.may_plan && self.blitter.is_steady() {
                     self.plan_blit();
                     return false;
@@ -54,7 +54,7 @@ impl Chipset {
     #[inline(never)]
     fn run_blitter_words(&mut self, end: ColourClock) {
         let (slots, each) = (self.beam.hpos(self.now)..self.beam.hpos(end), self.blitter.word_slots());
-        if slots.is_empty() || self.journal.watch.blitter_reads || self.journal.watch.dma_writes {
+        if slots.is_empty() || self.journal.watch.sees_blitter_words() {
             return;
         }
         let Some(most) = self.slot_table.free_among(slots.clone()).checked_div(each) else { return };
@@ -76,10 +76,9 @@ impl Chipset {
     /// Whether any of this stretch may yet be read by a bitplane fetch of this line.
     #[inline(always)]
     pub(super) fn may_be_fetched(&mut self, stretch: Stretch) -> bool {
-        stretch.length != 0 && self.slot_table.owes_before(usize::MAX) && {
-            let unread = self.unread_around(stretch.start);
-            (stretch.start.wrapping_sub(unread.start) & self.ram.mask()).saturating_add(stretch.length) > unread.length
-        }
+        stretch.length != 0
+            && self.slot_table.owes_before(usize::MAX)
+            && !self.unread_around(stretch.start).covers(stretch, &self.ram)
     }
 
     /// The stretch around `address` that no more bitplane fetches of this line will read. It is empty if one may.
@@ -116,10 +115,23 @@ impl Chipset {
         }
     }
 
+    #[inline(never)]
     fn run_fetches(&mut self) {
-        for &(hpos, fetch) in self.slot_table.take_before(self.beam.hpos(self.now)) {
-            let data = self.bitplanes.fetch(fetch, &self.ram, self.beam.vpos);
-            self.denise.load_plane(fetch.plane.into(), data, self.beam.line_start + ColourClock::from(hpos) + 1);
+        let (fetches, groups) = self.slot_table.take_before(self.beam.hpos(self.now));
+        let time = |hpos: u8| self.beam.line_start + ColourClock::from(hpos) + 1;
+        let mut next = 0;
+        while let Some(&(hpos, fetch)) = fetches.get(next) {
+            if let Some(groups) = groups.filter(|groups| groups.from == next)
+                && let Some(rows) = self.bitplanes.rows(groups, &self.ram)
+                && self.denise.load_rows(&rows[..groups.planes], groups, self.bitplanes.width(), time(groups.slot))
+            {
+                self.bitplanes.skip(groups);
+                next += groups.count * groups.planes;
+            } else {
+                let data = self.bitplanes.fetch(fetch, &self.ram, self.beam.vpos);
+                self.denise.load_plane(fetch.plane.into(), data, time(hpos));
+                next += 1;
+            }
         }
     }
 

@@ -10,17 +10,27 @@
 use crate::agnus::Fetch;
 use crate::blitter::BlitterCycle;
 use crate::chipset::Chipset;
-use crate::copper::CopperCycle;
+use crate::copper::{Copper, CopperCycle};
 use crate::hardware::Stepping;
 use crate::journal::{Access, Agent, Happening};
-use crate::registers::{COLOR00, COLOR31, dma};
+use crate::registers::dma;
 
 impl Chipset {
     /// Runs the slot at `now`, and says whether it was left for the CPU.
+    #[inline(always)]
     pub(super) fn run_slot(&mut self, cpu_starved: bool) -> bool {
-        if self.now < self.horizons.channels {
-            return self.run_copper_slot(cpu_starved);
+        if self.now >= self.horizons.channels {
+            self.run_any_slot(cpu_starved)
+        } else if self.copper.is_fetching() && Copper::has_even_turns(self.beam.hpos(self.now), &self.beam) {
+            self.run_copper_fetch();
+            false
+        } else {
+            self.run_copper_slot(cpu_starved)
         }
+    }
+
+    #[inline(never)]
+    fn run_any_slot(&mut self, cpu_starved: bool) -> bool {
         if self.now >= self.events.next() {
             self.run_events();
         }
@@ -31,7 +41,9 @@ impl Chipset {
             Stepping::Exact => self.bitplane_slot(hpos) | self.beam.is_refresh(hpos),
             Stepping::Fast => self.slot_table.wait(hpos) != 0,
         };
-        let by_channels = fixed | self.disk_slot(hpos) | self.audio_slot(hpos) | self.sprite_slot(hpos);
+        let is_odd_and_early = hpos < 64 && hpos % 2 == 1;
+        let by_channels =
+            fixed | (is_odd_and_early && self.disk_slot(hpos) | self.audio_slot(hpos) | self.sprite_slot(hpos));
         let by_copper = by_channels | self.copper_slot(hpos, !by_channels);
         let taken = by_copper || self.blitter_slot(cpu_starved);
 
@@ -46,7 +58,7 @@ impl Chipset {
     }
 
     /// The same, where the fast path knows that there is no event, and no disk, audio or sprite fetch.
-    #[inline(always)]
+    #[inline(never)]
     fn run_copper_slot(&mut self, cpu_starved: bool) -> bool {
         let hpos = self.beam.hpos(self.now);
         self.now += 1;
@@ -58,6 +70,25 @@ impl Chipset {
             self.look_ahead();
         }
         !taken
+    }
+
+    /// The same, where the Copper fetches unless a bitplane does.
+    #[inline(always)]
+    fn run_copper_fetch(&mut self) {
+        let free = self.slot_table.wait(self.beam.hpos(self.now)) == 0;
+        self.now += 1;
+        if free {
+            self.catch_up_blit_for(|chips| chips.copper.pc());
+            if let CopperCycle::Moved(register, value) = self.copper.fetch(&self.ram) {
+                self.copper_move(register, value);
+            }
+        }
+        if self.now < self.horizons.channels {
+            // If it has just stopped, that turn does nothing.
+            self.horizons.copper_turn_at(self.now + 1);
+        } else {
+            self.look_ahead();
+        }
     }
 
     fn bitplane_slot(&mut self, hpos: usize) -> bool {
@@ -72,7 +103,7 @@ impl Chipset {
 
     #[inline]
     fn disk_slot(&mut self, hpos: usize) -> bool {
-        let wanted = hpos < 64 && self.wanted_disk_slots() >> hpos & 1 != 0;
+        let wanted = self.wanted_disk_slots() >> hpos & 1 != 0;
         if wanted {
             self.catch_up_blit();
             self.transfer_disk_word();
@@ -82,7 +113,7 @@ impl Chipset {
 
     #[inline]
     fn audio_slot(&mut self, hpos: usize) -> bool {
-        let wanted = hpos < 64 && self.audio.wanted_slots() >> hpos & 1 != 0;
+        let wanted = self.audio.wanted_slots() >> hpos & 1 != 0;
         if wanted {
             self.catch_up_blit_for(|chips| chips.audio.pointer_at(hpos));
             self.change_audio(|audio, interrupts, ram, now| audio.fetch(hpos, ram, interrupts, now));
@@ -119,11 +150,18 @@ impl Chipset {
             CopperCycle::Idle => false,
             CopperCycle::Took => true,
             CopperCycle::Moved(register, value) => {
-                self.route_write(Agent::Copper(self.copper_pc().wrapping_sub(4)), register, value);
-                if !(COLOR00..=COLOR31).contains(&register) {
-                    self.horizons.channels = 0;
-                }
+                self.copper_move(register, value);
                 true
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn copper_move(&mut self, register: u16, value: u16) {
+        if !self.write_colour_unseen(register, value) {
+            self.route_write(Agent::Copper(self.copper_pc().wrapping_sub(4)), register, value);
+            if self.may_move_horizons(register) {
+                self.horizons.channels = 0;
             }
         }
     }

@@ -1,0 +1,63 @@
+//! The edges of what the fast path takes for granted, which seeded streams seldom reach.
+
+use super::*;
+use crate::Watch;
+
+/// Early in line 1, with the interrupts of the Copper and the Blitter enabled.
+fn chipset(stepping: Stepping) -> Chipset {
+    let mut chipset = Chipset::new(Hardware { generation: Generation::Ocs, video: VideoStandard::Pal }, stepping);
+    chipset.poke(INTENA, SETCLR | int::INTEN | int::COPER | int::BLIT);
+    chipset.enable_dma(dma::BLTEN);
+    chipset.go_to(1, 20);
+    chipset
+}
+
+#[test]
+fn a_wait_runs_on_until_the_pins_change_and_no_further() {
+    for slot in (0..0xe0).step_by(2) {
+        let [mut exact, mut fast] = [Stepping::Exact, Stepping::Fast].map(chipset);
+        for chipset in [&mut exact, &mut fast] {
+            chipset.run_copper(&[wait(5, slot), (COLOR00, 1), (INTREQ, SETCLR | int::COPER)]);
+        }
+        let change = exact.sleep(exact.now());
+        assert!(fast.stays_undisturbed(LINE, 5 * LINE) && !fast.stays_undisturbed(LINE, 9 * LINE));
+        assert!((change - 3..=change).contains(&fast.now()), "slot {slot}: {} for {change}", fast.now());
+    }
+}
+
+#[test]
+fn a_wait_stops_short_of_anything_that_asks_for_attention() {
+    let mut idle = chipset(Stepping::Fast);
+    assert!(!idle.stays_undisturbed(LINE, 400 * LINE) && !idle.wants_attention());
+    assert!(idle.now() >= 313 * LINE);
+
+    let mut watched = chipset(Stepping::Fast);
+    watched.run_copper(&[wait(5, 0), (COLOR00, 1)]);
+    watched.set_watch(Watch { register_writes: true, ..Watch::default() });
+    assert!(!watched.stays_undisturbed(LINE, 9 * LINE) && !watched.wants_attention());
+}
+
+#[test]
+fn a_blit_that_becomes_a_line_interrupts_sooner() {
+    let [exact, fast] = [Stepping::Exact, Stepping::Fast].map(|stepping| {
+        let mut chipset = chipset(stepping);
+        chipset.poke_all(&[(BLTCON0, 0x0100), (BLTDPTH, 1), (BLTSIZE, 3 << 6 | 60)]);
+        chipset.pass(10);
+        chipset.poke(BLTCON1, 1);
+        chipset.sleep(chipset.now())
+    });
+    assert!(exact == fast && fast < LINE + 100, "{exact}, {fast}");
+}
+
+#[test]
+fn there_is_no_plan_while_the_next_write_is_for_an_old_pointer() {
+    let mut chipset = chipset(Stepping::Exact);
+    chipset.poke_all(&[(BLTCON0, 0x01ff), (BLTDPTH, 1), (BLTSIZE, 30 << 6 | 20)]);
+    chipset.pass(20);
+    while !chipset.blitter.at_word() {
+        chipset.pass(1);
+    }
+    assert!(chipset.blitter.is_steady() && chipset.blitter.plan(&chipset.ram).is_some());
+    chipset.write_register(BLTDPTH, 2);
+    assert!(chipset.blitter.plan(&chipset.ram).is_none());
+}
