@@ -17,8 +17,8 @@ const SLEEPER: &[u16] = &[
 fn a_state_goes_on_from_inside_an_os_call() {
     let scratch = Scratch::new();
     let sleeper = scratch.write("sleeper", program(&[SLEEPER]));
-    for machine in ["a500", "cd32"] {
-        let state = repository(&format!("tests/samples/{machine}-1.state"));
+    for sample in ["a500-1", "cd32-1", "cd32-2"] {
+        let state = repository(&format!("tests/samples/{sample}.state"));
         let run = headless(&sleeper, 75).option("--load-state", state).arg("--guest-status").run();
         assert_eq!(run.exits(7, &[]).stdout, "awake");
     }

@@ -9,6 +9,8 @@ use crate::motherboard::Motherboard;
 
 /// The most laps let by between two looks, when looking keeps failing.
 const MOST_PATIENCE: u32 = 255;
+/// A few replays come to nothing wherever a wait is short.
+const MOST_FRUITLESS: u32 = 8;
 
 /// The start of a lap.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,6 +28,8 @@ pub(crate) struct Polling {
     /// The instructions in that lap.
     length: u64,
     patience: u32,
+    /// Replays in a row that have not finished a lap.
+    fruitless: u32,
     /// Laps run without the CPU.
     pub skipped: u64,
 }
@@ -50,7 +54,12 @@ impl Polling {
             let laps = board.replay(sampled_at);
             self.skipped += laps;
             cpu.count_instructions(laps * self.length);
-            self.patience = if laps > 0 { 0 } else { self.patience };
+            (self.patience, self.fruitless) = if laps > 0 { (0, 0) } else { (self.patience, self.fruitless + 1) };
+            if self.fruitless > MOST_FRUITLESS {
+                // Its reads keep changing in bits that it ignores.
+                self.fruitless = MOST_FRUITLESS;
+                return self.lose_patience(board);
+            }
             board.watch_loops(Some(cpu.pc()), self.patience + 4);
         } else {
             (self.recording, self.known) = (Some((head, sampled_at, cpu.instructions())), None);

@@ -8,6 +8,7 @@ use crate::{Config, CpuModel, Model};
 
 const CODE: u32 = 0x1000;
 const HANDLER: u32 = 0x0800;
+const COPPER_LIST: u32 = 0x3_0000;
 /// Counts interrupts. A program may poll it.
 const COUNT: u16 = 0x0700;
 
@@ -69,9 +70,22 @@ fn random_piece(rng: &mut Rng) -> Vec<u16> {
 fn random_program(rng: &mut Rng) -> Vec<u16> {
     let display = [set(0x8e, 0x2c81), set(0x90, 0x2cc1), set(0x92, 0x38), set(0x94, 0xd0), set(0x182, 0xfff)];
     let timer = [set_cia_a(4, rng.u8(..)), set_cia_a(5, rng.u8(1..6)), set_cia_a(13, 0x81), set_cia_a(14, 1)];
-    let enable = [set(0x96, 0x8340), set(0x9a, 0xc028 | rng.u16(..) & 0x41), vec![0x46fc, 0x2000]];
+    let copper = [set(0x80, (COPPER_LIST >> 16) as u16), set(0x96, 0x8000 | rng.u16(..) & 0x80)];
+    let enable = [copper.concat(), set(0x96, 0x8340), set(0x9a, 0xc038 | rng.u16(..) & 0x41), vec![0x46fc, 0x2000]];
     let pieces: Vec<_> = (0..40).map(|_| random_piece(rng)).collect();
     [display.concat(), timer.concat(), enable.concat(), pieces.concat(), vec![0x4ef8, CODE as u16]].concat()
+}
+
+/// Colours, and now and then an interrupt, on most lines.
+fn random_copper_list(rng: &mut Rng) -> Vec<u16> {
+    let mut list = Vec::new();
+    for line in 0..=255 {
+        list.extend([line << 8 | rng.u16(..0xe0) | 1, 0xfffe]);
+        for _ in 0..rng.u8(..6) {
+            list.extend(if rng.u8(..30) == 0 { [0x9c, 0x8010] } else { [0x180, rng.u16(..)] });
+        }
+    }
+    [list, vec![0xffff, 0xfffe]].concat()
 }
 
 fn run_frame(computer: &mut Computer) {
@@ -81,11 +95,16 @@ fn run_frame(computer: &mut Computer) {
 
 #[test]
 fn waiting_programs_run_alike_on_both_paths() {
-    for seed in 0..24 {
+    for seed in 0..std::env::var("SPELLBOUND_SEEDS").map_or(24, |count| count.parse().expect("a number")) {
         let model = [Model::A500, Model::Cd32][seed % 2];
         let cpu = [CpuModel::M68000, CpuModel::M68EC020][seed / 2 % 2];
-        let program = random_program(&mut Rng::with_seed(seed as u64));
-        let [mut exact, mut fast] = [true, false].map(|exact| computer(model, cpu, exact, &program));
+        let mut rng = Rng::with_seed(seed as u64);
+        let (program, list) = (random_program(&mut rng), random_copper_list(&mut rng));
+        let [mut exact, mut fast] = [true, false].map(|exact| {
+            let mut computer = computer(model, cpu, exact, &program);
+            (COPPER_LIST..).step_by(2).zip(&list).for_each(|(address, &word)| computer.board.poke(address, word));
+            computer
+        });
         for frame in 0..6 {
             let [want, got] = [&mut exact, &mut fast].map(|computer| {
                 run_frame(computer);

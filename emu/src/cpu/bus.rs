@@ -17,6 +17,11 @@ pub trait Bus {
     fn clock(&self) -> u64;
     /// Lets clocks pass with the bus unused.
     fn idle(&mut self, clocks: u32);
+    /// Lets clocks pass until this one, unless it is past.
+    #[inline(always)]
+    fn idle_until(&mut self, clock: u64) {
+        self.idle(clock.saturating_sub(self.clock()) as u32);
+    }
 
     /// One byte read cycle.
     fn read_byte(&mut self, address: u32) -> u8;
@@ -49,6 +54,11 @@ pub trait Bus {
     fn reset_devices(&mut self);
     /// Whether the CPU should stop at this instruction boundary.
     fn slice_over(&self) -> bool;
+    /// Whether the IPL pins are known to have had one level from this clock until now, and the slice is not over.
+    #[inline(always)]
+    fn calm_since(&self, _clock: u64) -> bool {
+        false
+    }
     /// Called after each taken `Bcc` or `DBcc` that goes back by at most [`LOOP_SPAN`] bytes. Returning true ends the
     /// run with [`Exit::Loop`](super::Exit::Loop), before the instruction at `target`.
     fn looped(&mut self, target: u32) -> bool;

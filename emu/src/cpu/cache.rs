@@ -5,14 +5,14 @@
 use m68k::{CACR_CEI, CACR_CI, CACR_EI, CACR_FI, CpuCore};
 use serde::{Deserialize, Serialize};
 
+use super::pipe::word_of;
+
 const ENTRIES: usize = 64;
 
 // A tag is the long's address, with these in the two free bits.
 const SUPERVISOR: u32 = 1;
 /// In the key of every look-up while the cache is off, and in no valid tag.
 const DISABLED: u32 = 2;
-/// In no key at all.
-const NEVER: u32 = DISABLED | SUPERVISOR;
 /// A bit of the index is flipped in the tag of an empty entry, so no address that leads there can match.
 const EMPTY: u32 = 4;
 
@@ -32,10 +32,6 @@ impl Entry {
 pub struct InstructionCache {
     #[serde(with = "serde_big_array::BigArray")]
     entries: [Entry; ENTRIES],
-    /// An entry for each word that can be used with no thought for the pipe, since all that is fetched ahead of it is
-    /// here too.
-    #[serde(with = "serde_big_array::BigArray")]
-    ready: [Entry; 2 * ENTRIES],
     /// `DISABLED` or zero.
     disabled: u32,
     frozen: bool,
@@ -47,14 +43,9 @@ fn index(address: u32) -> usize {
     (address >> 2) as usize % ENTRIES
 }
 
-fn word_index(address: u32) -> usize {
-    (address >> 1) as usize % (2 * ENTRIES)
-}
-
 impl InstructionCache {
     pub fn new() -> Self {
-        let (entries, ready) = (std::array::from_fn(Entry::empty), std::array::from_fn(|word| Entry::empty(word / 2)));
-        Self { entries, ready, disabled: DISABLED, frozen: false, generation: 0 }
+        Self { entries: std::array::from_fn(Entry::empty), disabled: DISABLED, frozen: false, generation: 0 }
     }
 
     /// The low bits of the tags that a fetch in this privilege mode can hit.
@@ -70,40 +61,27 @@ impl InstructionCache {
         (entry.tag == address & !3 | key).then_some(entry.value)
     }
 
-    /// Takes in a long that missed.
+    /// The word at `address`, whose long must be here.
+    #[inline(always)]
+    pub fn word(&self, address: u32) -> u16 {
+        word_of(self.entries[index(address)].value, address)
+    }
+
+    /// Whether each long that misses is taken in.
+    #[inline(always)]
+    pub fn takes_all(&self) -> bool {
+        self.disabled == 0 && !self.frozen
+    }
+
     #[inline(always)]
     pub fn fill(&mut self, address: u32, key: u32, value: u32) {
-        if self.disabled == 0 && !self.frozen {
-            self.replace(index(address), Entry { tag: address | key, value });
-        }
+        self.replace(index(address), Entry { tag: address | key, value });
     }
 
     #[inline(always)]
     fn replace(&mut self, index: usize, entry: Entry) {
         self.entries[index] = entry;
-        // The words of this long, and the three from which the pipe reaches into it.
-        for back in 0..5 {
-            let word = (2 * index + 1).wrapping_sub(back) % (2 * ENTRIES);
-            self.ready[word].tag = NEVER;
-        }
         self.generation += 1;
-    }
-
-    #[inline(always)]
-    pub fn ready_word(&self, address: u32, key: u32) -> Option<u16> {
-        let entry = self.ready[word_index(address)];
-        (entry.tag == address & !3 | key).then_some(entry.value as u16)
-    }
-
-    /// Makes the word at `address` ready, if the cache has it and all that follows up to `last`.
-    #[inline(always)]
-    pub fn mark_ready(&mut self, address: u32, word: u16, last: u32, key: u32) {
-        let between = address.wrapping_add(last.wrapping_sub(address) / 2);
-        let agrees = self.hit(address, key).is_some_and(|long| (long >> ((!address & 2) * 8)) as u16 == word);
-        if agrees && self.hit(between, key).is_some() && self.hit(last, key).is_some() {
-            self.ready[word_index(address)] = Entry { tag: address & !3 | key, value: word.into() };
-            self.generation += 1;
-        }
     }
 
     /// Empties the entries whose addresses are `stale`.

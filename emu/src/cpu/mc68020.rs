@@ -23,12 +23,14 @@ pub struct Mc68020<'a, B> {
     pub(super) pipe: &'a mut Pipe,
     /// The cache key for the instruction in progress.
     pub(super) key: u32,
+    /// The pipe is empty, and the next word and the one after it are in the cache, which takes in all that misses.
+    pub(super) direct: bool,
     pub(super) timing: Timing,
 }
 
 impl<'a, B: Bus> Mc68020<'a, B> {
     pub fn new(bus: &'a mut B, cache: &'a mut InstructionCache, pipe: &'a mut Pipe) -> Self {
-        Self { bus, cache, pipe, key: 0, timing: Timing::default() }
+        Self { bus, cache, pipe, key: 0, direct: false, timing: Timing::default() }
     }
 
     /// Spends what is left of an instruction or exception for which the manual gives `clocks`.
@@ -37,21 +39,16 @@ impl<'a, B: Bus> Mc68020<'a, B> {
         self.bus.idle(self.timing.retire(clocks));
     }
 
-    /// As [`Mc68020::spend`], for one that has loaded PC.
-    #[inline(always)]
-    fn jump(&mut self, core: &CpuCore, clocks: u32) {
-        self.pipe.flush();
-        if self.cache.ready_word(core.pc, self.key).is_some() {
-            self.spend(clocks);
-        } else {
-            self.refill(core.pc, clocks);
-        }
+    /// As [`Mc68020::spend`], for one that has loaded PC and may have changed the privilege mode.
+    fn enter(&mut self, core: &CpuCore, clocks: u32) {
+        self.choose_key(core);
+        self.jump(core.pc, clocks);
     }
 
-    /// As [`Mc68020::jump`], where the privilege mode may have changed too.
-    fn enter(&mut self, core: &CpuCore, clocks: u32) {
-        self.key = self.cache.key(core.is_supervisor());
-        self.jump(core, clocks);
+    /// Call after anything that may have changed PC, the privilege mode or the cache.
+    #[inline(always)]
+    fn choose_key(&mut self, core: &CpuCore) {
+        (self.key, self.direct) = (self.cache.key(core.is_supervisor()), false);
     }
 
     /// Stacks the four words with which every frame begins.
@@ -76,7 +73,9 @@ impl<B: Bus> Processor for Mc68020<'_, B> {
     }
 
     #[inline(always)]
-    fn resume(&mut self, _: &mut CpuCore, _: u64) {}
+    fn resume(&mut self, core: &mut CpuCore, _: u64) {
+        self.choose_key(core);
+    }
 
     #[inline(always)]
     fn sampled_at(&self) -> u64 {
@@ -85,33 +84,36 @@ impl<B: Bus> Processor for Mc68020<'_, B> {
 
     #[inline(always)]
     fn begin(&mut self, core: &mut CpuCore) -> u16 {
-        self.key = self.cache.key(core.is_supervisor());
         let opcode = self.opcode(core.pc);
         core.ir = opcode.into();
         opcode
     }
 
     #[inline(always)]
-    fn schedule(&mut self, schedule: Schedule) {
+    fn schedule(&mut self, core: &CpuCore, schedule: Schedule) {
         self.timing.schedule = schedule;
+        self.follow_opcode(core.pc);
     }
 
     #[inline(never)]
     fn step(&mut self, core: &mut CpuCore) -> Flow {
         let opcode = core.ir as u16;
-        let time = Time::of(core, opcode, || self.extension(core.pc.wrapping_add(2)));
+        let time = Time::of(core, opcode, || self.any_extension(core.pc.wrapping_add(2)));
         let jumps = timing_020::jumps(core, opcode);
         if opcode == NOP {
             self.bus.idle(self.bus.writing_for());
         }
         match core.step(self) {
             StepResult::Ok { cycles } if timing_020::is_dbcc(opcode) && matches!(time, Time::Own(_)) => {
-                self.jump(core, time.clocks(cycles) + u32::from(self.dbcc_delay(core)));
+                self.jump(core.pc, time.clocks(cycles) + u32::from(self.dbcc_delay(core)));
             }
             StepResult::Ok { cycles } => {
                 let ran_on = core.pc.wrapping_sub(core.ppc).wrapping_sub(1) < LONGEST;
                 if ran_on && !jumps {
                     self.spend(time.clocks(cycles));
+                    if opcode == MOVEC_TO_CONTROL || self.key != self.cache.key(core.is_supervisor()) {
+                        self.fill_pipe(core.pc);
+                    }
                 } else {
                     self.enter(core, time.clocks(cycles));
                 }
@@ -125,12 +127,13 @@ impl<B: Bus> Processor for Mc68020<'_, B> {
         if opcode == MOVEC_TO_CONTROL {
             self.cache.obey(core);
         }
+        self.choose_key(core);
         Flow::after_step(core)
     }
 
     #[inline(always)]
     fn peek(&mut self, core: &CpuCore) -> u16 {
-        self.read_immediate_word(core.pc)
+        self.next_extension(core.pc)
     }
 
     #[inline(always)]
@@ -158,7 +161,12 @@ impl<B: Bus> Processor for Mc68020<'_, B> {
 
     #[inline(always)]
     fn retire_jump(&mut self, core: &CpuCore, clocks: u32) {
-        self.jump(core, clocks);
+        self.jump(core.pc, clocks);
+    }
+
+    #[inline(always)]
+    fn pass_branch(&mut self, core: &CpuCore) {
+        self.direct &= self.is_cached(core.pc.wrapping_add(2));
     }
 
     /// On an A1200 it takes a clock more if it fills a long by itself, unless a write is keeping the bus busy.
@@ -169,14 +177,14 @@ impl<B: Bus> Processor for Mc68020<'_, B> {
 
     #[cold]
     fn trace(&mut self, core: &mut CpuCore) {
-        self.schedule(Schedule::default());
+        self.timing.schedule = Schedule::default();
         core.exception_trace(self);
         self.enter(core, timing_020::TRACE);
     }
 
     #[cold]
     fn exception(&mut self, core: &mut CpuCore, vector: u32) {
-        self.schedule(Schedule::default());
+        self.timing.schedule = Schedule::default();
         core.take_exception(self, vector);
         self.enter(core, timing_020::TRAP);
     }
@@ -186,7 +194,7 @@ impl<B: Bus> Processor for Mc68020<'_, B> {
         let vector = vector::SPURIOUS_INTERRUPT + u32::from(level);
         let sr = processor::enter_supervisor(core);
         core.int_mask = u32::from(level) << 8;
-        self.schedule(Schedule::default());
+        self.timing.schedule = Schedule::default();
         self.timing.read();
         self.bus.acknowledge_interrupt(level);
         self.push_frame(core, 0, vector, core.pc, sr);
@@ -207,7 +215,7 @@ impl<B: Bus> Processor for Mc68020<'_, B> {
         const SPECIAL_STATUS: u32 = 0x08;
         const RERUN_STAGES_B_AND_C: u32 = 0x3000;
         let sr = processor::enter_supervisor(core);
-        self.schedule(Schedule::default());
+        self.timing.schedule = Schedule::default();
         for offset in (8..92).step_by(4).rev() {
             let long = match offset {
                 STAGE_B_ADDRESS => core.pc,
@@ -242,7 +250,7 @@ impl<B: Bus> AddressBus for Mc68020<'_, B> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_long(&mut self, address: u32) -> u32 {
         self.bus.idle(self.timing.read());
         if address & 3 == 0 {
@@ -268,7 +276,7 @@ impl<B: Bus> AddressBus for Mc68020<'_, B> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_long(&mut self, address: u32, value: u32) {
         self.bus.idle(self.timing.write());
         if address & 3 == 0 {
@@ -292,12 +300,12 @@ impl<B: Bus> AddressBus for Mc68020<'_, B> {
 
     #[inline(always)]
     fn read_immediate_word(&mut self, address: u32) -> u16 {
-        self.extension(address)
+        self.any_extension(address)
     }
 
     #[inline(always)]
     fn read_immediate_long(&mut self, address: u32) -> u32 {
-        u32::from(self.extension(address)) << 16 | u32::from(self.extension(address.wrapping_add(2)))
+        u32::from(self.any_extension(address)) << 16 | u32::from(self.any_extension(address.wrapping_add(2)))
     }
 
     /// The core is always to give the cache case, since misses are timed as they happen.

@@ -17,17 +17,36 @@ pub struct Pipe {
     longs: [u32; LONGS],
     /// The clock at which each long is there.
     arrivals: [u64; LONGS],
+    /// Every word goes through it, even where it could come straight from the cache.
+    #[cfg(test)]
+    #[serde(skip)]
+    pub is_forced: bool,
 }
 
 fn index(address: u32) -> usize {
     (address >> 2) as usize % LONGS
 }
 
+/// The half of a long that is at this even address.
+#[inline(always)]
+pub fn word_of(long: u32, address: u32) -> u16 {
+    long.rotate_left(address.wrapping_mul(8) ^ 16) as u16
+}
+
 impl Pipe {
     /// Empties the pipe, as a change of flow does.
     #[inline(always)]
     pub fn flush(&mut self) {
-        self.held = 0;
+        (self.held, self.arrivals) = (0, [0; LONGS]);
+    }
+
+    #[inline(always)]
+    pub fn may_be_bypassed(&self) -> bool {
+        #[cfg(test)]
+        if self.is_forced {
+            return false;
+        }
+        self.held == 0
     }
 
     /// Starts anew at `address`, unless that has been asked for.
@@ -51,6 +70,12 @@ impl Pipe {
         self.held = (self.held + 4).min(4 * LONGS as u32);
     }
 
+    /// Notes the arrival of a long that is kept elsewhere.
+    #[inline(always)]
+    pub fn expect(&mut self, address: u32, arrival: u64) {
+        self.arrivals[index(address)] = arrival;
+    }
+
     #[inline(always)]
     pub fn arrival(&self, address: u32) -> u64 {
         self.arrivals[index(address)]
@@ -58,7 +83,7 @@ impl Pipe {
 
     #[inline(always)]
     pub fn word(&self, address: u32) -> u16 {
-        (self.longs[index(address)] >> ((!address & 2) * 8)) as u16
+        word_of(self.longs[index(address)], address)
     }
 
     /// The address after the longs that are here, and those longs.

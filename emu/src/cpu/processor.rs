@@ -11,6 +11,8 @@ use super::timing_020::Schedule;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Flow {
     Next,
+    /// The core ran it, so it may have changed all of the status register.
+    Stepped,
     /// It was a short backward branch, and was taken.
     Looped,
     /// It jumped to a tripwire.
@@ -24,7 +26,7 @@ pub enum Flow {
 impl Flow {
     /// How an instruction that went through the core ended.
     pub fn after_step(core: &CpuCore) -> Self {
-        if core.pc & 1 | core.stopped != 0 { Self::Unusual } else { Self::Next }
+        if core.pc & 1 | core.stopped != 0 { Self::Unusual } else { Self::Stepped }
     }
 }
 
@@ -44,20 +46,27 @@ pub trait Processor: AddressBus + Sized {
     /// Begins an instruction and returns its opcode, with PC still pointing there.
     fn begin(&mut self, core: &mut CpuCore) -> u16;
     /// Tells the 68020 where the operand cycles of the instruction that was begun lie.
-    fn schedule(&mut self, _schedule: Schedule) {}
+    fn schedule(&mut self, _core: &CpuCore, _schedule: Schedule) {}
     /// Has the core run the instruction that was begun.
     fn step(&mut self, core: &mut CpuCore) -> Flow;
-    /// The instruction word at PC.
+    /// The instruction word at PC, which follows the last one taken.
     fn peek(&mut self, core: &CpuCore) -> u16;
     fn read(&mut self, size: Size, address: u32) -> u32;
     fn write(&mut self, size: Size, address: u32, value: u32);
     /// Spends what is left of an instruction. For the 68000 that is the clocks after its last bus cycle. For the
     /// 68020 it is worked out from the whole time.
     fn retire(&mut self, clocks: u8);
+    /// The same, for one that has made no operand cycle.
+    #[inline(always)]
+    fn retire_plain(&mut self, clocks: u8) {
+        self.idle(clocks.into());
+    }
     /// Makes the last bus cycle the instruction's IPL poll point.
     fn poll(&mut self) {}
     /// Retires a 68020 instruction that has loaded PC.
     fn retire_jump(&mut self, _core: &CpuCore, _clocks: u32) {}
+    /// Tells a 68020 that a branch with an extension word was not taken, so that less than usual has been fetched ahead.
+    fn pass_branch(&mut self, _core: &CpuCore) {}
     /// What a 68020's `DBcc` that loops takes beyond the manual's time.
     fn dbcc_delay(&self, _core: &CpuCore) -> u8 {
         0

@@ -43,20 +43,30 @@ impl Boundary {
         loop {
             let sampled_at = cpu.sampled_at();
             let flow = match self.pending(core, cpu.bus().interrupt_level(sampled_at)) {
-                None => {
+                None if core.t1_flag | core.t0_flag != 0 => {
                     self.instructions += 1;
-                    match core.t1_flag | core.t0_flag {
-                        0 => shortcuts.execute(core, cpu),
-                        _ => trace::instruction(core, cpu, shortcuts),
-                    }
+                    trace::instruction(core, cpu, shortcuts)
                 }
+                // A shortcut leaves the mask and the trace bits alone, so only the bus can give a reason to look again.
+                None => loop {
+                    self.instructions += 1;
+                    match shortcuts.execute(core, cpu) {
+                        Flow::Next => {}
+                        Flow::Looped if cpu.bus().looped(core.pc & ADDRESS_MASK) => return Exit::Loop,
+                        Flow::Looped => {}
+                        flow => break flow,
+                    }
+                    if !cpu.bus().calm_since(sampled_at) {
+                        break Flow::Next;
+                    }
+                },
                 Some(level) => {
                     cpu.interrupt(core, level);
                     Flow::Unusual
                 }
             };
             let exit = match flow {
-                Flow::Next => None,
+                Flow::Next | Flow::Stepped => None,
                 Flow::Looped => cpu.bus().looped(core.pc & ADDRESS_MASK).then_some(Exit::Loop),
                 Flow::Tripped => Some(Exit::Tripped),
                 Flow::LineA => self.line_a(core, cpu),

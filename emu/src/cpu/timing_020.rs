@@ -15,6 +15,9 @@ use m68k::CpuCore;
 /// A bus cycle with no wait states.
 pub const BUS_CYCLE: u32 = 3;
 
+/// How far beyond a word the fetch is that takes its place in the pipe.
+const AHEAD: u8 = 6;
+
 // Exception entry.
 /// `TRAP #n`, and illegal, A-line and F-line opcodes.
 pub const TRAP: u32 = 20;
@@ -47,7 +50,7 @@ fn is_bit_field(opcode: u16) -> bool {
 
 /// Whether this is a branch, jump or return, after which the CPU does not fetch ahead.
 #[inline(always)]
-pub fn may_jump(opcode: u16) -> bool {
+fn may_jump(opcode: u16) -> bool {
     matches!(opcode, 0x6000..=0x6FFF | 0x4E73..=0x4E75 | 0x4E77 | 0x4E80..=0x4EFF) || is_dbcc(opcode)
 }
 
@@ -68,7 +71,8 @@ pub struct Schedule {
     pub clocks: u8,
     read_at: u8,
     write_at: u8,
-    pub may_jump: bool,
+    /// How far beyond each of its words the 68020 fetches. If it may jump, its opcode fills the pipe and no more is fetched.
+    pub ahead: u8,
 }
 
 impl Schedule {
@@ -80,12 +84,12 @@ impl Schedule {
             _ if is_bit_field(opcode) => 3 + calculate_after_word(opcode),
             _ => before_fetch(opcode),
         };
-        Self { clocks: 0, read_at, write_at: read_at, may_jump: may_jump(opcode) }
+        Self { clocks: 0, read_at, write_at: read_at, ahead: if may_jump(opcode) { 0 } else { AHEAD } }
     }
 
     /// For the 68000, whose bus cycles come where its microcode has them.
     pub const fn fixed(clocks: u8) -> Self {
-        Self { clocks, read_at: 0, write_at: 0, may_jump: false }
+        Self { clocks, read_at: 0, write_at: 0, ahead: 0 }
     }
 
     /// For an opcode that the core says takes `clocks`, and which ends with its one write if it has any.

@@ -22,7 +22,7 @@ pub fn instruction<P: Processor>(core: &mut CpuCore, cpu: &mut P, shortcuts: &mu
     let every_instruction = core.t1_flag != 0;
     let opcode = cpu.begin(core);
     if is_bcd(opcode) {
-        cpu.schedule(Schedule::open(opcode));
+        cpu.schedule(core, Schedule::open(opcode));
         return cpu.step(core);
     }
     (core.last_exception_vector, core.change_of_flow) = (None, false);

@@ -13,7 +13,7 @@ use crate::loads::Loads;
 use crate::stored::Format;
 
 /// The largest is several times all the RAM, pictures and floppies that a machine can hold.
-const FORMAT: Format = Format { magic: *b"SPELSTAT", version: 1, largest: 128 << 20, contents: "machine" };
+const FORMAT: Format = Format { magic: *b"SPELSTAT", version: 2, largest: 128 << 20, contents: "machine" };
 
 #[derive(Serialize, Deserialize)]
 struct Sections {

@@ -17,6 +17,11 @@ use crate::cpu::CpuModel;
 /// Far more colour clocks than the CPU is ever ahead of the chipset between two steps.
 const SLACK: u64 = 1 << 16;
 
+// The 68020's values for the fields of `Clock`.
+const SHIFT_020: u32 = 2;
+const LEAD_020: u64 = 3;
+const TAIL_020: u64 = 7;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Clock {
     /// CPU clocks since power-on.
@@ -34,7 +39,7 @@ pub(super) struct Clock {
     /// From the start of its slot to the end of a chip bus cycle.
     tail: u64,
     posts_writes: bool,
-    /// Slots that the CPU has waited for the chip bus. Only differences mean anything.
+    /// Slots that a 68000 has waited for the chip bus. Only differences mean anything.
     #[serde(skip)]
     waits: u64,
 }
@@ -43,7 +48,7 @@ impl Clock {
     pub fn new(cpu: CpuModel) -> Self {
         let (shift, cycle, lead, tail, posts_writes) = match cpu {
             CpuModel::M68000 => (1, 4, 2, 2, false),
-            CpuModel::M68EC020 => (2, 3, 3, 7, true),
+            CpuModel::M68EC020 => (SHIFT_020, 3, LEAD_020, TAIL_020, true),
         };
         Self { cpu: 0, bus_free: 0, written: 0, shift, cycle, lead, tail, posts_writes, waits: 0 }
     }
@@ -117,6 +122,13 @@ impl Motherboard {
         let slot = self.chipset.claim_slot_at(wanted, address);
         self.clock.waits += slot - wanted;
         self.clock.cpu = self.clock.cpu_clocks(slot) + self.clock.tail;
+    }
+
+    /// The same, where the CPU is known to be a 68020.
+    #[inline(always)]
+    pub(super) fn chip_cycle_020(&mut self, address: u32) {
+        let slot = self.chipset.claim_slot_at((self.clock.cycle_start() + LEAD_020) >> SHIFT_020, address);
+        self.clock.cpu = (slot << SHIFT_020) + TAIL_020;
     }
 
     /// A CIA cycle ends with the first cycle of the E clock that it is in time for: 10 to 18 clocks of a 68000.

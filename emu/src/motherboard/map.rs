@@ -6,6 +6,7 @@ use crate::config::Model;
 pub(super) const CHIP_SPACE: u32 = 0x20_0000;
 pub(crate) const MOST_FAST_RAM: u32 = 8 << 20;
 const SLOW_RAM: u32 = 0xc0_0000;
+pub(super) const CUSTOM: u32 = 0xdf_f000;
 pub(crate) const EXTENDED_ROM: u32 = 0xe0_0000;
 /// Where a 256 KB extended ROM lies, as in the CDTV.
 const CARTRIDGE: u32 = 0xf0_0000;

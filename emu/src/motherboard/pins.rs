@@ -2,7 +2,7 @@
 
 use super::Motherboard;
 use super::gayle::Gayle;
-use super::map::{CHIP_SPACE, Region, byte_of, lane_of, on_both_lanes};
+use super::map::{CHIP_SPACE, CUSTOM, Region, byte_of, lane_of, on_both_lanes};
 use crate::cpu::Bus;
 
 const WORD: u16 = 0xffff;
@@ -23,18 +23,16 @@ impl Motherboard {
         if address >= self.chip_read_limit {
             return self.read_slowly(address, size);
         }
-        self.chip_cycle(address);
-        let word = self.chipset.read_ram(address);
-        match size {
-            Size::Byte => byte_of(word, address).into(),
-            Size::Word => word.into(),
-            Size::Long | Size::Fetch => {
-                if !self.wide {
-                    self.chip_cycle(address);
-                }
-                u32::from(word) << 16 | u32::from(self.chipset.read_ram(address + 2))
-            }
+        if let Size::Byte | Size::Word = size {
+            self.chip_cycle(address);
+            let word = self.chipset.read_ram(address);
+            return if let Size::Byte = size { byte_of(word, address).into() } else { word.into() };
         }
+        if !self.wide {
+            return self.read_slowly(address, size);
+        }
+        self.chip_cycle_020(address);
+        self.chipset.read_ram_long(address)
     }
 
     #[inline(never)]
@@ -68,6 +66,15 @@ impl Motherboard {
 
     #[inline(always)]
     fn read_cycle(&mut self, address: u32, lanes: u16) -> u16 {
+        if address >> 16 == CUSTOM >> 16 {
+            self.chip_cycle(address);
+            return self.chipset.read_register(address as u16);
+        }
+        self.read_elsewhere(address, lanes)
+    }
+
+    #[inline(always)]
+    fn read_elsewhere(&mut self, address: u32, lanes: u16) -> u16 {
         let region = self.region_to_read(address);
         match region {
             Region::Cia => return self.read_cias(address),
@@ -95,6 +102,16 @@ impl Motherboard {
         let start = self.clock.cycle_start();
         self.noting_write(address, size, value, cycles);
         self.clock.post_write(start);
+    }
+
+    #[inline(never)]
+    fn write_halves(&mut self, address: u32, value: u32) {
+        self.write(address, (value >> 16) as u16, WORD);
+        if self.takes_longs(address) {
+            self.store(self.region(address + 2), address + 2, value as u16, WORD);
+        } else {
+            self.write(address + 2, value as u16, WORD);
+        }
     }
 
     #[inline(never)]
@@ -126,6 +143,11 @@ impl Bus for Motherboard {
         self.clock.cpu += u64::from(clocks);
     }
 
+    #[inline(always)]
+    fn idle_until(&mut self, clock: u64) {
+        self.clock.cpu = self.clock.cpu.max(clock);
+    }
+
     #[inline]
     fn read_byte(&mut self, address: u32) -> u8 {
         self.read(address, Size::Byte) as u8
@@ -140,25 +162,46 @@ impl Bus for Motherboard {
         self.read(address, Size::Long)
     }
 
+    #[inline(never)]
     fn write_byte(&mut self, address: u32, value: u8) {
-        self.posted_write(address, 1, value.into(), |board| {
-            board.write(address, on_both_lanes(value), lane_of(address))
-        });
+        self.posted_write(
+            address,
+            1,
+            value.into(),
+            #[inline(always)]
+            |board| board.write(address, on_both_lanes(value), lane_of(address)),
+        );
     }
 
+    #[inline(never)]
     fn write_word(&mut self, address: u32, value: u16) {
-        self.posted_write(address, 2, value.into(), |board| board.write(address, value, WORD));
+        self.posted_write(
+            address,
+            2,
+            value.into(),
+            #[inline(always)]
+            |board| board.write(address, value, WORD),
+        );
     }
 
+    #[inline(never)]
     fn write_long(&mut self, address: u32, value: u32) {
-        self.posted_write(address, 4, value, |board| {
-            board.write(address, (value >> 16) as u16, WORD);
-            if board.takes_longs(address) {
-                board.store(board.region(address + 2), address + 2, value as u16, WORD);
-            } else {
-                board.write(address + 2, value as u16, WORD);
-            }
-        });
+        self.posted_write(
+            address,
+            4,
+            value,
+            #[inline(always)]
+            |board| {
+                if address < CHIP_SPACE && board.wide {
+                    board.tape.spoilt = true;
+                    board.chip_cycle_020(address);
+                    board.chipset.write_ram(address, (value >> 16) as u16);
+                    board.chipset.write_ram(address + 2, value as u16);
+                } else {
+                    board.write_halves(address, value);
+                }
+            },
+        );
     }
 
     #[inline(always)]
@@ -216,6 +259,11 @@ impl Bus for Motherboard {
     #[inline(always)]
     fn slice_over(&self) -> bool {
         self.chipset.wants_attention() && !self.tape.feeding()
+    }
+
+    #[inline(always)]
+    fn calm_since(&self, clock: u64) -> bool {
+        self.chipset.undisturbed(self.clock.colour_clocks(clock), self.now()) && !self.chipset.wants_attention()
     }
 
     #[inline(always)]

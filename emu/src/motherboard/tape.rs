@@ -1,7 +1,5 @@
 //! One lap of a loop that only reads, recorded as its bus cycles so that it can be run again without the CPU.
 
-use std::collections::VecDeque;
-
 use super::Motherboard;
 use super::map::CHIP_SPACE;
 use super::pins::Size;
@@ -38,7 +36,9 @@ pub(super) struct Tape {
     /// The CPU has done something besides reading since the recording began.
     pub spoilt: bool,
     /// The reads of an unfinished lap, as the clock at the end of each and its value.
-    made: VecDeque<(u64, u32)>,
+    made: Vec<(u64, u32)>,
+    /// How many of those the CPU has been given.
+    fed: usize,
 }
 
 impl Tape {
@@ -81,10 +81,10 @@ impl Motherboard {
 
     pub(super) fn read_with_tape(&mut self, address: u32, size: Size) -> u32 {
         if self.tape.feeding()
-            && let Some((end, value)) = self.tape.made.pop_front()
+            && let Some(&(end, value)) = self.tape.made.get(self.tape.fed)
         {
-            self.clock.cpu = end;
-            if self.tape.made.is_empty() {
+            (self.clock.cpu, self.tape.fed) = (end, self.tape.fed + 1);
+            if self.tape.fed == self.tape.made.len() {
                 self.set_tape_mode(Mode::Off);
             }
             return value;
@@ -104,6 +104,7 @@ impl Motherboard {
     ///
     /// It leaves the clock at the start of the lap that it could not finish. The CPU runs that one, and is handed the
     /// reads already made. Returns the number of whole laps.
+    #[inline(never)]
     pub fn replay(&mut self, steady_since: u64) -> u64 {
         let since = self.clock.colour_clocks(steady_since);
         let mut laps = 0;
@@ -111,7 +112,7 @@ impl Motherboard {
             let start = self.clock.cpu;
             self.tape.made.clear();
             if !self.replay_lap(since) {
-                self.clock.cpu = start;
+                (self.clock.cpu, self.tape.fed) = (start, 0);
                 self.set_tape_mode(if self.tape.made.is_empty() { Mode::Off } else { Mode::Feeding });
                 return laps;
             }
@@ -121,7 +122,10 @@ impl Motherboard {
 
     #[inline(always)]
     fn replay_lap(&mut self, since: u64) -> bool {
-        let steady = |board: &Self| board.chipset.undisturbed(since, board.now()) && !board.chipset.wants_attention();
+        let steady = |board: &mut Self| {
+            !board.chipset.wants_attention()
+                && board.chipset.stays_undisturbed(since, board.clock.colour_clocks(board.clock.cpu))
+        };
         for index in 0..self.tape.reads.len() {
             let read = self.tape.reads[index];
             self.clock.cpu += read.gap;
@@ -129,7 +133,7 @@ impl Motherboard {
                 return false;
             }
             let value = self.read_anywhere(read.address, read.size);
-            self.tape.made.push_back((self.clock.cpu, value));
+            self.tape.made.push((self.clock.cpu, value));
             if value != read.value {
                 return false;
             }

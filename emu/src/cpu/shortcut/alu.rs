@@ -33,7 +33,9 @@ impl Alu {
             }
             Self::Sub => subtract(core, source, destination),
             Self::Cmp => {
-                core.exec_cmp(size, source, destination);
+                let extend = core.x_flag;
+                subtract(core, source, destination);
+                core.x_flag = extend;
                 destination
             }
             Self::And => logic(core, destination & source),

@@ -10,6 +10,21 @@ use crate::cpu::bus::LOOP_SPAN;
 use crate::cpu::processor::{Flow, Processor};
 use crate::cpu::timing_020;
 
+/// For each condition, a bit for each value of the flags NZVC that meets it.
+const CONDITIONS: [u16; 16] = {
+    let (n, z, v, c) = (0xFF00, 0xF0F0, 0xCCCC, 0xAAAA);
+    let (ls, lt) = (c | z, n ^ v);
+    [!0, 0, !ls, ls, !c, c, !z, z, !v, v, !n, n, !lt, lt, !(lt | z), lt | z]
+};
+
+/// The core's `test_condition`, with no branch for the host to guess.
+#[inline(always)]
+fn holds(core: &CpuCore, opcode: u16) -> bool {
+    let flags = [core.flag_n(), core.flag_z(), core.flag_v(), core.flag_c()];
+    let nzvc = flags.into_iter().fold(0, |bits, flag| 2 * bits + u32::from(flag));
+    CONDITIONS[usize::from(opcode >> 8 & 15)] >> nzvc & 1 != 0
+}
+
 /// Ends an instruction at `target`. An odd one is left for the run loop to find.
 #[inline(always)]
 fn go_to<P: Processor>(core: &mut CpuCore, cpu: &mut P, target: u32, clocks: u8) -> Flow {
@@ -44,11 +59,12 @@ fn fall_through<P: Processor>(core: &mut CpuCore, cpu: &mut P, has_extension: bo
     internal(cpu, 4);
     if has_extension {
         extension(core, cpu);
+        cpu.pass_branch(core);
     }
     final_prefetch(core, cpu);
     // On the 68000 each of these instructions ends with a bus cycle.
     if !P::IS_68000 {
-        cpu.retire(clocks);
+        cpu.retire_plain(clocks);
     }
     Flow::Next
 }
@@ -56,7 +72,7 @@ fn fall_through<P: Processor>(core: &mut CpuCore, cpu: &mut P, has_extension: bo
 #[inline(always)]
 pub fn bcc<P: Processor>(core: &mut CpuCore, cpu: &mut P, opcode: u16) -> Flow {
     operand::start::<P>(core);
-    if core.test_condition((opcode >> 8) as u8) {
+    if holds(core, opcode) {
         let target = branch_target(core, cpu, opcode as i8);
         take_branch(core, cpu, target, timing_020::BRANCH_TAKEN)
     } else if opcode as u8 == 0 {
@@ -66,10 +82,10 @@ pub fn bcc<P: Processor>(core: &mut CpuCore, cpu: &mut P, opcode: u16) -> Flow {
     }
 }
 
-#[inline(never)]
+#[inline(always)]
 pub fn dbcc<P: Processor>(core: &mut CpuCore, cpu: &mut P, opcode: u16) -> Flow {
     operand::start::<P>(core);
-    if core.test_condition((opcode >> 8) as u8) {
+    if holds(core, opcode) {
         return fall_through(core, cpu, true, timing_020::WORD_BRANCH_NOT_TAKEN);
     }
     let target = branch_target(core, cpu, 0);

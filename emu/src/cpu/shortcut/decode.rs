@@ -103,6 +103,7 @@ fn unary(alu: Alu, size: Size, mode: AddressingMode) -> Option<Op> {
 
 fn binary(alu: Alu, size: Size, source: Source, mode: AddressingMode) -> Option<Op> {
     let (kind, register) = match mode {
+        DataDirect(number) if matches!(source, Source::Register(_) | Source::Quick(_)) => (Kind::InRegisters, number),
         DataDirect(number) => (Kind::ToData, number),
         AddressDirect(number) => (Kind::ToAddress, 8 + number),
         Immediate => return None,

@@ -11,19 +11,19 @@ mod decode;
 mod jump_log;
 mod operand;
 mod stopwatch;
+mod table;
 mod transfer;
 
-use std::sync::Arc;
-
+use educe::Educe;
 use m68k::core::ea::AddressingMode;
-use m68k::{CpuCore, CpuType, Size};
+use m68k::{CpuCore, Size};
 use serde::{Deserialize, Serialize};
 
 use super::processor::{Flow, Processor};
 use super::timing_020::Schedule;
 use alu::Alu;
 use jump_log::JumpLog;
-use stopwatch::Stopwatch;
+use table::Table;
 
 /// The shape of an instruction, which decides its bus cycles.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +33,8 @@ enum Kind {
     Core,
     /// Left to the core, and then corrected.
     Divide,
+    /// As `ToData`, from a register or from the opcode.
+    InRegisters,
     ToData,
     ToAddress,
     /// A shift or rotate of a data register by the count in another.
@@ -63,7 +65,9 @@ enum Source {
 
 /// A decoded opcode.
 #[derive(Clone, Copy)]
+#[repr(align(16))]
 struct Op {
+    opcode: u16,
     kind: Kind,
     alu: Alu,
     size: Size,
@@ -82,6 +86,7 @@ impl Op {
         let mode = AddressingMode::Immediate;
         let source = Source::Quick(0);
         Self {
+            opcode: 0,
             kind,
             alu: Alu::Move,
             size: Size::Long,
@@ -94,110 +99,45 @@ impl Op {
     }
 }
 
-const OPCODES: usize = 1 << 16;
-
-/// Every opcode that has been run so far, decoded. It follows from the CPU model alone, so it is no part of the state.
-/// Copies of a CPU share it until one of them learns another opcode.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Educe, Serialize, Deserialize)]
+#[educe(Clone)]
 pub struct Shortcuts {
-    #[serde(skip, default = "nothing_decoded")]
-    ops: Arc<[Op; OPCODES]>,
-    /// The CPU for which they were decoded, once one has been.
     #[serde(skip)]
-    cpu_type: Option<CpuType>,
+    table: Table,
     pub jump_log: JumpLog,
-}
-
-fn nothing_decoded() -> Arc<[Op; OPCODES]> {
-    let ops: Arc<[Op]> = std::iter::repeat_n(Op::of(Kind::Undecoded), OPCODES).collect();
-    ops.try_into().unwrap_or_else(|_| unreachable!())
-}
-
-impl Clone for Shortcuts {
-    fn clone(&self) -> Self {
-        Self { ops: Arc::clone(&self.ops), cpu_type: self.cpu_type, jump_log: self.jump_log.clone() }
-    }
-
-    /// What has been learnt is kept, so that code which is run again after a rewind is not decoded again.
-    fn clone_from(&mut self, source: &Self) {
-        if source.cpu_type.is_none() || self.cpu_type != source.cpu_type {
-            (self.ops, self.cpu_type) = (Arc::clone(&source.ops), source.cpu_type);
-        }
-        self.jump_log.clone_from(&source.jump_log);
-    }
-}
-
-impl Default for Shortcuts {
-    fn default() -> Self {
-        Self { ops: nothing_decoded(), cpu_type: None, jump_log: JumpLog::default() }
-    }
 }
 
 impl Shortcuts {
     /// Leaves every instruction to the core.
     #[cfg(test)]
-    pub fn disable(&mut self, cpu_type: CpuType) {
-        for opcode in 0..=u16::MAX {
-            self.learn(opcode, cpu_type);
-            self.ops_mut()[usize::from(opcode)].kind =
-                if super::divide::is_word_divide(opcode) { Kind::Divide } else { Kind::Core };
-        }
-    }
-
-    #[cold]
-    fn learn(&mut self, opcode: u16, cpu_type: CpuType) {
-        let mut op = decode::decode(opcode).unwrap_or(Op::of(Kind::Core));
-        op.schedule = Schedule::open(opcode);
-        if !matches!(op.kind, Kind::Core | Kind::Divide) {
-            match Stopwatch::new(cpu_type).time(opcode) {
-                Some(schedule) => op.schedule = schedule,
-                None => op.kind = Kind::Core,
-            }
-        }
-        self.cpu_type = Some(cpu_type);
-        self.ops_mut()[usize::from(opcode)] = op;
-    }
-
-    fn ops_mut(&mut self) -> &mut [Op] {
-        if Arc::get_mut(&mut self.ops).is_none() {
-            // `Arc::make_mut` would copy the table by way of the stack.
-            self.ops = Arc::<[Op]>::from(&self.ops[..]).try_into().unwrap_or_else(|_| unreachable!());
-        }
-        Arc::get_mut(&mut self.ops).expect("it has just been copied")
+    pub fn disable(&mut self, cpu_type: m68k::CpuType) {
+        self.table.disable(cpu_type);
     }
 
     /// Runs the next instruction, taking no trace exception of its own.
     #[inline(always)]
     pub fn execute<P: Processor>(&mut self, core: &mut CpuCore, cpu: &mut P) -> Flow {
         let opcode = cpu.begin(core);
-        loop {
-            let op = &self.ops[usize::from(opcode)];
-            cpu.schedule(op.schedule);
-            let done = match op.kind {
-                Kind::Undecoded => {
-                    self.learn(opcode, core.cpu_type);
-                    continue;
-                }
-                Kind::Core => return cpu.step(core),
-                Kind::Divide => return super::divide::step(core, cpu),
-                Kind::ToData => transfer::to_data(core, cpu, op),
-                Kind::ToAddress => transfer::to_address(core, cpu, op),
-                Kind::ShiftByRegister => transfer::shift_by_register(core, cpu, op),
-                Kind::Multiply => transfer::multiply(core, cpu, op),
-                Kind::MoveToMemory => transfer::move_to_memory(core, cpu, op),
-                Kind::OnMemory => transfer::on_memory(core, cpu, op),
-                Kind::Lea => transfer::lea(core, cpu, op),
-                Kind::Bcc => return branch::bcc(core, cpu, opcode),
-                Kind::Dbcc => return branch::dbcc(core, cpu, opcode),
-                Kind::Bsr => return branch::bsr(core, cpu, op),
-                Kind::Jmp => return self.jump_log.note(branch::jmp(core, cpu, op), core),
-                Kind::Jsr => return self.jump_log.note(branch::jsr(core, cpu, op), core),
-                Kind::Rts => return self.jump_log.note(branch::rts(core, cpu, op), core),
-            };
-            return match done {
-                Some(()) => Flow::Next,
-                None => Flow::Unusual,
-            };
-        }
+        let op = self.table.op(core, opcode);
+        cpu.schedule(core, op.schedule);
+        let done = match op.kind {
+            Kind::InRegisters => transfer::in_registers(core, cpu, op),
+            Kind::ToData => transfer::to_data(core, cpu, op),
+            Kind::ToAddress => transfer::to_address(core, cpu, op),
+            Kind::ShiftByRegister => transfer::shift_by_register(core, cpu, op),
+            Kind::Multiply => transfer::multiply(core, cpu, op),
+            Kind::MoveToMemory => transfer::move_to_memory(core, cpu, op),
+            Kind::OnMemory => transfer::on_memory(core, cpu, op),
+            Kind::Lea => transfer::lea(core, cpu, op),
+            Kind::Bcc => return branch::bcc(core, cpu, opcode),
+            Kind::Dbcc => return branch::dbcc(core, cpu, opcode),
+            Kind::Bsr => return branch::bsr(core, cpu, op),
+            Kind::Jmp => return self.jump_log.note(branch::jmp(core, cpu, op), core),
+            Kind::Jsr => return self.jump_log.note(branch::jsr(core, cpu, op), core),
+            Kind::Rts => return self.jump_log.note(branch::rts(core, cpu, op), core),
+            Kind::Core | Kind::Undecoded => return cpu.step(core),
+            Kind::Divide => return super::divide::step(core, cpu),
+        };
+        done.map_or(Flow::Unusual, |()| Flow::Next)
     }
 }

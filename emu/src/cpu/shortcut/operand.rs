@@ -145,22 +145,34 @@ fn load<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<u32> {
     Some(cpu.read(op.size, address))
 }
 
-#[inline]
+#[inline(always)]
 fn immediate<P: Processor>(core: &mut CpuCore, cpu: &mut P, size: Size) -> u32 {
     let word = u32::from(extension(core, cpu));
     if size == Size::Long { word << 16 | u32::from(extension(core, cpu)) } else { word }
+}
+
+/// A source that is in a register or in the opcode.
+#[inline(always)]
+pub fn at_hand(core: &CpuCore, op: &Op) -> u32 {
+    match op.source {
+        Source::Register(number) => core.dar[usize::from(number & 15)],
+        Source::Quick(value) => value as u32,
+        _ => 0,
+    }
+}
+
+/// Reads any other source, or raises an address error.
+#[inline(always)]
+pub fn fetched<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<u32> {
+    if matches!(op.source, Source::Immediate) { Some(immediate(core, cpu, op.size)) } else { load(core, cpu, op) }
 }
 
 /// Steps past the opcode and reads the source operand, or raises an address error.
 #[inline(always)]
 pub fn source<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<u32> {
     start::<P>(core);
-    if let Source::Register(number) = op.source {
-        return Some(core.dar[usize::from(number & 15)]);
-    }
     match op.source {
-        Source::Quick(value) => Some(value as u32),
-        Source::Immediate => Some(immediate(core, cpu, op.size)),
-        _ => load(core, cpu, op),
+        Source::Register(_) | Source::Quick(_) => Some(at_hand(core, op)),
+        _ => fetched(core, cpu, op),
     }
 }

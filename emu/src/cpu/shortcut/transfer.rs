@@ -23,15 +23,30 @@ fn apply_to_data(core: &mut CpuCore, op: &Op, size: Size, source: u32) {
     core.set_d(op.register.into(), old & !size.mask() | new & size.mask());
 }
 
+/// Each arm is compiled for its own size.
 #[inline(always)]
-pub fn to_data<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<()> {
-    let source = operand::source(core, cpu, op)?;
-    // Each arm is compiled for its own size.
+fn apply_by_size(core: &mut CpuCore, op: &Op, source: u32) {
     match op.size {
         Size::Byte => apply_to_data(core, op, Size::Byte, source),
         Size::Word => apply_to_data(core, op, Size::Word, source),
         Size::Long => apply_to_data(core, op, Size::Long, source),
     }
+}
+
+#[inline(always)]
+pub fn in_registers<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<()> {
+    operand::start::<P>(core);
+    apply_by_size(core, op, operand::at_hand(core, op));
+    final_prefetch(core, cpu);
+    cpu.retire_plain(op.schedule.clocks);
+    Some(())
+}
+
+#[inline(always)]
+pub fn to_data<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<()> {
+    operand::start::<P>(core);
+    let source = operand::fetched(core, cpu, op)?;
+    apply_by_size(core, op, source);
     finish(core, cpu, op)
 }
 

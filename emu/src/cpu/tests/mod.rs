@@ -6,6 +6,7 @@ mod exceptions;
 mod overlap;
 mod running;
 mod shortcuts;
+mod stream;
 mod vectors;
 
 use std::collections::BTreeMap;
@@ -28,7 +29,7 @@ enum Cycle {
     Acknowledge(u8),
 }
 
-/// Flat memory that records its cycles, and ends a run after every instruction.
+/// Flat memory that records its cycles, and as a rule ends a run after every instruction.
 #[derive(Clone, Default)]
 struct Recorder {
     model_is_68020: bool,
@@ -49,6 +50,8 @@ struct Recorder {
     interrupt: (u8, u64),
     loops: Vec<u32>,
     exit_on_loop: bool,
+    /// A run goes on until this clock.
+    slice_end: u64,
 }
 
 impl Recorder {
@@ -174,7 +177,7 @@ impl Bus for Recorder {
     fn reset_devices(&mut self) {}
 
     fn slice_over(&self) -> bool {
-        true
+        self.clock >= self.slice_end
     }
 
     fn looped(&mut self, target: u32) -> bool {

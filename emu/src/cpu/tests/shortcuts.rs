@@ -30,7 +30,7 @@ fn run_one(cpu: &mut Cpu, opcode: u16, seed: u64) -> Recorder {
     bus.load(start, &[opcode]);
     bus.load(start + 2, &[(); 4].map(|()| rng.u16(..) & (!1 | odd as u16)));
     cpu.set_cacr(8 | rng.u32(..2));
-    if rng.bool() {
+    if rng.bool() && cpu.cache.takes_all() {
         let key = cpu.cache.key(cpu.core.is_supervisor());
         for address in (start..start + 16).step_by(4) {
             cpu.cache.fill(address, key, bus.peek(address, 4));
