@@ -23,8 +23,8 @@ pub struct Watch {
 
 impl Watch {
     #[inline(always)]
-    pub(crate) fn is_on(&self) -> bool {
-        *self != Self::default()
+    pub(crate) fn sees_dma_accesses(&self) -> bool {
+        self.sees_blitter_words() || self.register_writes
     }
 
     /// If so, a blit is made cycle by cycle.

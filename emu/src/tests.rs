@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use crate::computer::{Computer, Pace, Pause};
 use crate::cpu::Bus;
-use crate::{Config, CpuModel, Model};
+use crate::{Config, CpuModel, Model, Watch};
 
 const CODE: u32 = 0x1000;
 const HANDLER: u32 = 0x0800;
@@ -88,9 +88,16 @@ fn random_copper_list(rng: &mut Rng) -> Vec<u16> {
     [list, vec![0xffff, 0xfffe]].concat()
 }
 
-fn run_frame(computer: &mut Computer) {
-    assert_eq!(computer.run(Pace::Full), Pause::Boundary);
-    assert!(computer.settle());
+/// Returns the clocks at which it paused.
+fn run_frame(computer: &mut Computer) -> Vec<u64> {
+    let mut pauses = Vec::new();
+    loop {
+        assert_eq!(computer.run(Pace::Full), Pause::Boundary);
+        pauses.push(computer.board.clock());
+        if computer.settle() {
+            return pauses;
+        }
+    }
 }
 
 #[test]
@@ -103,14 +110,17 @@ fn waiting_programs_run_alike_on_both_paths() {
         let [mut exact, mut fast] = [true, false].map(|exact| {
             let mut computer = computer(model, cpu, exact, &program);
             (COPPER_LIST..).step_by(2).zip(&list).for_each(|(address, &word)| computer.board.poke(address, word));
+            let mut watch = Watch::default();
+            watch.blits = seed % 3 == 0;
+            computer.board.set_watch(watch);
             computer
         });
         for frame in 0..6 {
             let [want, got] = [&mut exact, &mut fast].map(|computer| {
-                run_frame(computer);
+                let pauses = run_frame(computer);
                 let memory: Vec<u16> = (0..0x2_1000).step_by(2).map(|address| computer.board.peek(address)).collect();
                 (
-                    (computer.board.clock(), computer.cpu.instructions(), computer.cpu.fingerprint()),
+                    (pauses, computer.cpu.instructions(), computer.cpu.fingerprint()),
                     (memory, computer.board.chipset.picture()),
                 )
             });

@@ -38,6 +38,31 @@ fn a_wait_stops_short_of_anything_that_asks_for_attention() {
 }
 
 #[test]
+fn a_wait_runs_on_through_a_watched_blit_and_stops_short_of_its_start_and_end() {
+    let watch = Watch { blits: true, ..Watch::default() };
+    for (width, paused) in (1..40).flat_map(|width| [(width, false), (width, true)]) {
+        let mut chipset = chipset(Stepping::Fast);
+        chipset.poke_all(&[(BLTCON0, 0x0100), (BLTDPTH, 1), (BLTSIZE, 300 << 6 | width)]);
+        chipset.set_watch(watch);
+        assert!(!chipset.stays_undisturbed(LINE, 300 * LINE) && !chipset.wants_attention());
+        assert!(chipset.now() > 500 * u64::from(width), "{width} words");
+        if paused {
+            chipset.pass(u64::from(width) % 7);
+            chipset.poke(DMACON, dma::BLTEN);
+            chipset.run_copper(&[wait(200, 0), (DMACON, SETCLR | dma::BLTEN)]);
+            chipset.set_attention(false);
+            chipset.stays_undisturbed(LINE, 300 * LINE);
+            assert!(!chipset.wants_attention(), "{width} words");
+        }
+    }
+    let mut chipset = chipset(Stepping::Fast);
+    chipset.poke(COPCON, 2);
+    chipset.run_copper(&[wait(5, 0), (BLTSIZE, 1 << 6 | 1)]);
+    chipset.set_watch(watch);
+    assert!(!chipset.stays_undisturbed(LINE, 9 * LINE) && !chipset.wants_attention());
+}
+
+#[test]
 fn a_blit_that_becomes_a_line_interrupts_sooner() {
     let [exact, fast] = [Stepping::Exact, Stepping::Fast].map(|stepping| {
         let mut chipset = chipset(stepping);

@@ -15,7 +15,7 @@ pub(crate) struct Horizons {
     /// Slots before this raise no interrupt and end no frame.
     pub interrupts: ColourClock,
     /// The blit cannot end before this. It is [`NEVER`] if the Blitter is off the bus.
-    blit_end: ColourClock,
+    pub blit_end: ColourClock,
 }
 
 impl Horizons {

@@ -126,16 +126,25 @@ impl Chipset {
 
     #[inline(never)]
     fn run_while_undisturbed(&mut self, since: ColourClock, until: ColourClock) -> bool {
-        // The end of a frame and the journal ask for attention, which has no delay.
-        let may_run = self.stepping == Stepping::Fast && !self.journal.watch.is_on();
-        while may_run && self.interrupts.settles_at() <= since && self.beam.vpos != 0 {
+        while self.stepping == Stepping::Fast && self.interrupts.settles_at() <= since {
             let known = self.now.max(self.horizons.interrupts);
-            if until <= known {
+            let next = until.min(known + PIN_DELAY);
+            if self.may_want_attention_before(next) {
+                return false;
+            } else if until <= known {
                 return true;
             }
-            self.run_busy_until(until.min(known + PIN_DELAY));
+            self.run_busy_until(next);
         }
         false
+    }
+
+    /// For a time a few slots beyond the horizon. Unlike an interrupt, the wish for attention has no delay.
+    #[inline(always)]
+    fn may_want_attention_before(&self, time: ColourClock) -> bool {
+        let watch = &self.journal.watch;
+        let may_end_blit = self.blitter.running() && !(self.blitter_has_bus() && time <= self.horizons.blit_end);
+        self.beam.vpos == 0 || watch.sees_dma_accesses() || watch.blits && (may_end_blit || self.copper.danger)
     }
 
     /// Runs with the CPU stopped, until its pins change or the frame ends. Returns that time, at least `time + 1`.
