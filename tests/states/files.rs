@@ -36,7 +36,7 @@ fn a_state_is_refused_if_it_is_damaged_newer_or_of_other_media() {
         (good[..good.len() / 2].to_vec(), "cut short"),
         (good[..good.len() - 1].to_vec(), "cut short"),
         (changed(good.len() / 2), "damaged"),
-        (changed(9), "format 5"),
+        (changed(9), "format 6"),
     ] {
         fs::write(&path, bytes).unwrap();
         headless(&program, 1).option("--load-state", &path).run().exits(2, &["game.state", cause]);
