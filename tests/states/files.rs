@@ -35,7 +35,9 @@ fn a_state_is_refused_if_it_is_damaged_newer_or_of_other_media() {
         (Vec::new(), "not a Spellbound state"),
         (good[..good.len() / 2].to_vec(), "cut short"),
         (good[..good.len() - 1].to_vec(), "cut short"),
-        (changed(good.len() / 2), "damaged"),
+        // One bit of the stream may only choose another copy of the same bytes, so it is the checksum that is changed.
+        (changed(good.len() - 6), "checksum"),
+        ([&good[..good.len() / 2], &[0x55; 64], &good[good.len() / 2..]].concat(), "damaged"),
         (changed(9), "format 6"),
     ] {
         fs::write(&path, bytes).unwrap();
