@@ -1,6 +1,7 @@
 //! The monitor: the part of each field that is not blanked, kept at hires width.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use educe::Educe;
 use serde::{Deserialize, Serialize};
@@ -56,11 +57,22 @@ impl Glass {
 /// A whole frame: hires pixels across, border included. Lines are doubled, or woven from two fields when interlaced.
 ///
 /// At a doubled scan rate, such as DblPAL's, each superhires pixel is there twice.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Picture {
     width: usize,
-    pixels: Vec<u32>,
+    /// Every row, or every second one.
+    rows: Vec<u32>,
+    /// For a picture whose lines are doubled. That is left to whoever shows it, who may be on another thread.
+    doubled: Option<OnceLock<Vec<u32>>>,
 }
+
+impl PartialEq for Picture {
+    fn eq(&self, other: &Self) -> bool {
+        self.width == other.width && self.pixels() == other.pixels()
+    }
+}
+
+impl Eq for Picture {}
 
 impl Picture {
     /// Pixels in a row: 752 for PAL and NTSC.
@@ -70,12 +82,13 @@ impl Picture {
 
     /// Rows: 574 for PAL and 484 for NTSC.
     pub fn height(&self) -> usize {
-        self.pixels.len() / self.width
+        self.rows.len() / self.width * if self.doubled.is_some() { 2 } else { 1 }
     }
 
     /// The pixels as 0x00RRGGBB, row by row.
     pub fn pixels(&self) -> &[u32] {
-        &self.pixels
+        let double = || self.rows.chunks(self.width).flat_map(|row| [row; 2]).collect::<Vec<_>>().concat();
+        self.doubled.as_ref().map_or(&self.rows, |doubled| doubled.get_or_init(double))
     }
 }
 
@@ -179,19 +192,18 @@ impl Screen {
     pub fn picture(&self) -> Picture {
         let [_, last, before] = &self.fields;
         let woven = last.interlaced && last.long != before.long && last.raster == before.raster;
-        let (upper, lower) = match (woven, last.long) {
-            (false, _) => (last, last),
-            (true, true) => (last, before),
-            (true, false) => (before, last),
-        };
         let (width, copies) = (last.glass.width(), 2 >> last.glass.shift);
-        let mut pixels = Vec::with_capacity(2 * copies * last.pixels.len());
-        for row in upper.pixels.chunks(width).zip(lower.pixels.chunks(width)).flat_map(<[_; 2]>::from) {
-            match copies {
-                1 => pixels.extend_from_slice(row),
-                _ => pixels.extend(row.iter().flat_map(|&pixel| [pixel; 2])),
-            }
+        let mut rows = Vec::with_capacity((1 + usize::from(woven)) * copies * last.pixels.len());
+        let mut push = |row: &[u32]| match copies {
+            1 => rows.extend_from_slice(row),
+            _ => rows.extend(row.iter().flat_map(|&pixel| [pixel; 2])),
+        };
+        if woven {
+            let (upper, lower) = if last.long { (last, before) } else { (before, last) };
+            upper.pixels.chunks(width).zip(lower.pixels.chunks(width)).flat_map(<[_; 2]>::from).for_each(push);
+        } else {
+            push(&last.pixels);
         }
-        Picture { width: copies * width, pixels }
+        Picture { width: copies * width, rows, doubled: (!woven).then(OnceLock::new) }
     }
 }
