@@ -13,6 +13,17 @@ use crate::{devices, dos, drawing, exec, floppy, graphics, intuition, layers, re
 /// The `ENTRIES` of each file of a folder.
 pub type Parts = &'static [&'static [Entry]];
 
+/// When a module's base is made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Start {
+    Boot,
+    /// It is resident, and takes no memory until it is opened.
+    #[allow(dead_code)]
+    FirstOpen,
+    /// An Amiga loads it from the Workbench disk. So it is not resident, and a copy on the media is used in its place.
+    Disk,
+}
+
 /// A library, device or resource in the ROM.
 pub struct Module {
     /// Fixes the addresses of its stubs, so it never changes.
@@ -29,7 +40,8 @@ pub struct Module {
     pub missing: &'static str,
     /// Whether a machine's ROM has it.
     pub is_fitted: fn(&Hardware) -> bool,
-    /// Fills in the base at boot.
+    pub start: Start,
+    /// Fills in the base.
     pub init: fn(&mut Context, Ptr<Library>) -> Result<()>,
 }
 
@@ -48,6 +60,7 @@ pub const fn library(slot: u8, name: &'static str, revision: u8, missing: &'stat
         parts,
         missing,
         is_fitted,
+        start: Start::Boot,
         init: |_, _| Ok(()),
     }
 }
@@ -187,7 +200,7 @@ mod tests {
     fn no_slot_routine_number_or_step_name_is_used_twice() {
         let (mut slots, mut routines, mut steps) = (HashMap::new(), HashMap::new(), HashMap::new());
         for module in MODULES.iter() {
-            assert!(u32::from(module.slot) < crate::rom::MODULE_SLOTS);
+            assert!(u32::from(module.slot) < crate::rom::MODULE_SLOTS && module.slot != crate::rom::RESET_SLOT);
             assert_eq!(slots.insert(module.slot, module.name), None);
             for entry in module.entries() {
                 match entry.kind {

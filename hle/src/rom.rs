@@ -31,8 +31,10 @@ const EXCEPTIONS: u32 = ROM_BASE + 0x400;
 pub const EXCEPTION_VECTORS: u8 = 64;
 const MODULE_AREA: u32 = ROM_BASE + 0x1_0000;
 const MODULE_SIZE: u32 = 0x1000;
-/// They end at $FC0000.
-pub const MODULE_SLOTS: u32 = 48;
+/// They end at $FD0000.
+pub const MODULE_SLOTS: u32 = 64;
+/// No module has this slot, because programs jump to the reset code of a 256 KB ROM at $FC0000.
+pub const RESET_SLOT: u8 = 48;
 const NAME: u32 = 0x20;
 const ID_STRING: u32 = 0x60;
 const FUNCTIONS: u32 = 0x100;
@@ -178,7 +180,7 @@ fn module_start(slot: u8) -> u32 {
 /// The slot that holds an address, and the offset into it.
 pub fn module_at(address: u32) -> Option<(u8, u32)> {
     let within = address.checked_sub(MODULE_AREA).filter(|&within| within < MODULE_SLOTS * MODULE_SIZE)?;
-    Some(((within / MODULE_SIZE) as u8, within % MODULE_SIZE))
+    Some(((within / MODULE_SIZE) as u8, within % MODULE_SIZE)).filter(|&(slot, _)| slot != RESET_SLOT)
 }
 
 impl Module {

@@ -1,11 +1,10 @@
 //! From reset to the first task.
 
 use super::types::*;
-use super::{alarms, cpu, exceptions, heap, interrupts, libraries, lists, memory, residents, scheduler, tasks};
+use super::{alarms, cpu, exceptions, heap, interrupts, lists, memory, residents, rom_modules, scheduler, tasks};
 use crate::custom::*;
-use crate::modules::{self, EXEC, Module};
+use crate::modules::{self, EXEC, Start};
 use crate::prelude::*;
-use crate::rom::Stub;
 
 /// Chip RAM below this is left to the vectors and to programs that keep things there.
 const CHIP_LOWER: u32 = 0x1000;
@@ -42,13 +41,9 @@ pub fn reset(os: &mut Context) -> Result<Ptr> {
     }
     quiet_hardware(os);
     make_exec_base(os)?;
-    for module in modules::fitted(os.hardware) {
-        let base = if module.slot == EXEC.slot { os.sys().library() } else { make_base(os, module)? };
-        residents::describe_base(os, base, module.resident());
-        os.set(base.revision(), module.revision.into());
-        libraries::publish(os, base, module.kind)?;
-        os.state.bases.insert(module.slot, base);
-        (module.init)(os, base)?;
+    rom_modules::install(os, &EXEC, os.sys().library())?;
+    for module in modules::fitted(os.hardware).filter(|module| module.start == Start::Boot) {
+        rom_modules::start(os, module)?;
     }
     Ok(scheduler::dispatch(os))
 }
@@ -57,7 +52,7 @@ pub fn reset(os: &mut Context) -> Result<Ptr> {
 /// header of chip RAM, which is kept out of the way of loaders. Any other header starts its region, as `AddMemList`
 /// has it: programs take the one's address for the other's.
 fn make_exec_base(os: &mut Context) -> Result<()> {
-    let (regions, functions) = (regions(os), stubs(&EXEC));
+    let (regions, functions) = (regions(os), rom_modules::stubs(&EXEC));
     let base_size = (residents::negative_size(&functions) + ExecBase::SIZE).next_multiple_of(8);
     let size = base_size + MemHeader::SIZE;
     let best = regions.first().ok_or_else(|| Fault::bad_input("the machine has no memory to boot in"))?;
@@ -78,16 +73,6 @@ fn make_exec_base(os: &mut Context) -> Result<()> {
         os.set(header.node().name(), name);
     }
     Ok(())
-}
-
-fn stubs(module: &Module) -> Vec<Ptr> {
-    module.offsets().map(|offset| Stub::Function { slot: module.slot, offset }.address()).collect()
-}
-
-fn make_base(os: &mut Context, module: &Module) -> Result<Ptr<Library>> {
-    let functions = stubs(module);
-    let block = memory::require(os, residents::negative_size(&functions) + module.base_size)?;
-    Ok(residents::lay_out(os, block, &functions, module.base_size))
 }
 
 fn quiet_hardware(os: &mut Context) {
@@ -143,7 +128,7 @@ pub fn init(os: &mut Context, base: Ptr<Library>) -> Result<()> {
     os.set(sys.power_supply_frequency(), hertz);
     os.set(sys.eclock_frequency(), (hardware.colour_clock() / 5) as u32);
 
-    residents::list_rom_modules(os)?;
+    rom_modules::list_residents(os)?;
     interrupts::init(os)?;
     // First in the chain, because a program's server that ends the chain must not stop the clock.
     interrupts::add_own_server(os, interrupts::INTB_VERTB, i8::MAX, alarms::ClockServer.address(), Ptr::NULL)

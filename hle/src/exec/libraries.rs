@@ -3,7 +3,7 @@
 use super::residents::VECTOR_SIZE;
 use super::rom_library::{Close, Expunge, Open};
 use super::types::*;
-use super::{cpu, lists, loader, scheduler};
+use super::{cpu, lists, loader, rom_modules, scheduler};
 use crate::dos::segments;
 use crate::dos::types::Segment;
 use crate::prelude::*;
@@ -60,6 +60,9 @@ fn set_function(os: &mut Context, library: Ptr<Library>, offset: i16, function: 
 }
 
 fn open_resource(os: &mut Context, name: Text) -> Result<Ptr<Node>> {
+    if let Some(module) = rom_modules::find_waiting(os, NT_RESOURCE, &os.text(name)) {
+        rom_modules::start(os, module)?;
+    }
     lists::find_name(os, os.sys().resource_list(), name)
 }
 

@@ -2,11 +2,11 @@
 
 use super::residents::{self, InitResident};
 use super::types::*;
-use super::{lists, memory, scheduler};
+use super::{lists, memory, rom_modules, scheduler};
 use crate::dos::segments::{self, LoadSeg};
 use crate::dos::types::Segment;
 use crate::dos::{names, paths};
-use crate::modules::{DOS, EXEC};
+use crate::modules::{DOS, EXEC, Start};
 use crate::prelude::*;
 
 declare! {
@@ -47,11 +47,15 @@ pub fn load_call(kind: u8, name: Text) -> Call {
 }
 
 fn load(os: &mut Context, kind: u8, name: Text) -> Result<Flow<Ptr<Library>>> {
+    let (wanted, Family { opener, search_path, .. }) = (os.text(name), family(kind));
+    let built_in = rom_modules::find_waiting(os, kind, names::file_part(&wanted));
+    if let Some(resident) = built_in.filter(|module| module.start != Start::Disk) {
+        return rom_modules::start(os, resident).map(Flow::Done);
+    }
     // A boot block runs before there is any volume to load from.
     if os.state.dos.boot_handler.is_null() {
         return Ok(Flow::Done(Ptr::NULL));
     }
-    let (wanted, Family { opener, search_path, .. }) = (os.text(name), family(kind));
     let places = if wanted.contains(':') { &[""] } else { search_path.as_slice() };
     for path in places.iter().map(|place| format!("{place}{wanted}")) {
         if paths::is_file(os, &path)? {
@@ -61,6 +65,9 @@ fn load(os: &mut Context, kind: u8, name: Text) -> Result<Flow<Ptr<Library>>> {
             let call = Call::vector(os.base(&DOS), LoadSeg).with(Reg::D1, path);
             return Ok(Flow::call(call, ModuleLoaded(kind, name, path)));
         }
+    }
+    if let Some(module) = built_in {
+        return rom_modules::start(os, module).map(Flow::Done);
     }
     os.notice(format!("{opener}: {wanted:?} is neither built in nor on the disc"));
     Ok(Flow::Done(Ptr::NULL))

@@ -22,6 +22,7 @@ pub mod reset;
 pub mod residents;
 pub mod rom_device;
 pub mod rom_library;
+pub mod rom_modules;
 pub mod scheduler;
 pub mod semaphores;
 pub mod serial;

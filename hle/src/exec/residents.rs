@@ -2,8 +2,7 @@
 
 use super::allocation::alloc_mem_call;
 use super::types::*;
-use super::{cpu, libraries, memory};
-use crate::modules::{self, MODULES};
+use super::{cpu, libraries, rom_modules};
 use crate::prelude::*;
 use crate::rom;
 
@@ -145,14 +144,6 @@ fn init_returned(os: &mut Context) -> Ptr<Library> {
     os.returned.d0()
 }
 
-/// Points `ResModules` at the ROM's tags.
-pub fn list_rom_modules(os: &mut Context) -> Result<()> {
-    let table = memory::require(os, 4 * (MODULES.len() as u32 + 1))?;
-    modules::fitted(os.hardware).zip(0..).for_each(|(module, index)| os.set(table.index(index), module.resident()));
-    os.set(os.sys().res_modules(), table);
-    Ok(())
-}
-
 fn find_resident(os: &mut Context, name: Text) -> Result<Ptr<Resident>> {
     let (name, tags) = (os.text_bytes(name), super::reset::residents(os, os.get(os.sys().res_modules()))?);
     Ok(tags.into_iter().find(|tag| os.text_bytes(os.get(tag.name())) == name).unwrap_or_default())
@@ -164,15 +155,19 @@ pub fn scan(os: &Context, code: Ptr, size: u32) -> Option<Ptr<Resident>> {
     places.find(|&tag| os.get(tag.match_word()) == RTC_MATCHWORD && os.get(tag.match_tag()) == tag)
 }
 
-fn init_resident(os: &mut Context, resident: Ptr<Resident>, seg_list: Bptr) -> Flow<Ptr<Library>> {
-    let Some(init) = os.get(resident.init()).non_null() else { return Flow::Done(Ptr::NULL) };
+fn init_resident(os: &mut Context, resident: Ptr<Resident>, seg_list: Bptr) -> Result<Flow<Ptr<Library>>> {
+    let waiting = rom_modules::waiting(os).find(|module| module.resident() == resident);
+    if let Some(module) = waiting {
+        return rom_modules::start(os, module).map(Flow::Done);
+    }
+    let Some(init) = os.get(resident.init()).non_null() else { return Ok(Flow::Done(Ptr::NULL)) };
     if os.get(resident.flags()) & RTF_AUTOINIT == 0 {
-        return Flow::call(init_call(os, init, Ptr::NULL, seg_list), InitReturned());
+        return Ok(Flow::call(init_call(os, init, Ptr::NULL, seg_list), InitReturned()));
     }
     let tables = init.cast::<AutoInit>();
     let call = Call::vector(os.sys(), MakeLibrary).with(Reg::A0, os.get(tables.vectors()));
     let call = call.with(Reg::A1, 0).with(Reg::A2, 0).with(Reg::D0, os.get(tables.data_size())).with(Reg::D1, seg_list);
-    Flow::call(call, ResidentMade(resident, seg_list))
+    Ok(Flow::call(call, ResidentMade(resident, seg_list)))
 }
 
 /// The tag supplies whatever the library's own table leaves out.
