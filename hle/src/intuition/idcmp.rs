@@ -8,6 +8,7 @@ use crate::exec::types::{MsgPort, Node, PA_IGNORE};
 use crate::exec::{lists, memory, ports};
 use crate::prelude::*;
 use crate::resources::clock::{self, MICROS};
+use crate::support::tags::TagItem;
 
 declare! {
     functions {
@@ -15,6 +16,9 @@ declare! {
         -498 SetMouseQueue(window: Ptr<Window> = A0, length: u16 = D0) -> i32 = set_mouse_queue;
     }
 }
+
+pub const IDCMP_IDCMPUPDATE: u32 = 0x80_0000;
+pub const IDCMP_GADGETHELP: u32 = 0x400_0000;
 
 /// A program that never replies loses messages after this many, and not all of its memory.
 const MOST_UNANSWERED: usize = 500;
@@ -64,6 +68,11 @@ pub fn modify_idcmp(os: &mut Context, window: Ptr<Window>, Bits(flags): Bits) ->
     Ok(true)
 }
 
+fn free_message(os: &mut Context, message: Ptr<IntuiMessage>) -> Result<()> {
+    let size = os.state.intuition.message_sizes.remove(&message).unwrap_or(IntuiMessage::SIZE);
+    memory::free(os, message, size)
+}
+
 fn close_ports(os: &mut Context, window: Ptr<Window>) -> Result<()> {
     let (user_port, own_port) = (os.replace(window.user_port(), Ptr::NULL), os.replace(window.own_port(), Ptr::NULL));
     let unread = user_port.non_null().map(|port| lists::nodes(os, port.messages())).transpose()?.unwrap_or_default();
@@ -71,7 +80,7 @@ fn close_ports(os: &mut Context, window: Ptr<Window>) -> Result<()> {
         if unread.contains(&message) {
             lists::remove(os, message.cast::<Node>());
         }
-        memory::free(os, message, IntuiMessage::SIZE)?;
+        free_message(os, message)?;
     }
     if own_port == user_port {
         ports::delete_msg_port(os, own_port)?;
@@ -85,14 +94,23 @@ fn unanswered(os: &mut Context, window: Ptr<Window>) -> Result<Vec<Ptr<IntuiMess
     let (mut sent, replies) = (os.state.intuition.windows[&window].clone(), os.get(window.window_port()).messages());
     let answered: Vec<_> = (0..sent.len()).map_while(|_| lists::rem_head(os, replies).non_null()).collect();
     for message in sent.extract_if(.., |message| answered.contains(&message.cast())) {
-        memory::free(os, message, IntuiMessage::SIZE)?;
+        free_message(os, message)?;
     }
     os.state.intuition.windows.insert(window, sent.clone());
     Ok(sent)
 }
 
+/// Sends `IDCMP_IDCMPUPDATE` with a copy of these tags, which lasts until the reply.
+pub fn send_update(os: &mut Context, window: Ptr<Window>, code: u16, tags: &[(u32, u32)]) -> Result<bool> {
+    deliver(os, window, Note { code, ..Note::of(IDCMP_IDCMPUPDATE) }, Some(tags))
+}
+
 /// Says whether the window wants such messages, even if too many are waiting for this one to be sent.
 pub fn send(os: &mut Context, window: Ptr<Window>, note: Note) -> Result<bool> {
+    deliver(os, window, note, None)
+}
+
+fn deliver(os: &mut Context, window: Ptr<Window>, note: Note, tags: Option<&[(u32, u32)]>) -> Result<bool> {
     let (flags, port, reply_port) =
         (os.get(window.idcmp_flags()), os.get(window.user_port()), os.get(window.window_port()));
     if check_window(os, window).is_err() || flags & note.class == 0 || port.is_null() || reply_port.is_null() {
@@ -111,18 +129,32 @@ pub fn send(os: &mut Context, window: Ptr<Window>, note: Note) -> Result<bool> {
     if waiting.iter().filter(is_alike).count() >= most || waiting.len() >= MOST_UNANSWERED {
         return Ok(true);
     }
-    let Some(message) = memory::allocate_own::<IntuiMessage>(os, IntuiMessage::SIZE)? else { return Ok(true) };
+    let size = IntuiMessage::SIZE + tags.map_or(0, |tags| TagItem::SIZE * (tags.len() as u32 + 1));
+    let Some(message) = memory::allocate_own::<IntuiMessage>(os, size)? else { return Ok(true) };
+    let list = message.index(1).cast::<TagItem>();
+    if let Some(tags) = tags {
+        os.state.intuition.message_sizes.insert(message, size);
+        for (i, &(tag, data)) in (0..).zip(tags) {
+            os.set(list.index(i).tag(), tag);
+            os.set(list.index(i).data(), data);
+        }
+    }
     os.state.intuition.windows.entry(window).or_default().push(message);
     let is_delta = flags & IDCMP_DELTAMOVE != 0 && note.class & (IDCMP_MOUSEMOVE | IDCMP_MOUSEBUTTONS) != 0;
     let [x, y] = if is_delta { note.delta } else { [os.get(window.mouse_x()), os.get(window.mouse_y())] };
-    let address = if note.class == IDCMP_RAWKEY { message.previous_keys().cast() } else { note.address };
+    let address = match note.class {
+        IDCMP_RAWKEY => message.previous_keys().cast(),
+        IDCMP_IDCMPUPDATE => list.cast(),
+        IDCMP_GADGETHELP => note.address,
+        _ => note.address.non_null().unwrap_or(window.cast()),
+    };
     let time = clock::system_time(os);
     os.set(message.message().reply_port(), reply_port);
     os.set(message.message().length(), IntuiMessage::SIZE as u16);
     os.set(message.class(), note.class);
     os.set(message.code(), note.code);
     os.set(message.qualifier(), qualifier);
-    os.set(message.i_address(), address.non_null().unwrap_or(window.cast()));
+    os.set(message.i_address(), address);
     os.set(message.previous_keys(), note.previous_keys);
     os.set(message.mouse_x(), x);
     os.set(message.mouse_y(), y);

@@ -3,21 +3,22 @@
 mod arrangement;
 mod buffers;
 mod frames;
-mod gadgets;
-mod idcmp;
+pub mod gadgets;
+pub mod idcmp;
 mod imagery;
 mod input;
 mod menus;
 mod mouse;
 mod new_screen;
 mod new_window;
-mod orders;
+pub mod orders;
 pub mod pointer;
 mod preferences;
 mod public;
 mod remember;
 mod requesters;
 mod screens;
+mod takeover;
 pub mod types;
 mod window_box;
 mod windows;
@@ -36,7 +37,6 @@ const PARTS: Parts = &[
     arrangement::ENTRIES,
     buffers::ENTRIES,
     frames::ENTRIES,
-    gadgets::ENTRIES,
     idcmp::ENTRIES,
     imagery::ENTRIES,
     input::ENTRIES,
@@ -54,7 +54,7 @@ const PARTS: Parts = &[
 
 pub static INTUITION: Module = Module {
     base_size: IntuitionBase::SIZE,
-    parts: &[PARTS],
+    parts: &[PARTS, gadgets::PARTS],
     init,
     ..library(3, "intuition.library", 85, include_str!("../missing/intuition.txt"))
 };
@@ -66,6 +66,9 @@ pub struct State {
     pointer: pointer::State,
     /// Every open window, with the messages that it has been sent and that have not been taken back.
     windows: BTreeMap<Ptr<Window>, Vec<Ptr<IntuiMessage>>>,
+    /// Of those messages that have a tag list behind them.
+    #[serde(default)]
+    message_sizes: BTreeMap<Ptr<IntuiMessage>, u32>,
     /// The gadget that the left button went down on.
     pressed: Option<Ptr<Gadget>>,
     workbench: Ptr<Screen>,

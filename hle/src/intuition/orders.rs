@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use super::INTUITION;
 use crate::call::{Routine, Step};
 use crate::drawing::types::RastPort;
 use crate::exec::memory;
@@ -11,12 +12,16 @@ use crate::modules::{GRAPHICS, Module};
 use crate::prelude::*;
 
 declare! {
+    routines of INTUITION {
+        200 ObeyOrders(run: u32 = D0) -> Bits = obey_orders;
+    }
     steps {
         OrderObeyed(run: u32) -> Bits = order_obeyed;
     }
 }
 
 const LONGEST_RUN: usize = 1 << 14;
+const H_ENTRY: u32 = 8;
 
 /// The offsets of what Intuition calls.
 #[allow(non_upper_case_globals)]
@@ -27,6 +32,9 @@ pub mod vectors {
     pub const Move: i16 = -240;
     pub const Draw: i16 = -246;
     pub const RectFill: i16 = -306;
+    pub const BltPattern: i16 = -312;
+    pub const LockLayerRom: i16 = -432;
+    pub const UnlockLayerRom: i16 = -438;
     pub const BltBitMapRastPort: i16 = -606;
     pub const EraseRect: i16 = -810;
     pub const SetABPenDrMd: i16 = -894;
@@ -39,6 +47,7 @@ pub mod vectors {
     pub const EndUpdate: i16 = -84;
     pub const DeleteLayer: i16 = -90;
     pub const MoveLayerInFrontOf: i16 = -168;
+    pub const InstallClipRegion: i16 = -174;
     pub const MoveSizeLayer: i16 = -180;
     pub const CreateUpfrontHookLayer: i16 = -186;
     pub const InstallLayerInfoHook: i16 = -204;
@@ -86,7 +95,12 @@ pub struct State {
 }
 
 impl Orders {
-    fn add(&mut self, address: Ptr) -> &mut Order {
+    pub fn is_empty(&self) -> bool {
+        self.calls.is_empty() && self.scratch.is_empty()
+    }
+
+    /// A call of any code. D0 holds the result of the call before, unless it is given another value.
+    pub fn add(&mut self, address: Ptr) -> &mut Order {
         let last = self.calls.len();
         self.calls.push_back(Order { address, registers: Vec::new(), result: Ptr::NULL });
         &mut self.calls[last]
@@ -95,6 +109,11 @@ impl Orders {
     pub fn call(&mut self, os: &Context, module: &Module, offset: i16) -> &mut Order {
         let base = os.base(module);
         self.add(base.before(offset.unsigned_abs().into())).with(Reg::A6, base)
+    }
+
+    /// A call of a `struct Hook`, as `CallHookPkt` makes it.
+    pub fn hook(&mut self, os: &Context, hook: Ptr, object: impl Value, message: impl Value) -> &mut Order {
+        self.add(os.get(hook.after(H_ENTRY))).with(Reg::A0, hook).with(Reg::A2, object).with(Reg::A1, message)
     }
 
     pub fn graphics(&mut self, os: &Context, offset: i16) -> &mut Order {
@@ -117,11 +136,15 @@ impl Orders {
 
     /// Memory that lasts until the last call is over.
     pub fn scratch<T: Layout>(&mut self, os: &mut Context) -> Result<Ptr<T>> {
+        self.scratch_bytes(os, T::SIZE).map(Ptr::cast)
+    }
+
+    pub fn scratch_bytes(&mut self, os: &mut Context, size: u32) -> Result<Ptr> {
         if self.calls.len() > LONGEST_RUN {
             return Err(Fault::misuse("guest crash: the list of things to draw has no end"));
         }
-        let memory = memory::require::<T>(os, T::SIZE)?;
-        self.scratch.push((memory.cast(), T::SIZE));
+        let memory = memory::require(os, size)?;
+        self.scratch.push((memory, size));
         Ok(memory)
     }
 
@@ -139,11 +162,27 @@ impl Orders {
 
     /// Makes the calls, and ends the function with the result of the last.
     pub fn run_for_result<R: Value>(self, os: &mut Context) -> Result<Flow<R>> {
-        let state = &mut os.state.intuition.orders;
-        state.started = state.started.wrapping_add(1);
-        let run = state.started;
+        let run = new_run(os);
         next(os, run, self, 0)
     }
+
+    /// One call that makes them all, for a function that goes on at a step. Its result is that of the last.
+    pub fn into_call(self, os: &mut Context) -> Call {
+        let run = new_run(os);
+        os.state.intuition.orders.runs.insert(run, self);
+        Call::to(ObeyOrders.address()).with(Reg::D0, run)
+    }
+}
+
+fn new_run(os: &mut Context) -> u32 {
+    let state = &mut os.state.intuition.orders;
+    state.started = state.started.wrapping_add(1);
+    state.started
+}
+
+fn obey_orders(os: &mut Context, run: u32) -> Result<Flow<Bits>> {
+    let orders = os.state.intuition.orders.runs.remove(&run).unwrap_or_default();
+    next(os, run, orders, 0)
 }
 
 fn next<R: Value>(os: &mut Context, run: u32, orders: Orders, last_result: u32) -> Result<Flow<R>> {
@@ -151,7 +190,8 @@ fn next<R: Value>(os: &mut Context, run: u32, orders: Orders, last_result: u32) 
         orders.scratch.into_iter().try_for_each(|(memory, size)| memory::free(os, memory, size))?;
         return Ok(Flow::Done(R::from_raw(orders.result.unwrap_or(last_result))));
     };
-    let call = order.registers.iter().fold(Call::to(order.address), |call, &(reg, value)| call.with(reg, value));
+    let call = Call::to(order.address).with(Reg::D0, last_result);
+    let call = order.registers.iter().fold(call, |call, &(reg, value)| call.with(reg, value));
     os.state.intuition.orders.runs.insert(run, orders);
     Ok(Flow::Call(call, OrderObeyed(run).resume()))
 }

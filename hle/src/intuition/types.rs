@@ -184,7 +184,9 @@ layout! {
         24 flags: u32,
         28 menu_strip: Ptr<Menu>,
         32 title: Text,
+        36 first_request: Ptr<Requester>,
         40 dm_request: Ptr,
+        44 req_count: i16,
         46 screen: Ptr<Screen>,
         50 rast_port: Ptr<RastPort>,
         54 borders: u8,
@@ -265,6 +267,10 @@ layout! {
         18 gadget_render: Ptr,
         22 select_render: Ptr,
         26 text: Ptr<IntuiText>,
+        30 mutual_exclude: Ptr,
+        34 special_info: Ptr,
+        38 gadget_id: u16,
+        40 user_data: Ptr,
     }
 
     Menu[30] {
@@ -282,7 +288,18 @@ layout! {
     }
 
     Requester[112] {
+        0 older: Ptr<Requester>,
+        4 bounds: IBox,
+        12 rel_left: i16,
+        16 first_gadget: Ptr<Gadget>,
+        20 border: Ptr<Border>,
         24 text: Ptr<IntuiText>,
+        28 flags: u16,
+        30 back_fill: u8,
+        32 layer: Ptr<Layer>,
+        68 image_bit_map: Ptr<BitMap>,
+        72 window: Ptr<Window>,
+        76 image: Ptr<Image>,
     }
 
     IntuiText[20] {

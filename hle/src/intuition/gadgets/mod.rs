@@ -1,5 +1,11 @@
 //! A window's list of gadgets. Boolean gadgets answer the mouse; the other kinds are left out, with a notice.
 
+pub mod info;
+pub mod prop;
+pub mod string;
+pub mod types;
+
+use self::types::*;
 use super::idcmp::{self, Note};
 use super::orders::Orders;
 use super::types::*;
@@ -26,19 +32,9 @@ declare! {
     }
 }
 
-const GFLG_GADGHIGHBITS: u16 = 0x0003;
-const GFLG_GADGHIMAGE: u16 = 0x0002;
-const GFLG_GADGIMAGE: u16 = 0x0004;
-/// RELRIGHT, RELBOTTOM, RELWIDTH and RELHEIGHT: a field of the box counts from the window's size.
-const GFLG_RELATIVE: [u16; 4] = [0x0010, 0x0008, 0x0020, 0x0040];
-const GFLG_SELECTED: u16 = 0x0080;
-const GFLG_DISABLED: u16 = 0x0100;
-const GFLG_LABELMASK: u16 = 0x3000;
-const GACT_RELVERIFY: u16 = 0x0001;
-const GACT_IMMEDIATE: u16 = 0x0002;
-const GACT_TOGGLESELECT: u16 = 0x0100;
-const GTYP_GTYPEMASK: u16 = 0x0007;
-const GTYP_BOOLGADGET: u16 = 1;
+pub const PARTS: crate::modules::Parts = &[ENTRIES, info::ENTRIES, prop::ENTRIES, string::ENTRIES];
+
+const GFLG_RELATIVE: [u16; 4] = [GFLG_RELRIGHT, GFLG_RELBOTTOM, GFLG_RELWIDTH, GFLG_RELHEIGHT];
 
 fn list(os: &Context, first: Ptr<Gadget>) -> Result<Vec<Ptr<Gadget>>> {
     chain(os, first, Ptr::<Gadget>::next)
