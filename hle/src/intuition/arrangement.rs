@@ -3,10 +3,12 @@
 use super::new_screen::{SA_BACK_CHILD, SA_FRONT_CHILD, SA_PARENT};
 use super::orders::Orders;
 use super::types::*;
-use super::{INTUITION, base, check_screen, mouse, pointer, read_box, screens, switch};
+use super::{INTUITION, base, check_screen, mouse, patches, pointer, read_box, screens, switch};
+use crate::custom::{DMACON, SETCLR};
 use crate::graphics::modes::{Mode, Monitor};
 use crate::graphics::types::{LACE, SPRITES, VP_HIDE, View, ViewPort};
 use crate::graphics::{display, merge, monitors, viewports};
+use crate::modules::GRAPHICS;
 use crate::prelude::*;
 use crate::support::tags::Tags;
 
@@ -19,15 +21,19 @@ declare! {
         -294 ViewAddress() -> Ptr<View> = |os: &mut Context| base(os).view_lord();
         -300 ViewPortAddress(window: Ptr<Window> = A0) -> Ptr<ViewPort>
             = |os: &mut Context, window: Ptr<Window>| os.get(window.screen()).view_port();
-        -378 MakeScreen(screen: Ptr<Screen> = A0) -> u32 = make_screen;
-        -384 RemakeDisplay() -> u32 = remake_display;
-        -390 RethinkDisplay() -> u32 = rethink_display;
+        -378 MakeScreen(screen: Ptr<Screen> = A0) -> u32 = |os: &mut Context, screen| {
+            let mut orders = Orders::default();
+            let result = make_screen(os, screen, &mut orders)?;
+            orders.run(os, result)
+        };
+        -384 RemakeDisplay() -> u32 = |os| await_frame(os, remake);
+        -390 RethinkDisplay() -> u32 = |os| await_frame(os, rethink);
         -786 ScreenDepth(screen: Ptr<Screen> = A0, flags: Bits = D0) -> () = screen_depth;
         -792 ScreenPosition(screen: Ptr<Screen> = A0, flags: Bits = D0, x1: i16 = D1, y1: i16 = D2, x2: i16 = D3, y2: i16 = D4)
             -> () = |os, screen, flags, x1, y1, x2, y2| screen_position(os, screen, flags, [x1, y1, x2, y2]);
     }
     routines of INTUITION {
-        1 Rearrange() -> u32 = rethink_display;
+        1 Rearrange() -> u32 = |os| await_frame(os, rethink);
     }
 }
 
@@ -38,6 +44,8 @@ const SPOS_MAKEVISIBLE: u32 = 2;
 const SPOS_FORCEDRAG: u32 = 4;
 /// The least number of blank lines above a screen.
 const GAP: i32 = 3;
+/// In DMACON: the bitplanes are fetched.
+const DMAF_RASTER: u16 = 0x0100;
 
 pub fn mode_of(os: &Context, screen: Ptr<Screen>) -> Mode {
     Mode::of_view_port(os, screen.view_port())
@@ -100,21 +108,33 @@ fn reorder(os: &mut Context, screen: Ptr<Screen>, flags: u32) -> Result<()> {
     Ok(())
 }
 
-pub fn screen_depth(os: &mut Context, screen: Ptr<Screen>, Bits(flags): Bits) -> Result<()> {
+fn screen_depth(os: &mut Context, screen: Ptr<Screen>, Bits(flags): Bits) -> Result<Flow<()>> {
+    let mut orders = Orders::default();
+    restack(os, screen, flags, &mut orders)?;
+    orders.run(os, ())
+}
+
+pub fn restack(os: &mut Context, screen: Ptr<Screen>, flags: u32, orders: &mut Orders) -> Result<()> {
     if !screen.is_null() {
         check_screen(os, screen)?;
         reorder(os, screen, flags)?;
-        rethink(os)?;
+        rethink(os, orders)?;
     }
     Ok(())
 }
 
-fn screen_position(os: &mut Context, screen: Ptr<Screen>, Bits(flags): Bits, given: [i16; 4]) -> Result<()> {
+fn screen_position(os: &mut Context, screen: Ptr<Screen>, Bits(flags): Bits, given: [i16; 4]) -> Result<Flow<()>> {
     check_screen(os, screen)?;
+    let mut orders = Orders::default();
+    position(os, screen, flags, given.map(i32::from), &mut orders)?;
+    orders.run(os, ())
+}
+
+pub fn position(os: &mut Context, screen: Ptr<Screen>, flags: u32, given: [i32; 4], orders: &mut Orders) -> Result<()> {
     if os.get(screen.is_fixed()) != 0 && flags & SPOS_FORCEDRAG == 0 {
         return Ok(());
     }
-    let (now, given) = (bounds(os, screen), given.map(i32::from));
+    let now = bounds(os, screen);
     let clip = monitors::read_rectangle(os, screen.display_clip());
     let [left, top] = [0, 1].map(|i| {
         let wanted = match flags & (SPOS_ABSOLUTE | SPOS_MAKEVISIBLE) {
@@ -134,38 +154,39 @@ fn screen_position(os: &mut Context, screen: Ptr<Screen>, Bits(flags): Bits, giv
             os.add(child.top_edge(), (top - now[1]) * mode_of(os, child).rows_per_line() / rows);
         }
     }
-    rethink(os).map(drop)
+    rethink(os, orders).map(drop)
 }
 
-fn make_screen(os: &mut Context, screen: Ptr<Screen>) -> Result<u32> {
-    viewports::make_v_port(os, base(os).view_lord(), screen.view_port())
+/// Whether a program has patched one of the functions that put a view on show. Then all three are called.
+fn is_watched(os: &Context) -> bool {
+    [viewports::MakeVPort, merge::MrgCop, display::LoadView].into_iter().any(|it| patches::is_patched(os, &GRAPHICS, it))
 }
 
-pub fn remake(os: &mut Context) -> Result<u32> {
-    for screen in screens(os)? {
-        make_screen(os, screen)?;
+fn make_screen(os: &mut Context, screen: Ptr<Screen>, orders: &mut Orders) -> Result<u32> {
+    let view = base(os).view_lord();
+    if is_watched(os) {
+        orders.graphics(os, viewports::MakeVPort).with(Reg::A0, view).with(Reg::A1, screen.view_port());
     }
-    rethink(os)
+    viewports::make_v_port(os, view, screen.view_port())
 }
 
-fn remake_display(os: &mut Context) -> Result<Flow<u32>> {
-    let result = remake(os)?;
-    await_frame(os, result)
+pub fn remake(os: &mut Context, orders: &mut Orders) -> Result<u32> {
+    for screen in screens(os)? {
+        make_screen(os, screen, orders)?;
+    }
+    rethink(os, orders)
 }
 
-fn rethink_display(os: &mut Context) -> Result<Flow<u32>> {
-    let result = rethink(os)?;
-    await_frame(os, result)
-}
-
-fn await_frame(os: &mut Context, result: u32) -> Result<Flow<u32>> {
+/// Changes the display and waits for the frame that shows it.
+fn await_frame(os: &mut Context, change: fn(&mut Context, &mut Orders) -> Result<u32>) -> Result<Flow<u32>> {
     let mut orders = Orders::default();
+    let result = change(os, &mut orders)?;
     orders.graphics(os, display::WaitTOF);
     orders.run(os, result)
 }
 
 /// Cuts each screen off above those in front of it, and loads the view. Gives zero unless memory ran out.
-pub fn rethink(os: &mut Context) -> Result<u32> {
+pub fn rethink(os: &mut Context, orders: &mut Orders) -> Result<u32> {
     let (view, all) = (base(os).view_lord(), screens(os)?);
     let monitor = all.first().map_or(Monitor::natural(os.hardware), |&front| mode_of(os, front).monitor);
     let spec = monitors::spec(os, monitor);
@@ -188,7 +209,7 @@ pub fn rethink(os: &mut Context) -> Result<u32> {
             is_stale |= os.replace(field, value as i16) != value as i16;
         }
         if is_stale {
-            result |= make_screen(os, screen)?;
+            result |= make_screen(os, screen, orders)?;
         }
         if !is_hidden {
             let above = os.replace(view.view_port(), view_port);
@@ -197,8 +218,17 @@ pub fn rethink(os: &mut Context) -> Result<u32> {
             limit = first_row.div_euclid(rows) - GAP.max(viewports::calc_ivg(os, view, view_port) / rows);
         }
     }
-    result |= u32::from(merge::mrg_cop(os, view)? == merge::MCOP_NO_MEM);
-    display::load_view(os, view);
+    if is_watched(os) {
+        orders.graphics(os, merge::MrgCop).with(Reg::A1, view);
+        orders.graphics(os, display::LoadView).with(Reg::A1, view);
+    } else {
+        result |= u32::from(merge::mrg_cop(os, view)? == merge::MCOP_NO_MEM);
+        display::load_view(os, view);
+    }
+    // A program that ran earlier may have left the display off.
+    if !os.get(view.view_port()).is_null() {
+        os.set(DMACON, SETCLR | DMAF_RASTER);
+    }
     mouse::move_by(os, [0, 0])?;
     pointer::show(os)?;
     Ok(result)

@@ -12,6 +12,7 @@ mod mouse;
 mod new_screen;
 mod new_window;
 pub mod orders;
+mod patches;
 pub mod pointer;
 mod preferences;
 mod public;
@@ -22,6 +23,7 @@ mod takeover;
 pub mod types;
 mod window_box;
 mod windows;
+mod workbench;
 
 use std::collections::BTreeMap;
 
@@ -42,6 +44,7 @@ const PARTS: Parts = &[
     input::ENTRIES,
     menus::ENTRIES,
     orders::ENTRIES,
+    patches::ENTRIES,
     pointer::ENTRIES,
     preferences::ENTRIES,
     public::ENTRIES,
@@ -50,6 +53,7 @@ const PARTS: Parts = &[
     screens::ENTRIES,
     window_box::ENTRIES,
     windows::ENTRIES,
+    workbench::ENTRIES,
 ];
 
 pub static INTUITION: Module = Module {
@@ -72,6 +76,9 @@ pub struct State {
     /// The gadget that the left button went down on.
     pressed: Option<Ptr<Gadget>>,
     workbench: Ptr<Screen>,
+    /// The `OpenWorkBench` that is about to run is to leave other screens in front.
+    #[serde(default)]
+    workbench_behind: bool,
     /// NULL is the Workbench.
     default_public: Ptr<Screen>,
     public_modes: u16,
@@ -89,7 +96,7 @@ fn init(os: &mut Context, library: Ptr<Library>) -> Result<()> {
     monitors::gfx_associate(os, base.view_lord().cast(), base.view_extra().cast());
     preferences::init(os);
     pointer::init(os);
-    arrangement::rethink(os)?;
+    arrangement::rethink(os, &mut orders::Orders::default())?;
     input::init(os)
 }
 

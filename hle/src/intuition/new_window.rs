@@ -1,7 +1,6 @@
 //! What a `NewWindow` and its tags ask for.
 
 use super::new_screen::field;
-use super::orders::Orders;
 use super::types::*;
 use super::{arrangement, check_screen, public, read_box, write_box};
 use crate::drawing::types::BitMap;
@@ -52,6 +51,16 @@ const SWITCHES: [(u32, u32); 15] = [
     (0x30, WFLG_NEWLOOKMENUS),
 ];
 
+/// A public screen mode: windows that ask for the Workbench open on the default public screen.
+const SHANGHAI: u16 = 1;
+
+pub struct Place {
+    /// NULL if it is not open.
+    pub screen: Ptr<Screen>,
+    pub is_visitor: bool,
+    pub is_workbench: bool,
+}
+
 pub struct Request<'a> {
     pub new: Ptr<NewWindow>,
     pub tags: &'a Tags,
@@ -80,24 +89,27 @@ impl Request<'_> {
         })
     }
 
-    /// The screen that it opens on, or NULL, and whether it is a visitor there.
-    pub fn screen(&self, os: &mut Context, orders: &mut Orders) -> Result<(Ptr<Screen>, bool)> {
+    /// Where it is to open.
+    pub fn place(&self, os: &Context) -> Result<Place> {
         let (tags, new) = (self.tags, self.new);
-        let old_kind = new.non_null().map_or(WBENCHSCREEN, |new| os.get(new.kind()) & SCREENTYPE);
-        let old_screen = (old_kind != WBENCHSCREEN).then(|| os.get(new.screen()));
-        let custom = tags.get(WA_CUSTOM_SCREEN).and_then(Ptr::non_null);
-        let given = custom
-            .or(tags.get(WA_PUB_SCREEN))
-            .or(old_screen.filter(|_| tags.get::<Text>(WA_PUB_SCREEN_NAME).is_none()));
-        if let Some(screen) = given.and_then(Ptr::non_null) {
-            let is_visitor = custom.is_none() && (old_kind == PUBLICSCREEN || tags.get::<u32>(WA_PUB_SCREEN).is_some());
-            return check_screen(os, screen).map(|()| (screen, is_visitor));
+        let old_kind = new.non_null().map_or(PUBLICSCREEN, |new| os.get(new.kind()) & SCREENTYPE);
+        let old_screen = new.non_null().filter(|_| old_kind != WBENCHSCREEN).map(|new| os.get(new.screen()));
+        let (custom, name) = (tags.get(WA_CUSTOM_SCREEN).and_then(Ptr::non_null), tags.get::<Text>(WA_PUB_SCREEN_NAME));
+        let public = tags.get(WA_PUB_SCREEN);
+        if let Some(screen) = custom.or(public).or(old_screen.filter(|_| name.is_none())).and_then(Ptr::non_null) {
+            let is_visitor = custom.is_none() && (old_kind == PUBLICSCREEN || public.is_some());
+            return check_screen(os, screen).map(|()| Place { screen, is_visitor, is_workbench: false });
         }
-        let mut screen = public::named(os, tags.get(WA_PUB_SCREEN_NAME).unwrap_or_default(), true, orders)?;
-        if screen.is_null() && tags.get(WA_PUB_SCREEN_FALL_BACK) == Some(true) {
-            screen = public::named(os, Text::default(), true, orders)?;
+        let is_old = old_kind == WBENCHSCREEN && name.is_none() && public.is_none();
+        if is_old && os.state.intuition.public_modes & SHANGHAI == 0 {
+            return Ok(Place { screen: os.state.intuition.workbench, is_visitor: true, is_workbench: true });
         }
-        Ok((screen, true))
+        let mut name = name.unwrap_or_default();
+        let is_absent = !public::means_workbench(os, name) && public::named(os, name)?.is_null();
+        if is_absent && tags.get(WA_PUB_SCREEN_FALL_BACK) == Some(true) {
+            name = Text::default();
+        }
+        Ok(Place { screen: public::named(os, name)?, is_visitor: true, is_workbench: public::means_workbench(os, name) })
     }
 
     /// Fills in a window, and says whether it fits on its screen.

@@ -1,6 +1,7 @@
 //! The preferences: the pointer, the first colours of every screen and the position of the view.
 
 use super::idcmp::{self, Note};
+use super::orders::Orders;
 use super::types::*;
 use super::{arrangement, base};
 use crate::graphics::colours::{self, Rgb};
@@ -96,8 +97,8 @@ fn get_def_prefs(os: &mut Context, buffer: Ptr, size: i16) -> Result<Ptr> {
     copy(os, defaults.cast(), buffer, size).map(|()| buffer)
 }
 
-fn set_prefs(os: &mut Context, buffer: Ptr, size: i16, inform: u16) -> Result<Ptr> {
-    let (preferences, view) = (base(os).preferences(), base(os).view_lord());
+fn set_prefs(os: &mut Context, buffer: Ptr, size: i16, inform: u16) -> Result<Flow<Ptr>> {
+    let (preferences, view, mut orders) = (base(os).preferences(), base(os).view_lord(), Orders::default());
     copy(os, buffer, preferences.cast(), size)?;
     os.set(view.dx_offset(), STANDARD_VIEW_X + i16::from(os.get(preferences.view_x_offset())));
     os.set(view.dy_offset(), STANDARD_VIEW_Y + i16::from(os.get(preferences.view_y_offset())));
@@ -105,12 +106,12 @@ fn set_prefs(os: &mut Context, buffer: Ptr, size: i16, inform: u16) -> Result<Pt
         colour(os, workbench);
     }
     if os.get(crate::graphics::gfx(os).acti_view()) == view {
-        arrangement::remake(os)?;
+        arrangement::remake(os, &mut orders)?;
     }
     for window in os.state.intuition.windows.keys().copied().filter(|_| inform != 0).collect::<Vec<_>>() {
         idcmp::send(os, window, Note::of(IDCMP_NEWPREFS))?;
     }
-    Ok(buffer)
+    orders.run(os, buffer)
 }
 
 fn double_click(os: &mut Context, times: [[u32; 2]; 2]) -> bool {

@@ -1,27 +1,18 @@
-//! Public screens. The Workbench screen is an empty one, which opens when something first asks for it.
+//! Public screens.
 
-use super::arrangement::{self, SDEPTH_TOBACK};
-use super::new_screen::{SA_BEHIND, SA_LIKE_WORKBENCH, SA_TYPE};
 use super::orders::Orders;
 use super::types::*;
-use super::{base, screens, switch};
+use super::{base, switch, workbench};
 use crate::exec::types::{List, Node, Task};
 use crate::exec::{lists, semaphores, signals};
 use crate::guest::same_name;
 use crate::modules::EXEC;
 use crate::prelude::*;
-use crate::support::tags::Tags;
 
 declare! {
     functions {
-        -78 CloseWorkBench() -> bool = |os: &mut Context| screens::close_screen(os, os.state.intuition.workbench);
-        -210 OpenWorkBench() -> Ptr<Screen> = open_work_bench;
-        -336 WBenchToBack() -> bool = |os| move_workbench(os, SDEPTH_TOBACK);
-        -342 WBenchToFront() -> bool = |os| move_workbench(os, 0);
         -414 LockIBase(number: u32 = D0) -> u32 = |os, _| lock(os, semaphores::ObtainSemaphore, 0);
         -420 UnlockIBase(lock: u32 = A0) -> () = |os, _| self::lock(os, semaphores::ReleaseSemaphore, ());
-        -426 GetScreenData(buffer: Ptr = A0, size: u16 = D0, kind: u16 = D1, screen: Ptr<Screen> = A1) -> bool
-            = get_screen_data;
         -510 LockPubScreen(name: Text = A0) -> Ptr<Screen> = lock_pub_screen;
         -516 UnlockPubScreen(name: Text = A0, screen: Ptr<Screen> = A1) -> () = unlock_pub_screen;
         -522 LockPubScreenList() -> Ptr<List>
@@ -34,9 +25,10 @@ declare! {
         -552 PubScreenStatus(screen: Ptr<Screen> = A0, flags: u16 = D0) -> bool = pub_screen_status;
         -582 GetDefaultPubScreen(buffer: Ptr = A0) -> Ptr<Screen> = get_default_pub_screen;
     }
+    steps {
+        WorkbenchAskedForLock(name: Text) -> Ptr<Screen> = lock_named;
+    }
 }
-
-const WORKBENCH: &str = "Workbench";
 
 fn lock<R: Value>(os: &mut Context, action: i16, result: R) -> Result<Flow<R>> {
     let mut orders = Orders::default();
@@ -79,32 +71,17 @@ pub fn remove(os: &mut Context, screen: Ptr<Screen>) {
     }
 }
 
-/// Unless it is wanted in front, it opens behind any other screen.
-pub fn workbench(os: &mut Context, in_front: bool, orders: &mut Orders) -> Result<Ptr<Screen>> {
-    if os.state.intuition.workbench.is_null() {
-        let tags = vec![(SA_LIKE_WORKBENCH, 1), (SA_TYPE, WBENCHSCREEN.into()), (SA_BEHIND, u32::from(!in_front))];
-        let screen = screens::open(os, Ptr::NULL, &Tags(tags), orders)?;
-        if !screen.is_null() {
-            add(os, screen, WORKBENCH, None);
-            os.set(screen.pub_node().flags(), 0);
-            os.set(screen.title(), Text(screen.pub_name()));
-            os.set(screen.default_title(), Text(screen.pub_name()));
-        }
-        os.state.intuition.workbench = screen;
-    }
-    Ok(os.state.intuition.workbench)
+/// No name means the default public screen.
+pub fn means_workbench(os: &Context, name: Text) -> bool {
+    if name.0.is_null() { os.state.intuition.default_public.is_null() } else { same_name(&os.text(name), workbench::NAME) }
 }
 
-/// The public screen of this name, or NULL. No name means the default one.
-pub fn named(os: &mut Context, name: Text, in_front: bool, orders: &mut Orders) -> Result<Ptr<Screen>> {
-    let (text, default) = (os.text(name), os.state.intuition.default_public);
-    match name.0.non_null() {
-        None if !default.is_null() => Ok(default),
-        Some(_) if !same_name(&text, WORKBENCH) => {
-            Ok(find(os, &text)?.filter(|&screen| is_public(os, screen)).unwrap_or_default())
-        }
-        _ => workbench(os, in_front, orders),
+/// The open public screen of this name, or NULL.
+pub fn named(os: &Context, name: Text) -> Result<Ptr<Screen>> {
+    if name.0.is_null() {
+        return Ok(default_screen(os));
     }
+    Ok(find(os, &os.text(name))?.filter(|&screen| is_public(os, screen)).unwrap_or_default())
 }
 
 pub fn visit(os: &mut Context, screen: Ptr<Screen>, change: i32) -> Result<()> {
@@ -116,33 +93,16 @@ pub fn visit(os: &mut Context, screen: Ptr<Screen>, change: i32) -> Result<()> {
     signals::signal(os, os.get(node.sig_task()), Bits(u32::from(is_deserted) << (os.get(node.sig_bit()) & 31)))
 }
 
-fn open_work_bench(os: &mut Context) -> Result<Flow<Ptr<Screen>>> {
-    let mut orders = Orders::default();
-    let screen = workbench(os, true, &mut orders)?;
-    orders.run(os, screen)
-}
-
-fn move_workbench(os: &mut Context, flags: u32) -> Result<bool> {
-    let screen = os.state.intuition.workbench;
-    arrangement::screen_depth(os, screen, Bits(flags)).map(|()| !screen.is_null())
-}
-
-fn get_screen_data(os: &mut Context, buffer: Ptr, size: u16, kind: u16, screen: Ptr<Screen>) -> Result<Flow<bool>> {
-    let mut orders = Orders::default();
-    let screen = if kind == CUSTOMSCREEN { screen } else { workbench(os, false, &mut orders)? };
-    if !screen.is_null() {
-        let size = u32::from(size).min(PUBLIC_SCREEN_SIZE);
-        let copy = orders.call(os, &EXEC, crate::exec::memory::CopyMem);
-        copy.with(Reg::A0, screen).with(Reg::A1, buffer).with(Reg::D0, size);
-    }
-    orders.run(os, !screen.is_null())
-}
-
 fn lock_pub_screen(os: &mut Context, name: Text) -> Result<Flow<Ptr<Screen>>> {
-    let mut orders = Orders::default();
-    let screen = named(os, name, false, &mut orders)?;
-    visit(os, screen, 1)?;
-    orders.run(os, screen)
+    match if means_workbench(os, name) { workbench::ask(os, false) } else { None } {
+        Some(open) => Ok(Flow::call(open, WorkbenchAskedForLock(name))),
+        None => lock_named(os, name).map(Flow::Done),
+    }
+}
+
+fn lock_named(os: &mut Context, name: Text) -> Result<Ptr<Screen>> {
+    let screen = named(os, name)?;
+    visit(os, screen, 1).map(|()| screen)
 }
 
 fn default_screen(os: &Context) -> Ptr<Screen> {
@@ -171,7 +131,7 @@ fn set_default_pub_screen(os: &mut Context, name: Text) -> Result<()> {
 fn get_default_pub_screen(os: &mut Context, buffer: Ptr) -> Ptr<Screen> {
     let screen = default_screen(os);
     if !buffer.is_null() {
-        let name = screen.non_null().map_or(WORKBENCH.into(), |screen| os.text(Text(screen.pub_name())));
+        let name = screen.non_null().map_or(workbench::NAME.into(), |screen| os.text(Text(screen.pub_name())));
         os.write_text(buffer, MAXPUBSCREENNAME + 1, &name);
     }
     screen

@@ -3,7 +3,8 @@
 use super::new_screen::*;
 use super::orders::{Orders, vectors};
 use super::types::*;
-use super::{INTUITION, arrangement, base, check_screen, frames, imagery, preferences, public, screens, write_box};
+use super::{INTUITION, arrangement, base, check_screen, frames, imagery, patches, preferences, public, screens};
+use super::{workbench, write_box};
 use crate::drawing::types::{BMF_CLEAR, BMF_DISPLAYABLE, BMF_INTERLEAVED, BitMap, TextAttr};
 use crate::drawing::{bitmap, font, rastport};
 use crate::exec::memory;
@@ -20,7 +21,7 @@ declare! {
         -66 CloseScreen(screen: Ptr<Screen> = A0) -> bool = close_screen;
         -198 OpenScreen(new: Ptr<NewScreen> = A0) -> Ptr<Screen> = |os, new| open_screen(os, new, Ptr::NULL);
         -474 QueryOverscan(id: Bits = A0, rectangle: Ptr = A1, kind: u16 = D0) -> bool = query_overscan;
-        -612 OpenScreenTagList(new: Ptr<NewScreen> = A0, tags: Ptr = A1) -> Ptr<Screen> = open_screen;
+        -612 OpenScreenTagList(new: Ptr<NewScreen> = A0, tags: Ptr = A1) -> Ptr<Screen> = open_screen_tag_list;
         -690 GetScreenDrawInfo(screen: Ptr<Screen> = A0) -> Ptr<DrawInfo> = |_, screen: Ptr<Screen>| screen.draw_info();
         -696 FreeScreenDrawInfo(screen: Ptr<Screen> = A0, info: Ptr<DrawInfo> = A1) -> () = |_, _, _| ();
     }
@@ -37,20 +38,18 @@ fn query_overscan(os: &mut Context, Bits(id): Bits, rectangle: Ptr, kind: u16) -
     clip.map(|clip| monitors::write_rectangle(os, rectangle.cast(), clip)).is_some()
 }
 
+fn open_screen_tag_list(os: &mut Context, new: Ptr<NewScreen>, tags: Ptr) -> Result<Flow<Ptr<Screen>>> {
+    patches::forward(os, new, tags)?.map_or_else(|| open_screen(os, new, tags), Ok)
+}
+
 fn open_screen(os: &mut Context, new: Ptr<NewScreen>, tags: Ptr) -> Result<Flow<Ptr<Screen>>> {
-    let mut tags = Tags::read(os, tags)?;
-    if !new.is_null() && os.get(new.kind()) & NS_EXTENDED != 0 {
-        tags.0.splice(0..0, Tags::read(os, os.get(new.extension()))?.0);
-    }
-    // The last of a tag's items counts.
-    tags.0.reverse();
-    let mut orders = Orders::default();
+    let ((new, tags), mut orders) = (patches::gather(os, new, tags)?, Orders::default());
     let screen = open(os, new, &tags, &mut orders)?;
     orders.run(os, screen)
 }
 
 /// Gives NULL if the screen is refused. Its layers are ready once the orders have been obeyed.
-pub fn open(os: &mut Context, new: Ptr<NewScreen>, tags: &Tags, orders: &mut Orders) -> Result<Ptr<Screen>> {
+fn open(os: &mut Context, new: Ptr<NewScreen>, tags: &Tags, orders: &mut Orders) -> Result<Ptr<Screen>> {
     let name = tags.get(SA_PUB_NAME).filter(|name: &Text| !name.0.is_null()).map(|name| os.text(name));
     let is_taken = name.as_deref().map(|name| public::find(os, name)).transpose()?.flatten().is_some();
     let made = match Request::read(os, new, tags) {
@@ -73,6 +72,9 @@ pub fn open(os: &mut Context, new: Ptr<NewScreen>, tags: &Tags, orders: &mut Ord
     if let Some(name) = name {
         let task = tags.get(SA_PUB_TASK).and_then(Ptr::non_null).unwrap_or(os.this_task());
         public::add(os, screen, &name, tags.get(SA_PUB_SIG).map(|bit| (task, bit)));
+        if name == workbench::NAME && request.flags & SCREENTYPE == WBENCHSCREEN {
+            workbench::adopt(os, screen);
+        }
     }
     os.set(screen.is_fixed(), u8::from(tags.get(SA_DRAGGABLE) == Some(false)));
     arrangement::add(os, screen, tags, request.flags & SCREENBEHIND != 0)?;

@@ -1,14 +1,14 @@
 //! Opening, closing and activating windows.
 
 use super::idcmp::{self, Note};
-use super::new_window::{Request, WA_BACK_FILL};
+use super::new_window::{Place, Request, WA_BACK_FILL};
 use super::orders::{Orders, vectors};
 use super::types::*;
 use super::{INTUITION, base, check_window, frames, mouse, pointer, public, read_box, switch, window_box, windows_of};
+use super::{patches, workbench};
 use crate::exec::memory;
 use crate::layers::types::{LAYERBACKDROP, LAYERSIMPLE, LAYERSMART, LAYERSUPER};
 use crate::prelude::*;
-use crate::support::tags::Tags;
 
 declare! {
     functions {
@@ -17,22 +17,32 @@ declare! {
         -234 ReportMouse(on: u32 = D0, window: u32 = A0) -> () = report_mouse;
         -450 ActivateWindow(window: Ptr<Window> = A0) -> ()
             = |os: &mut Context, window| check_window(os, window).and_then(|()| activate(os, window));
-        -606 OpenWindowTagList(new: Ptr<NewWindow> = A0, tags: Ptr = A1) -> Ptr<Window> = open_window;
+        -606 OpenWindowTagList(new: Ptr<NewWindow> = A0, tags: Ptr = A1) -> Ptr<Window> = open_window_tag_list;
     }
     routines of INTUITION {
         2 FinishWindow(window: Ptr<Window> = A0) -> Ptr<Window> = finish;
     }
+    steps {
+        WorkbenchAskedForWindow(new: Ptr<NewWindow>, tags: Ptr) -> Ptr<Window> = open;
+    }
 }
 
-fn open_window(os: &mut Context, new: Ptr<NewWindow>, tags: Ptr) -> Result<Flow<Ptr<Window>>> {
-    let mut tags = Tags::read(os, tags)?;
-    if !new.is_null() && os.get(new.flags()) & WFLG_NW_EXTENDED != 0 {
-        tags.0.splice(0..0, Tags::read(os, os.get(new.extension()))?.0);
+fn open_window_tag_list(os: &mut Context, new: Ptr<NewWindow>, tags: Ptr) -> Result<Flow<Ptr<Window>>> {
+    patches::forward(os, new, tags)?.map_or_else(|| open_window(os, new, tags), Ok)
+}
+
+fn open_window(os: &mut Context, given: Ptr<NewWindow>, list: Ptr) -> Result<Flow<Ptr<Window>>> {
+    let (new, tags) = patches::gather(os, given, list)?;
+    match if (Request { new, tags: &tags }).place(os)?.is_workbench { workbench::ask(os, true) } else { None } {
+        Some(open) => Ok(Flow::call(open, WorkbenchAskedForWindow(given, list))),
+        None => open(os, given, list),
     }
-    // The last of a tag's items counts.
-    tags.0.reverse();
+}
+
+fn open(os: &mut Context, new: Ptr<NewWindow>, tags: Ptr) -> Result<Flow<Ptr<Window>>> {
+    let (new, tags) = patches::gather(os, new, tags)?;
     let (request, mut orders) = (Request { new, tags: &tags }, Orders::default());
-    let (screen, is_visitor) = request.screen(os, &mut orders)?;
+    let Place { screen, is_visitor, .. } = request.place(os)?;
     let window = if screen.is_null() { None } else { memory::allocate_own::<Window>(os, Window::SIZE)? };
     let Some(window) = window else { return orders.run(os, Ptr::NULL) };
     if !request.describe(os, window, screen) {

@@ -1,0 +1,109 @@
+//! The Workbench screen. It is an empty one, which opens through `OpenWorkBench`'s vector when something first needs it.
+
+use super::arrangement::{self, SDEPTH_TOBACK};
+use super::new_screen::*;
+use super::orders::Orders;
+use super::types::*;
+use super::{INTUITION, screens};
+use crate::guest::layout;
+use crate::modules::EXEC;
+use crate::prelude::*;
+
+declare! {
+    functions {
+        -78 CloseWorkBench() -> bool = close_work_bench;
+        -210 OpenWorkBench() -> Ptr<Screen> = open_work_bench;
+        -336 WBenchToBack() -> bool = |os| restack(os, SDEPTH_TOBACK);
+        -342 WBenchToFront() -> bool = |os| restack(os, 0);
+        -426 GetScreenData(buffer: Ptr = A0, size: u16 = D0, kind: u16 = D1, screen: Ptr<Screen> = A1) -> bool
+            = get_screen_data;
+    }
+    steps {
+        WorkbenchAskedForData(buffer: Ptr, size: u16) -> bool
+            = |os: &mut Context, buffer, size| copy_screen(os, buffer, size, os.state.intuition.workbench);
+    }
+}
+
+pub const NAME: &str = "Workbench";
+const TITLE: &str = "Workbench Screen";
+
+layout! {
+    /// What `OpenWorkBench` hands to `OpenScreenTagList`.
+    WorkbenchRequest[64] {
+        0 tags: u32,
+        48 name: u8,
+    }
+}
+
+/// The call that opens the screen, if it is closed. A patch may refuse, so the caller looks again afterwards.
+///
+/// A booted Amiga would have had it open already. So it opens behind other screens, unless it is wanted in front.
+pub fn ask(os: &mut Context, in_front: bool) -> Option<Call> {
+    let is_closed = os.state.intuition.workbench.is_null();
+    os.state.intuition.workbench_behind = is_closed && !in_front;
+    is_closed.then(|| Call::vector(os.base(&INTUITION), OpenWorkBench))
+}
+
+fn open_work_bench(os: &mut Context) -> Result<Flow<Ptr<Screen>>> {
+    let behind = std::mem::take(&mut os.state.intuition.workbench_behind);
+    if let Some(screen) = os.state.intuition.workbench.non_null() {
+        return Ok(Flow::Done(screen));
+    }
+    let mut orders = Orders::default();
+    let request = orders.scratch::<WorkbenchRequest>(os)?;
+    os.write_text(request.name(), NAME.len() as u32 + 1, NAME);
+    let tags = [
+        [SA_LIKE_WORKBENCH, 1],
+        [SA_TYPE, WBENCHSCREEN.into()],
+        [SA_PUB_NAME, request.name().address()],
+        [SA_SHARE_PENS, 1],
+        [SA_BEHIND, behind.into()],
+        [0, 0],
+    ];
+    (0..).zip(tags.as_flattened()).for_each(|(i, &long)| os.set(request.tags().index(i), long));
+    orders.call(os, &INTUITION, screens::OpenScreenTagList).with(Reg::A0, 0).with(Reg::A1, request.tags());
+    orders.run_for_result(os)
+}
+
+/// Makes the Workbench of a screen that has just opened under its name. The title is kept behind the name.
+pub fn adopt(os: &mut Context, screen: Ptr<Screen>) {
+    let title = screen.pub_name().index(NAME.len() as u32 + 1);
+    os.write_text(title, TITLE.len() as u32 + 1, TITLE);
+    os.set(screen.title(), Text(title));
+    os.set(screen.default_title(), Text(title));
+    os.set(screen.pub_node().flags(), 0);
+    os.state.intuition.workbench = screen;
+}
+
+fn close_work_bench(os: &mut Context) -> Result<Flow<bool>> {
+    let (screen, mut orders) = (os.state.intuition.workbench, Orders::default());
+    if !screen.is_null() {
+        orders.call(os, &INTUITION, screens::CloseScreen).with(Reg::A0, screen);
+    }
+    orders.run_for_result(os)
+}
+
+fn restack(os: &mut Context, flags: u32) -> Result<Flow<bool>> {
+    let (screen, mut orders) = (os.state.intuition.workbench, Orders::default());
+    arrangement::restack(os, screen, flags, &mut orders)?;
+    orders.run(os, !screen.is_null())
+}
+
+fn get_screen_data(os: &mut Context, buffer: Ptr, size: u16, kind: u16, screen: Ptr<Screen>) -> Result<Flow<bool>> {
+    if kind == CUSTOMSCREEN {
+        return copy_screen(os, buffer, size, screen);
+    }
+    match ask(os, false) {
+        Some(open) => Ok(Flow::call(open, WorkbenchAskedForData(buffer, size))),
+        None => copy_screen(os, buffer, size, os.state.intuition.workbench),
+    }
+}
+
+fn copy_screen(os: &mut Context, buffer: Ptr, size: u16, screen: Ptr<Screen>) -> Result<Flow<bool>> {
+    let mut orders = Orders::default();
+    if !screen.is_null() {
+        let copy = orders.call(os, &EXEC, crate::exec::memory::CopyMem);
+        copy.with(Reg::A0, screen).with(Reg::A1, buffer).with(Reg::D0, u32::from(size).min(PUBLIC_SCREEN_SIZE));
+    }
+    orders.run(os, !screen.is_null())
+}
