@@ -159,7 +159,9 @@ pub fn position(os: &mut Context, screen: Ptr<Screen>, flags: u32, given: [i32; 
 
 /// Whether a program has patched one of the functions that put a view on show. Then all three are called.
 fn is_watched(os: &Context) -> bool {
-    [viewports::MakeVPort, merge::MrgCop, display::LoadView].into_iter().any(|it| patches::is_patched(os, &GRAPHICS, it))
+    [viewports::MakeVPort, merge::MrgCop, display::LoadView]
+        .into_iter()
+        .any(|it| patches::is_patched(os, &GRAPHICS, it))
 }
 
 fn make_screen(os: &mut Context, screen: Ptr<Screen>, orders: &mut Orders) -> Result<u32> {

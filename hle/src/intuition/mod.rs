@@ -19,6 +19,7 @@ mod public;
 mod remember;
 mod requesters;
 mod screens;
+mod system_requests;
 mod takeover;
 pub mod types;
 mod window_box;
@@ -51,6 +52,7 @@ const PARTS: Parts = &[
     remember::ENTRIES,
     requesters::ENTRIES,
     screens::ENTRIES,
+    system_requests::ENTRIES,
     window_box::ENTRIES,
     windows::ENTRIES,
     workbench::ENTRIES,

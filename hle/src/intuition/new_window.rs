@@ -109,7 +109,11 @@ impl Request<'_> {
         if is_absent && tags.get(WA_PUB_SCREEN_FALL_BACK) == Some(true) {
             name = Text::default();
         }
-        Ok(Place { screen: public::named(os, name)?, is_visitor: true, is_workbench: public::means_workbench(os, name) })
+        Ok(Place {
+            screen: public::named(os, name)?,
+            is_visitor: true,
+            is_workbench: public::means_workbench(os, name),
+        })
     }
 
     /// Fills in a window, and says whether it fits on its screen.

@@ -73,7 +73,11 @@ pub fn remove(os: &mut Context, screen: Ptr<Screen>) {
 
 /// No name means the default public screen.
 pub fn means_workbench(os: &Context, name: Text) -> bool {
-    if name.0.is_null() { os.state.intuition.default_public.is_null() } else { same_name(&os.text(name), workbench::NAME) }
+    if name.0.is_null() {
+        os.state.intuition.default_public.is_null()
+    } else {
+        same_name(&os.text(name), workbench::NAME)
+    }
 }
 
 /// The open public screen of this name, or NULL.

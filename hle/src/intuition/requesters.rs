@@ -3,8 +3,6 @@
 
 use super::types::*;
 use super::{check_screen, screens};
-use crate::exec::format::format;
-use crate::graphics::chain;
 use crate::graphics::colours::{self, Rgb};
 use crate::graphics::viewports;
 use crate::prelude::*;
@@ -17,44 +15,18 @@ declare! {
         -120 EndRequest(requester: Ptr<Requester> = A0, window: Ptr<Window> = A1) -> () = |_, _, _| ();
         -138 InitRequester(requester: Ptr<Requester> = A0) -> () = |os: &mut Context, it| os.clear(it, Requester::SIZE);
         -240 Request(requester: Ptr<Requester> = A0, window: Ptr<Window> = A1) -> bool
-            = |os: &mut Context, it: Ptr<Requester>, _| auto_request(os, os.get(it.text()), Ptr::NULL);
+            = |os: &mut Context, it: Ptr<Requester>, _| super::system_requests::build_sys_request(os, os.get(it.text()), Ptr::NULL).map(|_| false);
         -258 SetDMRequest(window: Ptr<Window> = A0, requester: Ptr = A1) -> bool = set_dm_request;
-        -348 AutoRequest(body: Ptr<IntuiText> = A1, negative: Ptr<IntuiText> = A3) -> bool = auto_request;
-        -360 BuildSysRequest(body: Ptr<IntuiText> = A1, negative: Ptr<IntuiText> = A3) -> bool = auto_request;
-        -372 FreeSysRequest(answer: Ptr<Window> = A0) -> () = |_, _| ();
-        -588 EasyRequestArgs(easy: Ptr<EasyStruct> = A1, arguments: Ptr = A3) -> i32 = easy_request;
-        -594 BuildEasyRequestArgs(easy: Ptr<EasyStruct> = A1, arguments: Ptr = A3) -> i32 = easy_request;
-        -600 SysReqHandler(answer: u32 = A0) -> i32 = |_, answer| i32::from(answer == 1);
         -822 TimedDisplayAlert(number: Bits = D0, text: Ptr = A0) -> bool = display_alert;
     }
 }
 
-const MOST_LINES: usize = 32;
+pub const MOST_LINES: usize = 32;
 
-fn tell(os: &mut Context, kind: &str, lines: &[String], answer: &str) {
+pub fn tell(os: &mut Context, kind: &str, lines: &[String], answer: &str) {
     let words: Vec<_> = lines.iter().flat_map(|line| line.split_whitespace()).collect();
     let answer = Some(answer.trim()).filter(|answer| !answer.is_empty()).unwrap_or("no");
     os.notice(format!("{kind} said \"{}\" and was answered \"{answer}\"", words.join(" ")));
-}
-
-fn lines(os: &Context, first: Ptr<IntuiText>) -> Result<Vec<String>> {
-    Ok(chain(os, first, Ptr::<IntuiText>::next)?.iter().take(MOST_LINES).map(|it| os.text(os.get(it.text()))).collect())
-}
-
-fn auto_request(os: &mut Context, body: Ptr<IntuiText>, negative: Ptr<IntuiText>) -> Result<bool> {
-    let (body, negative) = (lines(os, body)?, lines(os, negative)?);
-    tell(os, "a requester", &body, &negative.join(" "));
-    Ok(false)
-}
-
-/// The rightmost gadget is number 0.
-fn easy_request(os: &mut Context, easy: Ptr<EasyStruct>, arguments: Ptr) -> i32 {
-    let (body, rest) = format(os, os.get(easy.text_format()), arguments);
-    let gadgets = latin1::decode(&format(os, os.get(easy.gadget_format()), rest).0);
-    let title = os.get(easy.title()).0.non_null().map(|title| format!("{}:", os.text(Text(title))));
-    let lines = [title.unwrap_or_default(), latin1::decode(&body)];
-    tell(os, "a requester", &lines, gadgets.rsplit('|').next().unwrap_or_default());
-    0
 }
 
 /// Each line is three bytes of position, a string, and a byte that says whether another follows.
