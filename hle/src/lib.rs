@@ -12,6 +12,7 @@ mod context;
 mod coverage;
 mod custom;
 mod devices;
+mod diskfont;
 mod dos;
 mod drawing;
 mod exec;

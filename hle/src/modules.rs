@@ -106,6 +106,7 @@ pub static MODULES: LazyLock<Vec<&Module>> = LazyLock::new(|| {
         devices::MODULES,
         floppy::MODULES,
         &[&intuition::INTUITION, &DOS],
+        &[&crate::diskfont::DISKFONT],
     ]
     .concat()
 });

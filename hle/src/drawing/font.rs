@@ -1,7 +1,9 @@
 //! The list of fonts, and a rastport's font and style.
 
+use super::font_match::Attributes;
 use super::rom_font;
 use super::types::*;
+use crate::dos::names::file_part;
 use crate::exec::{lists, memory};
 use crate::graphics::gfx;
 use crate::graphics::types::GfxBase;
@@ -64,23 +66,18 @@ pub fn set_font(os: &mut Context, rp: Ptr<RastPort>, font: Font) {
     }
 }
 
-/// The nearest font of the name: size counts most, and a style that cannot be taken away counts more than one that
-/// can be added.
-pub fn open_font(os: &mut Context, attributes: Ptr<TextAttr>) -> Result<Font> {
-    let (name, size, style) =
-        (os.text(os.get(attributes.name())), os.get(attributes.y_size()), os.get(attributes.style()));
+/// The fonts in memory that have this name. A path before it is left aside, as `OpenDiskFont` takes one.
+pub fn named(os: &Context, name: &str) -> Result<Vec<(Attributes, Font)>> {
     let mut fonts = lists::nodes::<TextFont>(os, gfx(os).text_fonts())?;
-    fonts.retain(|font| same_name(&os.text(os.get(font.message().node().name())), &name));
-    let distance = |font: &Font| {
-        let (has_size, has_style) = (os.get(font.y_size()), os.get(font.style()) & 0xF);
-        (
-            has_size.abs_diff(size),
-            has_size > size,
-            (has_style & !style).count_ones(),
-            (style & 0xF & !has_style).count_ones(),
-        )
-    };
-    let Some(font) = fonts.into_iter().min_by_key(distance) else { return Ok(Ptr::NULL) };
+    fonts.retain(|font| same_name(file_part(&os.text(os.get(font.message().node().name()))), file_part(name)));
+    fonts.into_iter().map(|font| Ok((Attributes::of_font(os, font)?, font))).collect()
+}
+
+/// The font of the name that has the greatest weight.
+pub fn open_font(os: &mut Context, attributes: Ptr<TextAttr>) -> Result<Font> {
+    let (fonts, wanted) = (named(os, &os.text(os.get(attributes.name())))?, Attributes::read(os, attributes)?);
+    let best = fonts.into_iter().filter(|(font, _)| !wanted.refuses(font)).min_by_key(|(font, _)| wanted.rank(font));
+    let Some((_, font)) = best else { return Ok(Ptr::NULL) };
     os.add(font.accessors(), 1);
     Ok(font)
 }
@@ -106,18 +103,19 @@ pub fn ask_font(os: &mut Context, rp: Ptr<RastPort>, attributes: Ptr<TextAttr>) 
     let font = font_of(os, rp);
     os.set(attributes.name(), os.get(font.message().node().name()));
     os.set(attributes.y_size(), os.get(font.y_size()));
-    os.set(attributes.style(), os.get(font.style()));
+    // The caller's structure has no room for tags.
+    os.set(attributes.style(), os.get(font.style()) & !FSF_TAGGED);
     os.set(attributes.flags(), os.get(font.flags()));
 }
 
-fn add_font(os: &mut Context, font: Font) {
+pub fn add_font(os: &mut Context, font: Font) {
     os.set(font.message().node().kind(), NT_FONT);
     os.set(font.accessors(), 0);
     os.clear_bits(font.flags(), FPF_REMOVED);
     lists::add_head(os, gfx(os).text_fonts(), font.cast());
 }
 
-fn rem_font(os: &mut Context, font: Font) -> Result<()> {
+pub fn rem_font(os: &mut Context, font: Font) -> Result<()> {
     if lists::nodes(os, gfx(os).text_fonts())?.contains(&font) {
         lists::remove(os, font.cast());
         os.set_bits(font.flags(), FPF_REMOVED);
@@ -125,13 +123,13 @@ fn rem_font(os: &mut Context, font: Font) -> Result<()> {
     strip_font(os, font)
 }
 
-fn extension(os: &Context, font: Font) -> Option<Ptr<TextFontExtension>> {
+pub fn extension(os: &Context, font: Font) -> Option<Ptr<TextFontExtension>> {
     let extension = os.get(font.extension()).non_null()?;
     (os.get(extension.match_word()) == TFE_MATCHWORD && os.get(extension.back_ptr()) == font).then_some(extension)
 }
 
 /// A copy of the tags follows the extension.
-fn extend_font(os: &mut Context, font: Font, list: Ptr) -> Result<bool> {
+pub fn extend_font(os: &mut Context, font: Font, list: Ptr) -> Result<bool> {
     if extension(os, font).is_some() {
         return Ok(true);
     }

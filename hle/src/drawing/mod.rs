@@ -11,6 +11,7 @@ pub mod copy;
 pub mod fill;
 mod flood;
 pub mod font;
+pub mod font_match;
 mod gels;
 pub mod geometry;
 pub mod guard;
@@ -39,6 +40,7 @@ pub const PARTS: Parts = &[
     fill::ENTRIES,
     flood::ENTRIES,
     font::ENTRIES,
+    font_match::ENTRIES,
     gels::ENTRIES,
     gels::animation::ENTRIES,
     gels::bobs::ENTRIES,

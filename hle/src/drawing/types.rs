@@ -22,9 +22,13 @@ pub const FSF_BOLD: u8 = 2;
 pub const FSF_ITALIC: u8 = 4;
 pub const FSF_EXTENDED: u8 = 8;
 pub const FSF_COLORFONT: u8 = 0x40;
+pub const FSF_TAGGED: u8 = 0x80;
 
 pub const FPF_ROMFONT: u8 = 1;
+pub const FPF_DISKFONT: u8 = 2;
 pub const FPF_REVPATH: u8 = 4;
+pub const FPF_TALLDOT: u8 = 8;
+pub const FPF_WIDEDOT: u8 = 0x10;
 pub const FPF_DESIGNED: u8 = 0x40;
 pub const FPF_REMOVED: u8 = 0x80;
 
@@ -122,11 +126,13 @@ layout! {
         55 fg_color: u8,
         58 plane_pick: u8,
         59 plane_on_off: u8,
+        60 color_font_colors: Ptr,
         64 char_data: Ptr,
     }
 
     TextFontExtension[24] {
         0 match_word: u16,
+        3 flags1: u8,
         4 back_ptr: Ptr<TextFont>,
         8 orig_reply_port: Ptr,
         12 tags: Ptr<u32>,
