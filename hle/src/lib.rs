@@ -18,6 +18,7 @@ mod drawing;
 mod exec;
 mod fault;
 mod floppy;
+mod gadtools;
 mod graphics;
 mod guest;
 mod intuition;

@@ -107,6 +107,7 @@ pub static MODULES: LazyLock<Vec<&Module>> = LazyLock::new(|| {
         floppy::MODULES,
         &[&intuition::INTUITION, &DOS],
         &[&crate::diskfont::DISKFONT],
+        &[&crate::gadtools::GADTOOLS],
     ]
     .concat()
 });

@@ -59,6 +59,13 @@ impl Line {
         line
     }
 
+    /// In no style, and with no extra spacing.
+    pub fn plain(os: &Context, font: Ptr<TextFont>, text: &[u8]) -> Self {
+        let mut line = Self::new(os, font, 0, 0);
+        text.iter().for_each(|&character| line.push(os, character));
+        line
+    }
+
     /// A character that the font lacks is drawn as the glyph after its last.
     fn push(&mut self, os: &Context, character: u8) {
         let font = self.font;

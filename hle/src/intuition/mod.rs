@@ -5,7 +5,7 @@ mod buffers;
 mod frames;
 pub mod gadgets;
 pub mod idcmp;
-mod imagery;
+pub mod imagery;
 mod input;
 mod menus;
 mod mouse;
@@ -116,17 +116,17 @@ fn check_screen(os: &Context, screen: Ptr<Screen>) -> Result<()> {
     is_open.then_some(()).ok_or_else(|| Fault::misuse(format!("guest crash: {screen:?} is not an open screen")))
 }
 
-fn check_window(os: &Context, window: Ptr<Window>) -> Result<()> {
+pub fn check_window(os: &Context, window: Ptr<Window>) -> Result<()> {
     let is_open = os.state.intuition.windows.contains_key(&window);
     is_open.then_some(()).ok_or_else(|| Fault::misuse(format!("guest crash: {window:?} is not an open window")))
 }
 
 /// Left, top, width and height.
-fn read_box(os: &Context, at: Ptr<IBox>) -> [i32; 4] {
+pub fn read_box(os: &Context, at: Ptr<IBox>) -> [i32; 4] {
     [at.left(), at.top(), at.width(), at.height()].map(|field| os.get(field).into())
 }
 
-fn write_box(os: &mut Context, at: Ptr<IBox>, values: [i32; 4]) {
+pub fn write_box(os: &mut Context, at: Ptr<IBox>, values: [i32; 4]) {
     for (field, value) in [at.left(), at.top(), at.width(), at.height()].into_iter().zip(values) {
         os.set(field, value as i16);
     }
@@ -137,6 +137,6 @@ fn box_contains([left, top, width, height]: [i32; 4], [x, y]: [i32; 2]) -> bool 
 }
 
 /// Sets or clears flags.
-fn switch<T: Value>(os: &mut Context, at: Ptr<T>, bits: T, on: bool) {
+pub fn switch<T: Value>(os: &mut Context, at: Ptr<T>, bits: T, on: bool) {
     if on { os.set_bits(at, bits) } else { os.clear_bits(at, bits) }
 }

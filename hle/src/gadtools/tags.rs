@@ -1,0 +1,74 @@
+//! The tags of `libraries/gadtools.h`. A number gadget's pens, justification and clipping are a text gadget's.
+
+#![allow(dead_code)]
+
+use crate::support::tags::TAG_USER;
+
+const BASE: u32 = TAG_USER + 0x8_0000;
+
+pub const GTBB_RECESSED: u32 = BASE + 51;
+pub const GTBB_FRAME_TYPE: u32 = BASE + 77;
+pub const GTCB_CHECKED: u32 = BASE + 4;
+pub const GTCB_SCALED: u32 = BASE + 68;
+pub const GTCY_LABELS: u32 = BASE + 14;
+pub const GTCY_ACTIVE: u32 = BASE + 15;
+pub const GTIN_NUMBER: u32 = BASE + 47;
+pub const GTIN_MAX_CHARS: u32 = BASE + 48;
+pub const GTLV_TOP: u32 = BASE + 5;
+pub const GTLV_LABELS: u32 = BASE + 6;
+pub const GTLV_READ_ONLY: u32 = BASE + 7;
+pub const GTLV_SCROLL_WIDTH: u32 = BASE + 8;
+pub const GTLV_SHOW_SELECTED: u32 = BASE + 53;
+pub const GTLV_SELECTED: u32 = BASE + 54;
+pub const GTLV_MAKE_VISIBLE: u32 = BASE + 78;
+pub const GTLV_ITEM_HEIGHT: u32 = BASE + 79;
+pub const GTLV_CALL_BACK: u32 = BASE + 83;
+pub const GTMN_TEXT_ATTR: u32 = BASE + 49;
+pub const GTMN_FRONT_PEN: u32 = BASE + 50;
+pub const GTMN_MENU: u32 = BASE + 60;
+pub const GTMN_FULL_MENU: u32 = BASE + 62;
+pub const GTMN_SECONDARY_ERROR: u32 = BASE + 63;
+pub const GTMN_CHECKMARK: u32 = BASE + 65;
+pub const GTMN_AMIGA_KEY: u32 = BASE + 66;
+pub const GTMN_NEW_LOOK_MENUS: u32 = BASE + 67;
+pub const GTMX_LABELS: u32 = BASE + 9;
+pub const GTMX_ACTIVE: u32 = BASE + 10;
+pub const GTMX_SPACING: u32 = BASE + 61;
+pub const GTMX_SCALED: u32 = BASE + 69;
+pub const GTMX_TITLE_PLACE: u32 = BASE + 71;
+pub const GTNM_NUMBER: u32 = BASE + 13;
+pub const GTNM_BORDER: u32 = BASE + 58;
+pub const GTNM_FORMAT: u32 = BASE + 75;
+pub const GTNM_MAX_NUMBER_LEN: u32 = BASE + 76;
+pub const GTPA_DEPTH: u32 = BASE + 16;
+pub const GTPA_COLOR: u32 = BASE + 17;
+pub const GTPA_COLOR_OFFSET: u32 = BASE + 18;
+pub const GTPA_INDICATOR_WIDTH: u32 = BASE + 19;
+pub const GTPA_INDICATOR_HEIGHT: u32 = BASE + 20;
+pub const GTPA_NUM_COLORS: u32 = BASE + 70;
+pub const GTPA_COLOR_TABLE: u32 = BASE + 82;
+pub const GTSC_TOP: u32 = BASE + 21;
+pub const GTSC_TOTAL: u32 = BASE + 22;
+pub const GTSC_VISIBLE: u32 = BASE + 23;
+pub const GTSC_ARROWS: u32 = BASE + 59;
+pub const GTSL_MIN: u32 = BASE + 38;
+pub const GTSL_MAX: u32 = BASE + 39;
+pub const GTSL_LEVEL: u32 = BASE + 40;
+pub const GTSL_MAX_LEVEL_LEN: u32 = BASE + 41;
+pub const GTSL_LEVEL_FORMAT: u32 = BASE + 42;
+pub const GTSL_LEVEL_PLACE: u32 = BASE + 43;
+pub const GTSL_DISP_FUNC: u32 = BASE + 44;
+pub const GTSL_MAX_PIXEL_LEN: u32 = BASE + 80;
+pub const GTSL_JUSTIFICATION: u32 = BASE + 81;
+pub const GTST_STRING: u32 = BASE + 45;
+pub const GTST_MAX_CHARS: u32 = BASE + 46;
+pub const GTST_EDIT_HOOK: u32 = BASE + 55;
+pub const GTTX_TEXT: u32 = BASE + 11;
+pub const GTTX_COPY_TEXT: u32 = BASE + 12;
+pub const GTTX_BORDER: u32 = BASE + 57;
+pub const GTTX_FRONT_PEN: u32 = BASE + 72;
+pub const GTTX_BACK_PEN: u32 = BASE + 73;
+pub const GTTX_JUSTIFICATION: u32 = BASE + 74;
+pub const GTTX_CLIPPED: u32 = BASE + 85;
+pub const GT_VISUAL_INFO: u32 = BASE + 52;
+pub const GT_UNDERSCORE: u32 = BASE + 64;

@@ -1,0 +1,66 @@
+//! `VisualInfo`, which stands for a screen's pens and font, and `DrawBevelBoxA`.
+
+use super::painter::{Frame, Painter};
+use super::tags::*;
+use crate::drawing::font;
+use crate::drawing::geometry::Rect;
+use crate::drawing::metrics::Line;
+use crate::drawing::types::{RastPort, TextFont};
+use crate::exec::memory;
+use crate::guest::layout;
+use crate::intuition::types::{DrawInfo, Screen};
+use crate::prelude::*;
+use crate::support::tags::Tags;
+
+declare! {
+    functions {
+        -120 DrawBevelBoxA(rast_port: Ptr<RastPort> = A0, left: i16 = D0, top: i16 = D1, width: i16 = D2,
+            height: i16 = D3, tags: Ptr = A1) -> ()
+            = |os, rast_port, left, top, width, height, tags| {
+                draw_bevel_box(os, rast_port, Rect::sized(left, top, width, height), tags)
+            };
+        -126 GetVisualInfoA(screen: Ptr<Screen> = A0, tags: Ptr = A1) -> Ptr<VisualInfo> = get_visual_info;
+        -132 FreeVisualInfo(info: Ptr<VisualInfo> = A0) -> () = |os, info| memory::free(os, info, VisualInfo::SIZE);
+    }
+}
+
+const BBFT_RIDGE: u32 = 2;
+const BBFT_ICONDROPBOX: u32 = 3;
+
+layout! {
+    VisualInfo[12] {
+        0 screen: Ptr<Screen>,
+        4 font: Ptr<TextFont>,
+        8 draw_info: Ptr<DrawInfo>,
+    }
+}
+
+fn get_visual_info(os: &mut Context, screen: Ptr<Screen>, _tags: Ptr) -> Result<Ptr<VisualInfo>> {
+    if screen.is_null() {
+        return Ok(Ptr::NULL);
+    }
+    let Some(info) = memory::allocate_own::<VisualInfo>(os, VisualInfo::SIZE)? else { return Ok(Ptr::NULL) };
+    let font = os.get(screen.draw_info().font()).non_null().unwrap_or_else(|| font::default_font(os));
+    os.set(info.screen(), screen);
+    os.set(info.font(), font);
+    os.set(info.draw_info(), screen.draw_info());
+    Ok(info)
+}
+
+fn draw_bevel_box(os: &mut Context, rast_port: Ptr<RastPort>, area: Rect, tags: Ptr) -> Result<Flow<()>> {
+    let tags = Tags::read(os, tags)?;
+    let Some(info) = tags.get(GT_VISUAL_INFO).and_then(Ptr::<VisualInfo>::non_null) else { return Ok(Flow::Done(())) };
+    let frame = match tags.get(GTBB_FRAME_TYPE) {
+        Some(BBFT_RIDGE) => Frame::Ridge,
+        Some(BBFT_ICONDROPBOX) => Frame::DropBox,
+        _ => Frame::Button,
+    };
+    let mut painter = Painter::new(os, rast_port, os.get(info.draw_info()), os.get(info.font()))?;
+    // The tag counts by being there, whatever its data.
+    painter.frame(os, area, frame, tags.get::<u32>(GTBB_RECESSED).is_some());
+    painter.finish(os, ())
+}
+
+pub fn text_width(os: &Context, font: Ptr<TextFont>, text: &[u8]) -> i32 {
+    Line::plain(os, font, text).advance
+}
