@@ -1,7 +1,8 @@
 //! Drawing lists of texts, borders and images. The caller's rastport is left as it was.
 
+use super::boopsi::types::*;
+use super::boopsi::{objects, pack};
 use super::orders::{Orders, vectors};
-use super::types::*;
 use super::{box_contains, read_box};
 use crate::drawing::types::{BitMap, RastPort, TextAttr, TextFont};
 use crate::drawing::{bitmap, font, rastport};
@@ -17,9 +18,11 @@ declare! {
         -216 PrintIText(rast_port: Ptr<RastPort> = A0, text: Ptr<IntuiText> = A1, x: i16 = D0, y: i16 = D1) -> ()
             = |os, rast_port, text, x, y| draw(os, order_texts, rast_port, text, [x, y]);
         -330 IntuiTextLength(text: Ptr<IntuiText> = A0) -> i32 = intui_text_length;
-        -618 DrawImageState(rast_port: Ptr<RastPort> = A0, image: Ptr<Image> = A1, x: i16 = D0, y: i16 = D1) -> ()
-            = |os, rast_port, image, x, y| draw(os, order_images, rast_port, image, [x, y]);
-        -624 PointInImage(point: Bits = D0, image: Ptr<Image> = A0) -> bool = point_in_image;
+        -618 DrawImageState(
+            rast_port: Ptr<RastPort> = A0, image: Ptr<Image> = A1, x: i16 = D0, y: i16 = D1, state: u32 = D2,
+            draw_info: Ptr<DrawInfo> = A2
+        ) -> () = |os, rast_port, image, x, y, state, info| draw_image_state(os, rast_port, image, [x, y], (state, info));
+        -624 PointInImage(point: Bits = D0, image: Ptr<Image> = A0) -> u32 = point_in_image;
         -630 EraseImage(rast_port: Ptr<RastPort> = A0, image: Ptr<Image> = A1, x: i16 = D0, y: i16 = D1) -> ()
             = |os, rast_port, image, x, y| draw(os, order_erasure, rast_port, image, [x, y]);
     }
@@ -73,14 +76,26 @@ pub fn order_texts(
     orders: &mut Orders,
     rast_port: Ptr<RastPort>,
     first: Ptr<IntuiText>,
+    at: [i32; 2],
+) -> Result<()> {
+    order_texts_in(os, orders, rast_port, first, at, None)
+}
+
+/// The same, with one pen in place of the texts' own pens and drawing modes.
+pub fn order_texts_in(
+    os: &mut Context,
+    orders: &mut Orders,
+    rast_port: Ptr<RastPort>,
+    first: Ptr<IntuiText>,
     [x, y]: [i32; 2],
+    pen: Option<u8>,
 ) -> Result<()> {
     for text in chain(os, first, Ptr::<IntuiText>::next)? {
         let rast_port = orders.borrow(os, rast_port)?;
         use_font(os, rast_port, os.get(text.font()))?;
         let pens = [text.front_pen(), text.back_pen(), text.draw_mode()].map(|field| os.get(field));
         let corner = [x + i32::from(os.get(text.left_edge())), y + i32::from(os.get(text.top_edge()))];
-        write(os, orders, rast_port, pens, corner, os.get(text.text()));
+        write(os, orders, rast_port, pen.map_or(pens, |pen| [pen, 0, 0]), corner, os.get(text.text()));
     }
     Ok(())
 }
@@ -115,36 +130,91 @@ pub fn order_borders(
     Ok(())
 }
 
-/// An image is a bitmap in which the planes that it does not pick are all clear or all set.
+/// Whether an image is an object, which draws itself.
+pub fn is_object(os: &Context, image: Ptr<Image>) -> bool {
+    os.get(image.depth()) == CUSTOMIMAGEDEPTH
+}
+
+fn moved_box(os: &Context, image: Ptr<Image>, [x, y]: [i32; 2]) -> [i32; 4] {
+    let [left, top, width, height] = read_box(os, image.bounds());
+    [x + left, y + top, width, height]
+}
+
 pub fn order_images(
     os: &mut Context,
     orders: &mut Orders,
     rast_port: Ptr<RastPort>,
     first: Ptr<Image>,
-    [x, y]: [i32; 2],
+    at: [i32; 2],
+) -> Result<()> {
+    order_image_state(os, orders, rast_port, first, at, (IDS_NORMAL, Ptr::NULL))
+}
+
+/// Only objects take notice of the `IDS_` state and the `DrawInfo`.
+pub fn order_image_state(
+    os: &mut Context,
+    orders: &mut Orders,
+    rast_port: Ptr<RastPort>,
+    first: Ptr<Image>,
+    at: [i32; 2],
+    (state, draw_info): (u32, Ptr<DrawInfo>),
 ) -> Result<()> {
     for image in chain(os, first, Ptr::<Image>::next)? {
-        let [left, top, width, height] = read_box(os, image.bounds());
-        if width <= 0 || height <= 0 {
-            continue;
+        if is_object(os, image) {
+            // A class may leave any pens and mode behind.
+            let rast_port = orders.borrow(os, rast_port)?;
+            objects::order(os, orders, image, &[IM_DRAW, rast_port.raw(), pack(at), state, draw_info.raw()])?;
+        } else {
+            order_planes(os, orders, rast_port, image, moved_box(os, image, at))?;
         }
-        let (bitmap, mut data) = (orders.scratch::<BitMap>(os)?, os.get(image.image_data()));
-        bitmap::init_bit_map(os, bitmap, 8, width as u16, height as u16);
-        for plane in 0..8 {
-            if os.get(image.plane_pick()) >> plane & 1 != 0 {
-                os.set(bitmap.planes().index(plane), data);
-                data = data.index(bitmap::raster_size(width as u16, height as u16));
-            } else if os.get(image.plane_on_off()) >> plane & 1 != 0 {
-                os.set(bitmap.planes().index(plane), Ptr::at(!0));
-            }
-        }
-        let blit = orders.draw(os, vectors::BltBitMapRastPort, rast_port).with(Reg::A0, bitmap);
-        blit.data([0, 0, x + left, y + top, width, height, COPY]);
     }
     Ok(())
 }
 
-fn order_erasure(
+fn draw_image_state(
+    os: &mut Context,
+    rast_port: Ptr<RastPort>,
+    first: Ptr<Image>,
+    at: [i16; 2],
+    look: (u32, Ptr<DrawInfo>),
+) -> Result<Flow<()>> {
+    let mut orders = Orders::default();
+    order_image_state(os, &mut orders, rast_port, first, at.map(i32::from), look)?;
+    orders.run(os, ())
+}
+
+/// A plain image is a bitmap in which the planes that it does not pick are all clear or all set.
+pub fn order_planes(
+    os: &mut Context,
+    orders: &mut Orders,
+    rast_port: Ptr<RastPort>,
+    image: Ptr<Image>,
+    [left, top, width, height]: [i32; 4],
+) -> Result<()> {
+    if width <= 0 || height <= 0 {
+        return Ok(());
+    }
+    let (bitmap, mut data) = (orders.scratch::<BitMap>(os)?, os.get(image.image_data()));
+    bitmap::init_bit_map(os, bitmap, 8, width as u16, height as u16);
+    for plane in 0..8 {
+        if os.get(image.plane_pick()) >> plane & 1 != 0 {
+            os.set(bitmap.planes().index(plane), data);
+            data = data.index(bitmap::raster_size(width as u16, height as u16));
+        } else if os.get(image.plane_on_off()) >> plane & 1 != 0 {
+            os.set(bitmap.planes().index(plane), Ptr::at(!0));
+        }
+    }
+    let blit = orders.draw(os, vectors::BltBitMapRastPort, rast_port).with(Reg::A0, bitmap);
+    blit.data([0, 0, left, top, width, height, COPY]);
+    Ok(())
+}
+
+pub fn order_erase_box(os: &Context, orders: &mut Orders, rast_port: Ptr<RastPort>, area: [i32; 4]) {
+    let [left, top, width, height] = area;
+    orders.draw(os, vectors::EraseRect, rast_port).data([left, top, left + width - 1, top + height - 1]);
+}
+
+pub fn order_erasure(
     os: &mut Context,
     orders: &mut Orders,
     rast_port: Ptr<RastPort>,
@@ -152,13 +222,19 @@ fn order_erasure(
     at: [i32; 2],
 ) -> Result<()> {
     for image in chain(os, first, Ptr::<Image>::next)? {
-        let [left, top, width, height] = read_box(os, image.bounds());
-        let [left, top] = [at[0] + left, at[1] + top];
-        orders.draw(os, vectors::EraseRect, rast_port).data([left, top, left + width - 1, top + height - 1]);
+        if is_object(os, image) {
+            objects::order(os, orders, image, &[IM_ERASE, rast_port.raw(), pack(at)])?;
+        } else {
+            order_erase_box(os, orders, rast_port, moved_box(os, image, at));
+        }
     }
     Ok(())
 }
 
-fn point_in_image(os: &mut Context, Bits(point): Bits, image: Ptr<Image>) -> bool {
-    image.is_null() || box_contains(read_box(os, image.bounds()), [point >> 16, point].map(|half| (half as i16).into()))
+pub fn point_in_image(os: &mut Context, Bits(point): Bits, image: Ptr<Image>) -> Result<Flow<u32>> {
+    if !image.is_null() && is_object(os, image) {
+        return objects::invoke(os, image, &[IM_HITTEST, point]);
+    }
+    let point = [point >> 16, point].map(|half| (half as i16).into());
+    Ok(Flow::Done((image.is_null() || box_contains(read_box(os, image.bounds()), point)).into()))
 }

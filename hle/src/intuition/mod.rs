@@ -1,6 +1,7 @@
 //! intuition.library: screens, windows and their input.
 
 mod arrangement;
+pub mod boopsi;
 mod buffers;
 mod frames;
 pub mod gadgets;
@@ -60,7 +61,7 @@ const PARTS: Parts = &[
 
 pub static INTUITION: Module = Module {
     base_size: IntuitionBase::SIZE,
-    parts: &[PARTS, gadgets::PARTS],
+    parts: &[boopsi::PARTS, PARTS, gadgets::PARTS],
     init,
     ..library(3, "intuition.library", 85, include_str!("../missing/intuition.txt"))
 };
@@ -70,6 +71,8 @@ pub static INTUITION: Module = Module {
 pub struct State {
     orders: orders::State,
     pointer: pointer::State,
+    #[serde(default)]
+    boopsi: boopsi::State,
     /// Every open window, with the messages that it has been sent and that have not been taken back.
     windows: BTreeMap<Ptr<Window>, Vec<Ptr<IntuiMessage>>>,
     /// Of those messages that have a tag list behind them.

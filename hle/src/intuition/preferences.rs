@@ -50,13 +50,7 @@ fn write_defaults(os: &mut Context, at: Ptr<Preferences>) {
     {
         clock::write_micros(os, time.cast(), micros);
     }
-    for (row, pens) in (1..).zip(ARROW) {
-        for plane in 0..2 {
-            let bits =
-                pens.chars().zip((0..16).rev()).map(|(pen, bit)| (pen.to_digit(4).unwrap_or(0) >> plane & 1) << bit);
-            os.set(at.pointer_matrix().index(2 * row + plane), bits.sum::<u32>() as u16);
-        }
-    }
+    super::pointer::write_picture(os, at.pointer_matrix(), &ARROW);
     // The arrow's tip is its first pixel.
     os.set(at.x_offset(), 1);
     (0..).zip(POINTER_COLOURS).for_each(|(i, colour)| os.set(at.color17().index(i), colour));

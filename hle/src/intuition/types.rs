@@ -326,6 +326,7 @@ layout! {
 
     Image[20] {
         0 bounds: IBox,
+        8 depth: i16,
         10 image_data: Ptr,
         14 plane_pick: u8,
         15 plane_on_off: u8,

@@ -1,0 +1,108 @@
+//! BOOPSI: Intuition's classes and objects, and the classes of the ROM.
+//!
+//! Each ROM class has a dispatcher that the guest can call. It hands what it does not know to its superclass on the host,
+//! which spares the guest's stack.
+
+mod classes;
+mod fill_rect;
+mod frame;
+mod image;
+mod itext;
+pub mod objects;
+pub mod painter;
+pub mod pointer;
+mod root;
+pub mod system_art;
+mod system_image;
+pub mod types;
+
+use self::types::*;
+use super::INTUITION;
+use crate::call::Routine;
+use crate::exec::types::List;
+use crate::modules::Parts;
+use crate::prelude::*;
+use crate::support::tags::Tags;
+
+pub const PARTS: Parts = &[ENTRIES, classes::ENTRIES, objects::ENTRIES];
+
+declare! {
+    routines of INTUITION {
+        400 RootClass() -> u32 = |os| enter(os, root::dispatch);
+        401 ImageClass() -> u32 = |os| enter(os, image::dispatch);
+        402 FrameIClass() -> u32 = |os| enter(os, frame::dispatch);
+        403 SysIClass() -> u32 = |os| enter(os, system_image::dispatch);
+        404 FillRectClass() -> u32 = |os| enter(os, fill_rect::dispatch);
+        405 ITextIClass() -> u32 = |os| enter(os, itext::dispatch);
+        406 PointerClass() -> u32 = |os| enter(os, pointer::dispatch);
+    }
+}
+
+/// A class's name, its superclass's name, the size of its objects and its dispatcher.
+type RomClass = (&'static str, &'static str, u32, &'static Routine);
+
+/// Each comes after its superclass.
+static ROM_CLASSES: &[RomClass] = &[
+    ("rootclass", "", 0, &RootClass),
+    ("imageclass", "rootclass", Image::SIZE, &ImageClass),
+    ("frameiclass", "imageclass", frame::FrameImage::SIZE, &FrameIClass),
+    ("sysiclass", "imageclass", system_image::SystemImage::SIZE, &SysIClass),
+    ("fillrectclass", "imageclass", fill_rect::FillRect::SIZE, &FillRectClass),
+    ("itexticlass", "imageclass", Image::SIZE, &ITextIClass),
+    ("pointerclass", "rootclass", PointerObject::SIZE, &PointerClass),
+];
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct State {
+    /// The public classes, or NULL until one is asked for.
+    classes: Ptr<List>,
+}
+
+/// A call of a dispatcher.
+#[derive(Clone, Copy)]
+pub struct Method {
+    id: u32,
+    /// For `OM_NEW`, the class of the object that is to be made.
+    object: Ptr,
+    message: Ptr<Msg>,
+}
+
+type Answer = Result<Flow<u32>>;
+
+impl Method {
+    /// The attributes of `OM_NEW`, `OM_SET`, `OM_NOTIFY` or `OM_UPDATE`.
+    fn tags(self, os: &Context) -> Result<Tags> {
+        Tags::read(os, os.get(self.message.cast::<OpUpdate>().attr_list()))
+    }
+
+    /// The attribute that `OM_GET` asks for.
+    fn wanted(self, os: &Context) -> u32 {
+        os.get(self.message.cast::<OpGet>().attr_id())
+    }
+
+    /// Answers `OM_GET`.
+    fn give(self, os: &mut Context, value: impl Value) -> Answer {
+        os.set(os.get(self.message.cast::<OpGet>().storage()), value.raw());
+        done(true)
+    }
+}
+
+fn done(result: impl Value) -> Answer {
+    Ok(Flow::Done(result.raw()))
+}
+
+fn enter(os: &mut Context, dispatch: fn(&mut Context, Method) -> Answer) -> Answer {
+    let message: Ptr<Msg> = os.reg(Reg::A1);
+    os.charge(100);
+    dispatch(os, Method { id: os.get(message.method_id()), object: os.reg(Reg::A2), message })
+}
+
+/// Two words, such as a point or a size.
+fn read_pair(os: &Context, at: Ptr<i16>) -> [i32; 2] {
+    [0, 1].map(|index| os.get(at.index(index)).into())
+}
+
+/// Two words as a message holds them.
+pub fn pack([x, y]: [i32; 2]) -> u32 {
+    (x as u32) << 16 | y as u32 & 0xFFFF
+}
