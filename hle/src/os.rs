@@ -135,7 +135,7 @@ impl Os {
     /// The stub of the function that the trap at `address` is a step of. `stack` gives a long above the stack pointer.
     pub fn function_of_trap(address: u32, stack: impl FnOnce(u32) -> u32) -> u32 {
         // A suspended function's frame has the number of its next step, and then its stub.
-        (if address == crate::rom::Code::Resume.address().address() { stack(4) } else { address }) & 0xFF_FFFF
+        (if call::saved_by_trap_at(Ptr::at(address)).is_some() { stack(4) } else { address }) & 0xFF_FFFF
     }
 
     /// The user has reset the machine, so no command is to blame for it.

@@ -40,6 +40,7 @@ const ID_STRING: u32 = 0x60;
 const FUNCTIONS: u32 = 0x100;
 const ROUTINES: u32 = 0x800;
 const STUB_SIZE: u32 = 4;
+pub const JMP_ABSOLUTE: u16 = 0x4EF9;
 
 /// The instructions that the ROM is made of.
 #[derive(Clone, Copy)]
@@ -74,7 +75,7 @@ fn assemble(ops: &[Op]) -> Vec<u8> {
             Op::DivideByZero => words.extend([0x80FC, 0]),
             Op::ClearVbr => words.extend([0x7000, 0x4E7B, 0x0801]),
             Op::Stop(sr) => words.extend([0x4E72, sr]),
-            Op::Jmp(to) => words.extend([0x4EF9, (to.address() >> 16) as u16, to.address() as u16]),
+            Op::Jmp(to) => words.extend([JMP_ABSOLUTE, (to.address() >> 16) as u16, to.address() as u16]),
             Op::Btst(bit, at) => words.extend([0x0839, bit, (at >> 16) as u16, at as u16]),
             Op::RepeatIfSet => words.push(0x6600 | u16::from((2 * words.len() as u8 + 2).wrapping_neg())),
         }
@@ -106,12 +107,29 @@ pub enum Code {
     DivideByZero,
     ClearVbr,
     ResetChips,
+    /// As `Resume`, for the frames that keep fewer registers.
+    ResumeAfterWait,
+    ResumeAfterRom,
 }
 
 impl Code {
-    const ALL: [Self; 11] = {
+    const ALL: [Self; 13] = {
         use Code::*;
-        [Reset, Resume, Work, Return, ReturnFromException, Idle, Doze, WaitBlit, DivideByZero, ClearVbr, ResetChips]
+        [
+            Reset,
+            Resume,
+            Work,
+            Return,
+            ReturnFromException,
+            Idle,
+            Doze,
+            WaitBlit,
+            DivideByZero,
+            ClearVbr,
+            ResetChips,
+            ResumeAfterWait,
+            ResumeAfterRom,
+        ]
     };
 
     pub fn address(self) -> Ptr {
@@ -120,7 +138,7 @@ impl Code {
 
     fn ops(self) -> Vec<Op> {
         match self {
-            Self::Reset | Self::Resume | Self::Work => vec![Op::Trap],
+            Self::Reset | Self::Resume | Self::ResumeAfterWait | Self::ResumeAfterRom | Self::Work => vec![Op::Trap],
             Self::DivideByZero => vec![Op::DivideByZero, Op::Rts],
             Self::ClearVbr => vec![Op::ClearVbr, Op::Jmp(Self::ResetChips.address())],
             Self::ResetChips => vec![Op::Reset, Op::Jmp(Self::Reset.address())],

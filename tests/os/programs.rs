@@ -65,3 +65,8 @@ fn a_program_can_take_the_display_and_give_it_back() {
         assert_eq!(Image::open(picture).pixel(300, 200), colour, "{how}");
     }
 }
+
+#[test]
+fn a_task_needs_no_more_stack_than_the_autodocs_ask_for() {
+    passes_everywhere("stacks");
+}

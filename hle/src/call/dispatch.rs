@@ -20,8 +20,8 @@ pub fn trap(os: &mut Context, address: Ptr) -> Result<Ptr> {
     match Stub::at(address) {
         Some(Stub::Code(Code::Reset)) => exec::boot::reset(os),
         Some(Stub::Code(Code::Work)) => Ok(work(os)),
-        Some(Stub::Code(Code::Resume)) => {
-            let frame = frame::pop(os)?;
+        Some(Stub::Code(code)) => {
+            let frame = frame::pop(os, frame::saved_by(code).ok_or_else(|| stray(os, address))?)?;
             run(os, frame.origin, frame.step, &frame.locals, None)
         }
         Some(Stub::Exception { vector }) => exec::exceptions::enter(os, vector),
@@ -55,12 +55,12 @@ fn run(os: &mut Context, origin: Ptr, entry: &Entry, locals: &[u32], arguments: 
             Stub::return_of(origin)
         }
         Flow::Call(call, resume) => {
-            frame::push(os, origin, resume);
+            frame::push(os, frame::trap_after(os, &call), origin, resume);
             call.registers.into_iter().for_each(|(reg, value)| os.set_reg(reg, value));
             call.address
         }
         Flow::Wait(signals, resume) => {
-            frame::push(os, origin, resume);
+            frame::push(os, Code::ResumeAfterWait, origin, resume);
             os.set_reg(Reg::D0, signals);
             scheduler::Sleep.address()
         }

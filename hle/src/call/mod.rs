@@ -10,4 +10,4 @@ pub(crate) use declaration::declare;
 pub use declaration::{Argument, Entry, Kind, Routine, describe, erase};
 pub use dispatch::{caller, name_of, trap};
 pub use flow::{Call, Flow, Outcome, Resume, Returned, Step};
-pub use frame::{NEGATIVE_FLAG, OVERFLOW_FLAG, SAVED_REGISTERS, ZERO_FLAG, step_id, suspended_at};
+pub use frame::{NEGATIVE_FLAG, OVERFLOW_FLAG, SAVED_REGISTERS, ZERO_FLAG, saved_by_trap_at, step_id, suspended_at};
