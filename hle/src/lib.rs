@@ -21,6 +21,7 @@ mod floppy;
 mod gadtools;
 mod graphics;
 mod guest;
+mod icon;
 mod intuition;
 mod layers;
 mod locate;
@@ -32,6 +33,7 @@ mod saves;
 mod shell;
 mod stored;
 mod support;
+mod workbench;
 
 pub use board::{Board, DriveCommand, DriveStatus, FloppyDrive, FloppyKind, Reg};
 pub use call::stubs::StubbedCall;

@@ -108,6 +108,7 @@ pub static MODULES: LazyLock<Vec<&Module>> = LazyLock::new(|| {
         &[&intuition::INTUITION, &DOS],
         &[&crate::diskfont::DISKFONT],
         &[&crate::gadtools::GADTOOLS],
+        &[&crate::icon::ICON, &crate::workbench::WORKBENCH],
     ]
     .concat()
 });

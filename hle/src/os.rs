@@ -49,6 +49,8 @@ pub struct State {
     pub devices: crate::devices::State,
     pub floppy: crate::floppy::State,
     pub shell: shell::State,
+    #[serde(default)]
+    pub workbench: crate::workbench::State,
     pub no_process_left: bool,
     pub tracing: bool,
     pub last_notice: String,

@@ -20,6 +20,7 @@ mod error;
 pub mod ffs;
 mod find;
 pub mod hunk;
+pub mod icon;
 mod iso;
 pub mod latin1;
 mod media;

@@ -2,6 +2,7 @@
 //!
 //! A case passes by returning: it asserts what must hold, and an overflow or a bad index panics.
 
+pub mod files;
 mod findings;
 mod hardware;
 mod pictures;
@@ -58,6 +59,13 @@ fn damaged_pictures_and_art() {
     let seeds = pictures::seeds();
     assert_eq!(seeds.iter().position(|seed| !pictures::run(seed)), None);
     survives_changes(3000, pictures::run, &seeds);
+}
+
+#[test]
+fn damaged_icons() {
+    let seeds = files::seeds();
+    assert_eq!(seeds.iter().position(|seed| !files::run(seed)), None);
+    survives_changes(3000, files::run, &seeds);
 }
 
 #[test]

@@ -26,8 +26,9 @@ pub const ST_FILE: i32 = -3;
 
 pub const ID_DOS_DISK: u32 = u32::from_be_bytes(*b"DOS\0");
 
-/// The first three forbid when they are set.
+/// The first four forbid when they are set.
 pub const FIBF_DELETE: u32 = 1 << 0;
+pub const FIBF_EXECUTE: u32 = 1 << 1;
 pub const FIBF_WRITE: u32 = 1 << 2;
 pub const FIBF_READ: u32 = 1 << 3;
 pub const FIBF_SCRIPT: u32 = 1 << 6;
