@@ -7,6 +7,7 @@
 mod board;
 mod call;
 mod catalogue;
+mod commodities;
 mod config;
 mod context;
 mod coverage;

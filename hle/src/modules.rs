@@ -105,6 +105,7 @@ pub static MODULES: LazyLock<Vec<&Module>> = LazyLock::new(|| {
         &display,
         devices::MODULES,
         floppy::MODULES,
+        &[&crate::commodities::COMMODITIES],
         &[&intuition::INTUITION, &DOS],
         &[&crate::diskfont::DISKFONT],
         &[&crate::gadtools::GADTOOLS],

@@ -45,6 +45,8 @@ pub struct State {
     pub graphics: graphics::State,
     pub drawing: crate::drawing::State,
     pub intuition: crate::intuition::State,
+    #[serde(default)]
+    pub commodities: crate::commodities::State,
     pub resources: crate::resources::State,
     pub devices: crate::devices::State,
     pub floppy: crate::floppy::State,

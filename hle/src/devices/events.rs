@@ -20,6 +20,7 @@ pub const IEQUALIFIER_CONTROL: u16 = 1 << 3;
 pub const IEQUALIFIER_LALT: u16 = 1 << 4;
 pub const IEQUALIFIER_RALT: u16 = 1 << 5;
 pub const IEQUALIFIER_LCOMMAND: u16 = 1 << 6;
+pub const IEQUALIFIER_RCOMMAND: u16 = 1 << 7;
 pub const IEQUALIFIER_NUMERICPAD: u16 = 1 << 8;
 pub const IEQUALIFIER_REPEAT: u16 = 1 << 9;
 pub const IEQUALIFIER_MIDBUTTON: u16 = 1 << 12;

@@ -202,7 +202,7 @@ fn spellings(os: &Context, map: Ptr<KeyMap>) -> [Option<Vec<Stroke>>; 256] {
     spellings
 }
 
-fn map_ansi(os: &mut Context, string: Ptr, count: i32, buffer: Ptr, pairs: i32, map: Ptr<KeyMap>) -> Result<i32> {
+pub fn map_ansi(os: &mut Context, string: Ptr, count: i32, buffer: Ptr, pairs: i32, map: Ptr<KeyMap>) -> Result<i32> {
     let spellings = spellings(os, or_default(os, map));
     let mut bytes = Vec::new();
     for character in os.read_block(string, count.max(0) as u32)? {
