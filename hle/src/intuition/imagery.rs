@@ -63,7 +63,7 @@ pub fn write(os: &Context, orders: &mut Orders, rast_port: Ptr<RastPort>, pens: 
     }
 }
 
-fn use_font(os: &mut Context, rast_port: Ptr<RastPort>, attr: Ptr<TextAttr>) -> Result<()> {
+pub fn use_font(os: &mut Context, rast_port: Ptr<RastPort>, attr: Ptr<TextAttr>) -> Result<()> {
     if let Some(font) = find_font(os, attr)? {
         font::set_font(os, rast_port, font);
         os.set(rast_port.algo_style(), os.get(attr.style()) & 7 & !os.get(font.style()));

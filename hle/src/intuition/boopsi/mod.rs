@@ -4,18 +4,18 @@
 //! which spares the guest's stack.
 
 mod classes;
-mod fill_rect;
-mod frame;
-mod image;
-mod itext;
+mod connection;
+mod gadgets;
+mod images;
 pub mod objects;
 pub mod painter;
 pub mod pointer;
 mod root;
 pub mod system_art;
-mod system_image;
 pub mod types;
 
+use self::gadgets::{GadgetObject, button, group, prop, string};
+use self::images::{fill_rect, frame, itext, system_image};
 use self::types::*;
 use super::INTUITION;
 use crate::call::Routine;
@@ -24,17 +24,35 @@ use crate::modules::Parts;
 use crate::prelude::*;
 use crate::support::tags::Tags;
 
-pub const PARTS: Parts = &[ENTRIES, classes::ENTRIES, objects::ENTRIES];
+pub const PARTS: Parts = &[
+    ENTRIES,
+    classes::ENTRIES,
+    connection::ENTRIES,
+    objects::ENTRIES,
+    button::ENTRIES,
+    gadgets::framed::ENTRIES,
+    group::ENTRIES,
+    prop::ENTRIES,
+    string::ENTRIES,
+];
 
 declare! {
     routines of INTUITION {
         400 RootClass() -> u32 = |os| enter(os, root::dispatch);
-        401 ImageClass() -> u32 = |os| enter(os, image::dispatch);
+        401 ImageClass() -> u32 = |os| enter(os, images::dispatch);
         402 FrameIClass() -> u32 = |os| enter(os, frame::dispatch);
         403 SysIClass() -> u32 = |os| enter(os, system_image::dispatch);
         404 FillRectClass() -> u32 = |os| enter(os, fill_rect::dispatch);
         405 ITextIClass() -> u32 = |os| enter(os, itext::dispatch);
         406 PointerClass() -> u32 = |os| enter(os, pointer::dispatch);
+        407 IcClass() -> u32 = |os| enter(os, connection::dispatch);
+        408 ModelClass() -> u32 = |os| enter(os, connection::dispatch_model);
+        409 GadgetClass() -> u32 = |os| enter(os, gadgets::dispatch);
+        410 PropGClass() -> u32 = |os| enter(os, prop::dispatch);
+        411 StrGClass() -> u32 = |os| enter(os, string::dispatch);
+        412 ButtonGClass() -> u32 = |os| enter(os, button::dispatch);
+        413 FrButtonClass() -> u32 = |os| enter(os, gadgets::framed::dispatch);
+        414 GroupGClass() -> u32 = |os| enter(os, group::dispatch);
     }
 }
 
@@ -50,6 +68,14 @@ static ROM_CLASSES: &[RomClass] = &[
     ("fillrectclass", "imageclass", fill_rect::FillRect::SIZE, &FillRectClass),
     ("itexticlass", "imageclass", Image::SIZE, &ITextIClass),
     ("pointerclass", "rootclass", PointerObject::SIZE, &PointerClass),
+    ("icclass", "rootclass", connection::Connection::SIZE, &IcClass),
+    ("modelclass", "icclass", connection::Model::SIZE, &ModelClass),
+    ("gadgetclass", "rootclass", GadgetObject::SIZE, &GadgetClass),
+    ("propgclass", "gadgetclass", prop::PropObject::SIZE, &PropGClass),
+    ("strgclass", "gadgetclass", string::StringObject::SIZE, &StrGClass),
+    ("buttongclass", "gadgetclass", GadgetObject::SIZE, &ButtonGClass),
+    ("frbuttonclass", "buttongclass", GadgetObject::SIZE, &FrButtonClass),
+    ("groupgclass", "gadgetclass", group::Group::SIZE, &GroupGClass),
 ];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -73,6 +99,16 @@ impl Method {
     /// The attributes of `OM_NEW`, `OM_SET`, `OM_NOTIFY` or `OM_UPDATE`.
     fn tags(self, os: &Context) -> Result<Tags> {
         Tags::read(os, os.get(self.message.cast::<OpUpdate>().attr_list()))
+    }
+
+    /// The `GadgetInfo` that comes with those attributes. It may be NULL.
+    fn info(self, os: &Context) -> Ptr<GadgetInfo> {
+        os.get(self.message.cast::<OpUpdate>().g_info())
+    }
+
+    /// The object of `OM_ADDMEMBER` or `OM_REMMEMBER`.
+    fn member<T>(self, os: &Context) -> Ptr<T> {
+        os.get(self.message.cast::<OpMember>().object()).cast()
     }
 
     /// The attribute that `OM_GET` asks for.

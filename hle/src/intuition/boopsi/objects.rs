@@ -1,12 +1,13 @@
 //! The functions that work on any object, and how Intuition itself invokes a method.
 
 use super::types::*;
-use super::{Answer, classes, done, pointer};
+use super::{Answer, classes, done, pointer, root};
 use crate::exec::lists;
 use crate::exec::types::{List, Node};
 use crate::intuition::INTUITION;
 use crate::intuition::orders::{Order, Orders};
 use crate::prelude::*;
+use crate::support::tags::TagItem;
 
 declare! {
     functions {
@@ -20,6 +21,7 @@ declare! {
     }
     routines of INTUITION {
         420 DoMethod(object: Ptr = A2) -> u32 = do_method;
+        422 FreeObject(object: Ptr = A0) -> () = root::dispose;
     }
     steps {
         MethodAnswered(message_size: u32) -> u32 = method_answered;
@@ -82,6 +84,37 @@ pub fn order<'a, T>(os: &mut Context, orders: &'a mut Orders, object: Ptr<T>, wo
 
 pub fn order_message<T>(orders: &mut Orders, object: Ptr<T>, message: Ptr<Msg>) -> &mut Order {
     orders.add(DoMethod.address()).with(Reg::A2, object).with(Reg::A1, message)
+}
+
+/// Adds `OM_SET`, `OM_NOTIFY` or `OM_UPDATE`, with a tag list of its own, since a receiver may change it.
+pub fn order_attributes<T>(
+    os: &mut Context,
+    orders: &mut Orders,
+    object: Ptr<T>,
+    method: u32,
+    tags: &[(u32, u32)],
+    (info, flags): (Ptr<GadgetInfo>, u32),
+) -> Result<()> {
+    let list = tag_list(os, orders, tags)?;
+    order(os, orders, object, &[method, list.raw(), info.raw(), flags]).map(drop)
+}
+
+/// A tag list that lasts as long as these orders.
+pub fn tag_list(os: &mut Context, orders: &mut Orders, tags: &[(u32, u32)]) -> Result<Ptr> {
+    let list = orders.scratch_bytes(os, TagItem::SIZE * (tags.len() as u32 + 1))?;
+    write_message(os, list.cast(), &tags.iter().flat_map(|&(tag, data)| [tag, data]).collect::<Vec<_>>());
+    Ok(list)
+}
+
+/// `OM_DISPOSE` for an object that owns the objects on a list.
+pub fn dispose_with_members<T>(os: &mut Context, object: Ptr<T>, list: Ptr<List>) -> Answer {
+    let mut orders = Orders::default();
+    for member in members::<u8>(os, list)? {
+        order(os, &mut orders, member, &[OM_REMOVE])?;
+        order(os, &mut orders, member, &[OM_DISPOSE])?;
+    }
+    orders.routine(&FreeObject, object);
+    orders.run(os, 1)
 }
 
 fn do_method(os: &mut Context, object: Ptr) -> Answer {

@@ -3,6 +3,7 @@
 use crate::drawing::types::RastPort;
 use crate::exec::types::List;
 use crate::guest::{Ptr, Text, layout};
+pub use crate::intuition::gadgets::types::*;
 pub use crate::intuition::types::*;
 use crate::support::tags::{TAG_USER, TagItem};
 
@@ -79,7 +80,7 @@ layout! {
     /// `opUpdate`, and `opSet`, which lacks the flags.
     OpUpdate[16] {
         4 attr_list: Ptr<TagItem>,
-        8 g_info: Ptr,
+        8 g_info: Ptr<GadgetInfo>,
         12 flags: u32,
     }
 

@@ -1,11 +1,11 @@
 //! sysiclass: the images of the system's gadgets and menus.
 
-use super::painter::Painter;
-use super::system_art::{self, Glyph};
-use super::types::*;
-use super::{Answer, Method, image};
 use crate::drawing::types::TextFont;
 use crate::guest::layout;
+use crate::intuition::boopsi::painter::Painter;
+use crate::intuition::boopsi::system_art::{self, Glyph};
+use crate::intuition::boopsi::types::*;
+use crate::intuition::boopsi::{Answer, Method, images};
 use crate::prelude::*;
 use crate::support::tags::Tags;
 
@@ -26,16 +26,16 @@ layout! {
 pub fn dispatch(os: &mut Context, method: Method) -> Answer {
     let object = method.object.cast::<SystemImage>();
     match method.id {
-        OM_NEW => image::create(os, method, init),
-        IM_DRAW | IM_DRAWFRAME => image::draw(os, method, |os, orders, drawing| {
+        OM_NEW => images::create(os, method, init),
+        IM_DRAW | IM_DRAWFRAME => images::draw(os, method, |os, orders, drawing| {
             let Some(glyph) = Glyph::of(os.get(object.which())) else { return Ok(()) };
             let draw_info = drawing.draw_info.non_null().unwrap_or(os.get(object.draw_info()));
             let mut painter = Painter::new(os, orders, drawing.rast_port, draw_info)?;
             system_art::paint(&mut painter, glyph, drawing.state, drawing.area);
             Ok(())
         }),
-        IM_HITFRAME => image::hit_frame(os, method),
-        _ => image::dispatch(os, method),
+        IM_HITFRAME => images::hit_frame(os, method),
+        _ => images::dispatch(os, method),
     }
 }
 

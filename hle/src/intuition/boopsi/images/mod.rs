@@ -1,9 +1,14 @@
 //! imageclass: an `Image` that is an object, and what its subclasses share.
 
-use super::objects::invoke;
-use super::types::*;
-use super::{Answer, Method, done, read_pair, root};
+pub mod fill_rect;
+pub mod frame;
+pub mod itext;
+pub mod system_image;
+
 use crate::drawing::types::RastPort;
+use crate::intuition::boopsi::objects::invoke;
+use crate::intuition::boopsi::types::*;
+use crate::intuition::boopsi::{Answer, Method, done, read_pair, root};
 use crate::intuition::orders::Orders;
 use crate::intuition::{box_contains, imagery, read_box, write_box};
 use crate::prelude::*;

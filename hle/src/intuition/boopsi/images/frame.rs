@@ -1,9 +1,9 @@
 //! frameiclass: a bevelled frame of any size.
 
-use super::painter::{Painter, inset, is_selected};
-use super::types::*;
-use super::{Answer, Method, done, image};
 use crate::guest::layout;
+use crate::intuition::boopsi::painter::{Painter, inset, is_selected};
+use crate::intuition::boopsi::types::*;
+use crate::intuition::boopsi::{Answer, Method, done, images};
 use crate::intuition::{read_box, write_box};
 use crate::prelude::*;
 use crate::support::tags::Tags;
@@ -29,12 +29,12 @@ layout! {
 pub fn dispatch(os: &mut Context, method: Method) -> Answer {
     let frame = method.object.cast::<FrameImage>();
     match method.id {
-        OM_NEW => image::create(os, method, set),
+        OM_NEW => images::create(os, method, set),
         OM_SET => {
             set(os, frame, &method.tags(os)?);
-            image::dispatch(os, method)
+            images::dispatch(os, method)
         }
-        IM_DRAW | IM_DRAWFRAME => image::draw(os, method, |os, orders, drawing| {
+        IM_DRAW | IM_DRAWFRAME => images::draw(os, method, |os, orders, drawing| {
             let (kind, edges_only, selected) =
                 (os.get(frame.kind()), os.get(frame.edges_only()), is_selected(drawing.state));
             let is_recessed = os.get(frame.is_recessed()) != selected;
@@ -45,9 +45,9 @@ pub fn dispatch(os: &mut Context, method: Method) -> Answer {
             }
             Ok(())
         }),
-        IM_HITFRAME => image::hit_frame(os, method),
+        IM_HITFRAME => images::hit_frame(os, method),
         IM_FRAMEBOX => frame_box(os, frame, method.message.cast()),
-        _ => image::dispatch(os, method),
+        _ => images::dispatch(os, method),
     }
 }
 

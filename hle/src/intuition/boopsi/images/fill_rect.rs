@@ -1,9 +1,9 @@
 //! fillrectclass: a rectangle filled with a pen or a pattern.
 
-use super::types::*;
-use super::{Answer, Method, image};
 use crate::drawing::types::JAM2;
 use crate::guest::layout;
+use crate::intuition::boopsi::types::*;
+use crate::intuition::boopsi::{Answer, Method, images};
 use crate::intuition::orders::vectors;
 use crate::prelude::*;
 use crate::support::tags::Tags;
@@ -24,16 +24,16 @@ layout! {
 pub fn dispatch(os: &mut Context, method: Method) -> Answer {
     let rect = method.object.cast::<FillRect>();
     match method.id {
-        OM_NEW => image::create(os, method, |os, rect: Ptr<FillRect>, tags| {
+        OM_NEW => images::create(os, method, |os, rect: Ptr<FillRect>, tags| {
             os.set(rect.mode(), JAM2);
             set(os, rect, tags);
             true
         }),
         OM_SET => {
             set(os, rect, &method.tags(os)?);
-            image::dispatch(os, method)
+            images::dispatch(os, method)
         }
-        IM_DRAW | IM_DRAWFRAME => image::draw(os, method, |os, orders, drawing| {
+        IM_DRAW | IM_DRAWFRAME => images::draw(os, method, |os, orders, drawing| {
             let (rast_port, [left, top, width, height]) = (orders.borrow(os, drawing.rast_port)?, drawing.area);
             os.set(rast_port.area_ptrn(), os.get(rect.pattern()));
             os.set(rast_port.area_pt_sz(), os.get(rect.pattern_size()));
@@ -44,8 +44,8 @@ pub fn dispatch(os: &mut Context, method: Method) -> Answer {
             }
             Ok(())
         }),
-        IM_HITFRAME => image::hit_frame(os, method),
-        _ => image::dispatch(os, method),
+        IM_HITFRAME => images::hit_frame(os, method),
+        _ => images::dispatch(os, method),
     }
 }
 
