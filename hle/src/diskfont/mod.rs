@@ -14,6 +14,7 @@ use self::types::{DiskFontBase, DiskFontHeader, TFE1_UNLOADABLE};
 use crate::dos::segments;
 use crate::drawing::font;
 use crate::drawing::types::TextFont;
+use crate::exec::reclaim::{MEM_ALL_DONE, MEM_DID_NOTHING};
 use crate::exec::types::Library;
 use crate::exec::{self, lists};
 use crate::graphics::gfx;
@@ -33,9 +34,6 @@ declare! {
         0 FlushFonts() -> i32 = flush_fonts;
     }
 }
-
-const MEM_DID_NOTHING: i32 = 0;
-const MEM_ALL_DONE: i32 = -1;
 
 fn init(os: &mut Context, base: Ptr<Library>) -> Result<()> {
     let handler = base.cast::<DiskFontBase>().mem_handler();

@@ -33,12 +33,12 @@ const LEN_DATSTRING: u32 = 16;
 /// The last day that a count of seconds in 32 bits reaches, in 2114.
 const LAST_DAY: u32 = 49_710;
 /// Day 0 was a Sunday.
-const WEEKDAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
-const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+pub const WEEKDAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+pub const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 const NEAR_DAYS: [&str; 3] = ["Yesterday", "Today", "Tomorrow"];
 
 /// The year, the month from 1 and the range of day numbers of each month from 1978 on.
-fn months() -> impl Iterator<Item = (u32, u32, std::ops::Range<u32>)> {
+pub fn months() -> impl Iterator<Item = (u32, u32, std::ops::Range<u32>)> {
     (1978..2115).flat_map(|year| (1..=12).map(move |month| (year, month))).scan(0, |next, (year, month)| {
         let length = match month {
             2 => 28 + u32::from(year % 4 == 0 && year != 2100),

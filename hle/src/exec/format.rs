@@ -12,18 +12,18 @@ declare! {
 }
 
 /// Output is cut here, whatever the widths and strings ask for.
-const LONGEST_OUTPUT: usize = 1 << 16;
+pub const LONGEST_OUTPUT: usize = 1 << 16;
 /// Calls whose callback never returned are forgotten beyond this many.
 const MOST_RUNNING: usize = 256;
 
 /// `%[-][0][width][.limit][l]type`
-struct Field {
-    left_justified: bool,
-    fill: u8,
-    width: usize,
-    limit: Option<usize>,
-    long: bool,
-    kind: Option<u8>,
+pub struct Field {
+    pub left_justified: bool,
+    pub fill: u8,
+    pub width: usize,
+    pub limit: Option<usize>,
+    pub long: bool,
+    pub kind: Option<u8>,
 }
 
 fn skip(rest: &mut &[u8], byte: u8) -> bool {
@@ -37,7 +37,7 @@ fn number(rest: &mut &[u8]) -> usize {
 }
 
 impl Field {
-    fn parse(rest: &mut &[u8]) -> Self {
+    pub fn parse(rest: &mut &[u8]) -> Self {
         Self {
             left_justified: skip(rest, b'-'),
             fill: if rest.starts_with(b"0") { b'0' } else { b' ' },
@@ -49,7 +49,7 @@ impl Field {
     }
 
     /// Takes the field's argument from the stream. `None` means that the type is not one.
-    fn convert(&self, os: &Context, data: &mut Ptr) -> Option<Vec<u8>> {
+    pub fn convert(&self, os: &Context, data: &mut Ptr) -> Option<Vec<u8>> {
         let long = self.long || matches!(self.kind?, b's' | b'b');
         let unsigned = if long { os.get::<u32>(data.cast()) } else { os.get::<u16>(data.cast()).into() };
         let signed = if long { unsigned as i32 } else { (unsigned as i16).into() };
@@ -68,7 +68,7 @@ impl Field {
         Some(text)
     }
 
-    fn pad(&self, mut text: &[u8], output: &mut Vec<u8>) {
+    pub fn pad(&self, mut text: &[u8], output: &mut Vec<u8>) {
         let padding = std::iter::repeat_n(self.fill, self.width.saturating_sub(text.len()));
         if self.left_justified {
             output.extend(text.iter().copied().chain(padding.map(|_| b' ')));

@@ -21,6 +21,8 @@ declare! {
     }
 }
 
+pub const MEM_DID_NOTHING: i32 = 0;
+pub const MEM_ALL_DONE: i32 = -1;
 const MEM_TRY_AGAIN: i32 = 1;
 /// Tells a handler that it asked to be called again.
 const MEMHF_RECYCLE: Bits = Bits(1);

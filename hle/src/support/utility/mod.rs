@@ -5,7 +5,7 @@ mod dates;
 mod named_objects;
 mod packing;
 mod tag_lists;
-mod text;
+pub mod text;
 
 use crate::exec::rom_library;
 use crate::guest::layout;

@@ -11,7 +11,7 @@ declare! {
     }
 }
 
-fn to_lower(character: u8) -> u8 {
+pub fn to_lower(character: u8) -> u8 {
     let lower = character | 0x20;
     if latin1::to_upper(lower) == character { lower } else { character }
 }
