@@ -10,6 +10,7 @@ pub const BMF_DISPLAYABLE: u32 = 2;
 pub const BMF_INTERLEAVED: u32 = 4;
 pub const BMF_STANDARD: u32 = 8;
 
+pub const JAM1: u8 = 0;
 pub const JAM2: u8 = 1;
 pub const COMPLEMENT: u8 = 2;
 pub const INVERSVID: u8 = 4;

@@ -8,6 +8,7 @@ use super::mechanism::{self, SETTLE_TIME, STEP_TIME};
 use super::resource;
 use super::transfer::{self, Answer, TrackBuffer};
 use crate::devices::queue::{self, Queue};
+use crate::devices::{events, input};
 use crate::dos::{floppies, time};
 use crate::exec::interrupts::{self, INTB_VERTB};
 use crate::exec::types::*;
@@ -254,6 +255,9 @@ fn serve(os: &mut Context) -> Result<bool> {
         advance(os, unit)?;
         if scheduler::may_switch(os) && !resource::is_taken(os) && follow_changes(os, unit) {
             floppies::follow_drives(os)?;
+            let is_in = os.board().floppy_drive(unit).disk.is_some();
+            let class = if is_in { events::IECLASS_DISKINSERTED } else { events::IECLASS_DISKREMOVED };
+            input::post(os, events::Report { class, ..events::Report::default() })?;
         }
     }
     Ok(false)

@@ -1,7 +1,8 @@
 //! A window's message ports, and the messages sent to it.
 
-use super::check_window;
+use super::orders::Orders;
 use super::types::*;
+use super::{INTUITION, check_window};
 use crate::devices::events::IEQUALIFIER_REPEAT;
 use crate::devices::input;
 use crate::exec::types::{MsgPort, Node, PA_IGNORE};
@@ -14,6 +15,12 @@ declare! {
     functions {
         -150 ModifyIDCMP(window: Ptr<Window> = A0, flags: Bits = D0) -> bool = modify_idcmp;
         -498 SetMouseQueue(window: Ptr<Window> = A0, length: u16 = D0) -> i32 = set_mouse_queue;
+    }
+    routines of INTUITION {
+        212 SendMessage(window: Ptr<Window> = A0, address: Ptr = A1, class: u32 = D0, code: u16 = D1, qualifier: u16 = D2)
+            -> bool = |os, window, address, class, code, qualifier| {
+                send(os, window, Note { address, code, qualifier: Some(qualifier), ..Note::of(class) })
+            };
     }
 }
 
@@ -98,6 +105,20 @@ fn unanswered(os: &mut Context, window: Ptr<Window>) -> Result<Vec<Ptr<IntuiMess
     }
     os.state.intuition.windows.insert(window, sent.clone());
     Ok(sent)
+}
+
+/// Whether a message of this class is still waiting for its reply.
+pub fn is_unanswered(os: &mut Context, window: Ptr<Window>, class: u32) -> Result<bool> {
+    let has_port = check_window(os, window).is_ok() && !os.get(window.window_port()).is_null();
+    Ok(has_port && unanswered(os, window)?.iter().any(|message| os.get(message.class()) == class))
+}
+
+/// Sends a message once the orders before it have been obeyed.
+pub fn order(os: &Context, orders: &mut Orders, window: Ptr<Window>, note: Note) {
+    let call = orders.add(SendMessage.address()).with(Reg::A0, window).with(Reg::A1, note.address);
+    call.with(Reg::D0, note.class)
+        .with(Reg::D1, note.code)
+        .with(Reg::D2, note.qualifier.unwrap_or(input::qualifiers(os)));
 }
 
 /// Sends `IDCMP_IDCMPUPDATE` with a copy of these tags, which lasts until the reply.

@@ -1,10 +1,18 @@
-//! Intuition's handler on input.device's chain, which turns events into messages for the active window.
+//! Intuition's handler on input.device's chain.
+//!
+//! Each event goes to whatever has the input: a menu or system gadget, the active gadget, or else the active window.
+//! Any of them may draw or call a program's code, so an event is handled by a routine whose result says whether it has
+//! been used up.
 
+use super::gadgets::types::GACT_FOLLOWMOUSE;
+use super::gadgets::{active, help, request, select};
 use super::idcmp::{self, Note};
+use super::orders::Orders;
 use super::types::*;
-use super::{INTUITION, base, box_contains, frames, gadgets, menus, mouse, pointer, requesters, screens, windows};
+use super::{INTUITION, base, double_menu, mouse, pointer, requesters, screens, shortcuts, takeover};
 use crate::devices::events::*;
 use crate::devices::{input, keymap};
+use crate::exec::types::Task;
 use crate::graphics::chain;
 use crate::prelude::*;
 use crate::resources::clock::{self, MICROS};
@@ -15,6 +23,13 @@ declare! {
     }
     routines of INTUITION {
         8 HandleInput(events: Ptr<InputEvent> = A0) -> Ptr<InputEvent> = handle_input;
+        211 HandleEvent(event: Ptr<InputEvent> = A0) -> bool = handle_event;
+    }
+    steps {
+        EventHandled(first: Ptr<InputEvent>, previous: Ptr<InputEvent>, event: Ptr<InputEvent>) -> Ptr<InputEvent>
+            = event_handled;
+        EventReviewed(event: Ptr<InputEvent>) -> bool = route;
+        EventReused(event: Ptr<InputEvent>) -> bool = deliver;
     }
 }
 
@@ -22,7 +37,24 @@ const PRIORITY: i8 = 50;
 const IECLASS_POINTERPOS: u8 = 0x04;
 const IECLASS_NEWPOINTERPOS: u8 = 0x13;
 const IESUBCLASS_PIXEL: u8 = 1;
-const IEQUALIFIER_RCOMMAND: u16 = 0x80;
+pub const SHIFT: u16 = IEQUALIFIER_LSHIFT | IEQUALIFIER_RSHIFT;
+pub const CURSORUP: u16 = 0x4C;
+pub const CURSORDOWN: u16 = 0x4D;
+pub const CURSORRIGHT: u16 = 0x4E;
+pub const CURSORLEFT: u16 = 0x4F;
+const IDCMP_DISKINSERTED: u32 = 0x8000;
+const IDCMP_DISKREMOVED: u32 = 0x1_0000;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct State {
+    /// The task that runs the handler, which must never wait for input.
+    task: Ptr<Task>,
+    /// How far the event in hand has moved the mouse.
+    delta: [i16; 2],
+    pub double_menu: Option<double_menu::Attempt>,
+    /// The left and right mouse buttons that are held down from the keyboard.
+    pub keyboard_buttons: [bool; 2],
+}
 
 pub fn init(os: &mut Context) -> Result<()> {
     input::add_own_handler(os, &INTUITION, PRIORITY, HandleInput.address())
@@ -34,47 +66,101 @@ fn current_time(os: &mut Context, seconds: Ptr<u32>, micros: Ptr<u32>) {
     os.set(micros, (time % MICROS) as u32);
 }
 
-/// Later handlers see the events that no window took.
-fn handle_input(os: &mut Context, first: Ptr<InputEvent>) -> Result<Ptr<InputEvent>> {
+pub fn is_own_task(os: &Context) -> bool {
+    os.this_task() == os.state.intuition.input.task
+}
+
+/// NULL if there is none.
+pub fn active_window(os: &Context) -> Ptr<Window> {
+    Some(os.get(base(os).active_window())).filter(|it| os.state.intuition.windows.contains_key(it)).unwrap_or_default()
+}
+
+pub fn is_mouse(os: &Context, event: Ptr<InputEvent>) -> bool {
+    matches!(os.get(event.class()), IECLASS_RAWMOUSE | IECLASS_POINTERPOS | IECLASS_NEWPOINTERPOS)
+}
+
+fn handle_input(os: &mut Context, first: Ptr<InputEvent>) -> Result<Flow<Ptr<InputEvent>>> {
     current_time(os, base(os).seconds(), base(os).micros());
-    let mut passed = Vec::new();
-    for event in chain(os, first, Ptr::<InputEvent>::next)? {
-        if !handle(os, event)? {
-            passed.push(event);
-        }
-    }
-    pointer::show(os)?;
-    Ok(passed.into_iter().rfold(Ptr::NULL, |next, event| {
-        os.set(event.next(), next);
-        event
-    }))
+    os.state.intuition.input.task = os.this_task();
+    // A list that runs in a circle stops the run here.
+    chain(os, first, Ptr::<InputEvent>::next)?;
+    next_event(os, first, Ptr::NULL, first)
 }
 
-fn active(os: &Context) -> Ptr<Window> {
-    os.get(base(os).active_window())
+/// Later handlers see the events that were not used up. `previous` is the last of those so far.
+fn next_event(
+    os: &mut Context,
+    first: Ptr<InputEvent>,
+    previous: Ptr<InputEvent>,
+    event: Ptr<InputEvent>,
+) -> Result<Flow<Ptr<InputEvent>>> {
+    if event.is_null() {
+        return pointer::show(os).map(|()| Flow::Done(first));
+    }
+    Ok(Flow::call(Call::to(HandleEvent.address()).with(Reg::A0, event), EventHandled(first, previous, event)))
 }
 
-fn handle(os: &mut Context, event: Ptr<InputEvent>) -> Result<bool> {
-    let note = Note { code: os.get(event.code()), qualifier: Some(os.get(event.qualifier())), ..Note::default() };
-    match os.get(event.class()) {
-        IECLASS_RAWKEY => key(os, event, note),
-        IECLASS_RAWMOUSE | IECLASS_POINTERPOS | IECLASS_NEWPOINTERPOS => {
-            let delta = movement(os, event)?;
-            let note = Note { delta: delta.map(|step| step as i16), ..note };
-            if delta != [0, 0] {
-                mouse::move_by(os, delta)?;
-                if os.get(active(os).flags()) & WFLG_REPORTMOUSE != 0 {
-                    idcmp::send(os, active(os), Note { class: IDCMP_MOUSEMOVE, code: IECODE_NOBUTTON, ..note })?;
-                }
-            }
-            button(os, note)
-        }
-        IECLASS_TIMER => {
-            requesters::end_beeps(os)?;
-            idcmp::send(os, active(os), Note::of(IDCMP_INTUITICKS)).map(|_| false)
-        }
-        _ => Ok(false),
+fn event_handled(
+    os: &mut Context,
+    first: Ptr<InputEvent>,
+    previous: Ptr<InputEvent>,
+    event: Ptr<InputEvent>,
+) -> Result<Flow<Ptr<InputEvent>>> {
+    let next = os.get(event.next());
+    if !os.returned.d0::<bool>() {
+        return next_event(os, first, event, next);
+    } else if previous.is_null() {
+        return next_event(os, next, previous, next);
     }
+    os.set(previous.next(), next);
+    next_event(os, first, previous, next)
+}
+
+fn handle_event(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
+    let mut orders = Orders::default();
+    active::review(os, &mut orders)?;
+    if orders.is_empty() { route(os, event) } else { Ok(Flow::call(orders.into_call(os), EventReviewed(event))) }
+}
+
+fn route(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
+    let mut orders = Orders::default();
+    shortcuts::turn_into_mouse(os, event);
+    if is_mouse(os, event) {
+        move_mouse(os, event)?;
+    } else if os.get(event.class()) == IECLASS_TIMER {
+        requesters::end_beeps(os)?;
+    }
+    if takeover::is_busy(os) {
+        let is_used = takeover::feed(os, event, &mut orders)?;
+        orders.run(os, is_used)
+    } else if shortcuts::order_screen_key(os, event, &mut orders) {
+        orders.run(os, true)
+    } else if let Some(active) = active::current(os) {
+        active::feed(os, active, event)
+    } else {
+        deliver(os, event)
+    }
+}
+
+fn note(os: &Context, class: u32, event: Ptr<InputEvent>) -> Note {
+    let (code, qualifier) = (os.get(event.code()), Some(os.get(event.qualifier())));
+    Note { code, qualifier, delta: os.state.intuition.input.delta, ..Note::of(class) }
+}
+
+fn move_mouse(os: &mut Context, event: Ptr<InputEvent>) -> Result<()> {
+    let (delta, window) = (movement(os, event)?, active_window(os));
+    os.state.intuition.input.delta = delta.map(|step| step as i16);
+    if delta == [0, 0] {
+        return Ok(());
+    }
+    mouse::move_by(os, delta)?;
+    let gadget = active::current(os).map(|active| active.gadget).filter(|&gadget| !active::is_passive(os, gadget));
+    let follows = gadget.is_some_and(|gadget| os.get(gadget.activation()) & GACT_FOLLOWMOUSE != 0);
+    let reports = os.get(window.flags()) & WFLG_REPORTMOUSE != 0 && !request::blocks(os, window);
+    if (follows || reports) && !takeover::is_busy(os) {
+        idcmp::send(os, window, Note { code: IECODE_NOBUTTON, ..note(os, IDCMP_MOUSEMOVE, event) })?;
+    }
+    Ok(())
 }
 
 fn movement(os: &Context, event: Ptr<InputEvent>) -> Result<[i32; 2]> {
@@ -91,44 +177,68 @@ fn movement(os: &Context, event: Ptr<InputEvent>) -> Result<[i32; 2]> {
     Ok([0, 1].map(|i| pair(event.x())[i] - if is_relative { 0 } else { now[i] }))
 }
 
-fn key(os: &mut Context, event: Ptr<InputEvent>, note: Note) -> Result<bool> {
-    let Some(window) = active(os).non_null() else { return Ok(false) };
-    let (flags, characters) = (os.get(window.idcmp_flags()), keymap::characters(os, event, Ptr::NULL));
-    if let [character] = characters[..] {
-        let is_command = os.get(event.qualifier()) & IEQUALIFIER_RCOMMAND != 0;
-        if let Some(code) = if is_command { menus::choose(os, window, character)? } else { None } {
-            return idcmp::send(os, window, Note { class: IDCMP_MENUPICK, code, ..note });
-        }
-        if flags & IDCMP_VANILLAKEY != 0 {
-            return idcmp::send(os, window, Note { class: IDCMP_VANILLAKEY, code: character.into(), ..note });
-        }
+/// Handles an event that no gadget or menu has taken.
+pub fn deliver(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
+    let broadcast = match os.get(event.class()) {
+        _ if is_mouse(os, event) => return button(os, event),
+        IECLASS_RAWKEY => return key(os, event),
+        IECLASS_TIMER => return tick(os, event),
+        IECLASS_DISKINSERTED => IDCMP_DISKINSERTED,
+        IECLASS_DISKREMOVED => IDCMP_DISKREMOVED,
+        _ => return Ok(Flow::Done(false)),
+    };
+    for window in os.state.intuition.windows.keys().copied().collect::<Vec<_>>() {
+        idcmp::send(os, window, Note::of(broadcast))?;
     }
-    // A window that takes characters is not told of keys coming up.
-    if flags & IDCMP_VANILLAKEY != 0 && note.code & IECODE_UP_PREFIX != 0 {
-        return Ok(true);
-    }
-    let previous_keys = os.get(event.event_address()).address();
-    idcmp::send(os, window, Note { class: IDCMP_RAWKEY, previous_keys, ..note })
+    Ok(Flow::Done(false))
 }
 
-fn button(os: &mut Context, note: Note) -> Result<bool> {
-    let (button, is_down) = (note.code & !IECODE_UP_PREFIX, note.code & IECODE_UP_PREFIX == 0);
-    if let Some(window) = mouse::window_beneath(os)?.filter(|_| note.code == IECODE_LBUTTON) {
-        windows::activate(os, window)?;
-    }
-    let Some(window) = active(os).non_null() else { return Ok(false) };
-    let position = [window.mouse_x(), window.mouse_y()].map(|field| os.get(field).into());
-    let class = match button {
-        IECODE_LBUTTON if box_contains(frames::close_box(os, window), position) => IDCMP_CLOSEWINDOW,
-        IECODE_LBUTTON if is_down && gadgets::press(os, window, note)? => return Ok(true),
-        IECODE_LBUTTON if !is_down && gadgets::release(os, window, note)? => return Ok(true),
-        IECODE_RBUTTON if os.get(window.flags()) & WFLG_RMBTRAP == 0 => IDCMP_MENUPICK,
-        IECODE_LBUTTON | IECODE_RBUTTON | IECODE_MBUTTON => IDCMP_MOUSEBUTTONS,
-        _ => return Ok(false),
+fn tick(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
+    idcmp::send(os, active_window(os), Note::of(IDCMP_INTUITICKS))?;
+    double_menu::tick(os, event)?.map_or_else(|| help::tick(os), Ok)
+}
+
+fn key(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
+    let Some(window) = active_window(os).non_null() else { return Ok(Flow::Done(false)) };
+    let (raw, mut orders) = (note(os, IDCMP_RAWKEY, event), Orders::default());
+    let takes_characters = os.get(window.idcmp_flags()) & IDCMP_VANILLAKEY != 0;
+    let is_command = os.get(event.qualifier()) & IEQUALIFIER_RCOMMAND != 0 && os.get(window.first_request()).is_null();
+    let is_used = match keymap::characters(os, event, Ptr::NULL)[..] {
+        _ if request::blocks(os, window) => true,
+        [character] if is_command && takeover::command_key(os, window, event, character, &mut orders)? => true,
+        [character] if takes_characters => {
+            idcmp::send(os, window, Note { class: IDCMP_VANILLAKEY, code: character.into(), ..raw })?
+        }
+        // A window that takes characters is not told of keys coming up.
+        _ if takes_characters && raw.code & IECODE_UP_PREFIX != 0 => true,
+        _ => idcmp::send(os, window, Note { previous_keys: os.get(event.event_address()).address(), ..raw })?,
     };
-    match class {
-        IDCMP_MOUSEBUTTONS => idcmp::send(os, window, Note { class, ..note }),
-        _ if is_down => Ok(true),
-        _ => idcmp::send(os, window, Note { class, code: if class == IDCMP_MENUPICK { MENUNULL } else { 0 }, ..note }),
+    if orders.is_empty() { Ok(Flow::Done(is_used)) } else { orders.run(os, is_used) }
+}
+
+fn button(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
+    let (code, window, mut orders) = (os.get(event.code()), active_window(os), Orders::default());
+    if code == IECODE_LBUTTON {
+        return select::press(os, event);
+    } else if window.is_null() || !(IECODE_LBUTTON..=IECODE_MBUTTON).contains(&(code & !IECODE_UP_PREFIX)) {
+        return Ok(Flow::Done(false));
+    } else if code & !IECODE_UP_PREFIX != IECODE_RBUTTON || os.get(window.flags()) & WFLG_RMBTRAP != 0 {
+        return report_button(os, event).map(Flow::Done);
     }
+    if code != IECODE_RBUTTON {
+        double_menu::release(os);
+    } else if os.get(window.first_request()).is_null() {
+        if !os.get(window.dm_request()).is_null() {
+            return double_menu::press(os, window);
+        }
+        takeover::menu_pressed(os, window, event, &mut orders)?;
+    }
+    orders.run(os, true)
+}
+
+/// Tells the active window of a button that means nothing to Intuition.
+pub fn report_button(os: &mut Context, event: Ptr<InputEvent>) -> Result<bool> {
+    let window = active_window(os);
+    Ok(!window.is_null() && request::blocks(os, window)
+        || idcmp::send(os, window, note(os, IDCMP_MOUSEBUTTONS, event))?)
 }

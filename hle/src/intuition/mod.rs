@@ -3,6 +3,7 @@
 mod arrangement;
 pub mod boopsi;
 mod buffers;
+mod double_menu;
 mod frames;
 pub mod gadgets;
 pub mod idcmp;
@@ -20,6 +21,7 @@ mod public;
 mod remember;
 mod requesters;
 mod screens;
+mod shortcuts;
 mod system_requests;
 mod takeover;
 pub mod types;
@@ -78,7 +80,11 @@ pub struct State {
     /// Of those messages that have a tag list behind them.
     #[serde(default)]
     message_sizes: BTreeMap<Ptr<IntuiMessage>, u32>,
-    /// The gadget that the left button went down on.
+    #[serde(default)]
+    gadgets: gadgets::State,
+    #[serde(default)]
+    input: input::State,
+    /// The boolean gadget that is held down in a state of an earlier release.
     pressed: Option<Ptr<Gadget>>,
     workbench: Ptr<Screen>,
     /// The `OpenWorkBench` that is about to run is to leave other screens in front.

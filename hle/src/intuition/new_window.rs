@@ -133,6 +133,8 @@ impl Request<'_> {
             os.set(window.detail_pen().index(i), pen.unwrap_or(os.get(screen.detail_pen().index(i))));
         }
         let borders = borders(os, window);
+        let size = self.bounds(os, screen, borders).map_or([0; 2], |[_, _, width, height]| [width, height]);
+        let borders = super::gadgets::layout::widen_borders(os, window, size, borders);
         os.write_block(window.borders(), &borders);
 
         let Some(bounds) = self.bounds(os, screen, borders) else { return false };

@@ -21,7 +21,7 @@ declare! {
 }
 
 const LONGEST_RUN: usize = 1 << 14;
-const H_ENTRY: u32 = 8;
+pub const H_ENTRY: u32 = 8;
 
 /// The offsets of what Intuition calls.
 #[allow(non_upper_case_globals)]
@@ -31,6 +31,7 @@ pub mod vectors {
     pub const Text: i16 = -60;
     pub const Move: i16 = -240;
     pub const Draw: i16 = -246;
+    pub const WaitTOF: i16 = -270;
     pub const RectFill: i16 = -306;
     pub const BltPattern: i16 = -312;
     pub const LockLayerRom: i16 = -432;

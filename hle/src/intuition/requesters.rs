@@ -9,14 +9,8 @@ use crate::prelude::*;
 
 declare! {
     functions {
-        -48 ClearDMRequest(window: Ptr<Window> = A0) -> bool = |os, window| set_dm_request(os, window, Ptr::NULL);
         -90 DisplayAlert(number: Bits = D0, text: Ptr = A0) -> bool = display_alert;
         -96 DisplayBeep(screen: Ptr<Screen> = A0) -> () = display_beep;
-        -120 EndRequest(requester: Ptr<Requester> = A0, window: Ptr<Window> = A1) -> () = |_, _, _| ();
-        -138 InitRequester(requester: Ptr<Requester> = A0) -> () = |os: &mut Context, it| os.clear(it, Requester::SIZE);
-        -240 Request(requester: Ptr<Requester> = A0, window: Ptr<Window> = A1) -> bool
-            = |os: &mut Context, it: Ptr<Requester>, _| super::system_requests::build_sys_request(os, os.get(it.text()), Ptr::NULL).map(|_| false);
-        -258 SetDMRequest(window: Ptr<Window> = A0, requester: Ptr = A1) -> bool = set_dm_request;
         -822 TimedDisplayAlert(number: Bits = D0, text: Ptr = A0) -> bool = display_alert;
     }
 }
@@ -37,11 +31,6 @@ fn display_alert(os: &mut Context, _number: Bits, text: Ptr) -> bool {
     let lines: Vec<_> = lines.take(MOST_LINES).map(|line| os.text(Text(line))).collect();
     tell(os, "an alert", &lines, "right button");
     false
-}
-
-fn set_dm_request(os: &mut Context, window: Ptr<Window>, requester: Ptr) -> bool {
-    os.set(window.dm_request(), requester);
-    true
 }
 
 fn background(os: &Context, screen: Ptr<Screen>) -> Rgb {

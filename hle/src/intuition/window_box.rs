@@ -3,7 +3,7 @@
 use super::idcmp::{self, Note};
 use super::orders::{Orders, vectors};
 use super::types::*;
-use super::{INTUITION, arrangement, check_window, frames, mouse, read_box, write_box};
+use super::{INTUITION, arrangement, check_window, frames, gadgets, mouse, read_box, write_box};
 use crate::layers::types::Layer;
 use crate::prelude::*;
 
@@ -79,6 +79,7 @@ fn change(os: &mut Context, window: Ptr<Window>, wanted: [i32; 4]) -> Result<Flo
     }
     let (mut orders, is_resized) = (Orders::default(), new[2..] != old[2..]);
     if is_resized {
+        gadgets::layout::order_erasure(os, window, &mut orders)?;
         frames::erase(os, window, &mut orders);
     }
     write_box(os, window.bounds(), new);
@@ -88,7 +89,9 @@ fn change(os: &mut Context, window: Ptr<Window>, wanted: [i32; 4]) -> Result<Flo
         let changes: [i32; 4] = std::array::from_fn(|i| new[i] - old[i]);
         orders.layers(os, vectors::MoveSizeLayer).with(Reg::A0, layer).data(changes);
     }
+    gadgets::request::order_following(os, window, &mut orders)?;
     if is_resized {
+        gadgets::layout::order_new_size(os, window, &mut orders)?;
         orders.routine(&frames::DrawFrame, window);
         orders.routine(&AnnounceSize, window);
     }
@@ -123,6 +126,7 @@ fn restack(os: &mut Context, window: Ptr<Window>, action: i16, behind: Ptr<Windo
             _ => orders.layers(os, action).with(Reg::A1, layer),
         };
     }
+    orders.routine(&gadgets::request::StackRequesters, window);
     frames::order_bar_depth(os, screen, &mut orders);
     orders.routine(&frames::Repair, screen);
     orders.run(os, ())

@@ -5,7 +5,7 @@ use super::new_window::{Place, Request, WA_BACK_FILL};
 use super::orders::{Orders, vectors};
 use super::types::*;
 use super::{INTUITION, base, check_window, frames, mouse, pointer, public, read_box, switch, window_box, windows_of};
-use super::{patches, workbench};
+use super::{gadgets, patches, workbench};
 use crate::exec::memory;
 use crate::layers::types::{LAYERBACKDROP, LAYERSIMPLE, LAYERSMART, LAYERSUPER};
 use crate::prelude::*;
@@ -23,6 +23,7 @@ declare! {
         2 FinishWindow(window: Ptr<Window> = A0) -> Ptr<Window> = finish;
     }
     steps {
+        GadgetsClosed(window: Ptr<Window>) -> () = close_window;
         WorkbenchAskedForWindow(new: Ptr<NewWindow>, tags: Ptr) -> Ptr<Window> = open;
     }
 }
@@ -54,6 +55,7 @@ fn open(os: &mut Context, new: Ptr<NewWindow>, tags: Ptr) -> Result<Flow<Ptr<Win
     switch(os, window.flags(), WFLG_VISITOR, is_visitor);
     public::visit(os, screen, is_visitor.into())?;
     pointer::choose(os, window, &tags);
+    gadgets::help::join_group(os, window, &tags);
     if !idcmp::modify_idcmp(os, window, Bits(request.idcmp_flags(os)))? {
         release(os, window, &mut orders)?;
         return orders.run(os, Ptr::NULL);
@@ -106,6 +108,7 @@ fn finish(os: &mut Context, window: Ptr<Window>) -> Result<Flow<Ptr<Window>>> {
         activate(os, window)?;
     }
     frames::order_bar_depth(os, screen, &mut orders);
+    gadgets::layout::order_opening(os, window, &mut orders)?;
     orders.routine(&frames::DrawFrame, window);
     orders.routine(&frames::Repair, screen);
     orders.run(os, window)
@@ -134,6 +137,10 @@ fn close_window(os: &mut Context, window: Ptr<Window>) -> Result<Flow<()>> {
     let mut orders = Orders::default();
     if !window.is_null() {
         check_window(os, window)?;
+        gadgets::request::order_closing(os, window, &mut orders)?;
+        if !orders.is_empty() {
+            return Ok(Flow::call(orders.into_call(os), GadgetsClosed(window)));
+        }
         let screen = os.get(window.screen());
         release(os, window, &mut orders)?;
         orders.routine(&frames::Repair, screen);

@@ -37,7 +37,8 @@ pub struct Place {
 impl Place {
     /// Programs pass anything as the requester of a gadget that is not in one.
     pub fn of(os: &Context, gadget: Ptr<Gadget>, window: Ptr<Window>, requester: Ptr<Requester>) -> Self {
-        let is_in_requester = os.get(gadget.kind()) & GTYP_REQGADGET != 0;
+        let is_in_requester = os.get(gadget.kind()) & GTYP_REQGADGET != 0
+            && !super::list(os, os.get(window.first_gadget())).is_ok_and(|own| own.contains(&gadget));
         Self { window, requester: if is_in_requester { requester } else { Ptr::NULL } }
     }
 
@@ -56,8 +57,12 @@ impl Place {
         let (inner, border) = ([inner[0] - x, inner[1] - y, inner[2], inner[3]], os.get(self.window.border_layer()));
         if let Some(requester) = self.requester.non_null() {
             let [left, top, width, height] = read_box(os, requester.bounds());
-            (os.get(requester.layer()), [inner[0] + left, inner[1] + top, width, height])
-        } else if !border.is_null() && os.get(gadget.kind()) & GTYP_GZZGADGET != 0 {
+            let is_up = os.get(requester.flags()) & super::request::REQACTIVE != 0;
+            (
+                if is_up { os.get(requester.layer()) } else { Ptr::NULL },
+                [inner[0] + left, inner[1] + top, width, height],
+            )
+        } else if !border.is_null() && !gadget.is_null() && os.get(gadget.kind()) & GTYP_GZZGADGET != 0 {
             (border, [0, 0, width, height])
         } else {
             (os.get(self.window.layer()), inner)
