@@ -4,7 +4,7 @@
 use std::fs;
 
 use crate::support::guest::{HANG, program};
-use crate::support::{Scratch, headless, repository, spellbound};
+use crate::support::{Image, Scratch, headless, repository, spellbound};
 
 /// Opens dos.library, calls `Delay(100)` and `PutStr("awake")`, and returns 7.
 const SLEEPER: &[u16] = &[
@@ -22,6 +22,37 @@ fn a_state_goes_on_from_inside_an_os_call() {
         let run = headless(&sleeper, 75).option("--load-state", state).arg("--guest-status").run();
         assert_eq!(run.exits(7, &[]).stdout, "awake");
     }
+}
+
+/// `guest/os-tests/sleepers.c` has 37 processes asleep in different calls, and checks how each of them ends.
+#[test]
+fn a_busy_machine_goes_on() {
+    for (media, sample, frames) in [
+        ("busy-disc.zip", "cd32-loading-2", 500),
+        ("busy-disc.zip", "cd32-busy-2", 150),
+        ("busy-floppy.zip", "a500-booting-2", 650),
+        ("busy-floppy.zip", "a500-busy-2", 350),
+    ] {
+        let (scratch, state) = (Scratch::new(), repository(&format!("tests/samples/{sample}.state")));
+        let run = headless(repository("tests/samples").join(media), frames).option("--load-state", state);
+        let run = run.option("--saves", scratch.root()).arg("--guest-status").run().succeeds();
+        assert_eq!(run.stdout, "43 of 43 checks passed\nover\n", "{sample}");
+    }
+}
+
+/// Paula plays on the left at half of full scale, and the CD a square wave of 8,000 on the right.
+#[test]
+fn a_busy_machine_keeps_its_sound_and_its_picture() {
+    let (scratch, state) = (Scratch::new(), repository("tests/samples/cd32-busy-2.state"));
+    let run = headless(repository("tests/samples/busy-disc.zip"), 2).option("--load-state", state);
+    let run = run.option("--wav", scratch.path("sound.wav")).option("--screenshot", scratch.path("picture.png"));
+    run.option("--saves", scratch.root()).run().succeeds();
+    let sound = fs::read(scratch.path("sound.wav")).unwrap();
+    for side in [0, 2] {
+        let samples = || sound[44..].chunks(4).map(|pair| i16::from_le_bytes([pair[side], pair[side + 1]]));
+        assert!(samples().any(|sample| sample > 2000) && samples().any(|sample| sample < -2000));
+    }
+    assert!(Image::open(scratch.path("picture.png")) == Image::open(repository("tests/samples/cd32-busy-2.png")));
 }
 
 #[test]

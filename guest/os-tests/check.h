@@ -1,5 +1,7 @@
 /* What the test programs share. Each prints the checks that fail, then its tally, and returns 20 if any failed.
    Offsets and registers are those of the Amiga's fd files and includes, and every pointer is a plain number. */
+#pragma once
+
 typedef unsigned char u8;
 typedef unsigned short u16;
 typedef unsigned long u32;
