@@ -6,6 +6,7 @@ mod devices;
 mod dos;
 mod drawing;
 mod faults;
+mod gadtools;
 mod programs;
 mod screens;
 mod system;

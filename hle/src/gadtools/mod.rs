@@ -1,14 +1,36 @@
 //! gadtools.library: ready-made gadgets and menus. All of its state is in guest memory.
+//!
+//! Buttons, checkboxes, strings and integers are Intuition's classic gadgets, since programs alter their fields. Each
+//! other kind is one custom gadget, which does its work as the input arrives and sends finished messages.
 
+mod attributes;
+mod canvas;
+mod create;
+mod dispatch;
+mod gadget;
+mod kinds;
+mod labels;
 mod menus;
-mod painter;
+mod messages;
+mod refresh;
 mod tags;
 mod visual;
 
 use crate::modules::{Module, Parts, Start, library};
 
-const PARTS: Parts =
-    &[crate::exec::rom_library::ENTRIES, menus::create::ENTRIES, menus::layout::ENTRIES, visual::ENTRIES];
+const PARTS: Parts = &[
+    crate::exec::rom_library::ENTRIES,
+    attributes::ENTRIES,
+    create::ENTRIES,
+    dispatch::ENTRIES,
+    kinds::listview::ENTRIES,
+    kinds::slider::ENTRIES,
+    menus::create::ENTRIES,
+    menus::layout::ENTRIES,
+    messages::ENTRIES,
+    refresh::ENTRIES,
+    visual::ENTRIES,
+];
 
 pub static GADTOOLS: Module = Module {
     parts: &[PARTS],

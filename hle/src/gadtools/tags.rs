@@ -1,7 +1,5 @@
 //! The tags of `libraries/gadtools.h`. A number gadget's pens, justification and clipping are a text gadget's.
 
-#![allow(dead_code)]
-
 use crate::support::tags::TAG_USER;
 
 const BASE: u32 = TAG_USER + 0x8_0000;
@@ -39,7 +37,6 @@ pub const GTMX_TITLE_PLACE: u32 = BASE + 71;
 pub const GTNM_NUMBER: u32 = BASE + 13;
 pub const GTNM_BORDER: u32 = BASE + 58;
 pub const GTNM_FORMAT: u32 = BASE + 75;
-pub const GTNM_MAX_NUMBER_LEN: u32 = BASE + 76;
 pub const GTPA_DEPTH: u32 = BASE + 16;
 pub const GTPA_COLOR: u32 = BASE + 17;
 pub const GTPA_COLOR_OFFSET: u32 = BASE + 18;
@@ -72,3 +69,13 @@ pub const GTTX_JUSTIFICATION: u32 = BASE + 74;
 pub const GTTX_CLIPPED: u32 = BASE + 85;
 pub const GT_VISUAL_INFO: u32 = BASE + 52;
 pub const GT_UNDERSCORE: u32 = BASE + 64;
+
+pub const GA_DISABLED: u32 = TAG_USER + 0x3_000E;
+pub const GA_IMMEDIATE: u32 = TAG_USER + 0x3_0015;
+pub const GA_REL_VERIFY: u32 = TAG_USER + 0x3_0016;
+pub const GA_TAB_CYCLE: u32 = TAG_USER + 0x3_0024;
+pub const PGA_FREEDOM: u32 = TAG_USER + 0x3_1001;
+pub const STRINGA_REPLACE_MODE: u32 = TAG_USER + 0x3_200D;
+pub const STRINGA_JUSTIFICATION: u32 = TAG_USER + 0x3_2010;
+pub const STRINGA_EXIT_HELP: u32 = TAG_USER + 0x3_2013;
+pub const LAYOUTA_SPACING: u32 = TAG_USER + 0x3_8002;

@@ -1,13 +1,15 @@
 //! `VisualInfo`, which stands for a screen's pens and font, and `DrawBevelBoxA`.
 
-use super::painter::{Frame, Painter};
+use super::gadget::Area;
 use super::tags::*;
 use crate::drawing::font;
-use crate::drawing::geometry::Rect;
 use crate::drawing::metrics::Line;
 use crate::drawing::types::{RastPort, TextFont};
 use crate::exec::memory;
 use crate::guest::layout;
+use crate::intuition::boopsi::images::frame::{FRAME_BUTTON, FRAME_ICONDROPBOX, paint_edges};
+use crate::intuition::boopsi::painter::Painter;
+use crate::intuition::orders::Orders;
 use crate::intuition::types::{DrawInfo, Screen};
 use crate::prelude::*;
 use crate::support::tags::Tags;
@@ -17,15 +19,12 @@ declare! {
         -120 DrawBevelBoxA(rast_port: Ptr<RastPort> = A0, left: i16 = D0, top: i16 = D1, width: i16 = D2,
             height: i16 = D3, tags: Ptr = A1) -> ()
             = |os, rast_port, left, top, width, height, tags| {
-                draw_bevel_box(os, rast_port, Rect::sized(left, top, width, height), tags)
+                draw_bevel_box(os, rast_port, [left, top, width, height].map(i32::from), tags)
             };
         -126 GetVisualInfoA(screen: Ptr<Screen> = A0, tags: Ptr = A1) -> Ptr<VisualInfo> = get_visual_info;
         -132 FreeVisualInfo(info: Ptr<VisualInfo> = A0) -> () = |os, info| memory::free(os, info, VisualInfo::SIZE);
     }
 }
-
-const BBFT_RIDGE: u32 = 2;
-const BBFT_ICONDROPBOX: u32 = 3;
 
 layout! {
     VisualInfo[12] {
@@ -47,18 +46,15 @@ fn get_visual_info(os: &mut Context, screen: Ptr<Screen>, _tags: Ptr) -> Result<
     Ok(info)
 }
 
-fn draw_bevel_box(os: &mut Context, rast_port: Ptr<RastPort>, area: Rect, tags: Ptr) -> Result<Flow<()>> {
+fn draw_bevel_box(os: &mut Context, rast_port: Ptr<RastPort>, area: Area, tags: Ptr) -> Result<Flow<()>> {
     let tags = Tags::read(os, tags)?;
     let Some(info) = tags.get(GT_VISUAL_INFO).and_then(Ptr::<VisualInfo>::non_null) else { return Ok(Flow::Done(())) };
-    let frame = match tags.get(GTBB_FRAME_TYPE) {
-        Some(BBFT_RIDGE) => Frame::Ridge,
-        Some(BBFT_ICONDROPBOX) => Frame::DropBox,
-        _ => Frame::Button,
-    };
-    let mut painter = Painter::new(os, rast_port, os.get(info.draw_info()), os.get(info.font()))?;
+    let kind = tags.get(GTBB_FRAME_TYPE).filter(|kind| (FRAME_BUTTON..=FRAME_ICONDROPBOX).contains(kind));
+    let (mut orders, draw_info) = (Orders::default(), os.get(info.draw_info()));
+    let mut painter = Painter::new(os, &mut orders, rast_port, draw_info)?;
     // The tag counts by being there, whatever its data.
-    painter.frame(os, area, frame, tags.get::<u32>(GTBB_RECESSED).is_some());
-    painter.finish(os, ())
+    paint_edges(&mut painter, kind.unwrap_or(FRAME_BUTTON), tags.get::<u32>(GTBB_RECESSED).is_some(), area);
+    orders.run(os, ())
 }
 
 pub fn text_width(os: &Context, font: Ptr<TextFont>, text: &[u8]) -> i32 {

@@ -141,7 +141,7 @@ pub fn write_box(os: &mut Context, at: Ptr<IBox>, values: [i32; 4]) {
     }
 }
 
-fn box_contains([left, top, width, height]: [i32; 4], [x, y]: [i32; 2]) -> bool {
+pub fn box_contains([left, top, width, height]: [i32; 4], [x, y]: [i32; 2]) -> bool {
     (left..left + width).contains(&x) && (top..top + height).contains(&y)
 }
 

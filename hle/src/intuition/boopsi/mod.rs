@@ -3,10 +3,10 @@
 //! Each ROM class has a dispatcher that the guest can call. It hands what it does not know to its superclass on the host,
 //! which spares the guest's stack.
 
-mod classes;
+pub mod classes;
 mod connection;
 mod gadgets;
-mod images;
+pub mod images;
 pub mod objects;
 pub mod painter;
 pub mod pointer;

@@ -9,7 +9,7 @@ pub mod info;
 pub mod layout;
 mod list;
 mod methods;
-mod painter;
+pub mod painter;
 pub mod prop;
 mod prop_look;
 mod render;

@@ -12,9 +12,9 @@ const IA_RECESSED: u32 = IA_DUMMY + 0x15;
 const IA_EDGES_ONLY: u32 = IA_DUMMY + 0x17;
 const IA_FRAME_TYPE: u32 = IA_DUMMY + 0x1B;
 
-const FRAME_BUTTON: u32 = 1;
-const FRAME_RIDGE: u32 = 2;
-const FRAME_ICONDROPBOX: u32 = 3;
+pub const FRAME_BUTTON: u32 = 1;
+pub const FRAME_RIDGE: u32 = 2;
+pub const FRAME_ICONDROPBOX: u32 = 3;
 /// The room that `IM_FRAMEBOX` leaves between the edges and the contents.
 const MARGIN: [i32; 2] = [2, 1];
 
@@ -72,7 +72,7 @@ fn thickness(kind: u32) -> [i32; 2] {
     }
 }
 
-fn paint_edges(painter: &mut Painter, kind: u32, is_recessed: bool, area: [i32; 4]) {
+pub fn paint_edges(painter: &mut Painter, kind: u32, is_recessed: bool, area: [i32; 4]) {
     let [x, y] = thickness(kind);
     painter.bevel(is_recessed, x.min(2), area);
     if y > 1 {

@@ -1,0 +1,287 @@
+//! LISTVIEW_KIND: the names of a list's nodes, beside a scroll bar.
+
+use super::scroll_bar::ScrollBar;
+use super::strings::StringGadget;
+use super::*;
+use crate::drawing::geometry::Rect;
+use crate::drawing::types::{RastPort, Rectangle};
+use crate::exec::lists;
+use crate::exec::types::{List, Node};
+use crate::gadtools::GADTOOLS;
+use crate::gadtools::labels::PLACETEXT_ABOVE;
+use crate::guest::layout;
+use crate::intuition::boopsi::types::DrawInfo;
+use crate::intuition::read_box;
+
+declare! {
+    routines of GADTOOLS {
+        4 ItemHookReturned(answer: u32 = D0, message: Ptr<LvDrawMsg> = A0) -> () = item_hook_returned;
+    }
+}
+
+const DEFAULT_SCROLL_WIDTH: i16 = 16;
+/// As an item's number.
+const NONE: u16 = !0;
+/// As `GTLV_Labels`: the program is changing its list, which must not be read meanwhile.
+const DETACHED: u32 = !0;
+/// More than a screen has room for.
+const MAX_ROWS: i32 = 256;
+
+const LV_DRAW: u32 = 0x202;
+const LVCB_UNKNOWN: u32 = 1;
+const LVR_NORMAL: u32 = 0;
+const LVR_SELECTED: u32 = 1;
+const LVR_NORMALDISABLED: u32 = 2;
+const LVR_SELECTEDDISABLED: u32 = 8;
+
+layout! {
+    /// `pointed` is the item under the mouse while the button is down.
+    Listview[162] {
+        0 common: GtGadget,
+        116 bar: ScrollBar,
+        132 list: Ptr<List>,
+        136 hook: Ptr,
+        140 string: Ptr,
+        144 selected: u16,
+        146 pointed: u16,
+        148 drawn_top: u16,
+        150 drawn_mark: u16,
+        152 item_height: i16,
+        154 spacing: i16,
+        156 scroll_width: i16,
+        158 is_read_only: u8,
+        159 shows_selected: u8,
+        160 is_scrolling: u8,
+    }
+
+    /// The fields after `state` are ours.
+    LvDrawMsg[32] {
+        0 method: u32,
+        4 rast_port: Ptr<RastPort>,
+        8 draw_info: Ptr<DrawInfo>,
+        12 bounds: Rectangle,
+        20 state: u32,
+        24 listview: Ptr<Listview>,
+        28 node: Ptr<Node>,
+    }
+}
+
+/// Where things are. `room` is inside the frame, and holds `rows` items that are `pitch` apart.
+struct Parts {
+    frame: Area,
+    bar: Area,
+    room: Area,
+    pitch: i32,
+    rows: i32,
+}
+
+impl Ptr<Listview> {
+    fn parts(self, os: &Context, [left, top, width, height]: Area) -> Parts {
+        let bar_width = i32::from(os.get(self.scroll_width()));
+        let frame = [left, top, width - bar_width, height];
+        let pitch = (i32::from(os.get(self.item_height())) + i32::from(os.get(self.spacing()))).max(1);
+        let room = inset(frame, [2, 2]);
+        let rows = (room[3] / pitch).clamp(0, MAX_ROWS);
+        Parts { frame, bar: [left + frame[2], top, bar_width, height], room, pitch, rows }
+    }
+
+    /// Nothing while the list is detached. Programs change a list without detaching it, so it is counted each time.
+    fn nodes(self, os: &mut Context, rows: i32) -> Result<Option<Vec<Ptr<Node>>>> {
+        let nodes = match os.get(self.list()) {
+            list if list.raw() == DETACHED => return Ok(None),
+            list if list.is_null() => Vec::new(),
+            list => lists::nodes(os, list)?,
+        };
+        self.bar().resize(os, nodes.len() as i32, rows);
+        self.bar().move_to(os, self.bar().current(os));
+        Ok(Some(nodes))
+    }
+
+    /// Scrolls as little as brings an item into view.
+    fn reveal(self, os: &mut Context, item: i32, rows: i32) -> bool {
+        self.bar().move_to(os, self.bar().current(os).max(item - rows + 1).min(item))
+    }
+
+    fn marked(self, os: &Context) -> u16 {
+        match os.get(self.pointed()) {
+            NONE if os.get(self.shows_selected()) != 0 => os.get(self.selected()),
+            pointed => pointed,
+        }
+    }
+
+    fn string_gadget(self, os: &Context) -> Option<Ptr<StringGadget>> {
+        Gt::recognise(os, os.get(self.string())).filter(|it| os.get(it.kind()) == STRING_KIND).map(Ptr::cast)
+    }
+
+    fn paint_item(
+        self,
+        os: &mut Context,
+        canvas: &mut Canvas,
+        node: Ptr<Node>,
+        is_marked: bool,
+        area: Area,
+    ) -> Result<()> {
+        let Some(hook) = os.get(self.hook()).non_null() else { return paint_name(os, canvas, node, is_marked, area) };
+        let (message, rast_port) =
+            (canvas.orders.scratch::<LvDrawMsg>(os)?, canvas.orders.borrow(os, canvas.rast_port)?);
+        let states = match self.common().is_disabled(os) {
+            true => [LVR_NORMALDISABLED, LVR_SELECTEDDISABLED],
+            false => [LVR_NORMAL, LVR_SELECTED],
+        };
+        os.set(message.method(), LV_DRAW);
+        os.set(message.rast_port(), rast_port);
+        os.set(message.draw_info(), os.get(self.common().draw_info()));
+        Rect::sized(area[0], area[1], area[2], area[3]).write(os, message.bounds());
+        os.set(message.state(), states[usize::from(is_marked)]);
+        os.set(message.listview(), self);
+        os.set(message.node(), node);
+        canvas.orders.hook(os, hook, node, message);
+        canvas.orders.routine(&ItemHookReturned, message);
+        Ok(())
+    }
+
+    /// The mouse button is down in the list itself. Above or below it, each tick scrolls by a line.
+    fn point(self, os: &mut Context, input: Input, parts: &Parts, count: usize) -> bool {
+        let row = (input.mouse[1] - parts.room[1]).div_euclid(parts.pitch);
+        let reach = i32::from(input.event == Event::Tick);
+        let item = self.bar().current(os) + row.min(parts.rows - 1 + reach).max(-reach);
+        let is_started = os.get(self.pointed()) != NONE;
+        if count == 0 || !is_started && (input.event != Event::Press || item >= count as i32) {
+            return false;
+        }
+        let item = item.clamp(0, count as i32 - 1);
+        self.reveal(os, item, parts.rows) | (os.replace(self.pointed(), item as u16) != item as u16)
+    }
+}
+
+fn paint_name(os: &mut Context, canvas: &mut Canvas, node: Ptr<Node>, is_marked: bool, area: Area) -> Result<()> {
+    let [face, ink] = face_pens(is_marked).map(|pen| canvas.colour(pen));
+    canvas.fill(os, face, area);
+    canvas.write(os, ink, &os.text_bytes(os.get(node.name())), inset(area, [2, 0]), 0, true).map(drop)
+}
+
+/// A hook that does not know the method leaves the item to be drawn as usual.
+fn item_hook_returned(os: &mut Context, answer: u32, message: Ptr<LvDrawMsg>) -> Result<Flow<()>> {
+    let mut orders = Orders::default();
+    if answer == LVCB_UNKNOWN {
+        let (bounds, gadget) = (Rect::read(os, message.bounds()), os.get(message.listview()).common());
+        let area = [bounds.left, bounds.top, bounds.width(), bounds.height()];
+        let is_marked = matches!(os.get(message.state()), LVR_SELECTED | LVR_SELECTEDDISABLED);
+        let mut canvas = Canvas::new(os, &mut orders, gadget, os.get(message.rast_port()), area)?;
+        paint_name(os, &mut canvas, os.get(message.node()), is_marked, area)?;
+    }
+    orders.run(os, ())
+}
+
+impl Control for Ptr<Listview> {
+    fn label_place(&self) -> u32 {
+        PLACETEXT_ABOVE
+    }
+
+    fn init(&self, os: &mut Context, request: &mut Request) -> Result<bool> {
+        let (gadget, tags) = (self.common(), &request.tags);
+        let positive = |tag| tags.get::<i16>(tag).filter(|&size| size > 0);
+        let font_height = gadget.font_height(os) as i16;
+        os.set(self.scroll_width(), positive(GTLV_SCROLL_WIDTH).unwrap_or(DEFAULT_SCROLL_WIDTH));
+        os.set(self.item_height(), positive(GTLV_ITEM_HEIGHT).unwrap_or(font_height));
+        os.set(self.spacing(), positive(LAYOUTA_SPACING).unwrap_or(0));
+        os.set(self.is_read_only(), is_on(tags, GTLV_READ_ONLY).into());
+        os.set(self.selected(), NONE);
+        os.set(self.pointed(), NONE);
+        take(os, tags, GTLV_CALL_BACK, self.hook());
+        let shows_selected = take(os, tags, GTLV_SHOW_SELECTED, self.string());
+        os.set(self.shows_selected(), shows_selected.into());
+        if let Some(string) = self.string_gadget(os) {
+            let ([left, top, width, height], below) = (request.area, string.outer_height(os));
+            string.place(os, [left, top + height - below, width, below]);
+            request.resize(os, gadget, [width, height - below]);
+        }
+        os.set(self.bar().is_vertical(), 1);
+        os.set(self.bar().arrow_size(), i32::from(font_height).min(request.area[3] / 4) as i16);
+        Ok(true)
+    }
+
+    fn set(&self, os: &mut Context, tags: &Tags) -> Result<bool> {
+        let has_list = take(os, tags, GTLV_LABELS, self.list());
+        let (top, wanted) = (tags.get::<i16>(GTLV_TOP), tags.get::<i16>(GTLV_MAKE_VISIBLE));
+        let rows = match i32::from(os.get(self.bar().visible())) {
+            0 => self.parts(os, read_box(os, self.common().public().bounds())).rows,
+            rows => rows,
+        };
+        self.nodes(os, rows)?;
+        match (wanted, top) {
+            (Some(item), _) => _ = self.reveal(os, item.into(), rows),
+            (None, Some(top)) => _ = self.bar().move_to(os, top.into()),
+            (None, None) => {}
+        }
+        if has_list {
+            os.set(self.drawn_top(), NONE);
+        }
+        Ok(take(os, tags, GTLV_SELECTED, self.selected()) || has_list || top.or(wanted).is_some())
+    }
+
+    fn get(&self, os: &Context, tag: u32) -> Option<u32> {
+        match tag {
+            GTLV_TOP => Some(self.bar().current(os).raw()),
+            GTLV_LABELS => Some(os.get(self.list()).raw()),
+            GTLV_SELECTED => Some(if self.code(os) == NONE { !0 } else { self.code(os).into() }),
+            _ => None,
+        }
+    }
+
+    fn code(&self, os: &Context) -> u16 {
+        os.get(self.selected())
+    }
+
+    fn companion(&self, os: &mut Context, tags: Option<&Tags>) -> Result<Option<Gt>> {
+        let is_due = tags.is_none_or(|tags| tags.get::<u16>(GTLV_SELECTED).is_some());
+        let Some(string) = self.string_gadget(os).filter(|_| is_due) else { return Ok(None) };
+        let Some(nodes) = self.nodes(os, os.get(self.bar().visible()).into())? else { return Ok(None) };
+        let name = nodes.get(usize::from(self.code(os))).map(|node| os.text(os.get(node.name())));
+        string.set_text(os, &name.unwrap_or_default());
+        Ok(Some(string.common()))
+    }
+
+    fn paint(&self, os: &mut Context, canvas: &mut Canvas) -> Result<()> {
+        let Parts { frame, bar, room: [left, first_top, width, _], pitch, rows } = self.parts(os, canvas.area);
+        let nodes = self.nodes(os, rows)?;
+        if canvas.is_whole {
+            plate(os, canvas, frame, BACKGROUNDPEN, os.get(self.is_read_only()) != 0)?;
+        }
+        self.bar().paint(os, canvas, bar)?;
+        let Some(nodes) = nodes else { return Ok(()) };
+        let (top, marked) = (os.get(self.bar().position()), self.marked(os));
+        let changed = [os.replace(self.drawn_mark(), marked), marked];
+        let is_all = (os.replace(self.drawn_top(), top) != top) | canvas.is_whole;
+        for (row, item) in (0..rows).zip(top..NONE).filter(|(_, item)| is_all || changed.contains(item)) {
+            let area = [left, first_top + row * pitch, width, os.get(self.item_height()).into()];
+            match nodes.get(usize::from(item)) {
+                Some(&node) => self.paint_item(os, canvas, node, item == marked, area)?,
+                None if canvas.is_whole => break,
+                None => canvas.fill(os, canvas.colour(BACKGROUNDPEN), area),
+            }
+        }
+        Ok(())
+    }
+
+    fn input(&self, os: &mut Context, input: Input) -> Result<Reaction> {
+        let parts = self.parts(os, input.area);
+        let count = self.nodes(os, parts.rows)?.map_or(0, |nodes| nodes.len().min(NONE.into()));
+        if input.event == Event::Press {
+            os.set(self.is_scrolling(), box_contains(parts.bar, input.mouse).into());
+        }
+        if os.get(self.is_scrolling()) != 0 {
+            return Ok(Reaction { redraw: self.bar().input(os, input, parts.bar), is_chosen: false });
+        }
+        if !matches!(input.event, Event::Release | Event::Abort) {
+            let redraw = os.get(self.is_read_only()) == 0 && self.point(os, input, &parts, count);
+            return Ok(Reaction { redraw, is_chosen: false });
+        }
+        let pointed = os.replace(self.pointed(), NONE);
+        let is_chosen = pointed != NONE && input.event == Event::Release;
+        if is_chosen {
+            os.set(self.selected(), pointed);
+        }
+        Ok(Reaction { redraw: pointed != NONE, is_chosen })
+    }
+}
