@@ -196,6 +196,7 @@ static void bars(void)
 {
     click(430, 125);
     HEARS(scroller, DOWN, 1);
+    SILENCE();
     click(380, 125);
     HEARS(scroller, DOWN, 10);
     SILENCE();

@@ -74,7 +74,7 @@ impl Control for Ptr<StringGadget> {
 
         let pens = pens(os, os.get(gadget.draw_info()));
         for pair in [extension.pens(), extension.active_pens()] {
-            os.write_block(pair, &face_pens(false).map(|pen| pens[pen as usize]));
+            os.write_block(pair, &[TEXTPEN, BACKGROUNDPEN].map(|pen| pens[pen as usize]));
         }
         os.set(extension.font(), os.get(gadget.font()));
         take(os, tags, GTST_EDIT_HOOK, extension.edit_hook());
