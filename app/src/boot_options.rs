@@ -14,6 +14,9 @@ pub struct BootOptions {
     /// Use this boot script in place of the disc's
     #[arg(long, value_name = "FILE")]
     pub startup: Option<PathBuf>,
+    /// Start this program or project as from its icon, such as Games/Chess
+    #[arg(long, value_name = "PATH")]
+    pub start: Option<String>,
     /// Leave a script command out
     #[arg(long, value_name = "CMD")]
     skip: Vec<String>,
@@ -38,6 +41,7 @@ impl BootOptions {
     pub fn first_given(&self) -> Option<&'static str> {
         let flags = [
             ("--startup", self.startup.is_some()),
+            ("--start", self.start.is_some()),
             ("--skip", !self.skip.is_empty()),
             ("--builtin", !self.builtin.is_empty()),
             ("--assign", !self.assign.is_empty()),
@@ -50,6 +54,7 @@ impl BootOptions {
 
     pub fn apply(&self, os: &mut OsOptions) -> Result<(), Failure> {
         os.startup = self.startup.as_deref().map(read_named_file).transpose()?;
+        os.start.clone_from(&self.start);
         os.skip.clone_from(&self.skip);
         os.builtin.clone_from(&self.builtin);
         os.assigns.clone_from(&self.assign);

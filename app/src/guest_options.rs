@@ -127,6 +127,7 @@ impl GuestOptions {
         let mut other = Self { input: None, record_input: None, wav: None, arguments: Vec::new(), ..self.clone() };
         other.serial.take_if(|path| path.as_os_str() != "-");
         (other.boot.startup, other.load_state, other.save_state) = (None, None, None);
+        other.boot.start = None;
         other.floppy.disks.clear();
         other
     }

@@ -9,6 +9,7 @@ mod compare;
 mod controls;
 mod debug;
 mod demo_disc;
+mod ending;
 mod extract;
 mod failure;
 mod floppy_options;

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use spellbound_emu::Machine;
+use spellbound_emu::{Ending, Machine};
 
 use crate::failure::Failure;
 use crate::guest_options::GuestOptions;
 use crate::session::Session;
+use crate::{ending, streams};
 
 #[derive(Args)]
 #[command(args_override_self = true)]
@@ -39,17 +40,31 @@ impl RunOptions {
 pub fn run(options: &RunOptions) -> Result<u8, Failure> {
     let (mut machine, session, outcome) =
         if options.guest.headless { headless(options) } else { in_a_window(options) }?;
-    let (status, unread) = (machine.return_code(), session.is_unread());
-    match (session.finish(&mut machine, outcome)?, status) {
-        (signalled @ 1.., _) => Ok(signalled),
-        _ if !options.guest_status => Ok(0),
-        (_, Some(code)) => Ok(u8::try_from(code).unwrap_or(u8::MAX)),
-        (_, None) if unread => Ok(0),
-        (_, None) => Err(Failure::Guest(format!(
-            "--guest-status has no return code to give: the guest was still running after {} frames",
-            machine.frames()
-        ))),
+    let (status, unread, frames) = (machine.return_code(), session.is_unread(), machine.frames());
+    let ending = if machine.fault().is_some() { Ending::Crashed } else { session.pictures.ending(&machine) };
+    let finished = session.finish(&mut machine, outcome);
+    let cause = ending::explain(&mut machine, ending);
+    let tail = |link: &str| cause.as_ref().map(|cause| format!("{link} {cause}")).unwrap_or_default();
+    let exit_status = match (finished, status) {
+        (Err(Failure::Guest(message)), _) => return Err(Failure::Guest(message + &tail("; that was"))),
+        (Err(failure), _) => return Err(failure),
+        (Ok(signalled @ 1..), _) => signalled,
+        _ if !options.guest_status => 0,
+        (_, Some(code)) => u8::try_from(code).unwrap_or(u8::MAX),
+        (_, None) if unread => 0,
+        (_, None) => {
+            return Err(Failure::Guest(format!(
+                "--guest-status has no return code to give: the guest was still running after {frames} frames{}",
+                tail(", and had stalled")
+            )));
+        }
+    };
+    match (cause, status) {
+        (Some(cause), Some(code)) => streams::say(format_args!("the guest ended with return code {code}, {cause}")),
+        (Some(cause), None) => streams::say(format_args!("the guest was still running but had stalled, {cause}")),
+        (None, _) => {}
     }
+    Ok(exit_status)
 }
 
 /// A run that has stopped, and how.

@@ -50,7 +50,10 @@ pub use spellbound_chipset::{
     Access, Activity, Agent, BeamPosition, Blit, Controller, Happening, Input, MouseButton, PadButton, Picture, Port,
     SAMPLE_RATE, VideoStandard, Watch,
 };
-pub use spellbound_hle::{Event, Location, Options as OsOptions, RomFunction, RomModule, Stub, StubbedCall, catalogue};
+pub use spellbound_hle::{
+    Blame, Ending, Event, Location, Options as OsOptions, RomFunction, RomModule, Shortfall, Stub, StubbedCall,
+    catalogue,
+};
 pub use spellbound_media::{Adf, Media, MediaError};
 
 // These serve the other crates, and are no part of the stable API.
@@ -58,6 +61,6 @@ pub use spellbound_media::{Adf, Media, MediaError};
 pub use {
     cpu::{ADDRESS_MASK, ADDRESS_SPACE},
     spellbound_chipset::{CiaId, Dot, Layer, ShownBit, SlotOwner, Survey, registers},
-    spellbound_hle::{Allocation, LoadedHunk, LoadedModule, exception_name},
+    spellbound_hle::{Allocation, LoadedHunk, LoadedModule, exception_name, may_have_icons},
     system::offsets,
 };

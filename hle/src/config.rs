@@ -72,6 +72,8 @@ pub struct Options {
     pub instant_loads: bool,
     /// A boot script to run in place of the disc's.
     pub startup: Option<Vec<u8>>,
+    /// The AmigaDOS path of a program or project to start as Workbench would, in place of the one that we would choose.
+    pub start: Option<String>,
     /// Script commands to leave out.
     pub skip: Vec<String>,
     /// Script commands for which ours is used even if the disc has its own.

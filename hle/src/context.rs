@@ -32,6 +32,8 @@ pub struct Context<'a> {
     pub disc: &'a mut Disc,
     pub state: &'a mut State,
     pub events: &'a mut Vec<Event>,
+    /// The stub of the function that is running.
+    pub function: Ptr,
     /// In a step: what the guest code that was called left in the registers.
     pub returned: Returned,
     /// N, Z, V and C on return, if they are not to be those of a test of the result.

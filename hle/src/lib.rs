@@ -34,6 +34,7 @@ mod resources;
 mod rom;
 mod saves;
 mod shell;
+mod shortfalls;
 mod stored;
 mod support;
 mod workbench;
@@ -50,6 +51,9 @@ pub use locate::{LoadedHunk, LoadedModule, Location};
 pub use os::{Event, Os};
 pub use rom::{ROM_BASE, ROM_SIZE};
 pub use saves::{NVRAM_FILE, NVRAM_ITEMS, SaveFile};
+pub use shortfalls::Shortfall;
+pub use shortfalls::verdict::{Blame, Ending};
+pub use workbench::targets::may_have_any as may_have_icons;
 
 /// What nearly every file of handlers needs.
 mod prelude {

@@ -52,6 +52,8 @@ pub struct State {
     pub floppy: crate::floppy::State,
     pub shell: shell::State,
     #[serde(default)]
+    pub shortfalls: crate::shortfalls::State,
+    #[serde(default)]
     pub workbench: crate::workbench::State,
     pub no_process_left: bool,
     pub tracing: bool,
@@ -87,7 +89,7 @@ pub struct Os {
 }
 
 impl Os {
-    /// Prepares to boot from `media`. This fails with bad input if there is no boot script, or a stub is of no use.
+    /// Prepares to boot from `media`. This fails with bad input if there is no boot script or icon, or a stub is of no use.
     pub fn new(hardware: &Hardware, media: Media, options: Options) -> Result<Self> {
         let events = call::stubs::check(&options)?;
         let (state, disc) = (State::new(&media, &options)?.into(), Disc::new(&media).into());
@@ -122,6 +124,7 @@ impl Os {
             disc: Arc::make_mut(&mut self.disc),
             state: Arc::make_mut(&mut self.state),
             events: &mut self.events,
+            function: Ptr::NULL,
             returned: call::Returned::default(),
             condition_codes: None,
             debt: Cell::new(0),
@@ -165,6 +168,16 @@ impl Os {
     /// One line for each task, which says where it runs or what it waits for. `pc` is the CPU's program counter.
     pub fn task_report(&mut self, board: &mut dyn Board, pc: u32) -> Vec<String> {
         exec::report::tasks(&self.context(board), Ptr::at(pc & 0xFF_FFFF))
+    }
+
+    /// Whether a program has asked for something in vain, and has not yet shown that it can do without.
+    pub fn has_shortfalls(&self) -> bool {
+        !self.state.shortfalls.is_empty()
+    }
+
+    /// What was asked for in vain, if that is likely to be why the run ended as it did.
+    pub fn blame(&mut self, board: &mut dyn Board, ending: crate::Ending) -> Option<crate::Blame> {
+        crate::shortfalls::verdict::blame(&self.context(board), ending)
     }
 
     /// The address to which a process returns when it has no more to do.

@@ -14,6 +14,7 @@ use spellbound_debug::{Notes, Tracer};
 use spellbound_emu::{Config, Fault, Machine, Media, Step, StepKind};
 use spellbound_media::Start;
 
+use crate::ending::PictureWatch;
 use crate::failure::Failure;
 use crate::guest_options::GuestOptions;
 use crate::identity::Watch;
@@ -32,6 +33,7 @@ pub struct Session {
     end: Option<u64>,
     files: Files,
     watch: Watch,
+    pub pictures: PictureWatch,
     serial_file: Option<File>,
     wav: Option<Wav>,
     dump: Option<FrameDump>,
@@ -116,6 +118,7 @@ impl Session {
                 end: None,
                 files,
                 watch,
+                pictures: PictureWatch::default(),
                 serial_file,
                 wav,
                 dump,
@@ -163,6 +166,7 @@ impl Session {
     fn end_frame(&mut self, machine: &mut Machine, was_running: bool, frame: Result<(), Fault>) -> Result<(), Failure> {
         self.pass_output_on(machine)?;
         frame.map_err(|fault| self.failure(&fault))?;
+        self.pictures.end_frame(machine);
         if let Some(code) = machine.return_code().filter(|&code| was_running && code != 0) {
             streams::say(format_args!("the guest's return code is {code}"));
         }

@@ -42,7 +42,8 @@ pub fn watch(options: &GuestOptions, path: &Path, media: &Media, frames: u64) ->
     if frames == 0 {
         return unstarted(Check::not_applicable(NAME, "no frames were asked for"));
     }
-    let needs_script = media.disc().is_some() && options.boot.startup.is_none() && options.rom.is_none();
+    let is_replaced = options.boot.startup.is_some() || options.boot.start.is_some() || options.rom.is_some();
+    let needs_script = media.disc().is_some() && !is_replaced && !spellbound_emu::may_have_icons(media);
     if let Some(error) = media.boot_script().err().filter(|_| needs_script) {
         return unstarted(Check::new(NAME, Err(error.cause().to_owned())));
     }

@@ -142,6 +142,19 @@ impl Machine {
         self.os.as_ref().map_or(&[], Os::stubbed_calls)
     }
 
+    /// Whether the guest has asked the built-in OS for something in vain, and has not shown that it can do without.
+    pub fn has_shortfalls(&self) -> bool {
+        self.os.as_ref().is_some_and(Os::has_shortfalls)
+    }
+
+    /// The libraries, files or memory that the guest lacked, if that is likely to be why the run ended as it did.
+    pub fn blame(&mut self, ending: crate::Ending) -> Option<crate::Blame> {
+        let noted = self.computer.board.chipset.journal().len();
+        let blame = self.os.as_mut().filter(|os| os.has_shortfalls())?.blame(&mut self.computer, ending);
+        self.computer.board.chipset.journal().truncate(noted);
+        blame
+    }
+
     /// One line for each task, saying what it is running or waiting for.
     pub fn task_report(&mut self) -> Vec<String> {
         let pc = self.computer.cpu.pc();

@@ -41,6 +41,7 @@ fn run(os: &mut Context, origin: Ptr, entry: &Entry, locals: &[u32], arguments: 
     let sp = os.sp();
     let traced = is_traced(os, origin).then(|| format!("{}: {}", caller(os, sp), name_of(origin)));
     let first_event = os.events.len();
+    os.function = origin;
     let flow = (entry.handler)(os, locals);
     if let Some(line) = traced.and_then(|call| trace_line(os, call, entry, arguments, &flow)) {
         os.events.insert(first_event, Event::Trace(line));

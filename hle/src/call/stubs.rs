@@ -81,6 +81,7 @@ pub fn answer(os: &mut Context, module: &Module, (offset, function): (i16, &'sta
     let (module, value) = (module.name, stub.map(|stub| stub.value).or(os.options.keep_going.then_some(0)));
     let call = format!("missing OS function: {module} {function} ({offset}), called from {caller}");
     let Some(value) = value else {
+        os.state.shortfalls.clear();
         let advice = format!("to go on without it, try --stub {module}:{offset}=0 or --keep-going");
         return Err(Fault::stopped(format!("{call}; {advice}")));
     };

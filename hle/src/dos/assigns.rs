@@ -8,6 +8,7 @@ use super::{boot, changes, locks};
 use crate::exec::allocation::free_vec;
 use crate::guest::same_name;
 use crate::prelude::*;
+use crate::shortfalls::{self, Shortfall};
 
 type Lock = Bptr<FileLock>;
 
@@ -156,11 +157,13 @@ pub fn directories(os: &mut Context, entry: Ptr<DosList>, depth: u32) -> DosResu
 
 /// Where Kickstart would put up a requester, tells the user once how to supply the volume.
 pub fn report_missing_volume(os: &mut Context, error: DosError) {
-    let dos = &mut os.state.dos;
-    if let Some(name) = dos.missing_volume.take_if(|_| error == DosError::DeviceNotMounted)
-        && dos.reported_volumes.len() < MOST_REPORTS
-        && dos.reported_volumes.insert(name.to_lowercase())
-    {
+    let Some(name) = os.state.dos.missing_volume.take_if(|_| error == DosError::DeviceNotMounted) else { return };
+    if super::floppies::disk_named(os, &name).is_some() {
+        return;
+    }
+    shortfalls::note(os, Shortfall::Volume(name.clone()));
+    let reported = &mut os.state.dos.reported_volumes;
+    if reported.len() < MOST_REPORTS && reported.insert(name.to_lowercase()) {
         os.notice(format!("there is no volume {name}:; {}", advice(&name)));
     }
 }

@@ -51,7 +51,8 @@ fn start(os: &mut Context, base: Ptr<DosLibrary>) -> DosResult<()> {
     for semaphore in [info.dev_lock(), info.entry_lock(), info.delete_lock()] {
         semaphores::init_semaphore(os, semaphore);
     }
-    let has_boot_block = matches!(os.media.start(), Start::BootBlock) && os.options.startup.is_none();
+    let is_replaced = os.options.startup.is_some() || os.options.start.is_some();
+    let has_boot_block = matches!(os.media.start(), Start::BootBlock) && !is_replaced;
     if has_boot_block { strap::start(os) } else { mount_and_start(os) }
 }
 

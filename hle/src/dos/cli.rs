@@ -42,7 +42,7 @@ fn table(os: &Context) -> Ptr<u32> {
     os.get(root(os).task_array()).ptr()
 }
 
-fn find_cli_proc(os: &mut Context, number: u32) -> Ptr<Process> {
+pub fn find_cli_proc(os: &mut Context, number: u32) -> Ptr<Process> {
     let port = (1..=MOST_CLIS).contains(&number).then(|| os.get(table(os).index(number))).filter(|&port| port != 0);
     port.map_or(Ptr::NULL, |port| Ptr::<u8>::at(port).before(Ptr::<Process>::NULL.port().address()))
 }

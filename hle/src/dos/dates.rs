@@ -26,6 +26,7 @@ layout! {
 
 const DTF_SUBST: u8 = 1 << 0;
 const DTF_FUTURE: u8 = 1 << 1;
+const FORMAT_DOS: u8 = 0;
 const FORMAT_INT: u8 = 1;
 const FORMAT_USA: u8 = 2;
 const FORMAT_CDN: u8 = 3;
@@ -61,6 +62,16 @@ fn spell(days: u32, format: u8) -> Option<String> {
     })
 }
 
+/// As in `01-Jan-78 00:00:05`.
+pub fn describe(stamp: spellbound_media::DateStamp) -> String {
+    let day = spell(stamp.days.min(LAST_DAY), FORMAT_DOS).unwrap_or_default();
+    format!("{day} {}", spell_time(stamp))
+}
+
+fn spell_time(stamp: spellbound_media::DateStamp) -> String {
+    format!("{:02}:{:02}:{:02}", stamp.minute / 60, stamp.minute % 60, stamp.tick / 50)
+}
+
 fn date_to_str(os: &mut Context, date: Ptr<DateTime>) -> DosBool {
     let stamp = time::read_date(os, date.stamp());
     let is_valid = stamp.days <= LAST_DAY && stamp.minute < 24 * 60 && stamp.tick < 3000;
@@ -73,7 +84,7 @@ fn date_to_str(os: &mut Context, date: Ptr<DateTime>) -> DosBool {
         2.. => "Future",
         _ => &spelt,
     };
-    let time = format!("{:02}:{:02}:{:02}", stamp.minute / 60, stamp.minute % 60, stamp.tick / 50);
+    let time = spell_time(stamp);
     for (field, text) in [(date.day(), weekday), (date.date(), day), (date.time(), &time)] {
         if let Some(buffer) = os.get(field).0.non_null() {
             os.write_text(buffer, LEN_DATSTRING, text);

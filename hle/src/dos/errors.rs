@@ -1,7 +1,7 @@
 //! `IoErr`, and how a handler fails with one.
 
 use super::process::this_process;
-use super::{assigns, drive, messages};
+use super::{assigns, drive, messages, requesters};
 use crate::call::Outcome;
 use crate::exec::allocation::allocate_own_vec;
 use crate::prelude::*;
@@ -129,6 +129,11 @@ impl<R: Fallible + Value> Outcome<R> for DosResult<Flow<R>> {
             Ok(flow) => flow,
             Err(error) => {
                 set_io_err(os, error as i32);
+                if error == DosError::DeviceNotMounted
+                    && let Some(flow) = requesters::ask_for_volume(os, R::FAILED)?
+                {
+                    return Ok(flow);
+                }
                 assigns::report_missing_volume(os, error);
                 drive::answer(os, R::FAILED)
             }

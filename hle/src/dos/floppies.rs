@@ -11,7 +11,7 @@ use super::errors::{DosError, DosResult, split, store};
 use super::file_system::{FileSystem, Info};
 use super::floppy_files::{FloppyFiles, Pace};
 use super::types::*;
-use super::{dos_list, locks, packets, process, time};
+use super::{dos_list, locks, packets, requesters, time};
 use crate::exec::allocation::free_vec;
 use crate::exec::types::MsgPort;
 use crate::guest::same_name;
@@ -134,34 +134,45 @@ pub fn addressed(os: &mut Context, port: Port) -> Result<Port> {
     })
 }
 
-fn would_ask(os: &Context) -> bool {
-    process::this_process(os).is_some_and(|process| os.get(process.window_ptr()) != -1)
+/// Whether an entry is anything but a volume that is in no drive.
+pub fn is_here(os: &Context, entry: Ptr<DosList>) -> bool {
+    os.get(entry.kind()) != DLT_VOLUME || !os.get(entry.task()).is_null()
 }
 
-/// Call before a path's device is looked for. If it is a volume that is in no drive, this puts it in `DF0:`.
+/// Call before a path's device is looked for. It stands in for the requester, unless a patch is to be asked.
 pub fn supply(os: &mut Context, name: &str) -> Result<()> {
     if os.hardware.floppy_disks == 0 {
         return Ok(());
     }
     follow_drives(os)?;
-    let is_here = |entry: Ptr<DosList>| os.get(entry.kind()) != DLT_VOLUME || !os.get(entry.task()).is_null();
-    if dos_list::find(os, name)?.is_some_and(is_here) || !would_ask(os) {
-        return Ok(());
-    }
-    for disk in (0..os.hardware.floppy_disks).filter(|&disk| drive_with(os, disk).is_none()).collect::<Vec<_>>() {
-        if let Some(root) = root(os, disk).filter(|root| same_name(&root.name, name)) {
-            os.notice(format!("the guest wants {}:, so disk {} is now in DF0:", root.name, disk + 1));
-            os.board().insert_floppy(0, disk);
-            return follow_drives(os);
-        }
+    if requesters::are_on(os) && !requesters::would_reach_patch(os) {
+        put_in(os, name)?;
     }
     Ok(())
+}
+
+/// The disk with this volume, and the volume's own spelling, if it is in no drive.
+pub fn disk_named(os: &mut Context, name: &str) -> Option<(u8, String)> {
+    let loose: Vec<_> = (0..os.hardware.floppy_disks).filter(|&disk| drive_with(os, disk).is_none()).collect();
+    loose.into_iter().find_map(|disk| Some((disk, root(os, disk)?.name)).filter(|(_, its)| same_name(its, name)))
+}
+
+/// If the name is that of a volume in no drive, this puts it in `DF0:`, and says so.
+pub fn put_in(os: &mut Context, name: &str) -> Result<bool> {
+    follow_drives(os)?;
+    if dos_list::find(os, name)?.is_some_and(|entry| is_here(os, entry)) {
+        return Ok(false);
+    }
+    let Some((disk, name)) = disk_named(os, name) else { return Ok(false) };
+    os.notice(format!("the guest wants {name}:, so disk {} is now in DF0:", disk + 1));
+    os.board().insert_floppy(0, disk);
+    follow_drives(os).map(|()| true)
 }
 
 pub fn files<'a>(os: &'a mut Context, port: Port) -> DosResult<FloppyFiles<'a>> {
     let disk = volume(os, port).ok_or(DosError::DeviceNotMounted)?.disk;
     let (unit, task) = (drive_with(os, disk), os.this_task());
-    if unit.is_none() && !would_ask(os) {
+    if unit.is_none() && !requesters::are_on(os) {
         return Err(DosError::DeviceNotMounted.into());
     }
     let (dos, mechanisms) = (&mut os.state.dos, &mut os.state.floppy.mechanisms);

@@ -8,8 +8,6 @@ declare! {
     functions {
         -468 Fault(code: i32 = D1, header: Text = D2, buffer: Ptr = D3, size: u32 = D4) -> u32 = fault;
         -474 PrintFault(code: i32 = D1, header: Text = D2) -> DosBool = print_fault;
-        -480 ErrorReport(code: i32 = D1, kind: i32 = D2, argument: Bits = D3, device: Ptr = D4) -> DosBool
-            = error_report;
     }
 }
 
@@ -82,11 +80,4 @@ fn fault(os: &mut Context, code: i32, header: Text, buffer: Ptr, size: u32) -> u
 fn print_fault(os: &mut Context, code: i32, header: Text) -> DosResult<DosBool> {
     let Some(message) = message(os, code, header) else { return Ok(DosBool(false)) };
     text::print(os, &format!("{message}\n")).map(|()| DOSTRUE)
-}
-
-/// The requester is answered with Cancel.
-fn error_report(os: &mut Context, code: i32, _kind: i32, _argument: Bits, _device: Ptr) -> DosBool {
-    os.notice(format!("requester cancelled: {}", describe(code)));
-    set_io_err(os, code);
-    DOSTRUE
 }

@@ -36,6 +36,7 @@ pub mod ram;
 pub mod ram_drive;
 pub mod read_args;
 pub mod records;
+pub mod requesters;
 pub mod residents;
 pub mod segments;
 pub mod spawn;
@@ -60,6 +61,7 @@ pub const PARTS: &[&[Entry]] = &[
     crate::floppy::strap::ENTRIES,
     crate::shell::run::ENTRIES,
     crate::shell::system::ENTRIES,
+    crate::workbench::launch::ENTRIES,
     assigns::ENTRIES,
     changes::ENTRIES,
     cli::ENTRIES,
@@ -83,6 +85,7 @@ pub const PARTS: &[&[Entry]] = &[
     process::ENTRIES,
     read_args::ENTRIES,
     records::ENTRIES,
+    requesters::ENTRIES,
     residents::ENTRIES,
     segments::ENTRIES,
     spawn::ENTRIES,
@@ -109,6 +112,9 @@ pub struct State {
     /// The name that was last looked for in vain, and those that the user has been told of.
     pub missing_volume: Option<String>,
     pub reported_volumes: BTreeSet<String>,
+    /// The volume for which each task is in a requester.
+    #[serde(default)]
+    pub awaited_volumes: BTreeMap<Ptr<crate::exec::types::Task>, String>,
     pub locks: BTreeMap<Bptr<types::FileLock>, locks::Held>,
     pub files: BTreeMap<files::FileId, files::OpenFile>,
     pub files_opened: u32,

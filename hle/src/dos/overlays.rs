@@ -7,7 +7,7 @@ use spellbound_media::hunk::{self, Overlay};
 
 use super::errors::{DosError, DosResult, allocate, store};
 use super::files::{self, File};
-use super::types::{OFFSET_CURRENT, Segment};
+use super::types::{OFFSET_BEGINNING, OFFSET_CURRENT, Segment};
 use super::{segments, transfer};
 use crate::context::ADDRESS_SPACE;
 use crate::exec::allocation::free_vec;
@@ -36,6 +36,8 @@ pub struct Overlaid {
 }
 
 pub fn set_up(os: &mut Context, root: &[Ptr<Segment>], overlay: &Overlay, file: File) -> DosResult<()> {
+    // A cruncher's root goes on reading from where the loader stopped.
+    transfer::seek(os, files::id(os, file), overlay.end as i32, OFFSET_BEGINNING)?;
     let size = overlay.table_size.min(MOST_HUNKS).max(root.len() as u32);
     let hunk_table = allocate::<Bptr<Segment>>(os, 4 * (size + 1))?.bptr();
     let table: Vec<_> = overlay.table.iter().copied().flat_map(u32::to_be_bytes).collect();

@@ -98,6 +98,7 @@ pub fn starts(os: &mut Context, path: &str, depth: u32) -> DosResult<Vec<Object>
         None => current(os)?,
         Some(("", _)) => Object::root(current(os)?.port),
         Some((device, _)) if same_name(device, "PROGDIR") => {
+            os.state.dos.missing_volume = None;
             let home = Some(process::field(os, Ptr::home_dir)).filter(|home| !home.is_null());
             locks::object(os, home.ok_or(DosError::DeviceNotMounted)?)?
         }
@@ -105,8 +106,10 @@ pub fn starts(os: &mut Context, path: &str, depth: u32) -> DosResult<Vec<Object>
         Some((device, _)) => {
             floppies::supply(os, device)?;
             let entry = dos_list::find(os, device)?;
-            if entry.is_none() {
-                os.state.dos.missing_volume = Some(device.into());
+            // A floppy disk that is out of its drive stays on the list while there are locks on it.
+            match entry.filter(|&entry| floppies::is_here(os, entry)) {
+                Some(_) => crate::shortfalls::found(os, device),
+                None => os.state.dos.missing_volume = Some(device.into()),
             }
             match entry.ok_or(DosError::DeviceNotMounted)? {
                 entry if dos_list::is_assign(os, entry) => return assigns::directories(os, entry, depth),

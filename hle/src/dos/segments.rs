@@ -13,6 +13,7 @@ use crate::exec::reclaim::reclaim_call;
 use crate::exec::types::MEMF_PUBLIC;
 use crate::exec::{cpu, memory};
 use crate::prelude::*;
+use crate::shortfalls::{self, Shortfall};
 
 declare! {
     functions {
@@ -63,8 +64,24 @@ fn load_again(os: &mut Context, name: Text) -> DosResult<Bptr<Segment>> {
     if name.0.is_null() { overlays::load_node(os, os.reg(Reg::D2), os.reg(Reg::D3)) } else { load(os, &os.text(name)) }
 }
 
+/// A volume that is missing has a report of its own.
+fn report_absent(os: &mut Context, path: &str, failure: &Failure) {
+    if matches!(failure, Failure::Dos(DosError::ObjectNotFound | DosError::DeviceNotMounted)) {
+        shortfalls::note(os, Shortfall::LoadFile(path.into()));
+    }
+    if matches!(failure, Failure::Dos(DosError::ObjectNotFound)) {
+        os.notice(format!("LoadSeg: {path:?} is not on the disc"));
+    }
+}
+
+/// A patch may load files that we cannot, such as packed ones, or find them where we do not.
+pub fn is_load_seg_patched(os: &Context) -> bool {
+    crate::intuition::patches::is_patched(os, &crate::modules::DOS, LoadSeg)
+}
+
 pub fn load(os: &mut Context, path: &str) -> DosResult<Bptr<Segment>> {
-    let object = paths::find_file(os, path)?;
+    let object = paths::find_file(os, path).inspect_err(|failure| report_absent(os, path, failure))?;
+    shortfalls::found(os, path);
     let (parsed, length) = parse(os, &object)?;
     let file = parsed.map_err(|Broken { error, message }| refuse(os, error, message))?;
     let stored = file.hunks.iter().map(|hunk| hunk.data.len() + 4 * hunk.relocations.len()).sum();

@@ -8,6 +8,7 @@
 
 use super::command::SMALLEST_STACK;
 use super::errors::{DosError, DosResult, store};
+use super::requesters::default_window;
 use super::types::*;
 use super::{cli, files, locks, process, ram_drive, segments, text, variables};
 use crate::exec::allocation::{free_vec, mem_list_size};
@@ -100,7 +101,6 @@ pub fn create(os: &mut Context, name: &str, pri: i8, stack_size: u32) -> DosResu
     ports::init_port(os, process.port(), PA_SIGNAL, SIGB_DOS, task);
     lists::new_list(os, process.local_vars());
     os.set(process.file_system_task(), os.state.dos.boot_handler);
-    // No requester ever appears.
     os.set(process.window_ptr(), default_window(os));
     Ok(process)
 }
@@ -111,11 +111,6 @@ pub fn launch(os: &mut Context, process: Ptr<Process>, entry: Ptr) -> Result<()>
     os.set(top, ProcessExit.address());
     os.set(task.sp_reg(), top.cast());
     tasks::add_task(os, task, ProcessStart.address(), entry).map(drop)
-}
-
-/// Requesters are off, unless there are floppy disks that the OS could supply in answer to one.
-fn default_window(os: &Context) -> i32 {
-    if os.hardware.floppy_disks > 0 { 0 } else { -1 }
 }
 
 fn program(os: &Context, process: Ptr<Process>) -> Ptr<Bptr<Segment>> {
@@ -231,6 +226,7 @@ fn process_exit(os: &mut Context) -> Result<Flow<()>> {
 }
 
 fn tidy_up(os: &mut Context) -> Result<Flow<()>> {
+    crate::shortfalls::verdict::program_ended(os, RETURN_OK);
     let_go(os, process::require(os)?)?;
     ram_drive::save_changed(os);
     tasks::rem_task(os, Ptr::NULL)

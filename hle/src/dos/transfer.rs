@@ -39,6 +39,7 @@ pub fn read_buffer(os: &mut Context, file: FileId, buffer: Ptr, length: i32) -> 
 }
 
 pub fn write(os: &mut Context, file: FileId, bytes: &[u8]) -> DosResult<i32> {
+    crate::shortfalls::wrote(os, bytes);
     match &mut open_file(os, file)?.stream {
         Stream::Nil => {}
         Stream::Capture(kept) => kept.extend(bytes.iter().take(LONGEST_CAPTURE - kept.len())),

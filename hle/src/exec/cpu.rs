@@ -104,7 +104,7 @@ fn cache_clear_e(os: &mut Context, _address: Ptr, _length: u32, caches: Bits) {
     }
 }
 
-fn cache_control(os: &mut Context, bits: Bits, mask: Bits) -> Bits {
+pub fn cache_control(os: &mut Context, bits: Bits, mask: Bits) -> Bits {
     let mut board = os.board();
     let old = board.cacr();
     board.set_cacr(old & !mask.0 | bits.0 & mask.0 | CACRF_CLEAR_I);

@@ -84,8 +84,7 @@ fn library_loaded(os: &mut Context, version: u32) -> Flow<Ptr<Library>> {
 }
 
 fn open(os: &mut Context, library: Ptr<Library>, version: u32) -> Flow<Ptr<Library>> {
-    // Kickstart compares words, and programs that set only the low word of D0 rely on it.
-    if (os.get(library.version()) as i16) < version as i16 {
+    if !loader::has_version(os, library, version) {
         return Flow::Done(Ptr::NULL);
     }
     scheduler::forbid(os);

@@ -8,6 +8,7 @@ use crate::dos::types::Segment;
 use crate::dos::{names, paths};
 use crate::modules::{DOS, EXEC, Start};
 use crate::prelude::*;
+use crate::shortfalls::{self, Shortfall};
 
 declare! {
     routines of EXEC {
@@ -47,7 +48,7 @@ pub fn load_call(kind: u8, name: Text) -> Call {
 }
 
 fn load(os: &mut Context, kind: u8, name: Text) -> Result<Flow<Ptr<Library>>> {
-    let (wanted, Family { opener, search_path, .. }) = (os.text(name), family(kind));
+    let (wanted, Family { search_path, .. }) = (os.text(name), family(kind));
     let built_in = rom_modules::find_waiting(os, kind, names::file_part(&wanted));
     if let Some(resident) = built_in.filter(|module| module.start != Start::Disk) {
         return rom_modules::start(os, resident).map(Flow::Done);
@@ -59,18 +60,32 @@ fn load(os: &mut Context, kind: u8, name: Text) -> Result<Flow<Ptr<Library>>> {
     let places = if wanted.contains(':') { &[""] } else { search_path.as_slice() };
     for path in places.iter().map(|place| format!("{place}{wanted}")) {
         if paths::is_file(os, &path)? {
-            let path = memory::require_text(os, &path)?;
-            // Until it is on the list, so that no other task loads it too.
-            scheduler::forbid(os);
-            let call = Call::vector(os.base(&DOS), LoadSeg).with(Reg::D1, path);
-            return Ok(Flow::call(call, ModuleLoaded(kind, name, path)));
+            return load_file(os, kind, name, &path);
         }
     }
     if let Some(module) = built_in {
         return rom_modules::start(os, module).map(Flow::Done);
     }
-    os.notice(format!("{opener}: {wanted:?} is neither built in nor on the disc"));
+    if segments::is_load_seg_patched(os) {
+        return load_file(os, kind, name, &format!("{}{wanted}", places[0]));
+    }
+    report_absent(os, kind, wanted);
     Ok(Flow::Done(Ptr::NULL))
+}
+
+fn load_file(os: &mut Context, kind: u8, name: Text, path: &str) -> Result<Flow<Ptr<Library>>> {
+    let path = memory::require_text(os, path)?;
+    // Until it is on the list, so that no other task loads it too.
+    scheduler::forbid(os);
+    Ok(Flow::call(Call::vector(os.base(&DOS), LoadSeg).with(Reg::D1, path), ModuleLoaded(kind, name, path)))
+}
+
+fn report_absent(os: &mut Context, kind: u8, name: String) {
+    let part =
+        shortfalls::left_out(&name).map(|part| format!(": the built-in OS leaves out {part}")).unwrap_or_default();
+    os.notice(format!("{}: {name:?} is neither built in nor on the disc{part}", family(kind).opener));
+    os.state.dos.missing_volume = None;
+    shortfalls::note(os, if kind == NT_DEVICE { Shortfall::Device(name) } else { Shortfall::Library(name) });
 }
 
 fn loaded(os: &mut Context, kind: u8, name: Text, path: Text) -> Result<Flow<Ptr<Library>>> {
@@ -86,6 +101,9 @@ fn loaded(os: &mut Context, kind: u8, name: Text, path: Text) -> Result<Flow<Ptr
     if !seg_list.is_null() && tag.is_none() {
         let Family { noun, opener, .. } = family(kind);
         os.notice(format!("{opener}: {file} is not a {noun}: it has no resident tag"));
+    }
+    if seg_list.is_null() && rival.is_none() && !paths::is_file(os, &file)? {
+        report_absent(os, kind, os.text(name));
     }
     segments::unload(os, seg_list)?;
     scheduler::permit(os);
@@ -105,4 +123,18 @@ fn initialised(os: &mut Context, kind: u8, name: Text, seg_list: Bptr<Segment>) 
         os.notice(format!("{opener}: the file {name:?} holds a {noun} of another name"));
     }
     Ok(Ptr::NULL)
+}
+
+/// Whether a library is new enough to be opened. Kickstart compares words, and programs that set only the low word of
+/// D0 rely on it.
+pub fn has_version(os: &mut Context, library: Ptr<Library>, version: u32) -> bool {
+    let (wanted, found) = (version as u16, os.get(library.version()));
+    let (name, is_new_enough) = (os.text(os.get(library.node().name())), found as i16 >= wanted as i16);
+    if is_new_enough {
+        shortfalls::found(os, &name);
+    } else {
+        let is_built_in = os.state.bases.values().any(|&base| base == library);
+        shortfalls::note(os, Shortfall::Version { name, wanted, found, is_built_in });
+    }
+    is_new_enough
 }

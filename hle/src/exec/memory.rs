@@ -44,9 +44,11 @@ pub fn allocate(os: &mut Context, size: u32, requirements: u32) -> Result<Option
                 os.clear(memory, size);
             }
             owners::note(os, memory, size);
+            crate::shortfalls::allocated(os, size);
             return Ok(Some(memory));
         }
     }
+    crate::shortfalls::allocation_failed(os, size, requirements);
     Ok(None)
 }
 

@@ -56,7 +56,7 @@ pub fn rem_task(os: &mut Context, task: Ptr<Task>) -> Result<Flow<()>> {
     Ok(if is_running { Flow::Jump(scheduler::dispatch(os)) } else { Flow::Done(()) })
 }
 
-fn not_running(os: &Context) -> Result<Vec<Ptr<Task>>> {
+pub fn not_running(os: &Context) -> Result<Vec<Ptr<Task>>> {
     Ok([lists::nodes(os, os.sys().task_ready())?, lists::nodes(os, os.sys().task_wait())?].concat())
 }
 
@@ -74,7 +74,7 @@ fn find_task(os: &mut Context, name: Text) -> Result<Ptr<Task>> {
     Ok(tasks.find(|task| os.text_bytes(os.get(task.node().name())) == name).unwrap_or_default())
 }
 
-fn set_task_pri(os: &mut Context, task: Ptr<Task>, pri: i8) -> Result<i8> {
+pub fn set_task_pri(os: &mut Context, task: Ptr<Task>, pri: i8) -> Result<i8> {
     let old = os.replace(task.node().pri(), pri);
     if os.get(task.state()) == TS_READY {
         lists::remove(os, task.node());

@@ -90,8 +90,11 @@ fn run_boot_block(os: &mut Context, request: Request, block: Ptr) -> Result<Flow
     }
     let name = os.media.name();
     if os.media.boot_script().is_err() {
+        if crate::workbench::targets::may_have_any(os.media) {
+            return leave(os, request, block, StartDos.address());
+        }
         return Err(Fault::bad_input(format!(
-            "{name}: the disk does not boot: {flaw}, and it has no S/Startup-Sequence. Boot another and give this one \
+            "{name}: the disk does not boot: {flaw}, and it has no S/Startup-Sequence or icon. Boot another and give this one \
              with --disk, or give a script with --startup"
         )));
     }

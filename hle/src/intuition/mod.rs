@@ -14,7 +14,7 @@ mod mouse;
 mod new_screen;
 mod new_window;
 pub mod orders;
-mod patches;
+pub mod patches;
 pub mod pointer;
 mod preferences;
 mod public;
@@ -22,12 +22,12 @@ mod remember;
 mod requesters;
 mod screens;
 mod shortcuts;
-mod system_requests;
+pub mod system_requests;
 mod takeover;
 pub mod types;
 mod window_box;
 mod windows;
-mod workbench;
+pub mod workbench;
 
 use std::collections::BTreeMap;
 

@@ -86,13 +86,16 @@ pub fn build_sys_request(os: &mut Context, body: Ptr<IntuiText>, negative: Ptr<I
 }
 
 /// The rightmost gadget is number 0.
-fn build_easy_request(os: &mut Context, easy: Ptr<EasyStruct>, arguments: Ptr) -> Ptr<Window> {
+fn build_easy_request(os: &mut Context, easy: Ptr<EasyStruct>, arguments: Ptr) -> Result<Ptr<Window>> {
+    if crate::dos::requesters::supply_awaited_disk(os)? {
+        return Ok(Ptr::at(1));
+    }
     let (body, rest) = format(os, os.get(easy.text_format()), arguments);
     let gadgets = latin1::decode(&format(os, os.get(easy.gadget_format()), rest).0);
     let title = os.get(easy.title()).0.non_null().map(|title| format!("{}:", os.text(Text(title))));
     let lines = [title.unwrap_or_default(), latin1::decode(&body)];
     tell(os, "a requester", &lines, gadgets.rsplit('|').next().unwrap_or_default());
-    Ptr::NULL
+    Ok(Ptr::NULL)
 }
 
 /// In place of a window, 0 or 1 is the answer itself.

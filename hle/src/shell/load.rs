@@ -54,6 +54,7 @@ pub fn choose(os: &mut Context, command: &str, is_literal: bool) -> Result<Choic
     }
     // LoadSeg would only tell the guest that the file is broken.
     Ok(match read(os, &path)? {
+        Err(_) if segments::is_load_seg_patched(os) => Choice::File(path),
         Err(fault) => Choice::Unusable(fault),
         Ok(file) if file.hunks[0].data.starts_with(&BCPL_START) => ours.map_or_else(
             || {

@@ -1,6 +1,7 @@
 //! The shell: the process that runs the boot script or a single program, and those that `Run` and `System` start.
 
 mod commands;
+pub mod desktop;
 mod expand;
 mod line;
 mod load;
@@ -11,6 +12,7 @@ pub mod system;
 
 use std::collections::BTreeMap;
 
+pub use line::quote;
 use script::Script;
 use spellbound_media::{Media, Start};
 
@@ -36,6 +38,9 @@ pub struct State {
     pub command: String,
     /// That of the first shell's last command.
     pub return_code: i32,
+    /// The blocks that `NoFastMem` has taken, and their sizes.
+    #[serde(default)]
+    hidden_fast_ram: Vec<(Ptr, u32)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,6 +70,18 @@ struct Shell {
     resident: Ptr<ResidentSegment>,
     /// The colour clock before which the next line does not start.
     wake: u64,
+    #[serde(default)]
+    has_loaded_workbench: bool,
+    /// What `Resident` has left to do, since a command of ours cannot call `LoadSeg`'s vector.
+    #[serde(default)]
+    new_resident: Option<NewResident>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct NewResident {
+    name: String,
+    path: String,
+    use_count: i32,
 }
 
 impl State {
@@ -72,16 +89,21 @@ impl State {
         commands::check_options(options)?;
         let (role, script) = match (&options.startup, media.start()) {
             (Some(bytes), _) => (Role::Boot, Script::new(Some("the --startup script".into()), bytes)),
-            (None, Start::Program(program)) => {
+            (None, Start::Program(program)) if options.start.is_none() => {
                 let words = [latin1::decode(program.name())].into_iter().chain(options.arguments.iter().cloned());
                 (Role::Program, Script::of_line(words.map(|word| line::quote(&word)).collect::<Vec<_>>().join(" ")))
             }
             // The script is read when dos.library starts, from the disk as it is by then.
             (None, Start::BootBlock) => return Ok(Self::default()),
             (None, _) => {
-                let file = media.boot_script()?;
-                let name = format!("{}: {}", media.name(), latin1::decode(&file.path()));
-                (Role::Boot, Script::new(Some(name), &media.volume().read(&file)?))
+                let script = match media.boot_script() {
+                    Ok(file) => {
+                        let name = format!("{}: {}", media.name(), latin1::decode(&file.path()));
+                        Ok(Script::new(Some(name), &media.volume().read(&file)?))
+                    }
+                    Err(absent) => Err(absent.into()),
+                };
+                (Role::Boot, desktop::boot_script(media, options, script)?)
             }
         };
         Ok(Self { first: Shell { role, scripts: vec![script], ..Shell::default() }, ..Self::default() })
@@ -147,11 +169,14 @@ fn blame_damaged_file(os: &mut Context, return_code: i32, ends_script: bool) -> 
 }
 
 fn floppy_script(os: &mut Context) -> DosResult<Script> {
-    let Ok(file) = split(paths::find_file(os, "SYS:S/Startup-Sequence"))? else {
-        let absent = || Fault::bad_input(format!("{}: no boot script S/Startup-Sequence in DF0:", os.media.name()));
-        return Err(os.media.boot_script().err().map_or_else(absent, Fault::from).into());
+    let script = match split(paths::find_file(os, "SYS:S/Startup-Sequence"))? {
+        Ok(file) => Ok(Script::of_file(os, &file)?),
+        Err(_) => {
+            let absent = || Fault::bad_input(format!("{}: no boot script S/Startup-Sequence in DF0:", os.media.name()));
+            Err(os.media.boot_script().err().map_or_else(absent, Fault::from))
+        }
     };
-    Ok(Script::new(Some(file.place(os)?), &file.read(os, 0, u32::MAX)?))
+    Ok(desktop::boot_script(os.media, os.options, script)?)
 }
 
 /// Makes the first process, in the root of the boot volume and with the console for its streams.

@@ -1,20 +1,21 @@
 //! The shell's loop: take a line, expand it, redirect, run the command, tidy up, and check the fail level.
 
 use super::script::{self, LARGEST_SCRIPT, Script};
-use super::{Role, blame_damaged_file, commands, expand, line, load, search, system, this_shell};
+use super::{Role, blame_damaged_file, commands, desktop, expand, line, load, search, system, this_shell};
 use crate::dos::command::RunCommand;
 use crate::dos::errors::{DosResult, io_err, set_io_err, split, store};
 use crate::dos::files::{self, File, Stream};
 use crate::dos::segments::{self, LoadSeg};
 use crate::dos::types::*;
 use crate::dos::variables::{self, LV_VAR};
-use crate::dos::{cli, drive, locks, names, paths, process, time, transfer};
+use crate::dos::{cli, drive, locks, messages, names, paths, process, residents, time, transfer};
 use crate::exec::allocation::free_vec;
 use crate::exec::types::SIGF_SINGLE;
 use crate::exec::{memory, scheduler, signals};
 use crate::guest::same_name;
 use crate::modules::DOS;
 use crate::prelude::*;
+use crate::shortfalls;
 
 declare! {
     routines of DOS {
@@ -24,6 +25,7 @@ declare! {
         NextLine() -> () = next_line;
         BackticksAwaited(output: File) -> () = backticks_awaited;
         CommandLoaded(path: Text) -> () = command_loaded;
+        ResidentLoaded(path: Text) -> () = resident_loaded;
         CommandEnded(arguments: Ptr) -> () = command_ended;
     }
 }
@@ -74,7 +76,9 @@ fn next_line(os: &mut Context) -> Result<Flow<()>> {
 
 fn end(os: &mut Context) -> Result<Flow<()>> {
     let (task, (_, cli)) = (os.this_task(), this_cli(os)?);
-    if let Some(Role::Serving(parent)) = os.state.shell.shells.remove(&task).map(|shell| shell.role) {
+    let shell = os.state.shell.shells.remove(&task).unwrap_or_default();
+    desktop::shell_ended(os, &shell)?;
+    if let Role::Serving(parent) = shell.role {
         // So that the process is gone when its parent goes on.
         scheduler::forbid(os);
         os.state.shell.results.insert(parent, os.get(cli.return_code()));
@@ -153,12 +157,40 @@ fn run_line(os: &mut Context, text: &str) -> Result<Flow<()>> {
             return start_command(os, os.get(resident.seg_list()));
         }
         load::Choice::File(path) => {
-            let stored = memory::require_text(os, &path)?;
+            let (call, stored) = load_seg_call(os, &path)?;
             this_shell(os).path = path;
-            return Ok(Flow::call(Call::vector(os.base(&DOS), LoadSeg).with(Reg::D1, stored), CommandLoaded(stored)));
+            shortfalls::program_started(os);
+            return Ok(Flow::call(call, CommandLoaded(stored)));
         }
         load::Choice::Unusable(fault) => return give_up(os, fault),
     };
+    if let Some(resident) = this_shell(os).new_resident.clone() {
+        let (call, stored) = load_seg_call(os, &resident.path)?;
+        return Ok(Flow::call(call, ResidentLoaded(stored)));
+    }
+    finish_own_command(os, done)
+}
+
+/// The step that follows frees the path.
+fn load_seg_call(os: &mut Context, path: &str) -> Result<(Call, Text)> {
+    let stored = memory::require_text(os, path)?;
+    Ok((Call::vector(os.base(&DOS), LoadSeg).with(Reg::D1, stored), stored))
+}
+
+fn resident_loaded(os: &mut Context, stored: Text) -> Result<Flow<()>> {
+    memory::free_text(os, stored)?;
+    let (resident, seg_list) =
+        (this_shell(os).new_resident.take().unwrap_or_default(), os.returned.d0::<Bptr<Segment>>());
+    if seg_list.is_null() {
+        let message = format!("Resident {}: {}", resident.path, messages::describe(io_err(os)));
+        return refuse(os, message, RETURN_FAIL);
+    }
+    let done = residents::add(os, &resident.name, seg_list, resident.use_count).map(|()| RETURN_OK);
+    finish_own_command(os, done)
+}
+
+fn finish_own_command(os: &mut Context, done: DosResult<i32>) -> Result<Flow<()>> {
+    let line = this_shell(os).line.clone();
     match split(done)? {
         Ok(return_code) => {
             set_io_err(os, 0);
@@ -218,10 +250,11 @@ fn command_loaded(os: &mut Context, stored: Text) -> Result<Flow<()>> {
     let (seg_list, path) = (os.returned.d0::<Bptr<Segment>>(), this_shell(os).path.clone());
     memory::free_text(os, stored)?;
     if seg_list.is_null() {
-        let fault = load::too_large(os, &path)?;
+        let fault = desktop::why_not_loaded(os, &path);
         return give_up(os, fault);
     }
-    let home = split(paths::find_file(os, &path).and_then(|file| locks::lock_parent(os, file)))?;
+    let file = paths::find_file(os, &path).inspect(|file| os.state.workbench.note_program(file));
+    let home = split(file.and_then(|file| locks::lock_parent(os, file)))?;
     os.set(this_cli(os)?.0.home_dir(), home.unwrap_or_default());
     start_command(os, seg_list)
 }
@@ -250,6 +283,7 @@ fn command_ended(os: &mut Context, arguments: Ptr) -> Result<Flow<()>> {
     locks::unlock(os, home)?;
     free_vec(os, arguments)?;
     split(adopt_script(os, cli))?.ok();
+    shortfalls::verdict::program_ended(os, os.returned.d0());
     finish_line(os, os.returned.d0())
 }
 

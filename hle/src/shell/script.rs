@@ -30,7 +30,10 @@ impl Script {
     }
 
     pub fn read(os: &mut Context, path: &str) -> DosResult<Self> {
-        let file = paths::find_file(os, path)?;
+        paths::find_file(os, path).and_then(|file| Self::of_file(os, &file))
+    }
+
+    pub fn of_file(os: &mut Context, file: &paths::Object) -> DosResult<Self> {
         Ok(Self::new(Some(file.place(os)?), &file.read(os, 0, LARGEST_SCRIPT)?))
     }
 

@@ -17,6 +17,10 @@ impl<'a> Cursor<'a> {
         Self { bytes, position: 0, block: (tag::HEADER, 0) }
     }
 
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
     pub fn remaining(&self) -> usize {
         self.bytes.len() - self.position
     }

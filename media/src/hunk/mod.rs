@@ -113,6 +113,8 @@ pub struct Overlay {
     pub table_size: u32,
     /// The overlay table, after its length.
     pub table: Vec<u32>,
+    /// The offset in the file at which the table ends, and a loader stops reading.
+    pub end: usize,
 }
 
 /// Hunks that an overlay manager loads later, from the middle of its file.

@@ -199,6 +199,7 @@ impl<'a> Parser<'a> {
         self.input.tag()?;
         // The length is the table's upper bound, one less than its size.
         let longs = self.input.long()?.saturating_add(1);
-        Ok(Some(Overlay { table_size, table: self.input.longs(longs)?.chunks(4).map(big_endian).collect() }))
+        let table = self.input.longs(longs)?.chunks(4).map(big_endian).collect();
+        Ok(Some(Overlay { table_size, table, end: self.input.position() }))
     }
 }

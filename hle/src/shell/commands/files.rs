@@ -72,7 +72,7 @@ pub fn copy(os: &mut Context, given: &Arguments) -> DosResult<i32> {
     Ok(if sources.is_empty() { RETURN_WARN } else { RETURN_OK })
 }
 
-fn contents(os: &mut Context, directory: &Object) -> DosResult<Vec<(Object, Info)>> {
+pub(super) fn contents(os: &mut Context, directory: &Object) -> DosResult<Vec<(Object, Info)>> {
     Ok(directory.list(os)?.into_iter().map(|info| (directory.child(&info.name), info)).collect())
 }
 

@@ -3,6 +3,8 @@
 mod assign;
 mod files;
 mod flow;
+mod listing;
+mod machine;
 mod mount;
 mod settings;
 
@@ -55,7 +57,10 @@ static COMMANDS: &[Command] = &[
     always("EndShell", "", flow::end),
     always("EndSkip", "", nothing),
     always("If", "NOT/S,WARN/S,ERROR/S,FAIL/S,,EQ/K,GT/K,GE/K,VAL/S,EXISTS/K,NOREQ/S", flow::condition),
+    // It hands preferences to Intuition through functions that are private to one Kickstart.
+    always("IPrefs", "/F", nothing),
     always("Lab", "/F", nothing),
+    always("LoadWB", "/F", |os, _| super::desktop::load_workbench(os)),
     always("NewCLI", "WINDOW,FROM", flow::new_shell),
     always("NewShell", "WINDOW,FROM", flow::new_shell),
     always("Quit", "RC/N", flow::quit),
@@ -94,6 +99,35 @@ static COMMANDS: &[Command] = &[
     stand_in("Relabel", "DRIVE/A,NAME/A", files::relabel),
     stand_in("Wait", "/N,SEC=SECS/S,MIN=MINS/S,UNTIL/K", flow::wait),
     stand_in("Which", "FILE/A,NORES/S,RES/S,ALL/S", settings::which),
+    stand_in("Avail", "CHIP/S,FAST/S,TOTAL/S,FLUSH/S", machine::avail),
+    stand_in("ChangeTaskPri", "PRI=PRIORITY/A/N,PROCESS/K/N", machine::change_task_pri),
+    stand_in("CPU", "WORDS/M,CHECK/K", machine::cpu),
+    stand_in("Date", "WHEN/M", machine::date),
+    stand_in("Dir", "DIR,OPT/K,ALL/S,DIRS/S,FILES/S", listing::dir),
+    stand_in("FileNote", "FILE/A,COMMENT,QUIET/S", listing::file_note),
+    stand_in("Join", "FROM/M/A,AS=TO/K/A", listing::concatenate),
+    stand_in("List", "DIR/M,QUICK/S,NOHEAD/S,FILES/S,DIRS/S", listing::list),
+    stand_in("NoFastMem", "", machine::no_fast_mem),
+    stand_in("Protect", "FILE/A,FLAGS,ADD/S,SUB/S,QUIET/S", listing::protect),
+    stand_in("Rename", "FROM/A/M,TO=AS/A,QUIET/S", listing::rename),
+    stand_in("SetCPU", "WORDS/M,CHECK/K", machine::cpu),
+    stand_in("SetKeyboard", "KEYMAP/A", machine::set_map),
+    stand_in("SetMap", "KEYMAP/A", machine::set_map),
+    stand_in("Type", "FROM/A/M,TO/K", listing::concatenate),
+    stand_in("Version", "NAME/M,VERSION/K/N,REVISION/K/N,FILE/S,FULL/S,RES/S,INTERNAL/S", machine::version),
+    stand_in("AddDataTypes", "/F", |os, _| machine::left_out(os, "Datatypes")),
+    stand_in("RexxMast", "/F", |os, _| machine::left_out(os, "ARexx")),
+    // These tune what has nothing to tune here: the handlers' buffers are fixed, disk changes are always noticed, no
+    // board needs a driver, fast RAM is already used first, and the time starts afresh in every run.
+    stand_in("AddBuffers", "/F", nothing),
+    stand_in("BindDrivers", "/F", nothing),
+    stand_in("ConClip", "/F", nothing),
+    stand_in("DiskChange", "/F", nothing),
+    stand_in("FastMemFirst", "/F", nothing),
+    stand_in("FF", "/F", nothing),
+    stand_in("MergeMem", "/F", nothing),
+    stand_in("NoClick", "/F", nothing),
+    stand_in("SetClock", "/F", nothing),
 ];
 
 pub fn find(name: &str) -> Option<&'static Command> {

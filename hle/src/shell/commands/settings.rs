@@ -7,10 +7,10 @@ use crate::dos::errors::{DosError, DosResult, split};
 use crate::dos::paths::{self, Object};
 use crate::dos::types::*;
 use crate::dos::variables::{self, GVF_GLOBAL_ONLY, GVF_LOCAL_ONLY, LV_ALIAS};
-use crate::dos::{locks, messages, names, residents, segments};
+use crate::dos::{locks, messages, names, residents};
 use crate::prelude::*;
 use crate::shell::run::this_cli;
-use crate::shell::search;
+use crate::shell::{NewResident, search, this_shell};
 
 const ALIAS: u32 = LV_ALIAS | GVF_LOCAL_ONLY;
 
@@ -171,8 +171,10 @@ pub fn resident(os: &mut Context, given: &Arguments) -> DosResult<i32> {
     } else if is_ours && !paths::is_file(os, path)? {
         return Ok(RETURN_OK);
     }
-    let seg_list = segments::load(os, path)?;
-    residents::add(os, name, seg_list, -i32::from(given.has("SYSTEM"))).map(|()| RETURN_OK)
+    paths::find_file(os, path)?;
+    let use_count = -i32::from(given.has("SYSTEM"));
+    this_shell(os).new_resident = Some(NewResident { name: name.into(), path: path.into(), use_count });
+    Ok(RETURN_OK)
 }
 
 pub fn which(os: &mut Context, given: &Arguments) -> DosResult<i32> {

@@ -1,0 +1,85 @@
+//! The last line of a run that went wrong after the guest asked for something in vain, with the options that supply it.
+
+use spellbound_emu::{Blame, Ending, Machine, Picture, Shortfall};
+use spellbound_media::text::printable;
+
+/// The latest are the likeliest causes.
+const MAX_CAUSES: usize = 3;
+const MAX_CHIP_RAM: u32 = 2 << 20;
+const MAX_FAST_RAM: u32 = 8 << 20;
+/// A picture with no more pixels than this off its background shows a mouse pointer at most.
+const MAX_POINTER_PIXELS: usize = 400;
+/// How many frames pass between two looks at the picture.
+const LOOK_INTERVAL: u64 = 25;
+
+/// Tells a guest that has never shown anything since a shortfall from one that is between two scenes.
+#[derive(Clone, Copy, Default)]
+pub struct PictureWatch {
+    last_shown: Option<u64>,
+}
+
+impl PictureWatch {
+    pub fn end_frame(&mut self, machine: &Machine) {
+        if machine.frames().is_multiple_of(LOOK_INTERVAL) && machine.has_shortfalls() && !is_blank(&machine.picture()) {
+            self.last_shown = Some(machine.frames());
+        }
+    }
+
+    /// How a run that did not crash has ended.
+    pub fn ending(self, machine: &Machine) -> Ending {
+        if machine.return_code().is_some() {
+            return Ending::Finished;
+        }
+        let frames = machine.frames().saturating_sub(self.last_shown.unwrap_or(0));
+        Ending::Stopped { blank_for: is_blank(&machine.picture()).then(|| frames as f64 / machine.frame_rate()) }
+    }
+}
+
+/// The border may have another colour than the background.
+fn is_blank(picture: &Picture) -> bool {
+    let pixels = picture.pixels();
+    let plain = [pixels.first(), pixels.get(picture.height() / 2 * picture.width() + picture.width() / 2)];
+    pixels.iter().filter(|&pixel| !plain.contains(&Some(pixel))).nth(MAX_POINTER_PIXELS).is_none()
+}
+
+/// As in `after it could not open x.library; --overlay ...`, if anything is to blame.
+pub fn explain(machine: &mut Machine, ending: Ending) -> Option<String> {
+    let blame = machine.blame(ending)?;
+    let on_floppy = machine.media().is_some_and(|media| media.floppy().is_some());
+    let latest = &blame.shortfalls[blame.shortfalls.len().saturating_sub(MAX_CAUSES)..];
+    let causes: Vec<_> = latest.iter().map(Shortfall::to_string).collect();
+    let mut remedies: Vec<_> = latest.iter().map(|shortfall| remedy(shortfall, &blame, on_floppy)).collect();
+    remedies.dedup();
+    Some(printable(&format!("after {}; {}", causes.join(", and "), remedies.join("; "))))
+}
+
+fn remedy(shortfall: &Shortfall, blame: &Blame, on_floppy: bool) -> String {
+    let supply = |assign: &str| match on_floppy {
+        true => {
+            format!("give a floppy that has a copy with --disk, and --assign {}=DF1:{assign}", assign.to_uppercase())
+        }
+        false => format!("--overlay FOLDER supplies a copy from FOLDER/{assign}"),
+    };
+    match shortfall {
+        Shortfall::Version { is_built_in: true, .. } => "it needs a later AmigaOS, which --rom boots".into(),
+        Shortfall::Library(_) | Shortfall::Version { .. } => supply("Libs"),
+        Shortfall::Device(_) => supply("Devs"),
+        Shortfall::LoadFile(_) if on_floppy => "--disk gives another floppy, and --assign leads a name to it".into(),
+        Shortfall::LoadFile(_) => "--overlay FOLDER adds files to the media".into(),
+        Shortfall::Volume(name) if name.contains(' ') => format!("--assign \"{name}=SYS:\" makes it the media"),
+        Shortfall::Volume(name) => format!("--assign {name}=SYS: makes it the media"),
+        &Shortfall::Memory { size, is_chip } => memory_remedy(size, is_chip, blame).into(),
+    }
+}
+
+fn memory_remedy(size: u32, is_chip: bool, blame: &Blame) -> &'static str {
+    match is_chip {
+        true if size >= MAX_CHIP_RAM => "no --machine has that much",
+        true if blame.chip_ram < MAX_CHIP_RAM => "--machine a1200 has 2 MB of it, and --fast-ram 8M leaves more free",
+        true if blame.fast_ram < MAX_FAST_RAM => "--fast-ram 8M leaves more of it free",
+        true => "no --machine has more",
+        false if size >= MAX_FAST_RAM => "that is more than --fast-ram 8M, the most that fits",
+        false if blame.fast_ram < MAX_FAST_RAM => "try --fast-ram 8M",
+        false => "--fast-ram is already at its limit",
+    }
+}
