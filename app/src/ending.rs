@@ -56,7 +56,10 @@ pub fn explain(machine: &mut Machine, ending: Ending) -> Option<String> {
 fn remedy(shortfall: &Shortfall, blame: &Blame, on_floppy: bool) -> String {
     let supply = |assign: &str| match on_floppy {
         true => {
-            format!("give a floppy that has a copy with --disk, and --assign {}=DF1:{assign}", assign.to_uppercase())
+            format!(
+                "--disk FILE --drives 2 --assign {}=DF1:{assign} supplies a copy from a floppy",
+                assign.to_uppercase()
+            )
         }
         false => format!("--overlay FOLDER supplies a copy from FOLDER/{assign}"),
     };

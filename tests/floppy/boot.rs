@@ -73,3 +73,24 @@ fn debians_aros_rom_boots_a_disk_and_writes_to_it() {
     let copy = spellbound_media::Media::open(&copies(&scratch)[0]).unwrap();
     assert_eq!(copy.volume().read(&copy.volume().find("Note").unwrap().unwrap()).unwrap(), b"written\n");
 }
+
+#[test]
+fn a_disk_with_no_script_starts_from_its_icon_whether_or_not_it_boots() {
+    let (scratch, icon) = (Scratch::new(), crate::fuzzed::files::icon(3, "", &[], 0));
+    let program = fs::read(repository("tests/os/disc/c/clicked")).unwrap();
+    let image = volume(0, "Game", &[("Play", &program), ("Play.info", &icon)]);
+    for image in [install(image.clone(), START_DOS), image] {
+        let run =
+            run(&scratch, &scratch.write("game.adf", image), 300).run().exits(0, &["starting Play from its icon"]);
+        assert_eq!(run.stdout, "Game: Play, 4096, nothing\n");
+    }
+}
+
+#[test]
+fn a_patched_requester_is_asked_before_a_disk_is_put_in() {
+    let (scratch, program) = (Scratch::new(), fs::read(repository("tests/os/disc/c/patched")).unwrap());
+    let first = volume(1, "Tests", &[("s/startup-sequence", b"patched F"), ("c/patched", &program)]);
+    let second = scratch.write("second.adf", volume(0, "Second", &[("Two", b"")]));
+    let first = scratch.write("first.adf", install(first, START_DOS));
+    assert_passes(run(&scratch, &first, 500).option("--disk", second).arg("--instant-loads").run());
+}
