@@ -41,7 +41,7 @@ pub const SDEPTH_TOBACK: u32 = 1;
 const SDEPTH_INFAMILY: u32 = 2;
 const SPOS_ABSOLUTE: u32 = 1;
 const SPOS_MAKEVISIBLE: u32 = 2;
-const SPOS_FORCEDRAG: u32 = 4;
+pub const SPOS_FORCEDRAG: u32 = 4;
 /// The least number of blank lines above a screen.
 const GAP: i32 = 3;
 /// In DMACON: the bitplanes are fetched.
@@ -68,6 +68,10 @@ pub fn link(os: &mut Context, screens: &[Ptr<Screen>]) {
 /// The screen that a screen is attached to, or else itself.
 fn head_of_family(os: &Context, screen: Ptr<Screen>) -> Ptr<Screen> {
     os.get(screen.parent()).non_null().unwrap_or(screen)
+}
+
+pub fn are_kin(os: &Context, screen: Ptr<Screen>, other: Ptr<Screen>) -> bool {
+    head_of_family(os, screen) == head_of_family(os, other)
 }
 
 pub fn add(os: &mut Context, screen: Ptr<Screen>, tags: &Tags, behind: bool) -> Result<()> {
@@ -128,6 +132,15 @@ fn screen_position(os: &mut Context, screen: Ptr<Screen>, Bits(flags): Bits, giv
     let mut orders = Orders::default();
     position(os, screen, flags, given.map(i32::from), &mut orders)?;
     orders.run(os, ())
+}
+
+/// The user drags a screen. A child that cannot be dragged takes its parent along, and an exclusive screen stays put.
+pub fn drag(os: &mut Context, screen: Ptr<Screen>, [dx, dy]: [i32; 2], orders: &mut Orders) -> Result<()> {
+    let moved = if os.get(screen.is_fixed()) != 0 { head_of_family(os, screen) } else { screen };
+    let dy = dy * mode_of(os, moved).rows_per_line() / mode_of(os, screen).rows_per_line();
+    let clip = monitors::read_rectangle(os, moved.display_clip());
+    let dx = if bounds(os, moved)[2] > clip[2] + 1 - clip[0] { dx } else { 0 };
+    if os.get(moved.is_exclusive()) != 0 { Ok(()) } else { position(os, moved, 0, [dx, dy, 0, 0], orders) }
 }
 
 pub fn position(os: &mut Context, screen: Ptr<Screen>, flags: u32, given: [i32; 4], orders: &mut Orders) -> Result<()> {
@@ -198,12 +211,14 @@ pub fn rethink(os: &mut Context, orders: &mut Orders) -> Result<u32> {
     // In lines from the view's origin.
     let mut limit = i32::from(i16::MAX);
     let mut result = viewports::MVP_OK;
+    let front = all.first().copied().unwrap_or_default();
     for screen in all {
         let (view_port, [left, top, _, height]) = (screen.view_port(), bounds(os, screen));
         let rows = mode_of(os, screen).rows_per_line();
         let first_row = top.max(os.get(screen.display_clip().min_y()).into());
         let shown = height.min(limit * rows - top);
-        let is_hidden = top + shown <= first_row;
+        let is_exclusive = [screen, front].into_iter().any(|it| os.get(it.is_exclusive()) != 0);
+        let is_hidden = top + shown <= first_row || is_exclusive && !are_kin(os, screen, front);
         switch(os, view_port.modes(), VP_HIDE, is_hidden);
         let mut is_stale = is_new_monitor || os.get(view_port.dsp_ins()).is_null();
         let fields = [view_port.dx_offset(), view_port.dy_offset(), view_port.d_height()];
@@ -217,7 +232,8 @@ pub fn rethink(os: &mut Context, orders: &mut Orders) -> Result<u32> {
             let above = os.replace(view.view_port(), view_port);
             os.set(view_port.next(), above);
             os.set_bits(view.modes(), os.get(view_port.modes()) & LACE);
-            limit = first_row.div_euclid(rows) - GAP.max(viewports::calc_ivg(os, view, view_port) / rows);
+            let gap = if os.get(screen.has_least_gap()) != 0 { 0 } else { GAP };
+            limit = first_row.div_euclid(rows) - gap.max(viewports::calc_ivg(os, view, view_port) / rows);
         }
     }
     if is_watched(os) {

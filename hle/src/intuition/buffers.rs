@@ -99,6 +99,9 @@ fn free_screen_buffer(os: &mut Context, screen: Ptr<Screen>, buffer: Ptr<ScreenB
 
 fn change_screen_buffer(os: &mut Context, screen: Ptr<Screen>, buffer: Ptr<ScreenBuffer>) -> Result<bool> {
     check_screen(os, screen)?;
+    if super::takeover::covers(os, screen) {
+        return Ok(false);
+    }
     let bitmap = os.get(buffer.bit_map());
     super::screens::copy_bit_map(os, screen, bitmap)?;
     os.set(screen.rast_port().bit_map(), bitmap);

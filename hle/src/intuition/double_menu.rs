@@ -59,7 +59,7 @@ fn open(os: &mut Context, window: Ptr<Window>) -> Result<Flow<bool>> {
 }
 
 /// For a timer event. Gives what it has set off, if anything.
-pub fn tick(os: &mut Context, event: Ptr<InputEvent>) -> Result<Option<Flow<bool>>> {
+pub fn tick(os: &mut Context) -> Result<Option<Flow<bool>>> {
     let Some(attempt @ Attempt { window, stage, deadline }) = os.state.intuition.input.double_menu.take() else {
         return Ok(None);
     };
@@ -71,7 +71,7 @@ pub fn tick(os: &mut Context, event: Ptr<InputEvent>) -> Result<Option<Flow<bool
         os.state.intuition.input.double_menu = Some(attempt);
     } else if stage == Stage::Pressed {
         let mut orders = Orders::default();
-        takeover::menu_pressed(os, window, event, &mut orders)?;
+        takeover::menu_pressed(os, window, &mut orders)?;
         return orders.run(os, false).map(Some);
     }
     Ok(None)

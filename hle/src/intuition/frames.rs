@@ -1,150 +1,227 @@
-//! Title bars and window frames, which are drawn plainly, and repairing what a change of layers has uncovered.
+//! Drawing window frames.
 
-use super::idcmp::{self, Note};
+use super::boopsi::painter::{self, Painter};
+use super::boopsi::system_art;
+use super::boopsi::types::*;
+use super::gadgets::info::{self, Place};
+use super::gadgets::types::{GREDRAW_REDRAW, GTYP_CLOSE};
 use super::orders::{Orders, vectors};
-use super::types::*;
-use super::{INTUITION, arrangement, base, check_screen, check_window, gadgets, imagery};
-use super::{read_box, screens, switch, window_box, windows_of};
-use crate::drawing::font;
+use super::system_gadgets::{self, GTYP_WDEPTH, GTYP_WZOOM};
+use super::{INTUITION, base, check_window, dragging, gadgets, imagery, read_box, title_bar, window_box};
+use crate::drawing::geometry::Rect;
+use crate::drawing::metrics::Line;
 use crate::drawing::types::RastPort;
-use crate::layers::types::{LAYERREFRESH, Layer};
+use crate::graphics::chain;
+use crate::layers::types::Layer;
 use crate::prelude::*;
 
 declare! {
     functions {
         -276 SetWindowTitles(window: Ptr<Window> = A0, title: Ptr = A1, screen_title: Ptr = A2) -> () = set_window_titles;
-        -282 ShowTitle(screen: Ptr<Screen> = A0, show: u16 = D0) -> () = show_title;
-        -354 BeginRefresh(window: Ptr<Window> = A0) -> () = begin_refresh;
-        -366 EndRefresh(window: Ptr<Window> = A0, complete: u16 = D0) -> () = end_refresh;
-        -456 RefreshWindowFrame(window: Ptr<Window> = A0) -> () = draw_frame;
-        -798 ScrollWindowRaster(
-            window: Ptr<Window> = A1, dx: i16 = D0, dy: i16 = D1, x1: i16 = D2, y1: i16 = D3, x2: i16 = D4, y2: i16 = D5
-        ) -> () = |os, window, dx, dy, x1, y1, x2, y2| scroll_window_raster(os, window, [dx, dy, x1, y1, x2, y2]);
+        -456 RefreshWindowFrame(window: Ptr<Window> = A0) -> ()
+            = |os: &mut Context, window| check_window(os, window).and_then(|()| draw(os, window, Extent::AllGadgets));
     }
     routines of INTUITION {
-        5 DrawBar(screen: Ptr<Screen> = A0) -> () = draw_bar;
-        6 DrawFrame(window: Ptr<Window> = A0) -> () = draw_frame;
-        7 Repair(screen: Ptr<Screen> = A0) -> () = repair;
+        6 DrawFrame(window: Ptr<Window> = A0) -> () = |os, window| draw(os, window, Extent::AllGadgets);
+        100 DrawBorders(window: Ptr<Window> = A0) -> () = |os, window| draw(os, window, Extent::Borders);
     }
 }
 
 /// As a title: leave it as it is.
 const UNCHANGED: Ptr = Ptr::at(!0);
 
-fn fill(os: &Context, orders: &mut Orders, rast_port: Ptr<RastPort>, pen: u8, [left, top, width, height]: [i32; 4]) {
-    if width > 0 && height > 0 {
-        orders.draw(os, vectors::SetABPenDrMd, rast_port).data([pen.into(), 0, 0]);
-        orders.draw(os, vectors::RectFill, rast_port).data([left, top, left + width - 1, top + height - 1]);
+/// What is drawn. A program's gadgets that lie in a border are drawn again with it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extent {
+    TitleBar,
+    Borders,
+    AllGadgets,
+}
+
+pub fn is_new_look(os: &Context, screen: Ptr<Screen>) -> bool {
+    os.get(screen.draw_info().flags()) & DRIF_NEWLOOK != 0
+}
+
+/// The pens of the old look, in which lines and text have one colour and everything else another.
+pub fn two_pens(lines: u8, ground: u8, shine: u8) -> [u8; NUMDRIPENS] {
+    std::array::from_fn(|pen| match pen as u32 {
+        SHINEPEN => shine,
+        SHADOWPEN | TEXTPEN | FILLTEXTPEN => lines,
+        _ => ground,
+    })
+}
+
+fn is_active(os: &Context, window: Ptr<Window>) -> bool {
+    os.get(window.flags()) & WFLG_WINDOWACTIVE != 0
+}
+
+/// On a screen that was opened without `SA_Pens`, a frame has the window's own two pens.
+fn pens_of(os: &Context, window: Ptr<Window>) -> [u8; NUMDRIPENS] {
+    let (screen, detail, block) = (os.get(window.screen()), os.get(window.detail_pen()), os.get(window.block_pen()));
+    match is_new_look(os, screen) {
+        true => painter::pens(os, screen.draw_info()),
+        false if is_active(os, window) => two_pens(detail, block, block),
+        false => two_pens(block, 0, block),
     }
 }
 
-/// A rastport for Intuition's own drawing in a layer.
-fn borrow(os: &mut Context, orders: &mut Orders, screen: Ptr<Screen>, layer: Ptr<Layer>) -> Result<Ptr<RastPort>> {
-    let rast_port = orders.scratch::<RastPort>(os)?;
-    crate::drawing::rastport::init_rast_port(os, rast_port);
-    os.set(rast_port.layer(), layer);
-    os.set(rast_port.bit_map(), os.get(os.get(layer.rp()).bit_map()));
-    font::set_font(os, rast_port, os.get(screen.draw_info().font()));
-    Ok(rast_port)
-}
-
-fn draw_bar(os: &mut Context, screen: Ptr<Screen>) -> Result<Flow<()>> {
-    let (mut orders, layer) = (Orders::default(), os.get(screen.bar_layer()));
-    if !layer.is_null() && os.get(screen.flags()) & SCREENQUIET == 0 {
-        let rast_port = borrow(os, &mut orders, screen, layer)?;
-        let [detail, block, trim] =
-            [BARDETAILPEN, BARBLOCKPEN, BARTRIMPEN].map(|i| os.get(screen.pens().index(i)) as u8);
-        let (width, height) = (arrangement::bounds(os, screen)[2], os.get(screen.bar_height()).into());
-        fill(os, &mut orders, rast_port, block, [0, 0, width, height]);
-        fill(os, &mut orders, rast_port, trim, [0, height, width, 1]);
-        let corner = [screen.bar_h_border(), screen.bar_v_border()].map(|border| os.get(border).into());
-        imagery::write(os, &mut orders, rast_port, [detail, 0, 0], corner, os.get(screen.title()));
-    }
-    orders.run(os, ())
-}
-
-/// The four sides of the frame, in the coordinates of its layer.
-fn sides(os: &Context, window: Ptr<Window>) -> [[i32; 4]; 4] {
+/// The top, left, right and bottom of the frame, in the window. A borderless window has only its title bar.
+fn sides(os: &Context, window: Ptr<Window>) -> Vec<[i32; 4]> {
     let ([_, _, width, height], [left, top, right, bottom]) =
         (read_box(os, window.bounds()), window_box::borders(os, window));
-    [[0, 0, width, top], [0, 0, left, height], [width - right, 0, right, height], [0, height - bottom, width, bottom]]
+    if os.get(window.flags()) & WFLG_BORDERLESS != 0 {
+        return vec![[0, 0, width, window_box::title_height(os, window)]];
+    }
+    let tall = height - top - bottom;
+    vec![
+        [0, 0, width, top],
+        [0, top, left, tall],
+        [width - right, top, right, tall],
+        [0, height - bottom, width, bottom],
+    ]
 }
 
 fn frame_layer(os: &Context, window: Ptr<Window>) -> Ptr<Layer> {
     os.get(window.border_layer()).non_null().unwrap_or(os.get(window.layer()))
 }
 
-/// Clears the sides that a change of size moves.
+/// Clears the parts of the frame that a change of size moves.
 pub fn erase(os: &Context, window: Ptr<Window>, orders: &mut Orders) {
     let rast_port = os.get(frame_layer(os, window).rp());
-    for [left, top, width, height] in sides(os, window).into_iter().skip(2).filter(|side| side[2] > 0 && side[3] > 0) {
-        orders.draw(os, vectors::EraseRect, rast_port).data([left, top, left + width - 1, top + height - 1]);
-    }
+    let sizing = system_gadgets::of_window(os, window).into_iter().filter(|it| it.0 == system_gadgets::GTYP_SIZING);
+    let areas = sides(os, window).into_iter().skip(2).chain(sizing.map(|(_, area)| area));
+    areas.filter(|area| area[2] > 0 && area[3] > 0).for_each(|it| imagery::order_erase_box(os, orders, rast_port, it));
 }
 
-/// The close gadget's box, in the window.
-pub fn close_box(os: &Context, window: Ptr<Window>) -> [i32; 4] {
-    let height = window_box::borders(os, window)[1];
-    [0, 0, if os.get(window.flags()) & WFLG_CLOSEGADGET != 0 { height + 4 } else { 0 }, height]
-}
-
-fn draw_frame(os: &mut Context, window: Ptr<Window>) -> Result<Flow<()>> {
-    check_window(os, window)?;
+/// The window may have closed since this was ordered.
+fn draw(os: &mut Context, window: Ptr<Window>, extent: Extent) -> Result<Flow<()>> {
     let mut orders = Orders::default();
-    order_frame(os, window, &mut orders)?;
-    gadgets::order(os, window, os.get(window.first_gadget()), usize::MAX, &mut orders)?;
+    if check_window(os, window).is_ok() {
+        order_frame(os, window, extent, &mut orders)?;
+    }
     orders.run(os, ())
 }
 
-fn order_frame(os: &mut Context, window: Ptr<Window>, orders: &mut Orders) -> Result<()> {
-    let (screen, [_, top, ..]) = (os.get(window.screen()), window_box::borders(os, window));
-    let rast_port = borrow(os, orders, screen, frame_layer(os, window))?;
-    let (detail, block) = (os.get(window.detail_pen()), os.get(window.block_pen()));
-    sides(os, window).into_iter().for_each(|side| fill(os, orders, rast_port, block, side));
-    if top >= os.get(rast_port.tx_height()).into() {
-        let [_, _, close, _] = close_box(os, window);
-        fill(os, orders, rast_port, detail, [close / 2 - 2, top / 2 - 2, close.min(5), 5]);
-        imagery::write(os, orders, rast_port, [detail, 0, 0], [close + 4, 1], os.get(window.title()));
+fn in_frame(
+    os: &mut Context,
+    window: Ptr<Window>,
+    orders: &mut Orders,
+    paint: impl FnOnce(&mut Context, &mut Orders, Ptr<RastPort>) -> Result<()>,
+) -> Result<()> {
+    let info = Place::window(window).info(os, Ptr::NULL, orders)?;
+    os.set(info.layer(), frame_layer(os, window));
+    info::with_rast_port(os, info, orders, paint)
+}
+
+fn order_frame(os: &mut Context, window: Ptr<Window>, extent: Extent, orders: &mut Orders) -> Result<()> {
+    system_gadgets::add_to_window(os, window)?;
+    let mut sides = sides(os, window);
+    sides.truncate(if extent == Extent::TitleBar { 1 } else { sides.len() });
+    let sides: Vec<_> = sides.into_iter().filter(|side| side[2] > 0 && side[3] > 0).collect();
+    if !sides.is_empty() || !system_gadgets::of_window(os, window).is_empty() {
+        in_frame(os, window, orders, |os, orders, rast_port| paint_frame(os, window, &sides, orders, rast_port))?;
+    }
+    let (place, rect) =
+        (Place::window(window), |[left, top, width, height]: [i32; 4]| Rect::sized(left, top, width, height));
+    for gadget in chain(os, os.get(window.first_gadget()), Ptr::<Gadget>::next)?.into_iter().rev() {
+        let (layer, domain) = place.domain(os, gadget);
+        let area = rect(gadgets::layout::bounding_box(os, gadget, domain));
+        let is_in_border =
+            layer == frame_layer(os, window) && sides.iter().any(|&side| rect(side).meet(area).is_some());
+        if !system_gadgets::is_own(os, window, gadget) && (is_in_border || extent == Extent::AllGadgets) {
+            gadgets::render::order_gadget(orders, place, gadget, GREDRAW_REDRAW);
+        }
     }
     Ok(())
 }
 
-/// The bar is a backdrop layer, in front of the backdrop windows or behind them.
-pub fn order_bar_depth(os: &Context, screen: Ptr<Screen>, orders: &mut Orders) {
-    if let Some(bar) = os.get(screen.bar_layer()).non_null() {
-        let action = if os.get(screen.flags()) & SHOWTITLE != 0 { vectors::UpfrontLayer } else { vectors::BehindLayer };
-        orders.layers(os, action).with(Reg::A1, bar);
-    }
-}
-
-fn order_end_of_damage(os: &mut Context, layer: Ptr<Layer>, orders: &mut Orders) {
-    os.clear_bits(layer.flags(), LAYERREFRESH);
-    orders.layers(os, vectors::BeginUpdate).with(Reg::A0, layer);
-    orders.layers(os, vectors::EndUpdate).with(Reg::A0, layer).data([1]);
-}
-
-fn repair(os: &mut Context, screen: Ptr<Screen>) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
-    if !screens(os)?.contains(&screen) {
-        return Ok(Flow::Done(()));
-    }
-    let is_damaged = |os: &Context, layer: Ptr<Layer>| !layer.is_null() && os.get(layer.flags()) & LAYERREFRESH != 0;
-    let bar = os.get(screen.bar_layer());
-    if is_damaged(os, bar) {
-        order_end_of_damage(os, bar, &mut orders);
-        orders.routine(&DrawBar, screen);
-    }
-    for window in windows_of(os, screen)? {
-        let layer = os.get(window.layer());
-        if is_damaged(os, layer) {
-            orders.routine(&DrawFrame, window);
-            let cares = os.get(window.flags()) & WFLG_NOCAREREFRESH == 0;
-            if !(cares && idcmp::send(os, window, Note::of(IDCMP_REFRESHWINDOW))?) {
-                order_end_of_damage(os, layer, &mut orders);
-            }
+fn paint_frame(
+    os: &mut Context,
+    window: Ptr<Window>,
+    sides: &[[i32; 4]],
+    orders: &mut Orders,
+    rast_port: Ptr<RastPort>,
+) -> Result<()> {
+    let ([_, _, width, height], [left, top, right, bottom]) =
+        (read_box(os, window.bounds()), window_box::borders(os, window));
+    let (pens, is_active) = (pens_of(os, window), is_active(os, window));
+    let (is_borderless, bar) = (os.get(window.flags()) & WFLG_BORDERLESS != 0, window_box::title_height(os, window));
+    let has_bevels = !is_active || is_new_look(os, os.get(window.screen()));
+    let mut painter = Painter::new(os, orders, rast_port, Ptr::NULL)?.with_pens(pens);
+    sides.iter().for_each(|&side| painter.fill(if is_active { FILLPEN } else { BACKGROUNDPEN }, side));
+    if has_bevels && is_borderless {
+        painter.bevel(false, 1, [0, 0, width, bar]);
+    } else if has_bevels {
+        // Only the title bar's share of the two bevels is drawn, unless all the sides are.
+        painter.bevel(false, 1, [0, 0, width, if sides.len() > 1 { height } else { top }]);
+        painter.fill(if is_active { FILLPEN } else { BACKGROUNDPEN }, [1, top - 1, width - 2, 1]);
+        painter.fill(SHADOWPEN, [left - 1, top - 1, width - left - right + 2, 1]);
+        if sides.len() > 1 {
+            painter.bevel(true, 1, [left - 1, top - 1, width - left - right + 2, height - top - bottom + 2]);
         }
     }
-    orders.run(os, ())
+    let gadgets = system_gadgets::of_window(os, window);
+    if bar > 0 {
+        let pen = pens[if is_active { FILLTEXTPEN } else { TEXTPEN } as usize];
+        order_title(os, window, &gadgets, pen, orders, rast_port);
+    }
+    let touched = gadgets.into_iter().filter(|(_, area)| sides.len() != 1 || is_borderless || area[1] < top);
+    touched.into_iter().try_for_each(|gadget| paint_gadget(os, window, gadget, orders, rast_port))
+}
+
+/// As much of the title as fits between the gadgets.
+fn order_title(
+    os: &Context,
+    window: Ptr<Window>,
+    gadgets: &[(u16, [i32; 4])],
+    pen: u8,
+    orders: &mut Orders,
+    rast_port: Ptr<RastPort>,
+) {
+    const MARGIN: i32 = 4;
+    const MAX_TITLE_LEN: usize = 256;
+    let close = gadgets.iter().find(|(kind, _)| *kind == GTYP_CLOSE);
+    let left = close.map_or(MARGIN, |(_, [left, _, width, _])| left + width + width / 2);
+    let others = gadgets.iter().filter(|(kind, _)| [GTYP_WDEPTH, GTYP_WZOOM].contains(kind)).map(|(_, area)| area[0]);
+    let room = others.fold(read_box(os, window.bounds())[2] - 1, i32::min) - left;
+    let (title, mut text) = (os.get(window.title()), os.text_bytes(os.get(window.title())));
+    text.truncate(MAX_TITLE_LEN);
+    let lengths: Vec<_> = (1..=text.len()).collect();
+    let length = lengths.partition_point(|&length| Line::of(os, rast_port, &text[..length]).advance <= room);
+    if length != 0 {
+        let top = (window_box::title_height(os, window) - i32::from(os.get(rast_port.tx_height())) + 1) / 2;
+        let baseline =
+            top.min(os.get(os.get(window.screen()).w_bor_top()).into()) + i32::from(os.get(rast_port.tx_baseline()));
+        orders.draw(os, vectors::SetABPenDrMd, rast_port).data([pen.into(), 0, 0]);
+        orders.draw(os, vectors::Move, rast_port).data([left, baseline]);
+        orders.draw(os, vectors::Text, rast_port).with(Reg::A0, title).data([length as i32]);
+    }
+}
+
+fn paint_gadget(
+    os: &mut Context,
+    window: Ptr<Window>,
+    (system_type, area): (u16, [i32; 4]),
+    orders: &mut Orders,
+    rast_port: Ptr<RastPort>,
+) -> Result<()> {
+    let Some(glyph) = system_gadgets::glyph(system_type) else { return Ok(()) };
+    let state = match (is_active(os, window), dragging::is_lit(os, window.cast(), system_type)) {
+        (_, true) => IDS_SELECTED,
+        (true, false) => IDS_NORMAL,
+        (false, false) => IDS_INACTIVENORMAL,
+    };
+    let pens = pens_of(os, window);
+    system_art::paint(&mut Painter::new(os, orders, rast_port, Ptr::NULL)?.with_pens(pens), glyph, state, area);
+    Ok(())
+}
+
+/// Draws one system gadget, as it is pressed or let go.
+pub fn order_gadget(os: &mut Context, window: Ptr<Window>, system_type: u16, orders: &mut Orders) -> Result<()> {
+    let Some(gadget) = system_gadgets::of_window(os, window).into_iter().find(|it| it.0 == system_type) else {
+        return Ok(());
+    };
+    in_frame(os, window, orders, |os, orders, rast_port| paint_gadget(os, window, gadget, orders, rast_port))
 }
 
 fn set_window_titles(os: &mut Context, window: Ptr<Window>, title: Ptr, screen_title: Ptr) -> Result<Flow<()>> {
@@ -152,48 +229,14 @@ fn set_window_titles(os: &mut Context, window: Ptr<Window>, title: Ptr, screen_t
     let (screen, mut orders) = (os.get(window.screen()), Orders::default());
     if title != UNCHANGED {
         os.set(window.title(), Text(title));
-        order_frame(os, window, &mut orders)?;
+        order_frame(os, window, Extent::TitleBar, &mut orders)?;
     }
     if screen_title != UNCHANGED {
         os.set(window.screen_title(), Text(screen_title));
         if os.get(base(os).active_window()) == window {
             os.set(screen.title(), Text(screen_title));
-            orders.routine(&DrawBar, screen);
+            orders.routine(&title_bar::DrawBar, screen);
         }
     }
-    orders.run(os, ())
-}
-
-fn show_title(os: &mut Context, screen: Ptr<Screen>, show: u16) -> Result<Flow<()>> {
-    check_screen(os, screen)?;
-    switch(os, screen.flags(), SHOWTITLE, show != 0);
-    let mut orders = Orders::default();
-    order_bar_depth(os, screen, &mut orders);
-    orders.routine(&Repair, screen);
-    orders.run(os, ())
-}
-
-fn begin_refresh(os: &mut Context, window: Ptr<Window>) -> Result<Flow<()>> {
-    check_window(os, window)?;
-    let mut orders = Orders::default();
-    orders.layers(os, vectors::BeginUpdate).with(Reg::A0, os.get(window.layer()));
-    orders.run(os, ())
-}
-
-fn end_refresh(os: &mut Context, window: Ptr<Window>, complete: u16) -> Result<Flow<()>> {
-    check_window(os, window)?;
-    let (layer, mut orders) = (os.get(window.layer()), Orders::default());
-    if complete != 0 {
-        os.clear_bits(layer.flags(), LAYERREFRESH);
-    }
-    orders.layers(os, vectors::EndUpdate).with(Reg::A0, layer).data([complete.into()]);
-    orders.run(os, ())
-}
-
-fn scroll_window_raster(os: &mut Context, window: Ptr<Window>, arguments: [i16; 6]) -> Result<Flow<()>> {
-    check_window(os, window)?;
-    let mut orders = Orders::default();
-    orders.draw(os, vectors::ScrollRasterBF, os.get(window.rast_port())).data(arguments.map(i32::from));
-    orders.routine(&Repair, os.get(window.screen()));
     orders.run(os, ())
 }

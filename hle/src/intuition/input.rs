@@ -9,7 +9,7 @@ use super::gadgets::{active, help, request, select};
 use super::idcmp::{self, Note};
 use super::orders::Orders;
 use super::types::*;
-use super::{INTUITION, base, double_menu, mouse, pointer, requesters, screens, shortcuts, takeover};
+use super::{INTUITION, base, double_menu, dragging, mouse, pointer, requesters, screens, shortcuts, takeover};
 use crate::devices::events::*;
 use crate::devices::{input, keymap};
 use crate::exec::types::Task;
@@ -29,6 +29,7 @@ declare! {
         EventHandled(first: Ptr<InputEvent>, previous: Ptr<InputEvent>, event: Ptr<InputEvent>) -> Ptr<InputEvent>
             = event_handled;
         EventReviewed(event: Ptr<InputEvent>) -> bool = route;
+        ScreenScrolled(event: Ptr<InputEvent>) -> bool = dispatch;
         EventReused(event: Ptr<InputEvent>) -> bool = deliver;
     }
 }
@@ -126,10 +127,18 @@ fn route(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
     let mut orders = Orders::default();
     shortcuts::turn_into_mouse(os, event);
     if is_mouse(os, event) {
-        move_mouse(os, event)?;
+        move_mouse(os, event, &mut orders)?;
+        if !orders.is_empty() {
+            return Ok(Flow::call(orders.into_call(os), ScreenScrolled(event)));
+        }
     } else if os.get(event.class()) == IECLASS_TIMER {
         requesters::end_beeps(os)?;
     }
+    dispatch(os, event)
+}
+
+fn dispatch(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
+    let mut orders = Orders::default();
     if takeover::is_busy(os) {
         let is_used = takeover::feed(os, event, &mut orders)?;
         orders.run(os, is_used)
@@ -147,13 +156,15 @@ fn note(os: &Context, class: u32, event: Ptr<InputEvent>) -> Note {
     Note { code, qualifier, delta: os.state.intuition.input.delta, ..Note::of(class) }
 }
 
-fn move_mouse(os: &mut Context, event: Ptr<InputEvent>) -> Result<()> {
+fn move_mouse(os: &mut Context, event: Ptr<InputEvent>, orders: &mut Orders) -> Result<()> {
     let (delta, window) = (movement(os, event)?, active_window(os));
     os.state.intuition.input.delta = delta.map(|step| step as i16);
     if delta == [0, 0] {
         return Ok(());
     }
+    let start = mouse::position(os);
     mouse::move_by(os, delta)?;
+    dragging::autoscroll(os, [0, 1].map(|i| start[i] + delta[i] - mouse::position(os)[i]), orders)?;
     let gadget = active::current(os).map(|active| active.gadget).filter(|&gadget| !active::is_passive(os, gadget));
     let follows = gadget.is_some_and(|gadget| os.get(gadget.activation()) & GACT_FOLLOWMOUSE != 0);
     let reports = os.get(window.flags()) & WFLG_REPORTMOUSE != 0 && !request::blocks(os, window);
@@ -182,7 +193,7 @@ pub fn deliver(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
     let broadcast = match os.get(event.class()) {
         _ if is_mouse(os, event) => return button(os, event),
         IECLASS_RAWKEY => return key(os, event),
-        IECLASS_TIMER => return tick(os, event),
+        IECLASS_TIMER => return tick(os),
         IECLASS_DISKINSERTED => IDCMP_DISKINSERTED,
         IECLASS_DISKREMOVED => IDCMP_DISKREMOVED,
         _ => return Ok(Flow::Done(false)),
@@ -193,9 +204,9 @@ pub fn deliver(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
     Ok(Flow::Done(false))
 }
 
-fn tick(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
+fn tick(os: &mut Context) -> Result<Flow<bool>> {
     idcmp::send(os, active_window(os), Note::of(IDCMP_INTUITICKS))?;
-    double_menu::tick(os, event)?.map_or_else(|| help::tick(os), Ok)
+    double_menu::tick(os)?.map_or_else(|| help::tick(os), Ok)
 }
 
 fn key(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
@@ -231,7 +242,7 @@ fn button(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
         if !os.get(window.dm_request()).is_null() {
             return double_menu::press(os, window);
         }
-        takeover::menu_pressed(os, window, event, &mut orders)?;
+        takeover::menu_pressed(os, window, &mut orders)?;
     }
     orders.run(os, true)
 }

@@ -4,6 +4,7 @@ mod arrangement;
 pub mod boopsi;
 mod buffers;
 mod double_menu;
+mod dragging;
 mod frames;
 pub mod gadgets;
 pub mod idcmp;
@@ -15,16 +16,21 @@ mod new_screen;
 mod new_window;
 pub mod orders;
 pub mod patches;
+mod overlay;
 pub mod pointer;
 mod preferences;
 mod public;
+mod refresh;
 mod remember;
 mod requesters;
 mod screens;
 mod shortcuts;
 pub mod system_requests;
+mod system_gadgets;
 mod takeover;
+mod title_bar;
 pub mod types;
+mod verify;
 mod window_box;
 mod windows;
 pub mod workbench;
@@ -42,20 +48,25 @@ const PARTS: Parts = &[
     crate::exec::rom_library::ENTRIES,
     arrangement::ENTRIES,
     buffers::ENTRIES,
+    dragging::ENTRIES,
     frames::ENTRIES,
     idcmp::ENTRIES,
     imagery::ENTRIES,
     input::ENTRIES,
     menus::ENTRIES,
+    menus::session::ENTRIES,
     orders::ENTRIES,
     patches::ENTRIES,
     pointer::ENTRIES,
     preferences::ENTRIES,
     public::ENTRIES,
+    refresh::ENTRIES,
     remember::ENTRIES,
     requesters::ENTRIES,
     screens::ENTRIES,
     system_requests::ENTRIES,
+    title_bar::ENTRIES,
+    verify::ENTRIES,
     window_box::ENTRIES,
     windows::ENTRIES,
     workbench::ENTRIES,
@@ -93,6 +104,17 @@ pub struct State {
     /// NULL is the Workbench.
     default_public: Ptr<Screen>,
     public_modes: u16,
+    #[serde(default)]
+    extras: BTreeMap<Ptr<Window>, windows::Extras>,
+    /// The block of them that each window and screen has.
+    #[serde(default)]
+    system_gadgets: BTreeMap<Ptr, Ptr<Gadget>>,
+    #[serde(default)]
+    grab: Option<dragging::Grab>,
+    #[serde(default)]
+    menus: Option<menus::session::Session>,
+    #[serde(default)]
+    verifying: verify::State,
 }
 
 fn base(os: &Context) -> Ptr<IntuitionBase> {

@@ -13,7 +13,7 @@ pub fn position(os: &Context) -> [i32; 2] {
 }
 
 /// The size of a screen's pixel, in halves of the mouse's units.
-fn pixel_size(os: &Context, screen: Ptr<Screen>) -> [i32; 2] {
+pub fn pixel_size(os: &Context, screen: Ptr<Screen>) -> [i32; 2] {
     let mode = mode_of(os, screen);
     [mode.pixel_width(), 4 / mode.rows_per_line()]
 }
@@ -39,7 +39,9 @@ pub fn move_by(os: &mut Context, delta: [i32; 2]) -> Result<()> {
     for (i, field) in [base(os).mouse_x(), base(os).mouse_y()].into_iter().enumerate() {
         let extent = |&screen: &Ptr<Screen>| {
             let (clip, bounds) = (monitors::read_rectangle(os, screen.display_clip()), bounds(os, screen));
-            let edges = [bounds[i].max(clip[i]), (bounds[i] + bounds[i + 2]).min(clip[i + 2] + 1)];
+            // A screen that has been pulled down can be pushed up again.
+            let start = if super::dragging::is_dragging_screen(os) { clip[i] } else { bounds[i].max(clip[i]) };
+            let edges = [start, (bounds[i] + bounds[i + 2]).min(clip[i + 2] + 1)];
             edges.map(|edge| edge * pixel_size(os, screen)[i] / 2)
         };
         let [least, end] = shown.iter().map(extent).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or([0, 1]);
@@ -60,8 +62,12 @@ pub fn move_by(os: &mut Context, delta: [i32; 2]) -> Result<()> {
     Ok(())
 }
 
+pub fn screen_beneath(os: &Context) -> Result<Option<Ptr<Screen>>> {
+    Ok(shown(os)?.into_iter().find(|&screen| on_screen(os, screen)[1] >= 0))
+}
+
 pub fn window_beneath(os: &Context) -> Result<Option<Ptr<Window>>> {
-    let Some(screen) = shown(os)?.into_iter().find(|&screen| on_screen(os, screen)[1] >= 0) else { return Ok(None) };
+    let Some(screen) = screen_beneath(os)? else { return Ok(None) };
     let layers = chain(os, os.get(screen.layer_info().top_layer()), Ptr::<Layer>::back)?;
     let mut windows = layers.into_iter().map(|layer| os.get(layer.window()).cast::<Window>());
     let is_open = |window: &Ptr<Window>| os.state.intuition.windows.contains_key(window);

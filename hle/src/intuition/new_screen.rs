@@ -17,6 +17,7 @@ const SA_TITLE: u32 = SA_DUMMY + 0x08;
 pub const SA_COLORS: u32 = SA_DUMMY + 0x09;
 pub const SA_ERROR_CODE: u32 = SA_DUMMY + 0x0A;
 const SA_FONT: u32 = SA_DUMMY + 0x0B;
+const SA_SYS_FONT: u32 = SA_DUMMY + 0x0C;
 pub const SA_TYPE: u32 = SA_DUMMY + 0x0D;
 pub const SA_BIT_MAP: u32 = SA_DUMMY + 0x0E;
 pub const SA_PUB_NAME: u32 = SA_DUMMY + 0x0F;
@@ -33,6 +34,7 @@ const SA_PENS: u32 = SA_DUMMY + 0x1A;
 pub const SA_COLOR_MAP_ENTRIES: u32 = SA_DUMMY + 0x1C;
 pub const SA_PARENT: u32 = SA_DUMMY + 0x1D;
 pub const SA_DRAGGABLE: u32 = SA_DUMMY + 0x1E;
+pub const SA_EXCLUSIVE: u32 = SA_DUMMY + 0x1F;
 pub const SA_SHARE_PENS: u32 = SA_DUMMY + 0x20;
 pub const SA_BACK_FILL: u32 = SA_DUMMY + 0x21;
 pub const SA_INTERLEAVED: u32 = SA_DUMMY + 0x22;
@@ -41,6 +43,7 @@ pub const SA_VIDEO_CONTROL: u32 = SA_DUMMY + 0x24;
 pub const SA_FRONT_CHILD: u32 = SA_DUMMY + 0x25;
 pub const SA_BACK_CHILD: u32 = SA_DUMMY + 0x26;
 pub const SA_LIKE_WORKBENCH: u32 = SA_DUMMY + 0x27;
+pub const SA_MINIMIZE_ISG: u32 = SA_DUMMY + 0x29;
 
 /// Why a screen does not open, numbered as `OSERR_` numbers them.
 #[derive(Clone, Copy, Debug)]
@@ -101,7 +104,7 @@ fn mode_of(os: &Context, id: u32) -> std::result::Result<Mode, Refusal> {
 impl Request {
     pub fn read(os: &Context, new: Ptr<NewScreen>, tags: &Tags) -> std::result::Result<Self, Refusal> {
         let like_workbench = tags.get(SA_LIKE_WORKBENCH) == Some(true);
-        let old_modes = new.non_null().map_or(if like_workbench { HIRES } else { 0 }, |new| os.get(new.view_modes()));
+        let old_modes = if like_workbench { HIRES } else { new.non_null().map_or(0, |new| os.get(new.view_modes())) };
         // To the original chips this bit means nothing, and programs leave it set.
         let old_modes = if os.hardware.aga { old_modes } else { old_modes & !SUPERHIRES };
         let id = tags.get(SA_DISPLAY_ID).unwrap_or(modes::key_of(old_modes).into());
@@ -109,7 +112,9 @@ impl Request {
         let id = if id < 0x1_0000 { modes::key_of(id as u16).into() } else { id };
         let mode = mode_of(os, id)?;
 
-        let mut flags = field(os, tags, SA_TYPE, new, new.kind()).unwrap_or(CUSTOMSCREEN) | SHOWTITLE;
+        let is_public = tags.get::<u32>(SA_PUB_NAME).is_some_and(|name| name != 0);
+        let kind = if is_public { PUBLICSCREEN } else { CUSTOMSCREEN };
+        let mut flags = field(os, tags, SA_TYPE, new, new.kind()).unwrap_or(kind) | SHOWTITLE;
         flags |= new.non_null().map_or(0, |new| os.get(new.kind()) & !SCREENTYPE);
         let switches = [SA_SHOW_TITLE, SA_BEHIND, SA_QUIET, SA_AUTO_SCROLL, SA_SHARE_PENS];
         for (tag, bit) in switches.into_iter().zip([SHOWTITLE, SCREENBEHIND, SCREENQUIET, AUTOSCROLL, PENSHARED]) {
@@ -127,6 +132,7 @@ impl Request {
         let pen = |list: Ptr<u16>, i| Some(os.get(list.index(i))).filter(|&pen| pen != !0);
         let pens = tags.get(SA_PENS).and_then(Ptr::non_null);
         let pens = pens.map(|list| (0..NUMDRIPENS as u32).map_while(|i| pen(list, i)).collect());
+        let has_system_font = tags.get::<u32>(SA_SYS_FONT).is_some();
         let (bounds, clip) = place(os, new, tags, mode);
         Ok(Self {
             id,
@@ -138,7 +144,7 @@ impl Request {
             detail_pen: field(os, tags, SA_DETAIL_PEN, new, new.detail_pen()).unwrap_or(0),
             block_pen: field(os, tags, SA_BLOCK_PEN, new, new.block_pen()).unwrap_or(1),
             title: field(os, tags, SA_TITLE, new, new.default_title()).unwrap_or_default(),
-            font: field(os, tags, SA_FONT, new, new.font()).unwrap_or_default(),
+            font: field(os, tags, SA_FONT, new, new.font()).filter(|_| !has_system_font).unwrap_or_default(),
             bitmap,
             pens: pens.or(like_workbench.then(Vec::new)),
         })

@@ -1,8 +1,9 @@
 //! What a `NewWindow` and its tags ask for.
 
+use super::boopsi::system_art::Glyph;
 use super::new_screen::field;
 use super::types::*;
-use super::{arrangement, check_screen, public, read_box, write_box};
+use super::{arrangement, check_screen, public, read_box, system_gadgets, write_box};
 use crate::drawing::types::BitMap;
 use crate::prelude::*;
 use crate::support::tags::{TAG_USER, Tags};
@@ -28,7 +29,11 @@ const WA_ZOOM: u32 = WA_DUMMY + 0x1A;
 const WA_MOUSE_QUEUE: u32 = WA_DUMMY + 0x1B;
 pub const WA_BACK_FILL: u32 = WA_DUMMY + 0x1C;
 const WA_RPT_QUEUE: u32 = WA_DUMMY + 0x1D;
+const WA_SMART_REFRESH: u32 = WA_DUMMY + 0x2A;
 const WA_AUTO_ADJUST: u32 = WA_DUMMY + 0x2D;
+pub const WA_MENU_HELP: u32 = WA_DUMMY + 0x2F;
+pub const WA_AMIGA_KEY: u32 = WA_DUMMY + 0x31;
+pub const WA_NOTIFY_DEPTH: u32 = WA_DUMMY + 0x32;
 pub const WA_POINTER: u32 = WA_DUMMY + 0x34;
 pub const WA_BUSY_POINTER: u32 = WA_DUMMY + 0x35;
 
@@ -50,6 +55,10 @@ const SWITCHES: [(u32, u32); 15] = [
     (0x2E, WFLG_GIMMEZEROZERO),
     (0x30, WFLG_NEWLOOKMENUS),
 ];
+
+/// The flags that only Intuition sets.
+const STATE_FLAGS: u32 =
+    WFLG_WINDOWACTIVE | WFLG_MENUSTATE | WFLG_WINDOWREFRESH | WFLG_VISITOR | WFLG_ZOOMED | WFLG_HASZOOM;
 
 /// A public screen mode: windows that ask for the Workbench open on the default public screen.
 const SHANGHAI: u16 = 1;
@@ -82,11 +91,19 @@ impl Request<'_> {
     }
 
     fn flags(&self, os: &Context) -> u32 {
-        let given = self.get(os, WA_FLAGS, self.new.flags()).unwrap_or(0) & !(WFLG_WINDOWACTIVE | WFLG_VISITOR);
+        let given = self.get(os, WA_FLAGS, self.new.flags()).unwrap_or(0) & !STATE_FLAGS;
         let given = given & !WFLG_SUPER_BITMAP | self.super_bit_map(os).map_or(0, |_| WFLG_SUPER_BITMAP);
-        SWITCHES.into_iter().fold(given, |flags, (tag, bit)| {
+        let mut flags = SWITCHES.into_iter().fold(given, |flags, (tag, bit)| {
             self.tags.get(WA_DUMMY + tag).map_or(flags, |on| if on { flags | bit } else { flags & !bit })
-        })
+        });
+        if self.tags.get(WA_SMART_REFRESH) == Some(true) {
+            flags &= !WFLG_SIMPLE_REFRESH;
+        }
+        if flags & (WFLG_SIZEGADGET | WFLG_SIZEBBOTTOM) == WFLG_SIZEGADGET {
+            flags |= WFLG_SIZEBRIGHT;
+        }
+        let has_both = flags & WFLG_SIZEGADGET != 0 && flags & WFLG_DEPTHGADGET != 0;
+        flags | if has_both || self.tags.get::<u32>(WA_ZOOM).is_some_and(|zoom| zoom != 0) { WFLG_HASZOOM } else { 0 }
     }
 
     /// Where it is to open.
@@ -140,12 +157,20 @@ impl Request<'_> {
         let Some(bounds) = self.bounds(os, screen, borders) else { return false };
         write_box(os, window.bounds(), bounds);
         for i in 0..4 {
-            let limit = self.get(os, WA_MIN_WIDTH + i, new.limits().index(i)).filter(|&limit| limit != 0);
-            os.set(window.limits().index(i), limit.unwrap_or(bounds[2 + i as usize % 2] as u16));
+            // A limit that the window already breaks is ignored.
+            let size = bounds[2 + i as usize % 2] as u16;
+            let is_sound = |&limit: &u16| limit != 0 && if i < 2 { limit <= size } else { limit >= size };
+            let limit = self.get(os, WA_MIN_WIDTH + i, new.limits().index(i)).filter(is_sound);
+            os.set(window.limits().index(i), limit.unwrap_or(size));
         }
-        let smallest = [0, 1].map(|i| os.get(window.limits().index(i)).into());
+        // It zooms to its smallest size, or to its largest if it opens nearer to the smallest.
+        let limits = [0, 1, 2, 3].map(|i| i32::from(os.get(window.limits().index(i))));
+        let room = arrangement::bounds(os, screen);
+        let (smallest, largest) = ([limits[0], limits[1]], [limits[2].min(room[2]), limits[3].min(room[3])]);
+        let distance = |[width, height]: [i32; 2]| (width - bounds[2]).abs() + (height - bounds[3]).abs();
+        let [width, height] = if distance(smallest) < distance(largest) { largest } else { smallest };
         let zoom = tags.get(WA_ZOOM).and_then(Ptr::non_null).map(|zoom| read_box(os, zoom));
-        write_box(os, window.zoom(), zoom.unwrap_or([bounds[0], bounds[1], smallest[0], smallest[1]]));
+        write_box(os, window.zoom(), zoom.unwrap_or([bounds[0], bounds[1], width, height]));
         true
     }
 
@@ -172,11 +197,12 @@ fn borders(os: &Context, window: Ptr<Window>) -> [u8; 4] {
     let (screen, flags) = (os.get(window.screen()), os.get(window.flags()));
     let edges = [screen.w_bor_left(), screen.w_bor_top(), screen.w_bor_right(), screen.w_bor_bottom()];
     let mut borders = edges.map(|edge| if flags & WFLG_BORDERLESS == 0 { os.get(edge) } else { 0 });
-    if !os.get(window.title()).0.is_null() || flags & (WFLG_DRAGBAR | WFLG_DEPTHGADGET | WFLG_CLOSEGADGET) != 0 {
+    let bar_gadgets = WFLG_DRAGBAR | WFLG_DEPTHGADGET | WFLG_CLOSEGADGET | WFLG_HASZOOM;
+    if !os.get(window.title()).0.is_null() || flags & bar_gadgets != 0 {
         borders[1] = borders[1].saturating_add(os.get(screen.bar_height()).saturating_sub(1));
     }
     if flags & WFLG_SIZEGADGET != 0 {
-        let [width, height] = if os.get(screen.flags()) & SCREENHIRES != 0 { [18, 10] } else { [13, 11] };
+        let [width, height] = system_gadgets::size(os, screen, Glyph::Size).map(|size| size as u8);
         if flags & WFLG_SIZEBBOTTOM != 0 {
             borders[3] = height;
         }

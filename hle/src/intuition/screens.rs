@@ -1,10 +1,12 @@
 //! Opening and closing screens.
 
+use super::boopsi::images::system_image::{SYSIA_DRAW_INFO, SYSIA_SIZE, SYSIA_WHICH, SYSISIZE_LOWRES};
+use super::boopsi::objects::{DisposeObject, NewObjectA};
 use super::new_screen::*;
 use super::orders::{Orders, vectors};
 use super::types::*;
-use super::{INTUITION, arrangement, base, check_screen, frames, imagery, patches, preferences, public, screens};
-use super::{workbench, write_box};
+use super::{INTUITION, arrangement, base, check_screen, imagery, patches, preferences, public, screens, title_bar};
+use super::{system_gadgets, workbench, write_box};
 use crate::drawing::types::{BMF_CLEAR, BMF_DISPLAYABLE, BMF_INTERLEAVED, BitMap, TextAttr};
 use crate::drawing::{bitmap, font, rastport};
 use crate::exec::memory;
@@ -12,6 +14,7 @@ use crate::graphics::colours::{self, Rgb};
 use crate::graphics::modes::{Mode, Overscan};
 use crate::graphics::types::SPRITES;
 use crate::graphics::{copper, monitors, pens, video_control, viewports};
+use crate::layers::backfill;
 use crate::layers::types::{LAYERBACKDROP, LAYERS_NOBACKFILL, LAYERSIMPLE};
 use crate::prelude::*;
 use crate::support::tags::Tags;
@@ -22,7 +25,7 @@ declare! {
         -198 OpenScreen(new: Ptr<NewScreen> = A0) -> Ptr<Screen> = |os, new| open_screen(os, new, Ptr::NULL);
         -474 QueryOverscan(id: Bits = A0, rectangle: Ptr = A1, kind: u16 = D0) -> bool = query_overscan;
         -612 OpenScreenTagList(new: Ptr<NewScreen> = A0, tags: Ptr = A1) -> Ptr<Screen> = open_screen_tag_list;
-        -690 GetScreenDrawInfo(screen: Ptr<Screen> = A0) -> Ptr<DrawInfo> = |_, screen: Ptr<Screen>| screen.draw_info();
+        -690 GetScreenDrawInfo(screen: Ptr<Screen> = A0) -> Ptr<DrawInfo> = get_screen_draw_info;
         -696 FreeScreenDrawInfo(screen: Ptr<Screen> = A0, info: Ptr<DrawInfo> = A1) -> () = |_, _, _| ();
     }
     routines of INTUITION {
@@ -31,11 +34,30 @@ declare! {
 }
 
 const DRI_VERSION: u16 = 2;
-const DRIF_NEWLOOK: u32 = 1;
+/// Values of `SYSIA_Which`.
+const MENUCHECK: u32 = 0x10;
+const AMIGAKEY: u32 = 0x11;
 
 fn query_overscan(os: &mut Context, Bits(id): Bits, rectangle: Ptr, kind: u16) -> bool {
     let clip = Mode::of_id(os.hardware, id).zip(Overscan::numbered(kind.into())).map(|(mode, kind)| mode.clip(kind));
     clip.map(|clip| monitors::write_rectangle(os, rectangle.cast(), clip)).is_some()
+}
+
+/// The images of the checkmark and the Amiga key are made when they are first asked for.
+fn get_screen_draw_info(os: &mut Context, screen: Ptr<Screen>) -> Result<Flow<Ptr<DrawInfo>>> {
+    let (info, mut orders) = (screen.draw_info(), Orders::default());
+    for (field, which) in [(info.check_mark(), MENUCHECK), (info.amiga_key(), AMIGAKEY)] {
+        if os.get(field).is_null() && screens(os)?.contains(&screen) {
+            let size = if os.get(screen.flags()) & SCREENHIRES != 0 { 0 } else { SYSISIZE_LOWRES };
+            let tags = [SYSIA_WHICH, which, SYSIA_DRAW_INFO, info.address(), SYSIA_SIZE, size, 0].map(u32::to_be_bytes);
+            let bytes = [tags.as_flattened(), b"sysiclass\0"].concat();
+            let block = orders.scratch_bytes(os, bytes.len() as u32)?;
+            os.write_block(block, &bytes);
+            let create = orders.call(os, &INTUITION, NewObjectA).with(Reg::A0, 0).with(Reg::A2, block);
+            create.with(Reg::A1, block.index(tags.as_flattened().len() as u32)).store(field);
+        }
+    }
+    orders.run(os, info)
 }
 
 fn open_screen_tag_list(os: &mut Context, new: Ptr<NewScreen>, tags: Ptr) -> Result<Flow<Ptr<Screen>>> {
@@ -77,12 +99,21 @@ fn open(os: &mut Context, new: Ptr<NewScreen>, tags: &Tags, orders: &mut Orders)
         }
     }
     os.set(screen.is_fixed(), u8::from(tags.get(SA_DRAGGABLE) == Some(false)));
+    os.set(screen.is_exclusive(), u8::from(tags.get(SA_EXCLUSIVE) == Some(true)));
+    os.set(screen.has_least_gap(), u8::from(tags.get(SA_MINIMIZE_ISG) == Some(true)));
+    if request.flags & SCREENQUIET == 0 {
+        system_gadgets::add_to_screen(os, screen)?;
+    }
     arrangement::add(os, screen, tags, request.flags & SCREENBEHIND != 0)?;
 
     let (info, bitmap) = (screen.layer_info(), os.get(screen.rast_port().bit_map()));
     orders.layers(os, vectors::InitLayers).with(Reg::A0, info);
     if let Some(hook) = tags.get::<Ptr>(SA_BACK_FILL) {
         orders.layers(os, vectors::InstallLayerInfoHook).with(Reg::A0, info).with(Reg::A1, hook);
+        if hook > LAYERS_NOBACKFILL {
+            let fill = orders.layers(os, backfill::DoHookClipRects).with(Reg::A0, hook);
+            fill.with(Reg::A1, screen.rast_port()).with(Reg::A2, 0);
+        }
     }
     let [_, _, width, height] = request.bounds;
     let bar = [0, 0, width - 1, i32::from(os.get(screen.bar_height())).min(height - 1)];
@@ -90,7 +121,7 @@ fn open(os: &mut Context, new: Ptr<NewScreen>, tags: &Tags, orders: &mut Orders)
         orders.layers(os, vectors::CreateUpfrontHookLayer).data(bar).with(Reg::D4, LAYERSIMPLE | LAYERBACKDROP);
     create.with(Reg::A0, info).with(Reg::A1, bitmap).with(Reg::A2, 0).with(Reg::A3, LAYERS_NOBACKFILL);
     create.store(screen.bar_layer());
-    orders.routine(&frames::DrawBar, screen);
+    orders.routine(&title_bar::DrawBar, screen);
     orders.routine(&arrangement::Rearrange, screen);
     Ok(screen)
 }
@@ -227,6 +258,11 @@ pub fn close_screen(os: &mut Context, screen: Ptr<Screen>) -> Result<Flow<bool>>
             .with(Reg::A1, LAYERS_NOBACKFILL);
         orders.layers(os, vectors::DeleteLayer).with(Reg::A1, bar);
     }
+    for image in [screen.draw_info().check_mark(), screen.draw_info().amiga_key()].map(|field| os.get(field)) {
+        if !image.is_null() {
+            orders.call(os, &INTUITION, DisposeObject).with(Reg::A0, image);
+        }
+    }
     orders.routine(&FreeScreen, screen);
     orders.run(os, true)
 }
@@ -237,5 +273,6 @@ fn free(os: &mut Context, screen: Ptr<Screen>) -> Result<()> {
     copper::free_v_port_cop_lists(os, view_port)?;
     colours::free_color_map(os, os.get(view_port.color_map()))?;
     bitmap::free_bit_map(os, os.get(screen.own_bit_map()))?;
+    system_gadgets::free(os, screen)?;
     memory::free(os, screen, Screen::SIZE)
 }

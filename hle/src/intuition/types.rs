@@ -28,6 +28,7 @@ pub const BARDETAILPEN: u32 = 9;
 pub const BARBLOCKPEN: u32 = 10;
 pub const BARTRIMPEN: u32 = 11;
 pub const NUMDRIPENS: usize = 12;
+pub const DRIF_NEWLOOK: u32 = 1;
 
 pub const WFLG_SIZEGADGET: u32 = 0x1;
 pub const WFLG_DRAGBAR: u32 = 0x2;
@@ -43,13 +44,17 @@ pub const WFLG_GIMMEZEROZERO: u32 = 0x400;
 pub const WFLG_BORDERLESS: u32 = 0x800;
 pub const WFLG_ACTIVATE: u32 = 0x1000;
 pub const WFLG_WINDOWACTIVE: u32 = 0x2000;
+pub const WFLG_MENUSTATE: u32 = 0x8000;
 pub const WFLG_RMBTRAP: u32 = 0x1_0000;
 pub const WFLG_NOCAREREFRESH: u32 = 0x2_0000;
 pub const WFLG_NW_EXTENDED: u32 = 0x4_0000;
 pub const WFLG_NEWLOOKMENUS: u32 = 0x20_0000;
+pub const WFLG_WINDOWREFRESH: u32 = 0x100_0000;
 pub const WFLG_VISITOR: u32 = 0x800_0000;
 pub const WFLG_ZOOMED: u32 = 0x1000_0000;
+pub const WFLG_HASZOOM: u32 = 0x2000_0000;
 
+pub const IDCMP_SIZEVERIFY: u32 = 0x1;
 pub const IDCMP_NEWSIZE: u32 = 0x2;
 pub const IDCMP_REFRESHWINDOW: u32 = 0x4;
 pub const IDCMP_MOUSEBUTTONS: u32 = 0x8;
@@ -59,12 +64,14 @@ pub const IDCMP_GADGETUP: u32 = 0x40;
 pub const IDCMP_MENUPICK: u32 = 0x100;
 pub const IDCMP_CLOSEWINDOW: u32 = 0x200;
 pub const IDCMP_RAWKEY: u32 = 0x400;
+pub const IDCMP_MENUVERIFY: u32 = 0x2000;
 pub const IDCMP_NEWPREFS: u32 = 0x4000;
 pub const IDCMP_ACTIVEWINDOW: u32 = 0x4_0000;
 pub const IDCMP_INACTIVEWINDOW: u32 = 0x8_0000;
 pub const IDCMP_DELTAMOVE: u32 = 0x10_0000;
 pub const IDCMP_VANILLAKEY: u32 = 0x20_0000;
 pub const IDCMP_INTUITICKS: u32 = 0x40_0000;
+pub const IDCMP_MENUHELP: u32 = 0x100_0000;
 pub const IDCMP_CHANGEWINDOW: u32 = 0x200_0000;
 
 pub const MENUNULL: u16 = 0xFFFF;
@@ -112,6 +119,7 @@ layout! {
         84 rast_port: RastPort,
         184 bit_map: BitMap,
         224 layer_info: LayerInfo,
+        326 first_gadget: Ptr<Gadget>,
         330 detail_pen: u8,
         331 block_pen: u8,
         332 save_color0: u16,
@@ -126,6 +134,8 @@ layout! {
         452 pub_node: PubScreenNode,
         482 pub_name: u8,
         626 is_fixed: u8,
+        627 is_exclusive: u8,
+        628 has_least_gap: u8,
         644 view_port_extra: ViewPortExtra,
     }
 
@@ -151,6 +161,8 @@ layout! {
         12 depth: u16,
         14 resolution: u16,
         18 flags: u32,
+        22 check_mark: Ptr<Image>,
+        26 amiga_key: Ptr<Image>,
     }
 
     PubScreenNode[30] {
@@ -275,13 +287,19 @@ layout! {
 
     Menu[30] {
         0 next: Ptr<Menu>,
+        4 bounds: IBox,
         12 flags: u16,
+        14 name: Text,
         18 first_item: Ptr<MenuItem>,
     }
 
     MenuItem[34] {
         0 next: Ptr<MenuItem>,
+        4 bounds: IBox,
         12 flags: u16,
+        14 mutual_exclude: u32,
+        18 item_fill: Ptr,
+        22 select_fill: Ptr,
         26 command: u8,
         28 sub_item: Ptr<MenuItem>,
         32 next_select: u16,

@@ -3,7 +3,9 @@
 use super::idcmp::{self, Note};
 use super::orders::{Orders, vectors};
 use super::types::*;
-use super::{INTUITION, arrangement, check_window, frames, gadgets, mouse, read_box, write_box};
+use super::{
+    INTUITION, arrangement, check_window, frames, gadgets, mouse, read_box, refresh, title_bar, windows, write_box,
+};
 use crate::layers::types::Layer;
 use crate::prelude::*;
 
@@ -26,7 +28,35 @@ declare! {
     routines of INTUITION {
         3 AnnounceBox(window: Ptr<Window> = A0) -> () = |os, window| announce(os, window, IDCMP_CHANGEWINDOW);
         4 AnnounceSize(window: Ptr<Window> = A0) -> () = |os, window| announce(os, window, IDCMP_NEWSIZE);
+        107 ChangeBox(window: Ptr<Window> = A0, left: i16 = D0, top: i16 = D1, width: i16 = D2, height: i16 = D3) -> ()
+            = |os, window, left, top, width, height| {
+                if_open(os, window, |os| change(os, window, [left, top, width, height].map(i32::from)))
+            };
+        108 Zoom(window: Ptr<Window> = A0) -> () = |os, it| if_open(os, it, |os| zip_window(os, it));
+        109 Raise(window: Ptr<Window> = A0) -> ()
+            = |os, it| if_open(os, it, |os| restack(os, it, vectors::UpfrontLayer, Ptr::NULL));
+        110 Lower(window: Ptr<Window> = A0) -> ()
+            = |os, it| if_open(os, it, |os| restack(os, it, vectors::BehindLayer, Ptr::NULL));
     }
+}
+
+/// The code of an `IDCMP_CHANGEWINDOW` that tells of a change of depth.
+const CWCODE_DEPTH: u16 = 1;
+
+/// For what the user asks for, since the program may close the window at any moment.
+fn if_open(
+    os: &mut Context,
+    window: Ptr<Window>,
+    action: impl FnOnce(&mut Context) -> Result<Flow<()>>,
+) -> Result<Flow<()>> {
+    if check_window(os, window).is_ok() { action(os) } else { Ok(Flow::Done(())) }
+}
+
+/// Zero if the top border has no room for a title. Border gadgets may make the border itself taller.
+pub fn title_height(os: &Context, window: Ptr<Window>) -> i32 {
+    let (screen, top) = (os.get(window.screen()), borders(os, window)[1]);
+    let text = i32::from(os.get(screen.bar_height())) - 1;
+    if top < text { 0 } else { top.min(text + i32::from(os.get(screen.w_bor_top()))) }
 }
 
 /// Left, top, right and bottom.
@@ -65,18 +95,24 @@ fn change_by(os: &mut Context, window: Ptr<Window>, changes: [i16; 4]) -> Result
 }
 
 /// The window stays on its screen, and keeps to its limits if the user could size it.
-fn change(os: &mut Context, window: Ptr<Window>, wanted: [i32; 4]) -> Result<Flow<()>> {
-    check_window(os, window)?;
-    let (screen, old, mut new) = (os.get(window.screen()), read_box(os, window.bounds()), wanted);
-    let (room, borders) = (arrangement::bounds(os, screen), borders(os, window));
+pub fn allowed(os: &Context, window: Ptr<Window>, mut new: [i32; 4]) -> [i32; 4] {
+    let (room, borders) = (arrangement::bounds(os, os.get(window.screen())), borders(os, window));
     for i in 0..2 {
         if os.get(window.flags()) & WFLG_SIZEGADGET != 0 {
             let [least, most] = [i, i + 2].map(|limit| i32::from(os.get(window.limits().index(limit as u32))));
             new[i + 2] = new[i + 2].min(most).max(least);
         }
-        new[i + 2] = new[i + 2].min(room[i + 2]).max(borders[i] + borders[i + 2] + 1);
+        let is_gzz = os.get(window.flags()) & WFLG_GIMMEZEROZERO != 0;
+        new[i + 2] = new[i + 2].min(room[i + 2]).max(borders[i] + borders[i + 2] + i32::from(is_gzz)).max(1);
         new[i] = new[i].min(room[i + 2] - new[i + 2]).max(0);
     }
+    new
+}
+
+fn change(os: &mut Context, window: Ptr<Window>, wanted: [i32; 4]) -> Result<Flow<()>> {
+    check_window(os, window)?;
+    let (screen, old, new) = (os.get(window.screen()), read_box(os, window.bounds()), allowed(os, window, wanted));
+    let was_inner = layer_box(os, window);
     let (mut orders, is_resized) = (Orders::default(), new[2..] != old[2..]);
     if is_resized {
         gadgets::layout::order_erasure(os, window, &mut orders)?;
@@ -86,6 +122,7 @@ fn change(os: &mut Context, window: Ptr<Window>, wanted: [i32; 4]) -> Result<Flo
     note_inner_size(os, window);
     mouse::move_by(os, [0, 0])?;
     for layer in layers(os, window) {
+        let (new, old) = if layer == os.get(window.layer()) { (layer_box(os, window), was_inner) } else { (new, old) };
         let changes: [i32; 4] = std::array::from_fn(|i| new[i] - old[i]);
         orders.layers(os, vectors::MoveSizeLayer).with(Reg::A0, layer).data(changes);
     }
@@ -96,17 +133,19 @@ fn change(os: &mut Context, window: Ptr<Window>, wanted: [i32; 4]) -> Result<Flo
         orders.routine(&AnnounceSize, window);
     }
     orders.routine(&AnnounceBox, window);
-    orders.routine(&frames::Repair, screen);
+    orders.routine(&refresh::Repair, screen);
     orders.run(os, ())
 }
 
 fn zip_window(os: &mut Context, window: Ptr<Window>) -> Result<Flow<()>> {
     check_window(os, window)?;
     let (now, mut other) = (read_box(os, window.bounds()), read_box(os, window.zoom()));
-    if other[..2] == [-1, -1] {
+    // A corner of −1, −1 asks for a change of size alone, every time.
+    let is_size_only = other[..2] == [-1, -1];
+    if is_size_only {
         other[..2].copy_from_slice(&now[..2]);
     }
-    write_box(os, window.zoom(), now);
+    write_box(os, window.zoom(), if is_size_only { [-1, -1, now[2], now[3]] } else { now });
     os.set(window.flags(), os.get(window.flags()) ^ WFLG_ZOOMED);
     change(os, window, other)
 }
@@ -127,8 +166,11 @@ fn restack(os: &mut Context, window: Ptr<Window>, action: i16, behind: Ptr<Windo
         };
     }
     orders.routine(&gadgets::request::StackRequesters, window);
-    frames::order_bar_depth(os, screen, &mut orders);
-    orders.routine(&frames::Repair, screen);
+    title_bar::order_bar_depth(os, screen, &mut orders);
+    if windows::extras(os, window).notify_depth {
+        idcmp::order(os, &mut orders, window, Note { code: CWCODE_DEPTH, ..Note::of(IDCMP_CHANGEWINDOW) });
+    }
+    orders.routine(&refresh::Repair, screen);
     orders.run(os, ())
 }
 

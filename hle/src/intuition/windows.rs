@@ -1,11 +1,13 @@
 //! Opening, closing and activating windows.
 
 use super::idcmp::{self, Note};
-use super::new_window::{Place, Request, WA_BACK_FILL};
+use super::new_window::{Place, Request, WA_AMIGA_KEY, WA_BACK_FILL, WA_MENU_HELP, WA_NOTIFY_DEPTH};
 use super::orders::{Orders, vectors};
 use super::types::*;
-use super::{INTUITION, base, check_window, frames, mouse, pointer, public, read_box, switch, window_box, windows_of};
-use super::{gadgets, patches, workbench};
+use super::{
+    INTUITION, base, check_window, frames, mouse, pointer, public, read_box, switch, title_bar, window_box, windows_of,
+};
+use super::{arrangement, gadgets, patches, refresh, system_gadgets, workbench};
 use crate::exec::memory;
 use crate::layers::types::{LAYERBACKDROP, LAYERSIMPLE, LAYERSMART, LAYERSUPER};
 use crate::prelude::*;
@@ -15,8 +17,7 @@ declare! {
         -72 CloseWindow(window: Ptr<Window> = A0) -> () = close_window;
         -204 OpenWindow(new: Ptr<NewWindow> = A0) -> Ptr<Window> = |os, new| open_window(os, new, Ptr::NULL);
         -234 ReportMouse(on: u32 = D0, window: u32 = A0) -> () = report_mouse;
-        -450 ActivateWindow(window: Ptr<Window> = A0) -> ()
-            = |os: &mut Context, window| check_window(os, window).and_then(|()| activate(os, window));
+        -450 ActivateWindow(window: Ptr<Window> = A0) -> () = activate_window;
         -606 OpenWindowTagList(new: Ptr<NewWindow> = A0, tags: Ptr = A1) -> Ptr<Window> = open_window_tag_list;
     }
     routines of INTUITION {
@@ -26,6 +27,23 @@ declare! {
         GadgetsClosed(window: Ptr<Window>) -> () = close_window;
         WorkbenchAskedForWindow(new: Ptr<NewWindow>, tags: Ptr) -> Ptr<Window> = open;
     }
+}
+
+/// A public screen mode: a visitor's screen comes to the front.
+const POPPUBSCREEN: u16 = 2;
+
+/// What a window has that its structure has no room for.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Extras {
+    pub menu_help: bool,
+    pub notify_depth: bool,
+    pub amiga_key: Ptr<Image>,
+    /// The window that `LendMenus` has named, or NULL.
+    pub menus_from: Ptr<Window>,
+}
+
+pub fn extras(os: &Context, window: Ptr<Window>) -> Extras {
+    os.state.intuition.extras.get(&window).copied().unwrap_or_default()
 }
 
 fn open_window_tag_list(os: &mut Context, new: Ptr<NewWindow>, tags: Ptr) -> Result<Flow<Ptr<Window>>> {
@@ -55,6 +73,10 @@ fn open(os: &mut Context, new: Ptr<NewWindow>, tags: Ptr) -> Result<Flow<Ptr<Win
     switch(os, window.flags(), WFLG_VISITOR, is_visitor);
     public::visit(os, screen, is_visitor.into())?;
     pointer::choose(os, window, &tags);
+    let [menu_help, notify_depth] = [WA_MENU_HELP, WA_NOTIFY_DEPTH].map(|tag| tags.get(tag) == Some(true));
+    let amiga_key = tags.get(WA_AMIGA_KEY).unwrap_or_default();
+    os.state.intuition.extras.insert(window, Extras { menu_help, notify_depth, amiga_key, menus_from: Ptr::NULL });
+    system_gadgets::add_to_window(os, window)?;
     gadgets::help::join_group(os, window, &tags);
     if !idcmp::modify_idcmp(os, window, Bits(request.idcmp_flags(os)))? {
         release(os, window, &mut orders)?;
@@ -97,7 +119,9 @@ fn finish(os: &mut Context, window: Ptr<Window>) -> Result<Flow<Ptr<Window>>> {
         os.set(window.border_rast_port(), os.get(border.rp()));
     }
     if os.get(screen.flags()) & SCREENTYPE != WBENCHSCREEN {
-        crate::drawing::font::set_font(os, os.get(layer.rp()), os.get(window.font()));
+        // Kickstart gives the screen's font to the border of a GimmeZeroZero window, and leaves the inside the default.
+        let outer = os.get(window.border_rast_port()).non_null().unwrap_or(os.get(layer.rp()));
+        crate::drawing::font::set_font(os, outer, os.get(window.font()));
     }
     window_box::note_inner_size(os, window);
     let others = os.replace(screen.first_window(), window);
@@ -105,16 +129,33 @@ fn finish(os: &mut Context, window: Ptr<Window>) -> Result<Flow<Ptr<Window>>> {
     os.set(window.parent(), os.get(base(os).active_window()));
     mouse::move_by(os, [0, 0])?;
     if os.get(window.flags()) & WFLG_ACTIVATE != 0 {
-        activate(os, window)?;
+        move_focus(os, window, false, &mut orders)?;
     }
-    frames::order_bar_depth(os, screen, &mut orders);
+    if os.get(window.flags()) & WFLG_VISITOR != 0 && os.state.intuition.public_modes & POPPUBSCREEN != 0 {
+        arrangement::restack(os, screen, 0, &mut orders)?;
+    }
+    title_bar::order_bar_depth(os, screen, &mut orders);
     gadgets::layout::order_opening(os, window, &mut orders)?;
     orders.routine(&frames::DrawFrame, window);
-    orders.routine(&frames::Repair, screen);
+    orders.routine(&refresh::Repair, screen);
     orders.run(os, window)
 }
 
-pub fn activate(os: &mut Context, window: Ptr<Window>) -> Result<()> {
+fn activate_window(os: &mut Context, window: Ptr<Window>) -> Result<Flow<()>> {
+    let mut orders = Orders::default();
+    if !window.is_null() {
+        check_window(os, window)?;
+        activate(os, window, &mut orders)?;
+    }
+    orders.run(os, ())
+}
+
+pub fn activate(os: &mut Context, window: Ptr<Window>, orders: &mut Orders) -> Result<()> {
+    move_focus(os, window, true, orders)
+}
+
+/// A window that is opening has no frame yet to draw again.
+fn move_focus(os: &mut Context, window: Ptr<Window>, has_frame: bool, orders: &mut Orders) -> Result<()> {
     let base = base(os);
     let former = os.replace(base.active_window(), window);
     if former == window {
@@ -125,6 +166,10 @@ pub fn activate(os: &mut Context, window: Ptr<Window>) -> Result<()> {
         if os.state.intuition.windows.contains_key(&window) {
             switch(os, window.flags(), WFLG_WINDOWACTIVE, class == IDCMP_ACTIVEWINDOW);
             idcmp::send(os, window, Note::of(class))?;
+            if has_frame || window == former {
+                orders.routine(&frames::DrawBorders, window);
+            }
+            title_bar::order_screen_title(os, os.get(window.screen()), orders);
         }
     }
     if !window.is_null() {
@@ -143,7 +188,7 @@ fn close_window(os: &mut Context, window: Ptr<Window>) -> Result<Flow<()>> {
         }
         let screen = os.get(window.screen());
         release(os, window, &mut orders)?;
-        orders.routine(&frames::Repair, screen);
+        orders.routine(&refresh::Repair, screen);
     }
     orders.run(os, ())
 }
@@ -152,13 +197,17 @@ fn release(os: &mut Context, window: Ptr<Window>, orders: &mut Orders) -> Result
     let screen = os.get(window.screen());
     idcmp::modify_idcmp(os, window, Bits(0))?;
     os.state.intuition.windows.remove(&window);
+    os.state.intuition.extras.remove(&window);
+    system_gadgets::free_from_window(os, window)?;
+    refresh::order_unlock(os, window, orders);
     let mut links = windows_of(os, screen)?.into_iter().map(|other| other.next()).chain([screen.first_window()]);
     if let Some(link) = links.find(|&link| os.get(link) == window) {
         os.set(link, os.get(window.next()));
     }
     if os.get(base(os).active_window()) == window {
         let parent = Some(os.get(window.parent())).filter(|parent| os.state.intuition.windows.contains_key(parent));
-        activate(os, parent.unwrap_or(os.get(screen.first_window())))?;
+        activate(os, parent.unwrap_or(os.get(screen.first_window())), orders)?;
+        title_bar::order_screen_title(os, screen, orders);
     }
     public::visit(os, screen, -i32::from(os.get(window.flags()) & WFLG_VISITOR != 0))?;
     for layer in [window.layer(), window.border_layer()].into_iter().filter_map(|field| os.get(field).non_null()) {

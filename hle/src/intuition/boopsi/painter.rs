@@ -45,6 +45,11 @@ impl<'a, 'os> Painter<'a, 'os> {
         Ok(Self { pens: pens(os, draw_info), os, orders, rast_port, colour: None })
     }
 
+    /// Uses these pens in place of the `DrawInfo`'s.
+    pub fn with_pens(self, pens: [u8; NUMDRIPENS]) -> Self {
+        Self { pens, ..self }
+    }
+
     fn choose(&mut self, pen: u32) {
         let colour = self.pens[pen as usize];
         if self.colour.replace(colour) != Some(colour) {

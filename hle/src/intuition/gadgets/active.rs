@@ -29,8 +29,6 @@ declare! {
     }
 }
 
-const GTYP_CLOSE: u16 = 0x80;
-
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Active {
     pub gadget: Ptr<Gadget>,

@@ -12,7 +12,7 @@ mod methods;
 pub mod painter;
 pub mod prop;
 mod prop_look;
-mod render;
+pub mod render;
 pub mod request;
 pub mod select;
 pub mod string;
@@ -20,7 +20,6 @@ mod string_look;
 pub mod types;
 
 use self::active::Active;
-pub use self::render::order;
 use self::types::*;
 use super::types::*;
 use crate::graphics::chain;

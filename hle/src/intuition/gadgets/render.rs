@@ -44,17 +44,6 @@ pub fn order_list(os: &Context, place: Place, first: Ptr<Gadget>, count: i16, or
     Ok(())
 }
 
-/// Draws up to `count` of a window's gadgets.
-pub fn order(
-    os: &mut Context,
-    window: Ptr<Window>,
-    first: Ptr<Gadget>,
-    count: usize,
-    orders: &mut Orders,
-) -> Result<()> {
-    order_list(os, Place::window(window), first, count.try_into().unwrap_or(-1), orders)
-}
-
 fn draw_gadget(
     os: &mut Context,
     gadget: Ptr<Gadget>,

@@ -9,7 +9,7 @@ use crate::graphics::chain;
 use crate::intuition::idcmp::{self, Note};
 use crate::intuition::orders::{Orders, vectors};
 use crate::intuition::types::*;
-use crate::intuition::{INTUITION, check_window, frames, imagery, read_box, switch, window_box};
+use crate::intuition::{INTUITION, check_window, imagery, read_box, refresh, switch, window_box};
 use crate::layers::types::{LAYERBACKDROP, LAYERS_NOBACKFILL, LAYERSMART};
 use crate::prelude::*;
 
@@ -133,7 +133,7 @@ fn finish(os: &mut Context, place: Place) -> Result<Flow<bool>> {
     orders.routine(&StackRequesters, place.window);
     layout::order_arrival(os, place, &gadgets, &mut orders)?;
     order_routine(&mut orders, &DrawRequester, place);
-    orders.routine(&frames::Repair, os.get(place.window.screen()));
+    orders.routine(&refresh::Repair, os.get(place.window.screen()));
     idcmp::order(os, &mut orders, place.window, Note { address: place.requester.cast(), ..Note::of(IDCMP_REQSET) });
     orders.run(os, true)
 }
@@ -232,7 +232,7 @@ pub fn order_removal(os: &mut Context, place: Place, orders: &mut Orders) -> Res
     os.add(window.req_count(), -1);
     switch(os, window.flags(), WFLG_INREQUEST, !os.get(window.first_request()).is_null());
     order_layer_deletion(os, requester, orders);
-    orders.routine(&frames::Repair, os.get(window.screen()));
+    orders.routine(&refresh::Repair, os.get(window.screen()));
     Ok(true)
 }
 

@@ -6,6 +6,7 @@ use super::types::*;
 use super::{has_flag, is_open, list, methods, write_point};
 use crate::devices::events::InputEvent;
 use crate::intuition::orders::Orders;
+use crate::intuition::system_gadgets;
 use crate::intuition::types::*;
 use crate::intuition::{box_contains, input, mouse, read_box, takeover};
 use crate::prelude::*;
@@ -58,7 +59,7 @@ pub fn press(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
 fn window_clicked(os: &mut Context, window: Ptr<Window>, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
     let mut orders = Orders::default();
     let open = Some(window).filter(|&window| is_open(os, window));
-    if takeover::select_pressed(os, open, event, false, &mut orders)? {
+    if takeover::select_pressed(os, open, false, &mut orders)? {
         return orders.run(os, true);
     }
     search(os, window, event, 0, orders)
@@ -79,12 +80,13 @@ fn search(
     for (position, gadget) in (0..).zip(gadgets(os, window)?).skip(from as usize) {
         let candidate = Active { gadget, place: live_place(os, window) };
         let select_box = |os: &Context, domain| info::absolute(os, gadget, gadget.bounds(), domain);
-        if !has_flag(os, gadget, GFLG_DISABLED) && order_test(os, candidate, GM_HITTEST, select_box, &mut orders)? {
+        let is_live = !has_flag(os, gadget, GFLG_DISABLED) && !system_gadgets::is_own(os, window, gadget);
+        if is_live && order_test(os, candidate, GM_HITTEST, select_box, &mut orders)? {
             return Ok(Flow::call(orders.into_call(os), GadgetHitTested(window, event, position)));
         }
     }
     let open = Some(window).filter(|&window| is_open(os, window));
-    let is_used = !is_over_requester(os, open) && takeover::select_pressed(os, open, event, true, &mut orders)?
+    let is_used = !is_over_requester(os, open) && takeover::select_pressed(os, open, true, &mut orders)?
         || input::report_button(os, event)?;
     orders.run(os, is_used)
 }
@@ -103,7 +105,7 @@ fn hit_tested(os: &mut Context, window: Ptr<Window>, event: Ptr<InputEvent>, pos
     };
     let system_type = os.get(gadget.kind()) & GTYP_SYSTYPEMASK;
     if GTYP_SIZING_TO_ZOOM.contains(&system_type)
-        && takeover::system_gadget_pressed(os, window, system_type, event, &mut orders)?
+        && takeover::system_gadget_pressed(os, window, system_type, &mut orders)?
     {
         return orders.run(os, true);
     }

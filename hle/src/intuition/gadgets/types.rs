@@ -50,8 +50,10 @@ pub const GTYP_PROPGADGET: u16 = 3;
 pub const GTYP_STRGADGET: u16 = 4;
 pub const GTYP_CUSTOMGADGET: u16 = 5;
 pub const GTYP_SYSTYPEMASK: u16 = 0x00F0;
+pub const GTYP_CLOSE: u16 = 0x0080;
 pub const GTYP_REQGADGET: u16 = 0x1000;
 pub const GTYP_GZZGADGET: u16 = 0x2000;
+pub const GTYP_SYSGADGET: u16 = 0x8000;
 
 pub const GMORE_BOUNDS: u32 = 1;
 pub const GMORE_GADGETHELP: u32 = 2;

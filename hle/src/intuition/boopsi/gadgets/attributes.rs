@@ -44,7 +44,6 @@ const GA_GADGET_HELP: u32 = GA_DUMMY + 37;
 const GA_BOUNDS: u32 = GA_DUMMY + 38;
 const GA_REL_SPECIAL: u32 = GA_DUMMY + 39;
 
-const GTYP_SYSGADGET: u16 = 0x8000;
 const RELATIVE: [u16; 4] = [GFLG_RELRIGHT, GFLG_RELBOTTOM, GFLG_RELWIDTH, GFLG_RELHEIGHT];
 
 /// The field and the bit of an attribute that is true or false.

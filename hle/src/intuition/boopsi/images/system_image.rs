@@ -9,11 +9,11 @@ use crate::intuition::boopsi::{Answer, Method, images};
 use crate::prelude::*;
 use crate::support::tags::Tags;
 
-const SYSIA_SIZE: u32 = IA_DUMMY + 0x0B;
-const SYSIA_WHICH: u32 = IA_DUMMY + 0x0D;
-const SYSIA_DRAW_INFO: u32 = IA_DUMMY + 0x18;
+pub const SYSIA_SIZE: u32 = IA_DUMMY + 0x0B;
+pub const SYSIA_WHICH: u32 = IA_DUMMY + 0x0D;
+pub const SYSIA_DRAW_INFO: u32 = IA_DUMMY + 0x18;
 const SYSIA_REFERENCE_FONT: u32 = IA_DUMMY + 0x19;
-const SYSISIZE_LOWRES: u32 = 1;
+pub const SYSISIZE_LOWRES: u32 = 1;
 
 layout! {
     SystemImage[28] {
