@@ -6,7 +6,6 @@ use super::idcmp::{self, Note};
 use super::orders::Orders;
 use super::types::*;
 use super::{base, input, takeover};
-use crate::devices::events::*;
 use crate::prelude::*;
 use crate::resources::clock::{self, MICROS};
 

@@ -163,12 +163,11 @@ impl Request<'_> {
             let limit = self.get(os, WA_MIN_WIDTH + i, new.limits().index(i)).filter(is_sound);
             os.set(window.limits().index(i), limit.unwrap_or(size));
         }
-        // It zooms to its smallest size, or to its largest if it opens nearer to the smallest.
+        // It zooms to its smallest size, or to its largest if it opens at the smallest.
         let limits = [0, 1, 2, 3].map(|i| i32::from(os.get(window.limits().index(i))));
         let room = arrangement::bounds(os, screen);
         let (smallest, largest) = ([limits[0], limits[1]], [limits[2].min(room[2]), limits[3].min(room[3])]);
-        let distance = |[width, height]: [i32; 2]| (width - bounds[2]).abs() + (height - bounds[3]).abs();
-        let [width, height] = if distance(smallest) < distance(largest) { largest } else { smallest };
+        let [width, height] = if smallest == bounds[2..] { largest } else { smallest };
         let zoom = tags.get(WA_ZOOM).and_then(Ptr::non_null).map(|zoom| read_box(os, zoom));
         write_box(os, window.zoom(), zoom.unwrap_or([bounds[0], bounds[1], width, height]));
         true

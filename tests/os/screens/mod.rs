@@ -101,3 +101,23 @@ fn the_original_chips_ignore_superhires_in_a_new_screen() {
     let run = open.args(["--block", "new=w:0,0,640,256,3,2,0x9020,15/zero:16", "--reg", "a0=@new"]).run().succeeds();
     assert_ne!(serde_json::from_str::<serde_json::Value>(&run.stdout).unwrap()["registers"]["d0"], 0, "{run:?}");
 }
+
+#[test]
+fn frames_are_drawn_and_their_gadgets_work() {
+    passes_everywhere("frames");
+}
+
+#[test]
+fn menus_are_chosen_with_the_mouse_and_the_keys() {
+    passes_everywhere("menu_bar");
+}
+
+#[test]
+fn patches_see_screens_windows_and_requesters() {
+    passes_everywhere("opening");
+}
+
+#[test]
+fn commodities_filter_and_change_input() {
+    passes_everywhere("hot_keys");
+}
