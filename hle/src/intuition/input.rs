@@ -19,6 +19,8 @@ use crate::resources::clock::{self, MICROS};
 
 declare! {
     functions {
+        -30 OpenIntuition() -> Ptr<IntuitionBase> = |os: &mut Context| base(os);
+        -36 Intuition(events: Ptr<InputEvent> = A0) -> Ptr<InputEvent> = handle_input;
         -84 CurrentTime(seconds: Ptr<u32> = A0, micros: Ptr<u32> = A1) -> () = current_time;
     }
     routines of INTUITION {

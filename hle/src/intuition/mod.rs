@@ -15,8 +15,8 @@ mod mouse;
 mod new_screen;
 mod new_window;
 pub mod orders;
-pub mod patches;
 mod overlay;
+pub mod patches;
 pub mod pointer;
 mod preferences;
 mod public;
@@ -25,8 +25,8 @@ mod remember;
 mod requesters;
 mod screens;
 mod shortcuts;
-pub mod system_requests;
 mod system_gadgets;
+pub mod system_requests;
 mod takeover;
 mod title_bar;
 pub mod types;
@@ -101,6 +101,8 @@ pub struct State {
     /// The `OpenWorkBench` that is about to run is to leave other screens in front.
     #[serde(default)]
     workbench_behind: bool,
+    #[serde(default)]
+    desktop: workbench::Desktop,
     /// NULL is the Workbench.
     default_public: Ptr<Screen>,
     public_modes: u16,

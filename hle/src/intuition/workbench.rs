@@ -5,6 +5,8 @@ use super::new_screen::*;
 use super::orders::Orders;
 use super::types::*;
 use super::{INTUITION, screens};
+use crate::exec::types::{MsgPort, NT_MESSAGE};
+use crate::exec::{memory, ports};
 use crate::guest::layout;
 use crate::modules::EXEC;
 use crate::prelude::*;
@@ -15,6 +17,8 @@ declare! {
         -210 OpenWorkBench() -> Ptr<Screen> = open_work_bench;
         -336 WBenchToBack() -> bool = |os| restack(os, SDEPTH_TOBACK);
         -342 WBenchToFront() -> bool = |os| restack(os, 0);
+        -402 AlohaWorkbench(port: Ptr<MsgPort> = A0) -> ()
+            = |os: &mut Context, port| os.state.intuition.desktop.port = port;
         -426 GetScreenData(buffer: Ptr = A0, size: u16 = D0, kind: u16 = D1, screen: Ptr<Screen> = A1) -> bool
             = get_screen_data;
     }
@@ -26,6 +30,16 @@ declare! {
 
 pub const NAME: &str = "Workbench";
 const TITLE: &str = "Workbench Screen";
+const IDCMP_WBENCHMESSAGE: u32 = 0x2_0000;
+const WBENCHOPEN: u16 = 1;
+const WBENCHCLOSE: u16 = 2;
+
+/// A program that stands in for the desktop, and is told when to open and close its windows.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Desktop {
+    port: Ptr<MsgPort>,
+    message: Ptr<IntuiMessage>,
+}
 
 layout! {
     /// What `OpenWorkBench` hands to `OpenScreenTagList`.
@@ -44,8 +58,22 @@ pub fn ask(os: &mut Context, in_front: bool) -> Option<Call> {
     is_closed.then(|| Call::vector(os.base(&INTUITION), OpenWorkBench))
 }
 
+/// There is one message, so nothing is sent until the last has been replied to.
+fn tell_desktop(os: &mut Context, code: u16) -> Result<()> {
+    let Desktop { port, message } = os.state.intuition.desktop;
+    if port.is_null() || !message.is_null() && os.get(message.message().node().kind()) == NT_MESSAGE {
+        return Ok(());
+    }
+    let message = message.non_null().map_or_else(|| memory::require(os, IntuiMessage::SIZE), Ok)?;
+    os.state.intuition.desktop.message = message;
+    os.set(message.class(), IDCMP_WBENCHMESSAGE);
+    os.set(message.code(), code);
+    ports::send(os, port, message.message())
+}
+
 fn open_work_bench(os: &mut Context) -> Result<Flow<Ptr<Screen>>> {
     let behind = std::mem::take(&mut os.state.intuition.workbench_behind);
+    tell_desktop(os, WBENCHOPEN)?;
     if let Some(screen) = os.state.intuition.workbench.non_null() {
         return Ok(Flow::Done(screen));
     }
@@ -78,6 +106,7 @@ pub fn adopt(os: &mut Context, screen: Ptr<Screen>) {
 fn close_work_bench(os: &mut Context) -> Result<Flow<bool>> {
     let (screen, mut orders) = (os.state.intuition.workbench, Orders::default());
     if !screen.is_null() {
+        tell_desktop(os, WBENCHCLOSE)?;
         orders.call(os, &INTUITION, screens::CloseScreen).with(Reg::A0, screen);
     }
     orders.run_for_result(os)
