@@ -4,6 +4,7 @@
 //! writes the real AmigaOS structures in guest memory through a [`Board`] and returns plain data that says where the CPU
 //! goes next. `docs/os.md` describes the design and how to add to it.
 
+mod asl;
 mod board;
 mod call;
 mod catalogue;

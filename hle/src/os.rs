@@ -55,6 +55,8 @@ pub struct State {
     pub shortfalls: crate::shortfalls::State,
     #[serde(default)]
     pub workbench: crate::workbench::State,
+    #[serde(default)]
+    pub asl: crate::asl::State,
     pub no_process_left: bool,
     pub tracing: bool,
     pub last_notice: String,

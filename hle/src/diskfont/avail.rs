@@ -35,7 +35,7 @@ pub struct Available {
 }
 
 /// `ruby` of `ruby.font`.
-fn family(name: &str) -> Option<&str> {
+pub fn family(name: &str) -> Option<&str> {
     name.rsplit_once('.').filter(|(_, suffix)| same_name(suffix, "font")).map(|(family, _)| family)
 }
 

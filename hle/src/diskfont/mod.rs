@@ -3,12 +3,12 @@
 //! A font that it loads or scales is a segment list that starts with a `DiskFontHeader`. It stays on graphics.library's
 //! list when it is closed, until memory runs low.
 
-mod avail;
+pub mod avail;
 pub mod contents;
 pub mod font_file;
 mod open;
 mod scale;
-mod types;
+pub mod types;
 
 use self::types::{DiskFontBase, DiskFontHeader, TFE1_UNLOADABLE};
 use crate::dos::segments;

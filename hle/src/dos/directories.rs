@@ -27,7 +27,7 @@ pub fn entry_type(info: &Info) -> i32 {
 }
 
 /// `key` keeps the place in a directory.
-fn fill(os: &mut Context, fib: Fib, key: u32, info: &Info) {
+pub fn fill(os: &mut Context, fib: Fib, key: u32, info: &Info) {
     os.set(fib.disk_key(), key);
     os.set(fib.dir_entry_type(), entry_type(info));
     os.set(fib.entry_type(), entry_type(info));

@@ -13,7 +13,7 @@ mod labels;
 mod menus;
 mod messages;
 mod refresh;
-mod tags;
+pub mod tags;
 mod visual;
 
 use crate::modules::{Module, Parts, Start, library};

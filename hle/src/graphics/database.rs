@@ -98,9 +98,7 @@ fn monitor_info(os: &Context, Mode { monitor, .. }: Mode) -> Vec<u8> {
 }
 
 fn name_info(mode: Mode) -> Option<Vec<u8>> {
-    let width = ["Super-High", "High", "Low"][mode.pixel_width().ilog2() as usize];
-    let laced = if mode.has(LACE) { " Laced" } else { "" };
-    let mut name = format!("{}:{width} Res{laced}", mode.monitor.name()).into_bytes();
+    let mut name = mode.name().into_bytes();
     name.resize(32, 0);
     (!mode.has(HAM | EXTRA_HALFBRITE | DUALPF)).then_some(name)
 }

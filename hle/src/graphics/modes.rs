@@ -21,7 +21,7 @@ pub const DIPF_IS_PF2PRI: u32 = 0x04;
 pub const DIPF_IS_HAM: u32 = 0x08;
 const DIPF_IS_ECS: u32 = 0x10;
 const DIPF_IS_PAL: u32 = 0x20;
-const DIPF_IS_WB: u32 = 0x100;
+pub const DIPF_IS_WB: u32 = 0x100;
 pub const DIPF_IS_EXTRAHALFBRITE: u32 = 0x1000;
 const DIPF_IS_AA: u32 = 0x1_0000;
 /// SPRITES, GENLOCK, DRAGGABLE, BEAMSYNC, SPRITES_ATT, SPRITES_CHNG_PRI and DBUFFER.
@@ -153,6 +153,12 @@ impl Mode {
 
     pub fn id(self) -> u32 {
         self.monitor.id() | u32::from(self.key)
+    }
+
+    /// As in `PAL:High Res Laced`. It does not tell HAM and its kin from the plain mode.
+    pub fn name(self) -> String {
+        let width = ["Super-High", "High", "Low"][self.pixel_width().ilog2() as usize];
+        format!("{}:{width} Res{}", self.monitor.name(), if self.has(LACE) { " Laced" } else { "" })
     }
 
     pub fn has(self, bit: u16) -> bool {

@@ -18,7 +18,7 @@ pub mod orders;
 mod overlay;
 pub mod patches;
 pub mod pointer;
-mod preferences;
+pub mod preferences;
 mod public;
 mod refresh;
 mod remember;

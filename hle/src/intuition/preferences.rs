@@ -108,7 +108,7 @@ fn set_prefs(os: &mut Context, buffer: Ptr, size: i16, inform: u16) -> Result<Fl
     orders.run(os, buffer)
 }
 
-fn double_click(os: &mut Context, times: [[u32; 2]; 2]) -> bool {
+pub fn double_click(os: &mut Context, times: [[u32; 2]; 2]) -> bool {
     let [first, second] = times.map(|[seconds, micros]| u64::from(seconds) * MICROS + u64::from(micros));
     first.abs_diff(second) <= clock::read_micros(os, base(os).preferences().double_click().cast())
 }

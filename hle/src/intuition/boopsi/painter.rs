@@ -2,6 +2,7 @@
 
 use super::types::*;
 use crate::drawing::types::RastPort;
+pub use crate::intuition::gadgets::painter::inset;
 use crate::intuition::orders::{Orders, vectors};
 use crate::prelude::*;
 
@@ -24,11 +25,6 @@ pub fn pens(os: &Context, draw_info: Ptr<DrawInfo>) -> [u8; NUMDRIPENS] {
 
 pub fn is_selected(state: u32) -> bool {
     matches!(state, IDS_SELECTED | IDS_INACTIVESELECTED | IDS_SELECTEDDISABLED)
-}
-
-/// An area without a margin on each side.
-pub fn inset([left, top, width, height]: [i32; 4], [x, y]: [i32; 2]) -> [i32; 4] {
-    [left + x, top + y, width - 2 * x, height - 2 * y]
 }
 
 impl<'a, 'os> Painter<'a, 'os> {

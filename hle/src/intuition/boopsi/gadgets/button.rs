@@ -4,11 +4,12 @@ use super::attributes::{self, GA_HEIGHT, GA_ID, GA_IMAGE, GA_WIDTH};
 use super::{finish_set, label, order_render};
 use crate::devices::events::{IECLASS_RAWMOUSE, IECLASS_TIMER, IECODE_LBUTTON, IECODE_UP_PREFIX};
 use crate::drawing::types::RastPort;
-use crate::intuition::boopsi::painter::{self, is_selected};
+use crate::intuition::boopsi::painter::is_selected;
 use crate::intuition::boopsi::types::*;
 use crate::intuition::boopsi::{Answer, Method, done, objects, pack, read_pair};
 use crate::intuition::gadgets::info::select_box;
-use crate::intuition::orders::{Orders, vectors};
+use crate::intuition::gadgets::painter::Painter;
+use crate::intuition::orders::Orders;
 use crate::intuition::{INTUITION, base, box_contains, imagery, read_box, switch};
 use crate::prelude::*;
 use crate::support::tags::Tags;
@@ -26,8 +27,6 @@ declare! {
 }
 
 const BORDERS: u16 = GACT_RIGHTBORDER | GACT_LEFTBORDER | GACT_TOPBORDER | GACT_BOTTOMBORDER;
-/// The two rows of the dots that cover a disabled gadget.
-const GHOST_PATTERN: u32 = 0x4444_1111;
 
 pub fn dispatch(os: &mut Context, method: Method) -> Answer {
     let gadget = method.object.cast::<Gadget>();
@@ -133,15 +132,8 @@ pub fn render(os: &mut Context, method: Method, paint: fn(&mut Context, &mut Ord
     let look = (state(os, gadget, os.get(info.window())), os.get(info.draw_info()));
     let face = Face { gadget, rast_port, area: select_box(os, gadget, info), look };
     paint(os, &mut orders, &face)?;
-    if os.get(gadget.flags()) & (GFLG_DISABLED | GFLG_IMAGEDISABLE) == GFLG_DISABLED {
-        let (rast_port, pattern) = (orders.borrow(os, rast_port)?, orders.scratch::<u32>(os)?);
-        let ([left, top, width, height], pen) = (face.area, painter::pens(os, look.1)[SHADOWPEN as usize]);
-        os.set(pattern, GHOST_PATTERN);
-        os.set(rast_port.area_ptrn(), pattern.cast());
-        os.set(rast_port.area_pt_sz(), 1);
-        orders.draw(os, vectors::SetABPenDrMd, rast_port).data([pen.into(), 0, 0]);
-        orders.draw(os, vectors::RectFill, rast_port).data([left, top, left + width - 1, top + height - 1]);
-    }
+    let rast_port = orders.borrow(os, rast_port)?;
+    Painter { orders: &mut orders, rast_port, gadget, info }.ghost_if_disabled(os)?;
     orders.run(os, 0)
 }
 

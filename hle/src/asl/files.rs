@@ -1,0 +1,269 @@
+//! The file requester.
+
+use super::dialog::{self, Dialog, Ending, Listing};
+use super::form::{Control, Details, Entry, Event, Form, Id, Widget};
+use super::types::*;
+use super::{ASL, Behaviour, Requester, input, listing, short_text};
+use crate::dos::errors::split;
+use crate::dos::types::SHARED_LOCK;
+use crate::dos::{changes, locks, names, paths};
+use crate::exec::allocation::{allocate_own_vec, free_vec};
+use crate::guest::same_name;
+use crate::intuition::INTUITION;
+use crate::intuition::orders::Orders;
+use crate::intuition::types::EasyStruct;
+use crate::prelude::*;
+
+declare! {
+    routines of ASL {
+        4 CreateDrawer(requester: Ptr = A0, answer: i32 = D0) -> ()
+            = |os, requester, answer| dialog::resume(os, requester, |os, dialog| create_drawer(os, dialog, answer));
+    }
+}
+
+pub(super) static BEHAVIOUR: Behaviour = Behaviour {
+    size: FileRequester::SIZE,
+    bounds: |address| address.cast::<FileRequester>().bounds(),
+    user_data: |address| address.cast::<FileRequester>().user_data(),
+    init,
+    apply,
+    form,
+    scan: listing::scan,
+    describe: listing::describe,
+    react,
+    accept,
+};
+
+const ASLFR_INITIAL_FILE: u32 = ASL_TB + 8;
+const ASLFR_INITIAL_PATTERN: u32 = ASL_TB + 10;
+const ASLFR_FLAGS2: u32 = ASL_TB + 22;
+const ASLFR_DO_SAVE_MODE: u32 = ASL_TB + 44;
+const ASLFR_DO_MULTI_SELECT: u32 = ASL_TB + 45;
+const ASLFR_DO_PATTERNS: u32 = ASL_TB + 46;
+pub const ASLFR_DRAWERS_ONLY: u32 = ASL_TB + 47;
+pub const ASLFR_REJECT_ICONS: u32 = ASL_TB + 60;
+pub const ASLFR_FILTER_DRAWERS: u32 = ASL_TB + 63;
+const FLAGS1: [(u32, u32); 4] = [
+    (1, ASLFR_DO_PATTERNS),
+    (1 << 3, ASLFR_DO_MULTI_SELECT),
+    (1 << 4, ASL_PRIVATE_IDCMP),
+    (1 << 5, ASLFR_DO_SAVE_MODE),
+];
+const FLAGS2: [(u32, u32); 3] = [(1, ASLFR_DRAWERS_ONLY), (2, ASLFR_FILTER_DRAWERS), (4, ASLFR_REJECT_ICONS)];
+const EASY_REQUEST_ARGS: i16 = -588;
+
+/// The fields, in the order of their tags and of their buffers.
+fn fields(address: Ptr) -> [(Id, Ptr<Text>); 3] {
+    let requester = address.cast::<FileRequester>();
+    [(Id::Name, requester.file()), (Id::Drawer, requester.drawer()), (Id::Pattern, requester.pattern())]
+}
+
+/// Old programs point the fields at strings of their own, so each is pointed back at its buffer.
+fn store(os: &mut Context, address: Ptr, index: u32, text: &str) {
+    let buffer = address.cast::<FileRequester>().buffers().index(index * TEXT_SIZE);
+    os.write_text(buffer, TEXT_SIZE, text);
+    os.set(fields(address)[index as usize].1, Text(buffer));
+}
+
+fn init(os: &mut Context, address: Ptr) {
+    (0..).zip(["", "", "#?"]).for_each(|(index, text)| store(os, address, index, text));
+}
+
+fn apply(os: &mut Context, requester: &mut Requester, tag: u32, data: u32) {
+    match tag {
+        ASLFR_INITIAL_FILE..=ASLFR_INITIAL_PATTERN => {
+            store(os, requester.address, tag - ASLFR_INITIAL_FILE, &os.text(Text::from_raw(data)));
+        }
+        ASL_FUNC_FLAGS => requester.spread(data, &FLAGS1),
+        ASLFR_FLAGS2 => requester.spread(data, &FLAGS2),
+        _ => {}
+    }
+}
+
+fn form(os: &Context, requester: &Requester) -> Form {
+    let [file, drawer, pattern] = fields(requester.address).map(|(_, field)| short_text(os, os.get(field)));
+    let controls = vec![
+        Control::new(Id::List, Widget::List, ""),
+        Control::new(Id::Pattern, Widget::String, "Pattern")
+            .with_text(pattern)
+            .shown_if(requester.is_on(ASLFR_DO_PATTERNS)),
+        Control::new(Id::Drawer, Widget::String, "Drawer").with_text(drawer),
+        Control::new(Id::Name, Widget::String, "File").with_text(file).shown_if(!requester.is_on(ASLFR_DRAWERS_ONLY)),
+    ];
+    Form::new(os, requester, controls, &[(Id::Volumes, "Volumes"), (Id::Parent, "Parent")])
+}
+
+fn is_multi_select(requester: &Requester) -> bool {
+    requester.is_on(ASLFR_DO_MULTI_SELECT) && !requester.is_on(ASLFR_DO_SAVE_MODE)
+}
+
+fn show(dialog: &mut Dialog, selected: Option<usize>) {
+    let lines = dialog.entries.iter().map(|Entry { name, details }| match *details {
+        Details::File { size, is_marked } => (format!("{}{name}", if is_marked { "» " } else { "" }), size.to_string()),
+        Details::Volume => (name.clone(), "Volume".into()),
+        Details::Assign => (name.clone(), "Assign".into()),
+        _ => (name.clone(), "Drawer".into()),
+    });
+    dialog.form.set_list(Id::List, lines.collect(), selected);
+}
+
+fn enter(dialog: &mut Dialog, drawer: &str) {
+    dialog.form.set_text(Id::Drawer, drawer);
+    (dialog.listing, dialog.shows_volumes) = (Listing::Stale, false);
+}
+
+fn react(os: &mut Context, orders: &mut Orders, dialog: &mut Dialog, event: Event) -> Result<()> {
+    let (drawer, name) = (dialog.form.text(Id::Drawer), dialog.form.text(Id::Name));
+    let is_return = event == Event::Used(input::first_field(dialog));
+    match (event, dialog.selected().cloned()) {
+        (Event::Listed, _) => {
+            let is_named =
+                |entry: &Entry| matches!(entry.details, Details::File { .. }) && same_name(&entry.name, &name);
+            show(dialog, dialog.entries.iter().position(is_named));
+        }
+        (Event::Used(Id::Volumes), _) => {
+            (dialog.listing, dialog.shows_volumes) = (Listing::Stale, !dialog.shows_volumes)
+        }
+        (Event::Used(Id::Parent), _) => match listing::parent(os, &drawer)? {
+            Some(parent) => enter(dialog, &parent),
+            None => (dialog.listing, dialog.shows_volumes) = (Listing::Stale, true),
+        },
+        (Event::Stepped, Some(Entry { name, details })) => {
+            dialog.form.set_text(Id::Name, if matches!(details, Details::File { .. }) { &name } else { "" });
+        }
+        (Event::Clicked { is_shifted, is_double, .. }, Some(Entry { name, details: Details::File { .. } })) => {
+            dialog.form.set_text(Id::Name, &name);
+            if is_multi_select(&dialog.requester) {
+                mark(dialog, is_shifted, is_double);
+            }
+            if is_double && !dialog.requester.is_on(ASLFR_DO_SAVE_MODE) {
+                dialog.ending = Some(Ending::Accepted);
+            }
+        }
+        (Event::Clicked { .. }, Some(entry)) => enter(dialog, &names::joined(&drawer, &entry.name)),
+        // Return opens a drawer that the cursor keys have selected.
+        (Event::Used(_), Some(entry))
+            if is_return
+                && !matches!(entry.details, Details::File { .. })
+                && (name.is_empty() || !dialog.form.is_shown(Id::Name)) =>
+        {
+            enter(dialog, &names::joined(&drawer, &entry.name));
+        }
+        (Event::Used(Id::Drawer | Id::Pattern) | Event::Left(Id::Drawer | Id::Pattern), _) => {
+            enter(dialog, &drawer);
+            if event == Event::Used(Id::Drawer) {
+                order_offer_drawer(os, orders, dialog)?;
+            }
+        }
+        (Event::Used(Id::Name), _) => take_path(os, dialog, &drawer, &name)?,
+        _ => {}
+    }
+    if !matches!(event, Event::Left(_) | Event::Listed) {
+        dialog.focus = Some(input::first_field(dialog));
+    }
+    Ok(())
+}
+
+/// A click with Shift adds a file to the selection or takes it out. One without starts a new selection.
+fn mark(dialog: &mut Dialog, is_shifted: bool, is_double: bool) {
+    let clicked = dialog.form.value(Id::List) as usize;
+    for (index, entry) in dialog.entries.iter_mut().enumerate() {
+        if let Details::File { is_marked, .. } = &mut entry.details {
+            *is_marked =
+                if index == clicked { !is_shifted || is_double || !*is_marked } else { is_shifted && *is_marked };
+        }
+    }
+    show(dialog, Some(clicked));
+}
+
+/// Return in the File field, which may hold a path. A drawer is opened, and anything else is the answer.
+fn take_path(os: &mut Context, dialog: &mut Dialog, drawer: &str, name: &str) -> Result<()> {
+    let (path, file) = (names::joined(drawer, name), names::file_part(name));
+    if !name.is_empty() && split(paths::find_directory(os, &path))?.is_ok() {
+        dialog.form.set_text(Id::Name, "");
+        enter(dialog, without_slash(&path));
+        return Ok(());
+    }
+    if file != name {
+        dialog.form.set_text(Id::Drawer, without_slash(path.strip_suffix(file).unwrap_or_default()));
+        dialog.form.set_text(Id::Name, file);
+    }
+    dialog.ending = Some(Ending::Accepted);
+    Ok(())
+}
+
+/// Drops a last slash that only ends a name. One that means "parent" stays.
+fn without_slash(path: &str) -> &str {
+    path.strip_suffix('/').filter(|rest| !rest.is_empty() && !rest.ends_with(['/', ':'])).unwrap_or(path)
+}
+
+/// In save mode, the user is asked whether to make a drawer that does not exist.
+fn order_offer_drawer(os: &mut Context, orders: &mut Orders, dialog: &Dialog) -> Result<()> {
+    let is_absent = split(paths::resolve(os, &dialog.form.text(Id::Drawer)))?.is_ok_and(|found| found.info.is_none());
+    if is_absent && dialog.requester.is_on(ASLFR_DO_SAVE_MODE) {
+        let easy = orders.scratch::<EasyStruct>(os)?;
+        for (field, text) in
+            [(easy.text_format(), "There is no such drawer."), (easy.gadget_format(), "Create it|Cancel")]
+        {
+            let buffer = orders.scratch_bytes(os, TEXT_SIZE)?;
+            os.write_text(buffer, TEXT_SIZE, text);
+            os.set(field, Text(buffer));
+        }
+        let ask = orders.call(os, &INTUITION, EASY_REQUEST_ARGS).with(Reg::A0, dialog.window(os));
+        ask.with(Reg::A1, easy).with(Reg::A2, 0).with(Reg::A3, 0);
+        orders.routine(&CreateDrawer, dialog.requester.address);
+    }
+    Ok(())
+}
+
+fn create_drawer(os: &mut Context, dialog: &mut Dialog, answer: i32) -> Result<()> {
+    if answer > 0 {
+        let drawer = dialog.form.text(Id::Drawer);
+        let made = paths::resolve(os, &drawer).and_then(|found| changes::make_directory(os, found));
+        if let Err(error) = split(made)? {
+            os.notice(format!("the file requester could not make the drawer {drawer:?}: {error}"));
+        }
+    }
+    Ok(())
+}
+
+fn accept(os: &mut Context, dialog: &Dialog) -> Result<bool> {
+    let address = dialog.requester.address;
+    (0..).zip(fields(address)).for_each(|(index, (id, _))| store(os, address, index, &dialog.form.text(id)));
+    free_arguments(os, address.cast())?;
+    if is_multi_select(&dialog.requester) { store_arguments(os, dialog) } else { Ok(true) }
+}
+
+/// One block holds the `WBArg`s and then their names. They share one lock.
+fn store_arguments(os: &mut Context, dialog: &Dialog) -> Result<bool> {
+    let marked = dialog.entries.iter().filter(|entry| matches!(entry.details, Details::File { is_marked: true, .. }));
+    let (mut names, typed) = (marked.map(|entry| entry.name.clone()).collect::<Vec<_>>(), dialog.form.text(Id::Name));
+    // A name that was typed after the clicks replaces them.
+    if names.is_empty() || dialog.selected().is_none_or(|entry| entry.name != typed) {
+        names = vec![typed];
+    }
+    let count = names.len() as u32;
+    let size = names.iter().map(|name| WbArg::SIZE + name.chars().count() as u32 + 1).sum();
+    let Some(block) = allocate_own_vec::<u8>(os, size)? else { return Ok(false) };
+    let drawer = paths::find_directory(os, &dialog.form.text(Id::Drawer));
+    let lock = split(drawer.and_then(|drawer| locks::lock(os, drawer, SHARED_LOCK)))?.unwrap_or_default();
+    let (requester, list) = (dialog.requester.address.cast::<FileRequester>(), block.cast::<WbArg>());
+    let mut text = list.index(count).cast::<u8>();
+    for (index, name) in (0..).zip(&names) {
+        let size = name.chars().count() as u32 + 1;
+        os.write_text(text, size, name);
+        os.set(list.index(index).lock(), lock);
+        os.set(list.index(index).name(), Text(text));
+        text = text.index(size);
+    }
+    os.set(requester.num_args(), count);
+    os.set(requester.arg_list(), list);
+    Ok(true)
+}
+
+pub fn free_arguments(os: &mut Context, requester: Ptr<FileRequester>) -> Result<()> {
+    os.set(requester.num_args(), 0);
+    let Some(list) = os.replace(requester.arg_list(), Ptr::NULL).non_null() else { return Ok(()) };
+    locks::unlock(os, os.get(list.lock()))?;
+    free_vec(os, list)
+}

@@ -1,0 +1,87 @@
+//! What a file requester lists: a drawer's contents, or the volumes and assigns.
+
+use super::dialog::Dialog;
+use super::files::{ASLFR_DRAWERS_ONLY, ASLFR_FILTER_DRAWERS, ASLFR_REJECT_ICONS};
+use super::form::{Details, Entry, Id};
+use super::types::ASL_TB;
+use crate::dos::errors::split;
+use crate::dos::matching::{AChain, AnchorPath};
+use crate::dos::patterns::Pattern;
+use crate::dos::types::{DLT_VOLUME, SHARED_LOCK};
+use crate::dos::{directories, dos_list, locks, names, paths};
+use crate::intuition::orders::Orders;
+use crate::prelude::*;
+
+const ASLFR_REJECT_PATTERN: u32 = ASL_TB + 61;
+const ASLFR_ACCEPT_PATTERN: u32 = ASL_TB + 62;
+
+pub fn scan(os: &mut Context, dialog: &mut Dialog) -> Result<Vec<Entry>> {
+    let mut entries = if dialog.shows_volumes { volumes(os)? } else { contents(os, dialog)? };
+    let is_late = |entry: &Entry| matches!(entry.details, Details::File { .. } | Details::Assign);
+    entries.sort_by_cached_key(|entry| (is_late(entry), entry.name.to_lowercase()));
+    Ok(entries)
+}
+
+fn volumes(os: &Context) -> Result<Vec<Entry>> {
+    let entry = |node| {
+        let details = if dos_list::is_assign(os, node) { Details::Assign } else { Details::Volume };
+        let is_listed = details == Details::Assign || os.get(node.kind()) == DLT_VOLUME;
+        is_listed.then(|| Entry { name: format!("{}:", dos_list::name_of(os, node)), details })
+    };
+    Ok(dos_list::entries(os)?.into_iter().filter_map(entry).collect())
+}
+
+/// A drawer that cannot be read is shown as empty.
+fn contents(os: &mut Context, dialog: &Dialog) -> Result<Vec<Entry>> {
+    let (requester, lock) = (&dialog.requester, dialog.resources.drawer_lock());
+    let old = os.replace(lock, Bptr::NULL);
+    locks::unlock(os, old)?;
+    let Ok(drawer) = split(paths::find_directory(os, &dialog.form.text(Id::Drawer)))? else { return Ok(Vec::new()) };
+    let files = split(drawer.list(os))?.unwrap_or_default();
+    let new = split(locks::lock(os, drawer, SHARED_LOCK))?.unwrap_or_default();
+    os.set(lock, new);
+
+    let typed = Some(dialog.form.text(Id::Pattern)).filter(|text| !text.is_empty());
+    let parsed = |tag| Pattern::from_tokens(&os.text_bytes(Text(requester.pointer(tag)?)), true).ok();
+    let patterns = [
+        (typed.and_then(|text| Pattern::new(os, &text).ok()), true),
+        (parsed(ASLFR_ACCEPT_PATTERN), true),
+        (parsed(ASLFR_REJECT_PATTERN), false),
+    ];
+    let passes = |name: &str| {
+        patterns
+            .iter()
+            .all(|(pattern, wanted)| pattern.as_ref().is_none_or(|it| it.matches(name).unwrap_or(false) == *wanted))
+    };
+    let files = files.into_iter().filter(|file| {
+        let is_icon = requester.is_on(ASLFR_REJECT_ICONS) && file.name.to_lowercase().ends_with(".info");
+        match file.is_directory {
+            true => !requester.is_on(ASLFR_FILTER_DRAWERS) || passes(&file.name),
+            false => !requester.is_on(ASLFR_DRAWERS_ONLY) && !is_icon && passes(&file.name),
+        }
+    });
+    let details = |is_drawer, size| if is_drawer { Details::Drawer } else { Details::File { size, is_marked: false } };
+    Ok(files.map(|file| Entry { details: details(file.is_directory, file.size), name: file.name }).collect())
+}
+
+/// An `AnchorPath` as `MatchNext` would leave it at this entry.
+pub fn describe(os: &mut Context, orders: &mut Orders, dialog: &Dialog, entry: &Entry) -> Result<u32> {
+    let (anchor, chain) = (orders.scratch::<AnchorPath>(os)?, orders.scratch::<AChain>(os)?);
+    os.set(anchor.base(), chain);
+    os.set(anchor.last(), chain);
+    os.set(chain.lock(), os.get(dialog.resources.drawer_lock()));
+    if let Ok((_, info)) = split(paths::find(os, &names::joined(&dialog.form.text(Id::Drawer), &entry.name)))? {
+        directories::fill(os, anchor.info(), info.key, &info);
+    }
+    Ok(anchor.raw())
+}
+
+/// The path of the drawer that holds this one. A volume's root has none.
+pub fn parent(os: &mut Context, drawer: &str) -> Result<Option<String>> {
+    let name = names::file_part(drawer);
+    if let Some(rest) = drawer.strip_suffix(name).filter(|_| !name.is_empty()) {
+        return Ok(Some(rest.strip_suffix('/').unwrap_or(rest).into()));
+    }
+    let parent = split(paths::find_directory(os, drawer))?.ok().and_then(|drawer| drawer.parent());
+    parent.map_or(Ok(None), |parent| Ok(split(parent.full_name(os))?.ok()))
+}

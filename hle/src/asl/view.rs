@@ -1,0 +1,298 @@
+//! Showing a form with gadtools.library's gadgets, and bringing them up to date when it changes.
+
+use super::dialog::Dialog;
+use super::form::{Control, Form, Id, NONE, Widget};
+use super::types::TEXT_SIZE;
+use super::window::{self, FREE_GADGETS, Resources};
+use super::{ASL, layout};
+use crate::exec::types::{List, Node};
+use crate::exec::{lists, memory};
+use crate::gadtools::GADTOOLS;
+use crate::gadtools::tags::*;
+use crate::guest::layout;
+use crate::intuition::boopsi::objects::tag_list;
+use crate::intuition::gadgets::types::StringInfo;
+use crate::intuition::orders::Orders;
+use crate::intuition::types::{Gadget, IBox, Window};
+use crate::intuition::{INTUITION, imagery, read_box, write_box};
+use crate::prelude::*;
+
+declare! {
+    routines of ASL {
+        1 CreateNextGadget(resources: Ptr<Resources> = A0) -> () = create_next_gadget;
+        2 ShowGadgets(resources: Ptr<Resources> = A0) -> () = show_gadgets;
+    }
+}
+
+const CREATE_GADGET_A: i16 = -30;
+const GT_SET_GADGET_ATTRS_A: i16 = -42;
+const GT_REFRESH_WINDOW: i16 = -84;
+const CREATE_CONTEXT: i16 = -114;
+const REFRESH_G_LIST: i16 = -432;
+const ADD_G_LIST: i16 = -438;
+const REMOVE_G_LIST: i16 = -444;
+const REFRESH_WINDOW_FRAME: i16 = -456;
+const ACTIVATE_GADGET: i16 = -462;
+const PLACETEXT_RIGHT: u32 = 2;
+/// What a list's frame, margins and scroller take from its width.
+const LIST_TRIM: i32 = 26;
+
+layout! {
+    NewGadget[30] {
+        0 bounds: IBox,
+        8 text: Text,
+        12 text_attr: Ptr,
+        16 id: u16,
+        22 visual_info: Ptr,
+    }
+}
+
+type Block = (Ptr, u32);
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct View {
+    /// The form as the gadgets show it.
+    pub shown: Form,
+    /// The window's size when they were laid out, and the box of each. A gadget's ID is its index here.
+    size: [i16; 2],
+    boxes: Vec<(Id, [i16; 4])>,
+    /// The memory that gadgets point to, and the list that each block holds the lines of.
+    blocks: Vec<(Option<Id>, Block)>,
+    /// It is freed once the calls that let go of it are over.
+    unused: Vec<Block>,
+    /// The form whose sample text is on display.
+    pub sample: Option<Vec<Control>>,
+}
+
+impl View {
+    pub fn free_unused(&mut self, os: &mut Context) -> Result<()> {
+        self.unused.drain(..).try_for_each(|(block, size)| memory::free(os, block, size))
+    }
+
+    pub fn forget_gadgets(&mut self) {
+        self.unused.extend(self.blocks.drain(..).map(|(_, block)| block));
+        (self.boxes, self.sample) = (Vec::new(), None);
+    }
+
+    /// Whether gadtools.library ran out of memory.
+    pub fn has_failed(&self, os: &Context, resources: Ptr<Resources>) -> bool {
+        !self.boxes.is_empty() && os.get(resources.last_gadget()).is_null()
+    }
+
+    pub fn box_of(&self, id: Id) -> Option<[i32; 4]> {
+        self.boxes.iter().find(|(other, _)| *other == id).map(|(_, area)| area.map(i32::from))
+    }
+
+    pub fn id_of(&self, os: &Context, gadget: Ptr<Gadget>) -> Option<Id> {
+        self.boxes.get(usize::from(os.get(gadget.gadget_id()))).map(|&(id, _)| id)
+    }
+
+    /// The first block is the table of gadgets.
+    fn slot(&self, id: Id) -> Option<Ptr<Ptr<Gadget>>> {
+        let (index, (_, (table, _))) = (self.boxes.iter().position(|(other, _)| *other == id)?, self.blocks.first()?);
+        Some(table.cast().index(index as u32))
+    }
+
+    fn allocate(&mut self, os: &mut Context, owner: Option<Id>, size: u32) -> Result<Ptr> {
+        let block = memory::require(os, size)?;
+        self.blocks.push((owner, (block, size)));
+        Ok(block)
+    }
+
+    fn text(&mut self, os: &mut Context, text: &str) -> Result<Ptr> {
+        let size = text.chars().count() as u32 + 1;
+        self.allocate(os, None, size).inspect(|&block| _ = os.write_text(block, size, text))
+    }
+
+    /// An exec list of a control's lines. It is NULL, which is an empty list, if there is no memory for it.
+    fn lines(&mut self, os: &mut Context, control: &Control, cell: [i32; 2]) -> Result<Ptr<List>> {
+        let old = self.blocks.extract_if(.., |(owner, _)| *owner == Some(control.id));
+        self.unused.extend(old.map(|(_, block)| block));
+        let columns = ((self.box_of(control.id).unwrap_or_default()[2] - LIST_TRIM) / cell[0]).clamp(1, 254) as u32;
+        let stride = Node::SIZE + (columns + 1).next_multiple_of(2);
+        let size = List::SIZE + stride * control.items.len() as u32;
+        let Some(list) = memory::allocate_own::<List>(os, size)? else { return Ok(Ptr::NULL) };
+        self.blocks.push((Some(control.id), (list.cast(), size)));
+        lists::new_list(os, list);
+        for (index, (name, note)) in (0..).zip(&control.items) {
+            let node = list.after::<Node>(List::SIZE + index * stride);
+            let room = (columns as usize).saturating_sub(note.chars().count() + usize::from(!note.is_empty()));
+            os.write_text(node.after(Node::SIZE), columns + 1, format!("{name:room$.room$} {note}").trim_end());
+            os.set(node.name(), Text(node.after(Node::SIZE)));
+            lists::add_tail(os, list, node);
+        }
+        Ok(list)
+    }
+
+    /// The tags that change a gadget which shows `old` into one that shows `new`.
+    fn changes(
+        &mut self,
+        os: &mut Context,
+        orders: &mut Orders,
+        old: Option<&Control>,
+        new: &Control,
+        cell: [i32; 2],
+    ) -> Result<Vec<(u32, u32)>> {
+        let value = new.value.raw();
+        Ok(match new.widget {
+            Widget::Button | Widget::Sample => Vec::new(),
+            Widget::Checkbox => vec![(GTCB_CHECKED, value)],
+            Widget::Integer => vec![(GTIN_NUMBER, value)],
+            Widget::Cycle => vec![(GTCY_ACTIVE, value)],
+            Widget::Palette => vec![(GTPA_COLOR, value)],
+            Widget::Slider => vec![(GTSL_MIN, new.range[0].raw()), (GTSL_MAX, new.range[1].raw()), (GTSL_LEVEL, value)],
+            Widget::String => {
+                let text = orders.scratch_bytes(os, TEXT_SIZE)?;
+                os.write_text(text, TEXT_SIZE, &new.text);
+                vec![(GTST_STRING, text.raw())]
+            }
+            Widget::List => {
+                let mut tags = Vec::new();
+                if old.is_none_or(|old| old.items != new.items) {
+                    tags.push((GTLV_LABELS, self.lines(os, new, cell)?.raw()));
+                }
+                tags.push((GTLV_SELECTED, value));
+                tags.push(if new.value == NONE { (GTLV_TOP, 0) } else { (GTLV_MAKE_VISIBLE, value) });
+                tags
+            }
+        })
+    }
+
+    /// The tags that are given only when a gadget is made.
+    fn fixtures(&mut self, os: &mut Context, control: &Control, resources: Ptr<Resources>) -> Result<Vec<(u32, u32)>> {
+        let hook = (GTST_EDIT_HOOK, resources.edit_hook().raw());
+        Ok(match control.widget {
+            Widget::Button | Widget::Checkbox => Vec::new(),
+            Widget::Sample => vec![(GTTX_BORDER, 1)],
+            Widget::List => vec![(GTLV_SHOW_SELECTED, 0)],
+            Widget::String => vec![(GTST_MAX_CHARS, TEXT_SIZE - 1), hook],
+            Widget::Integer => vec![(GTIN_MAX_CHARS, 5), hook],
+            Widget::Slider => {
+                let format = (GTSL_LEVEL_FORMAT, self.text(os, "%2ld")?.raw());
+                vec![format, (GTSL_MAX_LEVEL_LEN, 3), (GTSL_LEVEL_PLACE, PLACETEXT_RIGHT)]
+            }
+            Widget::Palette => {
+                let depth = os.get(os.get(os.get(resources.window()).screen()).draw_info().depth()).min(8);
+                let count = control.range[1].clamp(1, 1 << depth);
+                vec![(GTPA_NUM_COLORS, count.raw()), (GTPA_COLOR_TABLE, control.pens.raw()), (GTPA_INDICATOR_WIDTH, 0)]
+            }
+            Widget::Cycle => {
+                let labels = self.allocate(os, None, 4 * (control.items.len() as u32 + 1))?.cast::<Ptr>();
+                for (index, (label, _)) in (0..).zip(&control.items) {
+                    let label = self.text(os, label)?;
+                    os.set(labels.index(index), label);
+                }
+                vec![(GTCY_LABELS, labels.raw())]
+            }
+        })
+    }
+}
+
+/// Takes what has been typed into the fields, which send no message until Return is pressed.
+pub fn read_fields(os: &Context, dialog: &mut Dialog) {
+    for control in dialog.view.shown.0.iter().map(|control| (control.id, control.widget)).collect::<Vec<_>>() {
+        let (id, Widget::String | Widget::Integer) = control else { continue };
+        let Some(slot) = dialog.view.slot(id) else { continue };
+        let info = os.get(os.get(slot).special_info()).cast::<StringInfo>();
+        let text = super::short_text(os, Text(os.get(info.buffer())));
+        for form in [&mut dialog.form, &mut dialog.view.shown] {
+            match control.1 {
+                Widget::String => form.set_text(id, &text),
+                _ => form.set_value(id, text.trim().parse().unwrap_or(0)),
+            }
+        }
+    }
+}
+
+fn inner_box(os: &Context, window: Ptr<Window>) -> [i32; 4] {
+    let [_, _, width, height] = read_box(os, window.bounds());
+    let [left, top, right, bottom] = [0, 1, 2, 3].map(|side| i32::from(os.get(window.borders().index(side))));
+    [left, top, width - left - right, height - top - bottom]
+}
+
+/// Adds nothing if the gadgets are up to date.
+pub fn order_update(os: &mut Context, orders: &mut Orders, dialog: &mut Dialog) -> Result<()> {
+    let (window, cell) = (dialog.window(os), window::cell(os, os.get(dialog.resources.font())));
+    let size = [window.bounds().width(), window.bounds().height()].map(|field| os.get(field));
+    if std::mem::replace(&mut dialog.view.size, size) != size {
+        return order_gadgets(os, orders, dialog, cell);
+    }
+    let (view, shown) = (&mut dialog.view, dialog.form.clone());
+    let old = std::mem::replace(&mut view.shown, shown);
+    for (old, new) in old.0.iter().zip(&dialog.form.0).filter(|(old, new)| old != new) {
+        let Some(slot) = view.slot(new.id) else { continue };
+        let tags = view.changes(os, orders, Some(old), new, cell)?;
+        let tags = tag_list(os, orders, &tags)?;
+        let set = orders.call(os, &GADTOOLS, GT_SET_GADGET_ATTRS_A).with(Reg::A0, os.get(slot));
+        set.with(Reg::A1, window).with(Reg::A2, 0).with(Reg::A3, tags);
+    }
+    if let Some(slot) = dialog.focus.take().and_then(|id| view.slot(id)) {
+        let info = os.get(os.get(slot).special_info()).cast::<StringInfo>();
+        if orders.is_empty() {
+            os.set(info.buffer_pos(), os.text_bytes(Text(os.get(info.buffer()))).len() as i16);
+        }
+        orders.call(os, &INTUITION, ACTIVATE_GADGET).with(Reg::A0, os.get(slot)).with(Reg::A1, window).with(Reg::A2, 0);
+    }
+    Ok(())
+}
+
+/// Replaces all the gadgets with ones that suit the window's size.
+fn order_gadgets(os: &mut Context, orders: &mut Orders, dialog: &mut Dialog, cell: [i32; 2]) -> Result<()> {
+    let (window, resources, view) = (dialog.window(os), dialog.resources, &mut dialog.view);
+    if let Some(first) = os.get(resources.first_gadget()).non_null() {
+        orders.call(os, &INTUITION, REMOVE_G_LIST).with(Reg::A0, window).with(Reg::A1, first).data([-1]);
+        orders.call(os, &GADTOOLS, FREE_GADGETS).with(Reg::A0, first);
+        imagery::order_erase_box(os, orders, os.get(window.rast_port()), inner_box(os, window));
+        orders.call(os, &INTUITION, REFRESH_WINDOW_FRAME).with(Reg::A0, window);
+    }
+    view.forget_gadgets();
+    let boxes = layout::place(&dialog.form, cell, inner_box(os, window));
+    view.boxes = boxes.iter().map(|&(id, area)| (id, area.map(|value| value as i16))).collect();
+    view.shown = dialog.form.clone();
+    let table = view.allocate(os, None, 4 * (boxes.len() as u32 + 1))?.cast::<Ptr<Gadget>>();
+    orders.call(os, &GADTOOLS, CREATE_CONTEXT).with(Reg::A0, resources.first_gadget()).store(resources.last_gadget());
+    for (index, (id, area)) in (0..).zip(boxes) {
+        let (Some(control), new) = (dialog.form.find(id), orders.scratch::<NewGadget>(os)?) else { continue };
+        let label = if control.label.is_empty() { Ptr::NULL } else { view.text(os, &control.label)? };
+        write_box(os, new.bounds(), area);
+        os.set(new.text(), Text(label));
+        os.set(new.text_attr(), resources.text_attr().cast());
+        os.set(new.id(), index as u16);
+        os.set(new.visual_info(), os.get(resources.visual_info()));
+        let tags = [view.fixtures(os, control, resources)?, view.changes(os, orders, None, control, cell)?].concat();
+        let tags = tag_list(os, orders, &tags)?;
+        let create = orders.add(CreateNextGadget.address()).with(Reg::A0, resources).data([control.widget as i32]);
+        create.with(Reg::A1, new).with(Reg::A2, tags).store(table.index(index));
+        orders.add(crate::rom::Code::Return.address()).store(resources.last_gadget());
+    }
+    orders.routine(&ShowGadgets, resources);
+    Ok(())
+}
+
+/// `CreateGadgetA`, with the last gadget that was made as the one before.
+fn create_next_gadget(os: &mut Context, resources: Ptr<Resources>) -> Flow<()> {
+    let base = os.base(&GADTOOLS);
+    os.set_reg(Reg::A0, os.get(resources.last_gadget()));
+    os.set_reg(Reg::A6, base);
+    Flow::Jump(base.before(CREATE_GADGET_A.unsigned_abs().into()))
+}
+
+fn show_gadgets(os: &mut Context, resources: Ptr<Resources>) -> Result<Flow<()>> {
+    let (mut orders, window, first) = (Orders::default(), os.get(resources.window()), os.get(resources.first_gadget()));
+    if !os.get(resources.last_gadget()).is_null() {
+        orders
+            .call(os, &INTUITION, ADD_G_LIST)
+            .with(Reg::A0, window)
+            .with(Reg::A1, first)
+            .with(Reg::A2, 0)
+            .data([-1, -1]);
+        orders
+            .call(os, &INTUITION, REFRESH_G_LIST)
+            .with(Reg::A0, first)
+            .with(Reg::A1, window)
+            .with(Reg::A2, 0)
+            .data([-1]);
+        orders.call(os, &GADTOOLS, GT_REFRESH_WINDOW).with(Reg::A0, window).with(Reg::A1, 0);
+    }
+    orders.run(os, ())
+}
