@@ -1,5 +1,7 @@
 //! Views, screens and windows. Every expected picture is worked out here, from what the guest asked for.
 
+mod asl;
+mod boopsi;
 mod playfields;
 mod scenes;
 
