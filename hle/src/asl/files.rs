@@ -3,11 +3,9 @@
 use super::dialog::{self, Dialog, Ending, Listing};
 use super::form::{Control, Details, Entry, Event, Form, Id, Widget};
 use super::types::*;
-use super::{ASL, Behaviour, Requester, input, listing, short_text};
+use super::{ASL, Behaviour, Requester, arguments, input, listing, short_text};
 use crate::dos::errors::split;
-use crate::dos::types::SHARED_LOCK;
-use crate::dos::{changes, locks, names, paths};
-use crate::exec::allocation::{allocate_own_vec, free_vec};
+use crate::dos::{changes, names, paths};
 use crate::guest::same_name;
 use crate::intuition::INTUITION;
 use crate::intuition::orders::Orders;
@@ -130,6 +128,9 @@ fn react(os: &mut Context, orders: &mut Orders, dialog: &mut Dialog, event: Even
         },
         (Event::Stepped, Some(Entry { name, details })) => {
             dialog.form.set_text(Id::Name, if matches!(details, Details::File { .. }) { &name } else { "" });
+            if is_multi_select(&dialog.requester) {
+                mark(dialog, false, false);
+            }
         }
         (Event::Clicked { is_shifted, is_double, .. }, Some(Entry { name, details: Details::File { .. } })) => {
             dialog.form.set_text(Id::Name, &name);
@@ -230,40 +231,6 @@ fn create_drawer(os: &mut Context, dialog: &mut Dialog, answer: i32) -> Result<(
 fn accept(os: &mut Context, dialog: &Dialog) -> Result<bool> {
     let address = dialog.requester.address;
     (0..).zip(fields(address)).for_each(|(index, (id, _))| store(os, address, index, &dialog.form.text(id)));
-    free_arguments(os, address.cast())?;
-    if is_multi_select(&dialog.requester) { store_arguments(os, dialog) } else { Ok(true) }
-}
-
-/// One block holds the `WBArg`s and then their names. They share one lock.
-fn store_arguments(os: &mut Context, dialog: &Dialog) -> Result<bool> {
-    let marked = dialog.entries.iter().filter(|entry| matches!(entry.details, Details::File { is_marked: true, .. }));
-    let (mut names, typed) = (marked.map(|entry| entry.name.clone()).collect::<Vec<_>>(), dialog.form.text(Id::Name));
-    // A name that was typed after the clicks replaces them.
-    if names.is_empty() || dialog.selected().is_none_or(|entry| entry.name != typed) {
-        names = vec![typed];
-    }
-    let count = names.len() as u32;
-    let size = names.iter().map(|name| WbArg::SIZE + name.chars().count() as u32 + 1).sum();
-    let Some(block) = allocate_own_vec::<u8>(os, size)? else { return Ok(false) };
-    let drawer = paths::find_directory(os, &dialog.form.text(Id::Drawer));
-    let lock = split(drawer.and_then(|drawer| locks::lock(os, drawer, SHARED_LOCK)))?.unwrap_or_default();
-    let (requester, list) = (dialog.requester.address.cast::<FileRequester>(), block.cast::<WbArg>());
-    let mut text = list.index(count).cast::<u8>();
-    for (index, name) in (0..).zip(&names) {
-        let size = name.chars().count() as u32 + 1;
-        os.write_text(text, size, name);
-        os.set(list.index(index).lock(), lock);
-        os.set(list.index(index).name(), Text(text));
-        text = text.index(size);
-    }
-    os.set(requester.num_args(), count);
-    os.set(requester.arg_list(), list);
-    Ok(true)
-}
-
-pub fn free_arguments(os: &mut Context, requester: Ptr<FileRequester>) -> Result<()> {
-    os.set(requester.num_args(), 0);
-    let Some(list) = os.replace(requester.arg_list(), Ptr::NULL).non_null() else { return Ok(()) };
-    locks::unlock(os, os.get(list.lock()))?;
-    free_vec(os, list)
+    arguments::free(os, address.cast())?;
+    if is_multi_select(&dialog.requester) { arguments::store(os, dialog) } else { Ok(true) }
 }

@@ -84,7 +84,10 @@ pub fn handle(os: &mut Context, orders: &mut Orders, dialog: &mut Dialog, messag
     view::read_fields(os, dialog);
     let event = match class {
         IDCMP_CLOSEWINDOW => Some(Event::Used(Id::Cancel)),
-        IDCMP_VANILLAKEY => character(dialog, code),
+        // Plain letters may be meant for a field that has not got the cursor back yet.
+        IDCMP_VANILLAKEY if code < b' '.into() || os.get(message.qualifier()) & IEQUALIFIER_RCOMMAND != 0 => {
+            character(dialog, code)
+        }
         IDCMP_RAWKEY => raw_key(dialog, code),
         IDCMP_GADGETUP | IDCMP_GADGETDOWN | IDCMP_MOUSEMOVE => gadget(os, dialog, message),
         IDCMP_ACTIVEWINDOW | IDCMP_NEWSIZE => {

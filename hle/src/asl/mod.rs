@@ -3,10 +3,12 @@
 //! Each kind describes itself as a [`form::Form`] and reacts to [`form::Event`]s. The rest is shared: `dialog` runs a
 //! requester from its opening to its closing, and `view` shows the form with gadtools.library's gadgets.
 
+mod arguments;
 mod dialog;
 mod files;
 mod fonts;
 mod form;
+mod gadget_tags;
 mod hooks;
 mod input;
 mod layout;
@@ -164,7 +166,7 @@ fn free_asl_request(os: &mut Context, address: Ptr) -> Result<()> {
     }
     let kind = idle(os, address)?.kind;
     if kind == Kind::File {
-        files::free_arguments(os, address.cast())?;
+        arguments::free(os, address.cast())?;
     }
     os.state.asl.requesters.remove(&address);
     memory::free(os, address, kind.behaviour().size)

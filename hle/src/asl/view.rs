@@ -1,14 +1,11 @@
 //! Showing a form with gadtools.library's gadgets, and bringing them up to date when it changes.
 
 use super::dialog::Dialog;
-use super::form::{Control, Form, Id, NONE, Widget};
-use super::types::TEXT_SIZE;
+use super::form::{Control, Form, Id, Widget};
 use super::window::{self, FREE_GADGETS, Resources};
 use super::{ASL, layout};
-use crate::exec::types::{List, Node};
-use crate::exec::{lists, memory};
+use crate::exec::memory;
 use crate::gadtools::GADTOOLS;
-use crate::gadtools::tags::*;
 use crate::guest::layout;
 use crate::intuition::boopsi::objects::tag_list;
 use crate::intuition::gadgets::types::StringInfo;
@@ -33,9 +30,7 @@ const ADD_G_LIST: i16 = -438;
 const REMOVE_G_LIST: i16 = -444;
 const REFRESH_WINDOW_FRAME: i16 = -456;
 const ACTIVATE_GADGET: i16 = -462;
-const PLACETEXT_RIGHT: u32 = 2;
-/// What a list's frame, margins and scroller take from its width.
-const LIST_TRIM: i32 = 26;
+const PLACETEXT_LEFT: u32 = 1;
 
 layout! {
     NewGadget[30] {
@@ -43,6 +38,7 @@ layout! {
         8 text: Text,
         12 text_attr: Ptr,
         16 id: u16,
+        18 flags: u32,
         22 visual_info: Ptr,
     }
 }
@@ -93,98 +89,22 @@ impl View {
         Some(table.cast().index(index as u32))
     }
 
-    fn allocate(&mut self, os: &mut Context, owner: Option<Id>, size: u32) -> Result<Ptr> {
+    pub fn allocate(&mut self, os: &mut Context, size: u32) -> Result<Ptr> {
         let block = memory::require(os, size)?;
-        self.blocks.push((owner, (block, size)));
+        self.blocks.push((None, (block, size)));
         Ok(block)
     }
 
-    fn text(&mut self, os: &mut Context, text: &str) -> Result<Ptr> {
-        let size = text.chars().count() as u32 + 1;
-        self.allocate(os, None, size).inspect(|&block| _ = os.write_text(block, size, text))
-    }
-
-    /// An exec list of a control's lines. It is NULL, which is an empty list, if there is no memory for it.
-    fn lines(&mut self, os: &mut Context, control: &Control, cell: [i32; 2]) -> Result<Ptr<List>> {
-        let old = self.blocks.extract_if(.., |(owner, _)| *owner == Some(control.id));
+    /// Swaps the block that holds a list's lines for a new one, if there is memory for it.
+    pub fn replace_block(&mut self, os: &mut Context, list: Id, size: u32) -> Result<Option<Ptr>> {
+        let old = self.blocks.extract_if(.., |(owner, _)| *owner == Some(list));
         self.unused.extend(old.map(|(_, block)| block));
-        let columns = ((self.box_of(control.id).unwrap_or_default()[2] - LIST_TRIM) / cell[0]).clamp(1, 254) as u32;
-        let stride = Node::SIZE + (columns + 1).next_multiple_of(2);
-        let size = List::SIZE + stride * control.items.len() as u32;
-        let Some(list) = memory::allocate_own::<List>(os, size)? else { return Ok(Ptr::NULL) };
-        self.blocks.push((Some(control.id), (list.cast(), size)));
-        lists::new_list(os, list);
-        for (index, (name, note)) in (0..).zip(&control.items) {
-            let node = list.after::<Node>(List::SIZE + index * stride);
-            let room = (columns as usize).saturating_sub(note.chars().count() + usize::from(!note.is_empty()));
-            os.write_text(node.after(Node::SIZE), columns + 1, format!("{name:room$.room$} {note}").trim_end());
-            os.set(node.name(), Text(node.after(Node::SIZE)));
-            lists::add_tail(os, list, node);
-        }
-        Ok(list)
+        Ok(memory::allocate_own(os, size)?.inspect(|&block| self.blocks.push((Some(list), (block, size)))))
     }
 
-    /// The tags that change a gadget which shows `old` into one that shows `new`.
-    fn changes(
-        &mut self,
-        os: &mut Context,
-        orders: &mut Orders,
-        old: Option<&Control>,
-        new: &Control,
-        cell: [i32; 2],
-    ) -> Result<Vec<(u32, u32)>> {
-        let value = new.value.raw();
-        Ok(match new.widget {
-            Widget::Button | Widget::Sample => Vec::new(),
-            Widget::Checkbox => vec![(GTCB_CHECKED, value)],
-            Widget::Integer => vec![(GTIN_NUMBER, value)],
-            Widget::Cycle => vec![(GTCY_ACTIVE, value)],
-            Widget::Palette => vec![(GTPA_COLOR, value)],
-            Widget::Slider => vec![(GTSL_MIN, new.range[0].raw()), (GTSL_MAX, new.range[1].raw()), (GTSL_LEVEL, value)],
-            Widget::String => {
-                let text = orders.scratch_bytes(os, TEXT_SIZE)?;
-                os.write_text(text, TEXT_SIZE, &new.text);
-                vec![(GTST_STRING, text.raw())]
-            }
-            Widget::List => {
-                let mut tags = Vec::new();
-                if old.is_none_or(|old| old.items != new.items) {
-                    tags.push((GTLV_LABELS, self.lines(os, new, cell)?.raw()));
-                }
-                tags.push((GTLV_SELECTED, value));
-                tags.push(if new.value == NONE { (GTLV_TOP, 0) } else { (GTLV_MAKE_VISIBLE, value) });
-                tags
-            }
-        })
-    }
-
-    /// The tags that are given only when a gadget is made.
-    fn fixtures(&mut self, os: &mut Context, control: &Control, resources: Ptr<Resources>) -> Result<Vec<(u32, u32)>> {
-        let hook = (GTST_EDIT_HOOK, resources.edit_hook().raw());
-        Ok(match control.widget {
-            Widget::Button | Widget::Checkbox => Vec::new(),
-            Widget::Sample => vec![(GTTX_BORDER, 1)],
-            Widget::List => vec![(GTLV_SHOW_SELECTED, 0)],
-            Widget::String => vec![(GTST_MAX_CHARS, TEXT_SIZE - 1), hook],
-            Widget::Integer => vec![(GTIN_MAX_CHARS, 5), hook],
-            Widget::Slider => {
-                let format = (GTSL_LEVEL_FORMAT, self.text(os, "%2ld")?.raw());
-                vec![format, (GTSL_MAX_LEVEL_LEN, 3), (GTSL_LEVEL_PLACE, PLACETEXT_RIGHT)]
-            }
-            Widget::Palette => {
-                let depth = os.get(os.get(os.get(resources.window()).screen()).draw_info().depth()).min(8);
-                let count = control.range[1].clamp(1, 1 << depth);
-                vec![(GTPA_NUM_COLORS, count.raw()), (GTPA_COLOR_TABLE, control.pens.raw()), (GTPA_INDICATOR_WIDTH, 0)]
-            }
-            Widget::Cycle => {
-                let labels = self.allocate(os, None, 4 * (control.items.len() as u32 + 1))?.cast::<Ptr>();
-                for (index, (label, _)) in (0..).zip(&control.items) {
-                    let label = self.text(os, label)?;
-                    os.set(labels.index(index), label);
-                }
-                vec![(GTCY_LABELS, labels.raw())]
-            }
-        })
+    pub fn text(&mut self, os: &mut Context, text: &str) -> Result<Ptr> {
+        let size = text.chars().count() as u32 + 1;
+        self.allocate(os, size).inspect(|&block| _ = os.write_text(block, size, text))
     }
 }
 
@@ -226,11 +146,9 @@ pub fn order_update(os: &mut Context, orders: &mut Orders, dialog: &mut Dialog) 
         let set = orders.call(os, &GADTOOLS, GT_SET_GADGET_ATTRS_A).with(Reg::A0, os.get(slot));
         set.with(Reg::A1, window).with(Reg::A2, 0).with(Reg::A3, tags);
     }
-    if let Some(slot) = dialog.focus.take().and_then(|id| view.slot(id)) {
+    if let Some(slot) = dialog.focus.take_if(|_| orders.is_empty()).and_then(|id| view.slot(id)) {
         let info = os.get(os.get(slot).special_info()).cast::<StringInfo>();
-        if orders.is_empty() {
-            os.set(info.buffer_pos(), os.text_bytes(Text(os.get(info.buffer()))).len() as i16);
-        }
+        os.set(info.buffer_pos(), os.text_bytes(Text(os.get(info.buffer()))).len() as i16);
         orders.call(os, &INTUITION, ACTIVATE_GADGET).with(Reg::A0, os.get(slot)).with(Reg::A1, window).with(Reg::A2, 0);
     }
     Ok(())
@@ -249,7 +167,7 @@ fn order_gadgets(os: &mut Context, orders: &mut Orders, dialog: &mut Dialog, cel
     let boxes = layout::place(&dialog.form, cell, inner_box(os, window));
     view.boxes = boxes.iter().map(|&(id, area)| (id, area.map(|value| value as i16))).collect();
     view.shown = dialog.form.clone();
-    let table = view.allocate(os, None, 4 * (boxes.len() as u32 + 1))?.cast::<Ptr<Gadget>>();
+    let table = view.allocate(os, 4 * (boxes.len() as u32 + 1))?.cast::<Ptr<Gadget>>();
     orders.call(os, &GADTOOLS, CREATE_CONTEXT).with(Reg::A0, resources.first_gadget()).store(resources.last_gadget());
     for (index, (id, area)) in (0..).zip(boxes) {
         let (Some(control), new) = (dialog.form.find(id), orders.scratch::<NewGadget>(os)?) else { continue };
@@ -258,6 +176,7 @@ fn order_gadgets(os: &mut Context, orders: &mut Orders, dialog: &mut Dialog, cel
         os.set(new.text(), Text(label));
         os.set(new.text_attr(), resources.text_attr().cast());
         os.set(new.id(), index as u16);
+        os.set(new.flags(), if control.widget == Widget::Button { 0 } else { PLACETEXT_LEFT });
         os.set(new.visual_info(), os.get(resources.visual_info()));
         let tags = [view.fixtures(os, control, resources)?, view.changes(os, orders, None, control, cell)?].concat();
         let tags = tag_list(os, orders, &tags)?;

@@ -47,6 +47,8 @@ const OPEN_LIBRARY: i16 = -552;
 const CLOSE_WINDOW: i16 = -72;
 const END_REQUEST: i16 = -120;
 const REQUEST: i16 = -240;
+const SCREEN_TO_BACK: i16 = -246;
+const SCREEN_TO_FRONT: i16 = -252;
 const UNLOCK_PUB_SCREEN: i16 = -516;
 const OPEN_WINDOW_TAG_LIST: i16 = -606;
 pub const FREE_GADGETS: i16 = -36;
@@ -70,6 +72,7 @@ layout! {
         60 parent_pointer: Ptr,
         64 parent_pointer_object: Ptr<PointerObject>,
         68 is_asleep: Ptr,
+        72 raised_screen: Ptr<Screen>,
         80 sleeper: Requester,
     }
 }
@@ -122,6 +125,10 @@ pub fn order_open(os: &mut Context, orders: &mut Orders, dialog: &Dialog, screen
     let visual_info = orders.call(os, &GADTOOLS, GET_VISUAL_INFO_A);
     visual_info.with(Reg::A0, screen).with(Reg::A1, 0).store(resources.visual_info());
     orders.call(os, &INTUITION, OPEN_WINDOW_TAG_LIST).with(Reg::A0, 0).with(Reg::A1, tags).store(resources.window());
+    if os.get(os.base(&INTUITION).cast::<IntuitionBase>().first_screen()) != screen {
+        os.set(resources.raised_screen(), screen);
+        orders.call(os, &INTUITION, SCREEN_TO_FRONT).with(Reg::A0, screen);
+    }
     Ok(())
 }
 
@@ -137,6 +144,9 @@ fn order_sleep(os: &mut Context, orders: &mut Orders, resources: Ptr<Resources>,
 
 pub fn order_close(os: &mut Context, orders: &mut Orders, dialog: &Dialog) {
     let resources = dialog.resources;
+    if let Some(screen) = os.get(resources.raised_screen()).non_null() {
+        orders.call(os, &INTUITION, SCREEN_TO_BACK).with(Reg::A0, screen);
+    }
     if let Some(window) = dialog.window(os).non_null() {
         write_box(os, dialog.requester.bounds(), read_box(os, window.bounds()));
         orders.call(os, &INTUITION, CLOSE_WINDOW).with(Reg::A0, window);

@@ -52,7 +52,8 @@ fn a_click_opens_a_drawer_and_a_double_click_takes_a_file() {
 
 #[test]
 fn shifted_clicks_select_several_files() {
-    let actions = [TO_LIST, NEXT_LINE, CLICK, NEXT_LINE, NEXT_LINE, "key lshift down", CLICK, "key lshift up", "return"];
+    let actions =
+        [TO_LIST, NEXT_LINE, CLICK, NEXT_LINE, NEXT_LINE, "key lshift down", CLICK, "key lshift up", "return"];
     let lines = ["drawer SYS:Data file c.txt", "argument a.bak", "argument c.txt"];
     assert_eq!(answer(Requester::Multiple, "cd32", &actions), lines);
 }

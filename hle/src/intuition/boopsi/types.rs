@@ -42,7 +42,6 @@ pub const FRAMEF_SPECIFY: u32 = 1;
 
 pub const IA_DUMMY: u32 = TAG_USER + 0x2_0000;
 pub const IA_LEFT: u32 = IA_DUMMY + 0x01;
-pub const IA_TOP: u32 = IA_DUMMY + 0x02;
 pub const IA_WIDTH: u32 = IA_DUMMY + 0x03;
 pub const IA_HEIGHT: u32 = IA_DUMMY + 0x04;
 pub const IA_SUPPORTS_DISABLE: u32 = IA_DUMMY + 0x1A;

@@ -20,12 +20,11 @@ declare! {
 const PGA_DUMMY: u32 = TAG_USER + 0x3_1000;
 const PGA_FREEDOM: u32 = PGA_DUMMY + 1;
 const PGA_BORDERLESS: u32 = PGA_DUMMY + 2;
+/// Each pot is followed by its body, and the total by `PGA_Visible`.
 const PGA_HORIZ_POT: u32 = PGA_DUMMY + 3;
-const PGA_HORIZ_BODY: u32 = PGA_DUMMY + 4;
 const PGA_VERT_POT: u32 = PGA_DUMMY + 5;
 const PGA_VERT_BODY: u32 = PGA_DUMMY + 6;
 const PGA_TOTAL: u32 = PGA_DUMMY + 7;
-const PGA_VISIBLE: u32 = PGA_DUMMY + 8;
 const PGA_TOP: u32 = PGA_DUMMY + 9;
 const PGA_NEW_LOOK: u32 = PGA_DUMMY + 10;
 
