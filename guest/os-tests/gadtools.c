@@ -101,7 +101,7 @@ static void create_all(void)
     copied[0] = 0;
     palette = create(PALETTE, 80, 175, 100, 16, "Palette", TAGS(GTPA_Depth, 2, GTPA_IndicatorWidth, 20));
     string = create(STRING, 0, 0, 150, 14, 0, TAGS(GTST_MaxChars, 7));
-    listview = create(LISTVIEW, 200, 20, 150, 82, "List", TAGS(GTLV_Labels, list, GTLV_ShowSelected, string));
+    listview = create(LISTVIEW, 200, 20, 150, 87, "List", TAGS(GTLV_Labels, list, GTLV_ShowSelected, string));
     hooked = create(LISTVIEW, 370, 20, 150, 44, 0, TAGS(GTLV_Labels, list, GTLV_ShowSelected, 0, GTLV_CallBack, hook));
     scroller = create(SCROLLER, 200, 120, 240, 10, 0, TAGS(GTSC_Total, 50, GTSC_Visible, 10, GTSC_Arrows, 16));
     slider = create(SLIDER, 200, 140, 208, 10, 0,
@@ -154,6 +154,7 @@ static void texts(void)
     SET(text, GTTX_Text, "End", GTTX_Justification, 1);
     CHECK(!ink(84, 145, 40) && ink(140, 145, 36) && get(number, GTNM_Number) == 255);
     TEXT(L(L(integer, 34), 0), "-4");
+    EQUAL(pixel(170, 106), 0);
     click(170, 106), key(2), key(0x44);
     HEARS(integer, UP, 0);
     CHECK(L(L(integer, 34), 28) == (u32)-42 && get(integer, GTIN_Number) == (u32)-42);
@@ -163,7 +164,7 @@ static void texts(void)
 
 static void listviews(void)
 {
-    EQUAL(get(listview, GTLV_Selected), -1);
+    CHECK(get(listview, GTLV_Selected) == ~0ul && pixel(300, 20 + 8 * 8 + 3) == 1 && W(string, 6) == 20 + 8 * 8 + 4 + 3);
     click(300, 22 + 2 * 8 + 4);
     HEARS(listview, UP, 2);
     TEXT(get(string, GTST_String), "Item C");

@@ -191,10 +191,14 @@ impl Control for Ptr<Listview> {
         take(os, tags, GTLV_CALL_BACK, self.hook());
         let shows_selected = take(os, tags, GTLV_SHOW_SELECTED, self.string());
         os.set(self.shows_selected(), shows_selected.into());
-        if let Some(string) = self.string_gadget(os) {
-            let ([left, top, width, height], below) = (request.area, string.outer_height(os));
-            string.place(os, [left, top + height - below, width, below]);
-            request.resize(os, gadget, [width, height - below]);
+        let ([left, top, width, height], string) = (request.area, self.string_gadget(os));
+        let below = string.map_or(0, |string| string.outer_height(os));
+        // It shrinks to a whole number of lines. Programs put other things in the space that this leaves.
+        let Parts { room, pitch, rows, .. } = self.parts(os, [left, top, width, height - below]);
+        let height = height - below - if rows > 0 { room[3] % pitch } else { 0 };
+        request.resize(os, gadget, [width, height]);
+        if let Some(string) = string {
+            string.place(os, [left, top + height, width, below]);
         }
         os.set(self.bar().is_vertical(), 1);
         os.set(self.bar().arrow_size(), i32::from(font_height).min(request.area[3] / 4) as i16);
