@@ -1,4 +1,5 @@
-/* Every kind of GadTools gadget, worked through input.device. With an argument, the window stays open at the end. */
+/* Every kind of GadTools gadget, worked through input.device.
+   With an argument, their sizes and numbers are extreme. */
 #include "gadtools.h"
 
 enum { GENERIC, BUTTON, CHECKBOX, INTEGER, LISTVIEW, MX, NUMBER, CYCLE, PALETTE, SCROLLER, SLIDER = 11, STRING, TEXT_KIND };
@@ -233,6 +234,37 @@ static void bars(void)
     }
 }
 
+static s32 extreme(void)
+{
+    static const s32 values[16] = {0, 0, 1, 2, 3, 9, 20, 60, 60, 255, 256, 0x7fff, -0x8000, -1, -9, 0x7fffffff};
+    static u32 state = 1;
+    state ^= state << 13, state ^= state >> 17, state ^= state << 5;
+    return values[state & 15];
+}
+
+static void extremes(void)
+{
+    /* The offsets of the tags that take a number. */
+    static const u8 numeric[] = {5, 8, 10, 13, 15, 16, 17, 18, 21, 22, 23, 38, 39, 40, 41, 43, 47, 48, 54, 57, 59, 61, 68,
+                                 69, 70, 71, 74, 78, 79, 80};
+    static const char *labels[] = {"A", "B_", 0};
+    static u32 tags[2 * sizeof numeric + 9] = {GTMX_Labels, (u32)labels, GTCY_Labels, (u32)labels, GTLV_Labels, (u32)list};
+    for (u32 round = 0, kind = BUTTON; round < 120; round++, kind = kind == TEXT_KIND ? BUTTON : kind + 1 + (kind == SCROLLER)) {
+        for (u32 i = 0; i < sizeof numeric; i++)
+            tags[6 + 2 * i] = GT_TAG(numeric[i]), tags[7 + 2 * i] = extreme();
+        tags[6 + 2 * sizeof numeric] = PGA_Freedom, tags[7 + 2 * sizeof numeric] = extreme();
+        u32 context = last = GT(-114, .a0 = 0), gadget = create(kind, 0, 0, extreme(), extreme(), "Label", tags);
+        CHECK(gadget);
+        INT(-438, .a0 = window, .a1 = context, .d1 = 2);
+        INT(-432, .a0 = gadget, .a1 = window, .d0 = 1);
+        press(1, 1), point(70, 70), release();
+        while (next(0))
+            ;
+        INT(-444, .a0 = window, .a1 = context, .d0 = 2);
+        GT(-36, .a0 = context);
+    }
+}
+
 /* FreeGadgets passes over a gadget of the program's own. */
 static void memory_and_failures(void)
 {
@@ -255,12 +287,10 @@ void test(void)
     window = OpenWindowTags(WA_CustomScreen, screen, WA_Left, 0, WA_Top, 0, WA_Width, 640, WA_Height, 200, WA_Gadgets, first,
                             WA_IDCMP, MOVE | DOWN | UP, WA_Flags, BORDERLESS | ACTIVATE | RMBTRAP);
     GT(-84, .a0 = window);
-    buttons_and_choices();
-    texts();
-    listviews();
-    bars();
     if (argument_length > 1)
-        Delay(500);
+        extremes();
+    else
+        buttons_and_choices(), texts(), listviews(), bars();
     CloseWindow(window);
     GT(-36, .a0 = first);
     memory_and_failures();

@@ -215,7 +215,15 @@ fn furnished(choice: u8) -> Machine {
     for (name, number) in NAMES.iter().zip(0..).chain(devices.iter().zip(16..)) {
         machine.write_memory(origin + TEXTS + 32 * number, name.as_bytes());
     }
+    let libraries: Vec<_> = catalogue().iter().map(|it| it.name).filter(|it| it.ends_with(".library")).collect();
+    for (name, number) in libraries.iter().zip(48..) {
+        machine.write_memory(origin + TEXTS + 32 * number, name.as_bytes());
+    }
     let mut out = Writer { machine: &machine, code: Code::default() };
+    // Some libraries have no base until they are opened.
+    for number in (48..).take(libraries.len()) {
+        out.call_named("OpenLibrary", &[(9, out.text(number)), (0, Number(0))], 32);
+    }
     out.call_named("CreateMsgPort", &[], 16);
     for slot in 0..16 {
         out.call_named("CreateIORequest", &[(8, Known(16)), (0, Number(128))], slot);

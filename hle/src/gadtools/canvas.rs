@@ -2,6 +2,7 @@
 
 use super::gadget::{Area, Gt};
 use super::kinds;
+use super::visual::MAX_LINE_LEN;
 use crate::drawing::font;
 use crate::drawing::metrics::Line;
 use crate::drawing::types::{AREAOUTLINE, RastPort};
@@ -16,8 +17,6 @@ use crate::prelude::*;
 
 const GTJ_RIGHT: u8 = 1;
 const GTJ_CENTER: u8 = 2;
-/// More characters than any screen has room for.
-const MAX_TEXT_LEN: usize = 512;
 
 layout! {
     /// A line of text that changes. What it last covered counts from the gadget's corner.
@@ -117,7 +116,7 @@ impl<'o> Canvas<'o> {
         justification: u8,
         is_clipped: bool,
     ) -> Result<Area> {
-        let mut text = &text[..text.len().min(MAX_TEXT_LEN)];
+        let mut text = &text[..text.len().min(MAX_LINE_LEN as usize)];
         if is_clipped {
             let glyphs = Line::of(os, self.rast_port, text).glyphs;
             text = &text[..glyphs.iter().take_while(|glyph| glyph.x + glyph.width <= width).count()];

@@ -1,7 +1,7 @@
 //! A gadget's labels, which are the `IntuiText`s of its `GadgetText`.
 
 use super::gadget::{Area, Gt};
-use super::visual::text_width;
+use super::visual::{line_of, text_width};
 use crate::intuition::types::IntuiText;
 use crate::prelude::*;
 
@@ -41,7 +41,7 @@ pub fn add(os: &mut Context, gadget: Gt, mut text: Text, style: LabelStyle, besi
     if text.0.is_null() {
         return Ok(Some(()));
     }
-    let (mut bytes, font) = (os.text_bytes(text), os.get(gadget.font()));
+    let (mut bytes, font) = (line_of(os, text), os.get(gadget.font()));
     let mark = bytes.iter().position(|&byte| byte == style.underscore);
     if let Some(mark) = mark {
         bytes.remove(mark);

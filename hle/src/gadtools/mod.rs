@@ -23,7 +23,7 @@ const PARTS: Parts = &[
     attributes::ENTRIES,
     create::ENTRIES,
     dispatch::ENTRIES,
-    kinds::listview::ENTRIES,
+    kinds::list_item::ENTRIES,
     kinds::slider::ENTRIES,
     menus::create::ENTRIES,
     menus::layout::ENTRIES,

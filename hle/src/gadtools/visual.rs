@@ -26,6 +26,9 @@ declare! {
     }
 }
 
+/// More characters than any screen has room for.
+pub const MAX_LINE_LEN: u32 = 512;
+
 layout! {
     VisualInfo[12] {
         0 screen: Ptr<Screen>,
@@ -55,6 +58,12 @@ fn draw_bevel_box(os: &mut Context, rast_port: Ptr<RastPort>, area: Area, tags: 
     // The tag counts by being there, whatever its data.
     paint_edges(&mut painter, kind.unwrap_or(FRAME_BUTTON), tags.get::<u32>(GTBB_RECESSED).is_some(), area);
     orders.run(os, ())
+}
+
+/// As much of a text as could be seen.
+pub fn line_of(os: &Context, text: Text) -> Vec<u8> {
+    let limit = if text.0.is_null() { 0 } else { MAX_LINE_LEN };
+    (0..limit).map(|index| os.get(text.0.index(index))).take_while(|&byte| byte != 0).collect()
 }
 
 pub fn text_width(os: &Context, font: Ptr<TextFont>, text: &[u8]) -> i32 {

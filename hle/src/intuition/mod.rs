@@ -10,7 +10,7 @@ pub mod gadgets;
 pub mod idcmp;
 pub mod imagery;
 mod input;
-mod menus;
+pub mod menus;
 mod mouse;
 mod new_screen;
 mod new_window;

@@ -3,21 +3,11 @@
 use super::scroll_bar::ScrollBar;
 use super::strings::StringGadget;
 use super::*;
-use crate::drawing::geometry::Rect;
-use crate::drawing::types::{RastPort, Rectangle};
 use crate::exec::lists;
 use crate::exec::types::{List, Node};
-use crate::gadtools::GADTOOLS;
 use crate::gadtools::labels::PLACETEXT_ABOVE;
 use crate::guest::layout;
-use crate::intuition::boopsi::types::DrawInfo;
 use crate::intuition::read_box;
-
-declare! {
-    routines of GADTOOLS {
-        4 ItemHookReturned(answer: u32 = D0, message: Ptr<LvDrawMsg> = A0) -> () = item_hook_returned;
-    }
-}
 
 const DEFAULT_SCROLL_WIDTH: i16 = 16;
 /// As an item's number.
@@ -26,13 +16,6 @@ const NONE: u16 = !0;
 const DETACHED: u32 = !0;
 /// More than a screen has room for.
 const MAX_ROWS: i32 = 256;
-
-const LV_DRAW: u32 = 0x202;
-const LVCB_UNKNOWN: u32 = 1;
-const LVR_NORMAL: u32 = 0;
-const LVR_SELECTED: u32 = 1;
-const LVR_NORMALDISABLED: u32 = 2;
-const LVR_SELECTEDDISABLED: u32 = 8;
 
 layout! {
     /// `pointed` is the item under the mouse while the button is down.
@@ -52,17 +35,6 @@ layout! {
         158 is_read_only: u8,
         159 shows_selected: u8,
         160 is_scrolling: u8,
-    }
-
-    /// The fields after `state` are ours.
-    LvDrawMsg[32] {
-        0 method: u32,
-        4 rast_port: Ptr<RastPort>,
-        8 draw_info: Ptr<DrawInfo>,
-        12 bounds: Rectangle,
-        20 state: u32,
-        24 listview: Ptr<Listview>,
-        28 node: Ptr<Node>,
     }
 }
 
@@ -113,33 +85,6 @@ impl Ptr<Listview> {
         Gt::recognise(os, os.get(self.string())).filter(|it| os.get(it.kind()) == STRING_KIND).map(Ptr::cast)
     }
 
-    fn paint_item(
-        self,
-        os: &mut Context,
-        canvas: &mut Canvas,
-        node: Ptr<Node>,
-        is_marked: bool,
-        area: Area,
-    ) -> Result<()> {
-        let Some(hook) = os.get(self.hook()).non_null() else { return paint_name(os, canvas, node, is_marked, area) };
-        let (message, rast_port) =
-            (canvas.orders.scratch::<LvDrawMsg>(os)?, canvas.orders.borrow(os, canvas.rast_port)?);
-        let states = match self.common().is_disabled(os) {
-            true => [LVR_NORMALDISABLED, LVR_SELECTEDDISABLED],
-            false => [LVR_NORMAL, LVR_SELECTED],
-        };
-        os.set(message.method(), LV_DRAW);
-        os.set(message.rast_port(), rast_port);
-        os.set(message.draw_info(), os.get(self.common().draw_info()));
-        Rect::sized(area[0], area[1], area[2], area[3]).write(os, message.bounds());
-        os.set(message.state(), states[usize::from(is_marked)]);
-        os.set(message.listview(), self);
-        os.set(message.node(), node);
-        canvas.orders.hook(os, hook, node, message);
-        canvas.orders.routine(&ItemHookReturned, message);
-        Ok(())
-    }
-
     /// The mouse button is down in the list itself. Above or below it, each tick scrolls by a line.
     fn point(self, os: &mut Context, input: Input, parts: &Parts, count: usize) -> bool {
         let row = (input.mouse[1] - parts.room[1]).div_euclid(parts.pitch);
@@ -152,25 +97,6 @@ impl Ptr<Listview> {
         let item = item.clamp(0, count as i32 - 1);
         self.reveal(os, item, parts.rows) | (os.replace(self.pointed(), item as u16) != item as u16)
     }
-}
-
-fn paint_name(os: &mut Context, canvas: &mut Canvas, node: Ptr<Node>, is_marked: bool, area: Area) -> Result<()> {
-    let [face, ink] = face_pens(is_marked).map(|pen| canvas.colour(pen));
-    canvas.fill(os, face, area);
-    canvas.write(os, ink, &os.text_bytes(os.get(node.name())), inset(area, [2, 0]), 0, true).map(drop)
-}
-
-/// A hook that does not know the method leaves the item to be drawn as usual.
-fn item_hook_returned(os: &mut Context, answer: u32, message: Ptr<LvDrawMsg>) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
-    if answer == LVCB_UNKNOWN {
-        let (bounds, gadget) = (Rect::read(os, message.bounds()), os.get(message.listview()).common());
-        let area = [bounds.left, bounds.top, bounds.width(), bounds.height()];
-        let is_marked = matches!(os.get(message.state()), LVR_SELECTED | LVR_SELECTEDDISABLED);
-        let mut canvas = Canvas::new(os, &mut orders, gadget, os.get(message.rast_port()), area)?;
-        paint_name(os, &mut canvas, os.get(message.node()), is_marked, area)?;
-    }
-    orders.run(os, ())
 }
 
 impl Control for Ptr<Listview> {
@@ -260,7 +186,7 @@ impl Control for Ptr<Listview> {
         for (row, item) in (0..rows).zip(top..NONE).filter(|(_, item)| is_all || changed.contains(item)) {
             let area = [left, first_top + row * pitch, width, os.get(self.item_height()).into()];
             match nodes.get(usize::from(item)) {
-                Some(&node) => self.paint_item(os, canvas, node, item == marked, area)?,
+                Some(&node) => list_item::paint(os, canvas, os.get(self.hook()), node, item == marked, area)?,
                 None if canvas.is_whole => break,
                 None => canvas.fill(os, canvas.colour(BACKGROUNDPEN), area),
             }

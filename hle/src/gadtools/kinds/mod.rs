@@ -2,7 +2,8 @@
 
 mod buttons;
 mod cycle;
-pub mod listview;
+pub mod list_item;
+mod listview;
 mod mx;
 mod palette;
 mod scroll_bar;

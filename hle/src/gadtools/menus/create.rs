@@ -111,15 +111,15 @@ fn build(os: &mut Context, plan: &Plan, pen: u8) -> Result<Option<Ptr>> {
         match level {
             NM_TITLE => {
                 make_title(os, title, new);
-                links[index + 1] = title.first_item().cast();
+                links[index + 1] = title.public().first_item().cast();
             }
             NM_ITEM => {
                 make_item(os, item, new, pen);
-                (links[index + 1], parent) = (item.sub_item().cast(), item);
+                (links[index + 1], parent) = (item.public().sub_item().cast(), item);
             }
             _ => {
                 make_item(os, item, new, pen);
-                if os.get(parent.flags()) & ITEMTEXT != 0 {
+                if os.get(parent.public().flags()) & ITEMTEXT != 0 {
                     os.set(parent.arrow(), ARROW);
                     add_hint(os, parent, Text(parent.arrow()), pen);
                 }
@@ -131,24 +131,24 @@ fn build(os: &mut Context, plan: &Plan, pen: u8) -> Result<Option<Ptr>> {
 }
 
 fn make_title(os: &mut Context, title: Ptr<Title>, new: Ptr<NewMenu>) {
-    os.set(title.flags(), os.get(new.flags()) ^ MENUENABLED);
-    os.set(title.name(), os.get(new.label()));
+    os.set(title.public().flags(), os.get(new.flags()) ^ MENUENABLED);
+    os.set(title.public().name(), os.get(new.label()));
     os.set(title.user_data(), os.get(new.user_data()));
 }
 
 fn make_item(os: &mut Context, item: Ptr<Item>, new: Ptr<NewMenu>, pen: u8) {
     let (label, key, given) = (os.get(new.label()), os.get(new.comm_key()), os.get(new.flags()));
-    os.set(item.mutual_exclude(), os.get(new.mutual_exclude()));
+    os.set(item.public().mutual_exclude(), os.get(new.mutual_exclude()));
     os.set(item.user_data(), os.get(new.user_data()));
-    os.set(item.item_fill(), item.label().cast());
+    os.set(item.public().item_fill(), item.label().cast());
     if label.raw() == NM_BARLABEL {
-        os.set(item.flags(), HIGHFLAGS);
+        os.set(item.public().flags(), HIGHFLAGS);
         os.set(item.bar().plane_on_off(), pen);
         return;
     }
     let mut flags = (given ^ ITEMENABLED) & !(ITEMTEXT | COMMSEQ | HIGHFLAGS) | HIGHCOMP;
     if os.get(new.kind()) & MENU_IMAGE != 0 {
-        os.set(item.item_fill(), label.0);
+        os.set(item.public().item_fill(), label.0);
     } else {
         flags |= ITEMTEXT;
         os.set(item.label().front_pen(), pen);
@@ -160,10 +160,10 @@ fn make_item(os: &mut Context, item: Ptr<Item>, new: Ptr<NewMenu>, pen: u8) {
             add_hint(os, item, key, pen);
         } else if os.get(key.0) != 0 {
             flags |= COMMSEQ;
-            os.set(item.command(), os.get(key.0));
+            os.set(item.public().command(), os.get(key.0));
         }
     }
-    os.set(item.flags(), flags);
+    os.set(item.public().flags(), flags);
 }
 
 /// A second text, at the item's right edge.

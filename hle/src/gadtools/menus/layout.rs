@@ -3,22 +3,24 @@
 use super::*;
 use crate::drawing::types::{TextAttr, TextFont};
 use crate::gadtools::tags::*;
-use crate::gadtools::visual::{VisualInfo, text_width};
+use crate::gadtools::visual::{VisualInfo, line_of, text_width};
 use crate::graphics::chain;
+use crate::intuition::boopsi::system_art::Glyph;
 use crate::intuition::types::{BARDETAILPEN, SCREENHIRES, Screen};
 use crate::intuition::{imagery, write_box};
 use crate::support::tags::Tags;
 
 declare! {
     functions {
-        -60 LayoutMenuItemsA(first: Ptr<Item> = A0, info: Ptr<VisualInfo> = A1, tags: Ptr = A2) -> bool = layout_items;
-        -66 LayoutMenusA(first: Ptr<Title> = A0, info: Ptr<VisualInfo> = A1, tags: Ptr = A2) -> bool = layout_menus;
+        -60 LayoutMenuItemsA(first: Ptr<MenuItem> = A0, info: Ptr<VisualInfo> = A1, tags: Ptr = A2) -> bool = layout_items;
+        -66 LayoutMenusA(first: Ptr<Menu> = A0, info: Ptr<VisualInfo> = A1, tags: Ptr = A2) -> bool = layout_menus;
     }
 }
 
-/// CHECKWIDTH and COMMWIDTH, then their LOW forms.
-const HIRES_WIDTHS: [i32; 2] = [19, 27];
-const LORES_WIDTHS: [i32; 2] = [13, 16];
+/// The height of the checkmark and the Amiga key in the old look. In the new, they are as tall as the font.
+const OLD_SYMBOL_HEIGHT: i32 = 8;
+/// After either of them.
+const SYMBOL_GAP: i32 = 4;
 /// Between an item's edge and its text.
 const MARGIN: i32 = 2;
 const BAR_HEIGHT: i32 = 6;
@@ -37,12 +39,12 @@ struct Style {
     line_height: i32,
 }
 
-fn layout_menus(os: &mut Context, first: Ptr<Title>, info: Ptr<VisualInfo>, tags: Ptr) -> Result<bool> {
+fn layout_menus(os: &mut Context, first: Ptr<Menu>, info: Ptr<VisualInfo>, tags: Ptr) -> Result<bool> {
     let Some(style) = Style::new(os, info, &Tags::read(os, tags)?)? else { return Ok(false) };
     let (font, mut left) = (os.get(info.font()), 0);
     let space = i32::from(os.get(font.x_size()));
-    for title in chain(os, first, Ptr::<Title>::next)?.into_iter().take(MAX_MENUS) {
-        let width = text_width(os, font, &os.text_bytes(os.get(title.name()))) + space;
+    for title in chain(os, first, Ptr::<Menu>::next)?.into_iter().take(MAX_MENUS) {
+        let width = text_width(os, font, &line_of(os, os.get(title.name()))) + space;
         write_box(os, title.bounds(), [left, 0, width, os.get(style.screen.bar_height()).into()]);
         style.lay_out_menu(os, os.get(title.first_item()), Some(title))?;
         left += width + space;
@@ -50,14 +52,14 @@ fn layout_menus(os: &mut Context, first: Ptr<Title>, info: Ptr<VisualInfo>, tags
     Ok(true)
 }
 
-fn layout_items(os: &mut Context, first: Ptr<Item>, info: Ptr<VisualInfo>, tags: Ptr) -> Result<bool> {
+fn layout_items(os: &mut Context, first: Ptr<MenuItem>, info: Ptr<VisualInfo>, tags: Ptr) -> Result<bool> {
     let tags = Tags::read(os, tags)?;
     let Some(style) = Style::new(os, info, &tags)? else { return Ok(false) };
     style.lay_out_menu(os, first, tags.get(GTMN_MENU).and_then(Ptr::non_null)).map(|()| true)
 }
 
-fn items(os: &Context, first: Ptr<Item>, limit: usize) -> Result<Vec<Ptr<Item>>> {
-    Ok(chain(os, first, Ptr::<Item>::next)?.into_iter().take(limit).collect())
+fn items(os: &Context, first: Ptr<MenuItem>, limit: usize) -> Result<Vec<Ptr<MenuItem>>> {
+    Ok(chain(os, first, Ptr::<MenuItem>::next)?.into_iter().take(limit).collect())
 }
 
 fn word(os: &Context, at: Ptr<i16>) -> i32 {
@@ -72,19 +74,25 @@ impl Style {
         let screen = os.get(info.screen());
         let attr = tags.get(GTMN_TEXT_ATTR).and_then(Ptr::non_null).unwrap_or_else(|| os.get(screen.font()));
         let Some(font) = imagery::find_font(os, attr)? else { return Ok(None) };
-        let usual = if os.get(screen.flags()) & SCREENHIRES != 0 { HIRES_WIDTHS } else { LORES_WIDTHS };
-        let images = [GTMN_CHECKMARK, GTMN_AMIGA_KEY].map(|tag| tags.get(tag).and_then(Ptr::<Image>::non_null));
-        let [check_width, amiga_key_width] =
-            [0, 1].map(|i| images[i].map_or(usual[i], |image| word(os, image.bounds().width()) + MARGIN));
-        let tallest = images.into_iter().flatten().map(|image| word(os, image.bounds().height())).fold(8, i32::max);
+        let (is_new_look, font_height): (bool, i32) =
+            (tags.get(GTMN_NEW_LOOK_MENUS).unwrap_or(false), os.get(font.y_size()).into());
+        let symbol = |tag, glyph: Glyph| match tags.get(tag).and_then(Ptr::<Image>::non_null) {
+            Some(image) => [image.bounds().width(), image.bounds().height()].map(|at| word(os, at)),
+            None => {
+                let height = if is_new_look { font_height } else { OLD_SYMBOL_HEIGHT };
+                glyph.size(os.get(screen.flags()) & SCREENHIRES == 0, height)
+            }
+        };
+        let symbols = [symbol(GTMN_CHECKMARK, Glyph::MenuCheck), symbol(GTMN_AMIGA_KEY, Glyph::AmigaKey)];
+        let [check_width, amiga_key_width] = symbols.map(|[width, _]| width + SYMBOL_GAP);
         let new_look_pen = os.get(os.get(os.get(info.draw_info()).pens()).index(BARDETAILPEN)) as u8;
         let pen = tags.get::<u32>(GTMN_FRONT_PEN).and_then(|pen| pen.try_into().ok());
-        let pen = pen.or(tags.get(GTMN_NEW_LOOK_MENUS).unwrap_or(false).then_some(new_look_pen));
-        let line_height = tallest.max(os.get(font.y_size()).into()) + 1;
+        let pen = pen.or(is_new_look.then_some(new_look_pen));
+        let line_height = font_height.max(symbols[0][1]).max(symbols[1][1]) + 1;
         Ok(Some(Self { screen, attr, font, pen, check_width, amiga_key_width, line_height }))
     }
 
-    fn lay_out_menu(&self, os: &mut Context, first: Ptr<Item>, title: Option<Ptr<Title>>) -> Result<()> {
+    fn lay_out_menu(&self, os: &mut Context, first: Ptr<MenuItem>, title: Option<Ptr<Menu>>) -> Result<()> {
         let [left, width] =
             title.map_or([0, 0], |title| [title.bounds().left(), title.bounds().width()].map(|at| word(os, at)));
         let origin = [left + i32::from(os.get(self.screen.bar_h_border())), self.panel_top(os)];
@@ -105,7 +113,14 @@ impl Style {
     }
 
     /// Items count from `origin` on the screen. They start at `offset` from it, or as near as the screen allows.
-    fn lay_out_panel(&self, os: &mut Context, all: &[Ptr<Item>], origin: [i32; 2], offset: [i32; 2], min_width: i32) {
+    fn lay_out_panel(
+        &self,
+        os: &mut Context,
+        all: &[Ptr<MenuItem>],
+        origin: [i32; 2],
+        offset: [i32; 2],
+        min_width: i32,
+    ) {
         let limits = [word(os, self.screen.width()) - TRIM[0], word(os, self.screen.height()) - TRIM[1]];
         let (room, mut columns, mut used) = (limits[1] - self.panel_top(os), Vec::<Vec<_>>::new(), 0);
         for &item in all {
@@ -137,7 +152,7 @@ impl Style {
         os.charge(1000 * all.len() as u32);
     }
 
-    fn height(&self, os: &Context, item: Ptr<Item>) -> i32 {
+    fn height(&self, os: &Context, item: Ptr<MenuItem>) -> i32 {
         match Fill::of(os, item) {
             Fill::Text(_) | Fill::Nothing => self.line_height,
             Fill::Bar => BAR_HEIGHT,
@@ -145,16 +160,16 @@ impl Style {
         }
     }
 
-    fn indent(&self, os: &Context, item: Ptr<Item>) -> i32 {
+    fn indent(&self, os: &Context, item: Ptr<MenuItem>) -> i32 {
         MARGIN + if os.get(item.flags()) & CHECKIT != 0 { self.check_width } else { 0 }
     }
 
     fn width_of(&self, os: &Context, text: Ptr<IntuiText>) -> i32 {
-        text_width(os, self.font, &os.text_bytes(os.get(text.text())))
+        text_width(os, self.font, &line_of(os, os.get(text.text())))
     }
 
     /// Room for the widest label, and beside it for the widest key or hint.
-    fn column_width(&self, os: &Context, column: &[Ptr<Item>]) -> i32 {
+    fn column_width(&self, os: &Context, column: &[Ptr<MenuItem>]) -> i32 {
         let (mut labels, mut keys) = (0, 0);
         for &item in column {
             let (label, hint) = match Fill::of(os, item) {
@@ -171,7 +186,7 @@ impl Style {
         labels + MARGIN + if keys > 0 { keys + i32::from(os.get(self.font.x_size())) } else { 0 }
     }
 
-    fn place_imagery(&self, os: &mut Context, item: Ptr<Item>, width: i32) {
+    fn place_imagery(&self, os: &mut Context, item: Ptr<MenuItem>, width: i32) {
         match Fill::of(os, item) {
             Fill::Text(label) => {
                 self.place_text(os, label, self.indent(os, item));
@@ -180,8 +195,8 @@ impl Style {
                 }
             }
             Fill::Bar => {
-                write_box(os, item.bar().bounds(), [MARGIN, 2, width - 2 * MARGIN, 2]);
-                self.pen.inspect(|&pen| os.set(item.bar().plane_on_off(), pen));
+                write_box(os, item.cast::<Item>().bar().bounds(), [MARGIN, 2, width - 2 * MARGIN, 2]);
+                self.pen.inspect(|&pen| os.set(item.cast::<Item>().bar().plane_on_off(), pen));
             }
             Fill::Image(image) => os.set(image.bounds().left(), self.indent(os, item) as i16),
             Fill::Nothing => {}
@@ -205,11 +220,11 @@ enum Fill {
 }
 
 impl Fill {
-    fn of(os: &Context, item: Ptr<Item>) -> Self {
+    fn of(os: &Context, item: Ptr<MenuItem>) -> Self {
         match os.get(item.item_fill()) {
             fill if fill.is_null() => Self::Nothing,
             fill if os.get(item.flags()) & ITEMTEXT != 0 => Self::Text(fill.cast()),
-            fill if fill == item.bar().cast() => Self::Bar,
+            fill if fill == item.cast::<Item>().bar().cast() => Self::Bar,
             fill => Self::Image(fill.cast()),
         }
     }

@@ -3,7 +3,7 @@
 mod paint;
 mod panel;
 pub mod session;
-mod types;
+pub mod types;
 
 use self::types::*;
 use super::idcmp::{self, Note};
