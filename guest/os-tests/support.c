@@ -147,6 +147,7 @@ static void condition_codes(void)
     CHECK(OBSERVE(ffp, -72, .d0 = ONE, .d1 = TWO) == (ONE | 0x80) && flags == NEGATIVE);
     CHECK(OBSERVE(ffp, -72, .d0 = ONE, .d1 = ONE) == 0 && flags == ZERO);
     CHECK(OBSERVE(ffp, -78, .d0 = LARGEST, .d1 = TWO) == LARGEST && flags == OVERFLOW);
+    CHECK(OBSERVE(ffp, -84, .d0 = 0, .d1 = 0x80) == 0 && flags == ZERO);
     CHECK(OBSERVE(ffp, -42, .d0 = ONE, .d1 = TWO) == 1 && flags == NEGATIVE);
     CHECK(OBSERVE(doubles, -42, .d0 = 0x3ff00000, .d2 = 0x3ff00000, .d3 = 1) == -1u && flags == NEGATIVE);
     CHECK(OBSERVE(doubles, -66, .d1 = 1, .d3 = 2) == 0 && d1 == 3 && flags == 0);
