@@ -29,7 +29,7 @@ pub struct BootOptions {
     /// Answer a missing OS function with this value, such as intuition.library:-678=0
     #[arg(long, value_name = "LIBRARY:OFFSET=V", value_parser = stub)]
     stub: Vec<Stub>,
-    /// Answer every missing OS function with 0, and list them at the end
+    /// Answer every missing OS function with 0, and list them at the end; stand in for absent fonts
     #[arg(long)]
     keep_going: bool,
     /// At the end of the run, say what every task is doing or waiting for

@@ -5,6 +5,7 @@
 pub mod files;
 mod findings;
 mod hardware;
+pub mod libraries;
 mod pictures;
 mod rig;
 mod states;
@@ -66,6 +67,13 @@ fn damaged_icons() {
     let seeds = files::seeds();
     assert_eq!(seeds.iter().position(|seed| !files::run(seed)), None);
     survives_changes(3000, files::run, &seeds);
+}
+
+#[test]
+fn damaged_fonts_iff_files_and_catalogs() {
+    let seeds = libraries::seeds();
+    assert_eq!(seeds.iter().position(|seed| !libraries::run(seed)), None);
+    survives_changes(80, libraries::run, &seeds);
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod dos;
 mod drawing;
 mod faults;
 mod gadtools;
+mod libraries;
 mod programs;
 mod screens;
 mod system;

@@ -11,14 +11,21 @@ const MACHINES: [&[&str]; 4] = [
 ];
 
 pub fn passes_everywhere(program: &str) {
-    let scratch = Scratch::new();
-    let disc = disc(&scratch, program, &[]);
+    passes_everywhere_with(program, &[]);
+}
+
+/// With these files on the disc too. Gives the notices of the last run.
+pub fn passes_everywhere_with(program: &str, files: &[(&str, &[u8])]) -> String {
+    let (scratch, mut notices) = (Scratch::new(), String::new());
+    let disc = disc(&scratch, program, files);
     for machine in MACHINES {
         let run = headless(&disc, FRAMES).args(machine).run().succeeds();
         let words: Vec<_> = run.stdout.split_whitespace().collect();
         let passed = matches!(words[..], [passed, "of", all, "checks", "passed"] if passed == all);
         assert!(passed, "{program} on {machine:?}:\n{}{}", run.stdout, run.stderr);
+        notices = run.stderr;
     }
+    notices
 }
 
 #[test]

@@ -8,6 +8,7 @@ pub mod contents;
 pub mod font_file;
 mod open;
 mod scale;
+mod stand_in;
 pub mod types;
 
 use self::types::{DiskFontBase, DiskFontHeader, TFE1_UNLOADABLE};

@@ -3,7 +3,7 @@
 use super::contents::{self, Contents, dpi_tags};
 use super::font_file::FontFile;
 use super::types::*;
-use super::{publish, scale};
+use super::{publish, scale, stand_in};
 use crate::dos::errors::split;
 use crate::dos::paths::{self, Object};
 use crate::dos::segments::{self, LoadSeg};
@@ -33,6 +33,7 @@ const MAX_FAILURES: u32 = 16;
 enum Place {
     Memory(Font),
     File(String),
+    StandIn,
 }
 
 /// Reads a contents file. A damaged one gives a notice.
@@ -45,8 +46,8 @@ pub fn read_contents(os: &mut Context, file: &Object) -> Result<Option<Contents>
     Ok(parsed.ok())
 }
 
-/// The sizes that the first contents file of this name lists.
-fn sizes_on_media(os: &mut Context, name: &str) -> Result<Vec<(Attributes, Place)>> {
+/// The sizes that the first contents file of this name lists, if there is such a file.
+fn sizes_on_media(os: &mut Context, name: &str) -> Result<Option<Vec<(Attributes, Place)>>> {
     // Nobody has installed a program's fonts, so they are looked for beside it too.
     let places: &[&str] = match name {
         _ if name.contains(':') => &[""],
@@ -55,15 +56,15 @@ fn sizes_on_media(os: &mut Context, name: &str) -> Result<Vec<(Attributes, Place
     };
     for path in places.iter().map(|place| format!("{place}{name}")) {
         let Ok(file) = split(paths::find_file(os, &path))? else { continue };
-        let Some(contents) = read_contents(os, &file)? else { continue };
+        let contents = read_contents(os, &file)?.unwrap_or_default();
         let directory = &path[..path.len() - names::file_part(&path).len()];
         let sizes = contents.sizes.into_iter().map(|size| {
             let attributes = Attributes { flags: size.attributes.flags | FPF_DISKFONT, ..size.attributes };
             (attributes, Place::File(names::joined(directory, &size.file)))
         });
-        return Ok(sizes.collect());
+        return Ok(Some(sizes.collect()));
     }
-    Ok(Vec::new())
+    Ok(None)
 }
 
 fn may_scale(wanted: &Attributes) -> bool {
@@ -81,24 +82,31 @@ fn open(os: &mut Context, request: Ptr<TextAttr>, failures: u32) -> Result<Flow<
         }
     }
     let is_perfect = fonts.iter().any(|(attributes, _)| wanted.weigh(attributes) == MAXFONTMATCHWEIGHT);
+    let mut why = "could not be loaded";
     if !is_perfect && failures < MAX_FAILURES {
-        let mut files = sizes_on_media(os, &name)?;
-        files.sort_by_key(|(attributes, _)| rank(&wanted, attributes));
-        fonts.extend(files.into_iter().skip(failures as usize));
+        if let Some(mut files) = sizes_on_media(os, &name)? {
+            files.sort_by_key(|(attributes, _)| rank(&wanted, attributes));
+            fonts.extend(files.into_iter().skip(failures as usize));
+        } else if stand_in::is_workbench_font(&name) || os.options.keep_going && fonts.is_empty() {
+            fonts.push((stand_in::attributes(&wanted), Place::StandIn));
+        } else {
+            why = "is neither built in nor on the disc; to go on with the built-in letters, try --keep-going";
+        }
     }
     let font = match fonts.into_iter().min_by_key(|(attributes, _)| rank(&wanted, attributes)) {
-        Some((_, Place::Memory(font))) => finish(os, font, &wanted)?,
+        Some((_, Place::Memory(font))) => Some(font),
         Some((_, Place::File(path))) => {
             let path = memory::require_text(os, &path)?;
             let call = Call::vector(os.base(&DOS), LoadSeg).with(Reg::D1, path);
             return Ok(Flow::call(call, FontFileLoaded(request, path, failures)));
         }
-        None => {
-            let why = if failures == 0 { "is neither built in nor on the disc" } else { "could not be loaded" };
-            os.notice(format!("OpenDiskFont: the font {name:?} of size {} {why}", wanted.y_size));
-            Ptr::NULL
-        }
+        Some((_, Place::StandIn)) => stand_in::make(os, &name, &wanted)?,
+        None => None,
     };
+    let font = font.map(|font| finish(os, font, &wanted)).transpose()?.unwrap_or_else(|| {
+        os.notice(format!("OpenDiskFont: the font {name:?} of size {} {why}", wanted.y_size));
+        Ptr::NULL
+    });
     Ok(drive::answer(os, font))
 }
 
