@@ -50,6 +50,9 @@ pub struct Drive {
     head: (u32, ColourClock),
     /// The drive is reading on from `head`, with this many colour clocks to a sector.
     streaming: Option<u64>,
+    /// The disc turns at single speed, as sound needs.
+    #[serde(default)]
+    single_speed: bool,
     play: Option<Play>,
     paused: bool,
     instant_seeks: bool,
@@ -68,6 +71,7 @@ impl Drive {
             now: 0,
             head: (0, 0),
             streaming: None,
+            single_speed: false,
             play: None,
             paused: false,
             instant_seeks: false,
@@ -145,6 +149,7 @@ impl Drive {
     /// Passes the head over some sectors, after the reads already ordered.
     pub fn read(&mut self, start: u32, sectors: u32, double_speed: bool) -> ColourClock {
         let each = self.rate / if double_speed { 150 } else { 75 };
+        self.single_speed = !double_speed;
         let (head, reached) = self.head;
         let by_reading_on = start
             .checked_sub(head)
@@ -160,7 +165,11 @@ impl Drive {
     /// the sound starts.
     pub fn play(&mut self, start: u32, end: u32) -> ColourClock {
         let first = if self.stride < 0 { end.saturating_sub(1).max(start) } else { start };
-        let begins = self.seek(first);
+        self.seek(first);
+        if !std::mem::replace(&mut self.single_speed, true) && !self.instant_seeks {
+            self.head.1 += seek::SLOW_DOWN_MILLISECONDS * self.rate / 1000;
+        }
+        let begins = self.head.1;
         self.play = Some(Play::new(start..end, self.sample_at(begins), self.pace()).starting_at(first));
         begins
     }

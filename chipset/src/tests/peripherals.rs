@@ -118,6 +118,20 @@ fn the_drive_takes_a_real_cd32s_time() {
     assert_eq!(((after - before) * 1000).div_ceil(SECOND), 1000);
 }
 
+/// The times are a real PAL CD32's for a second of sound, from Copperline's `cd32-probe`.
+#[test]
+fn sound_starts_once_the_disc_has_slowed_down() {
+    let mut chipset = Chipset::new(Hardware { generation: Generation::Aga, video: VideoStandard::Pal }, Stepping::Fast);
+    let drive = chipset.drive();
+    for (sector, measured) in [(11_000, 2243), (101_000, 2697), (201_000, 2858)] {
+        let before = drive.read(1000, 1, true);
+        let begins = drive.play(sector, sector + 75);
+        let milliseconds = (begins - before) * 1000 / SECOND + 1000;
+        assert!(milliseconds.abs_diff(measured) < measured / 20, "{milliseconds} ms at {sector}");
+        assert_eq!(drive.play(sector, sector + 75), begins, "it has no need to slow down again");
+    }
+}
+
 /// Each sample holds its sector's number on the left, and its place in the sector on the right.
 struct Numbered;
 
