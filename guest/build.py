@@ -73,6 +73,10 @@ TARGETS: dict[str, Callable[[], bytes]] = {
     "libs-shim/disc/Skyline.ilbm": backdrop.skyline,
     "libs-shim/disc/Intro.sty": animation.intro,
     **{f"tests/os/disc/c/{name}": os_test(name) for name in OS_TESTS},
+    "tests/os/disc/c/survey": program(
+        *(f"os-tests/{source}" for source in ("entry/registers.S", "start.S", "check.c", "entry/survey.c")),
+        flags=("-Os", "-fno-strict-aliasing"),
+    ),
     "tests/os/disc/Libs/outer.library": os_test_library("outer", 'OPENS="middle.library"'),
     "tests/os/disc/Libs/middle.library": os_test_library("middle", 'OPENS="inner.library"', "LAZY"),
     "tests/os/disc/Libs/inner.library": os_test_library("inner"),

@@ -66,6 +66,11 @@ impl Fault {
         Self { message: fault.to_string(), bad_input: fault.is_bad_input() }
     }
 
+    pub(crate) fn stack_overflow(overflow: &str, then: Option<&Self>) -> Self {
+        let then = then.map(|fault| format!("; then {}", fault.message.trim_start_matches("guest crash: ")));
+        Self { message: format!("guest crash: {overflow}{}", then.unwrap_or_default()), bad_input: false }
+    }
+
     pub(crate) fn halted(place: &str) -> Self {
         let message = format!("the CPU halted at {place}: an exception met an odd stack pointer or an odd handler");
         Self { message, bad_input: false }

@@ -54,6 +54,11 @@ impl Hardware {
         if self.ntsc { 3_579_545 } else { 3_546_895 }
     }
 
+    /// Of the machines that there are, only the A1200 has one.
+    pub(crate) fn has_gayle(&self) -> bool {
+        self.aga && !self.akiko
+    }
+
     /// Lines in a long frame.
     pub(crate) fn lines(&self) -> u16 {
         if self.ntsc { 263 } else { 313 }

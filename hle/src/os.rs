@@ -182,6 +182,11 @@ impl Os {
         crate::shortfalls::verdict::blame(&self.context(board), ending)
     }
 
+    /// Describes runaway recursion, if a stack shows it. Unless the guest has crashed, a small overflow does not count.
+    pub fn stack_overflow(&mut self, board: &mut dyn Board, has_crashed: bool) -> Option<String> {
+        exec::overflow::describe(&self.context(board), has_crashed)
+    }
+
     /// The address to which a process returns when it has no more to do.
     pub fn process_exit(&self) -> u32 {
         dos::spawn::ProcessExit.address().address()

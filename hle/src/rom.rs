@@ -237,6 +237,9 @@ impl Image {
         self.put(tag.match_word(), &RTC_MATCHWORD.to_be_bytes());
         self.put_address(tag.match_tag(), tag);
         self.put_address(tag.end_skip(), tag.after::<u8>(MODULE_SIZE));
+        let (priority, flags) = module.start_order();
+        self.put(tag.pri(), &priority.to_be_bytes());
+        self.put(tag.flags(), &[flags]);
         self.put(tag.version(), &[module.version]);
         self.put(tag.kind(), &[module.kind]);
         self.put_address(tag.name(), module.name_in_rom().0);

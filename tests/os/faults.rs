@@ -87,6 +87,14 @@ fn a_missing_function_is_named_with_its_caller() {
 }
 
 #[test]
+fn a_recoverable_alert_returns() {
+    let scratch = Scratch::new();
+    // move.l #$00038009,d7, and afterwards moveq #7,d0
+    let game = scratch.write("Game", program(&[EXEC_BASE, &[0x2E3C, 3, 0x8009], &call(-108), &[0x7007], RTS]));
+    headless(game, FRAMES).arg("--guest-status").run().exits(7, &["recoverable alert $00038009 from Game+0xa"]);
+}
+
+#[test]
 fn an_alert_stops_the_run() {
     // move.l #$80031234,d7
     stops(&[EXEC_BASE, &[0x2E3C, 0x8003, 0x1234], &call(-108), RTS], &["alert $80031234", "Game+0xa"]);

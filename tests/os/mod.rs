@@ -5,10 +5,12 @@ mod boot;
 mod devices;
 mod dos;
 mod drawing;
+mod entry;
 mod faults;
 mod gadtools;
 mod libraries;
 mod programs;
+mod recursion;
 mod screens;
 mod system;
 

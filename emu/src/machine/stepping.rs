@@ -10,6 +10,9 @@ use crate::computer::{Pace, Pause};
 use crate::cpu::{ADDRESS_MASK, CpuModel};
 use crate::error::Fault;
 
+/// Runaway recursion leaves a trail that lasts, so it is enough to look for one this seldom.
+const STACK_CHECK_FRAMES: u64 = 32;
+
 /// What the CPU did last in a [`Machine::step`] or [`Machine::advance`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -126,6 +129,9 @@ impl Machine {
         if frame_ended && self.os.is_none() {
             self.loads.at_end_of_frame(&mut self.computer);
         }
+        if self.fault.is_some() || frame_ended && self.frames().is_multiple_of(STACK_CHECK_FRAMES) {
+            self.check_stack();
+        }
 
         let exception = self.computer.cpu.take_exception();
         let kind = match pause {
@@ -143,6 +149,18 @@ impl Machine {
         self.computer.board.os_has_bus = true;
         self.fault = os.trap(&mut self.computer, address).err().map(Fault::from_os);
         self.computer.board.os_has_bus = false;
+    }
+
+    /// Stops a guest whose recursion has run away, or names that as the cause of its crash.
+    fn check_stack(&mut self) {
+        let Some(os) = self.os.as_mut().filter(|_| !self.fault.as_ref().is_some_and(Fault::is_bad_input)) else {
+            return;
+        };
+        let noted = self.computer.board.chipset.journal().len();
+        if let Some(overflow) = os.stack_overflow(&mut self.computer, self.fault.is_some()) {
+            self.fault = Some(Fault::stack_overflow(&overflow, self.fault.as_ref()));
+        }
+        self.computer.board.chipset.journal().truncate(noted);
     }
 
     /// The 68000's core fetches as it reads data. Its fetches are the words that follow on from `next`, in order, and

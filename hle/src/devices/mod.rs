@@ -1,7 +1,7 @@
 //! The drive, sound and input devices, and the CD32's libraries over them.
 
 mod audio;
-mod cd;
+pub mod cd;
 mod console;
 pub mod events;
 mod gameport;

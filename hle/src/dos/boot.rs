@@ -46,8 +46,9 @@ fn start(os: &mut Context, base: Ptr<DosLibrary>) -> DosResult<()> {
     let info = memory::require::<DosInfo>(os, DosInfo::SIZE)?;
     os.set(base.root(), root);
     os.set(root.info(), info.bptr());
-    cli::init(os)?;
     lists::new_list(os, root.cli_list());
+    cli::init(os)?;
+    link_bases(os, base)?;
     for semaphore in [info.dev_lock(), info.entry_lock(), info.delete_lock()] {
         semaphores::init_semaphore(os, semaphore);
     }
@@ -56,10 +57,20 @@ fn start(os: &mut Context, base: Ptr<DosLibrary>) -> DosResult<()> {
     if has_boot_block { strap::start(os) } else { mount_and_start(os) }
 }
 
+/// Programs take these from the base in place of opening them.
+fn link_bases(os: &mut Context, base: Ptr<DosLibrary>) -> Result<()> {
+    let request = crate::resources::timer::own_request(os)?;
+    os.set(base.time_req(), request);
+    os.set(base.utility_base(), os.base(&crate::support::utility::UTILITY));
+    os.set(base.intuition_base(), os.base(&crate::intuition::INTUITION));
+    super::bcpl::global_vector(os).map(drop)
+}
+
 /// That of `DF0:` if the media is a floppy disk, and otherwise that of `CD0:`.
 fn mount_boot_volume(os: &mut Context) -> DosResult<Ptr<MsgPort>> {
     floppies::mount(os)?;
     if os.media.floppy().is_none() {
+        crate::devices::cd::buffers::reserve_for_file_system(os)?;
         return mount(os, Handler::Disc, &["CD0"]);
     }
     let port = floppies::in_drive(os, 0).unwrap_or_default();

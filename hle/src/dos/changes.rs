@@ -5,7 +5,7 @@ use super::errors::{DosError, DosResult, done};
 use super::file_system::{Notes, below};
 use super::paths::{self, Found, Object};
 use super::types::*;
-use super::{locks, names, notify, ram_drive, time};
+use super::{locks, names, notify, ram_drive, ram_memory, time};
 use crate::guest::same_name;
 use crate::prelude::*;
 
@@ -75,7 +75,7 @@ fn create_dir(os: &mut Context, name: Text) -> DosResult<Bptr<FileLock>> {
 pub fn make_directory(os: &mut Context, found: Found) -> DosResult<Object> {
     let Found { object, info: None } = found else { return Err(DosError::ObjectExists.into()) };
     let date = time::now(os);
-    file_system(os, object.port)?.create(&object.path, true, date)?;
+    ram_memory::change(os, object.port, |files| files.create(&object.path, true, date))?;
     announce(os, &object).map(|()| object)
 }
 
@@ -89,7 +89,7 @@ pub fn delete(os: &mut Context, found: Found) -> DosResult<()> {
         return Err(DosError::DeleteProtected.into());
     }
     let object = locks::claim(os, object, true)?.object;
-    file_system(os, object.port)?.delete(&object.path)?;
+    ram_memory::change(os, object.port, |files| files.delete(&object.path))?;
     announce(os, &object)
 }
 

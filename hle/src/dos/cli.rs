@@ -34,6 +34,10 @@ pub fn init(os: &mut Context) -> DosResult<()> {
     let table = allocate(os, 4 * (MOST_CLIS + 1))?;
     os.set(table, MOST_CLIS);
     os.set(root(os).task_array(), table.bptr());
+    let node = allocate::<CliProcList>(os, CliProcList::SIZE)?;
+    os.set(node.first(), 1);
+    os.set(node.array(), table);
+    crate::exec::lists::add_tail(os, root(os).cli_list(), node.cast());
     Ok(())
 }
 

@@ -95,6 +95,7 @@ fn enter_command(os: &mut Context, entry: Ptr, top: Ptr, stack_size: u32) -> Flo
     os.push(callers_stack);
     os.push(stack_size);
     os.push(CommandReturned.address());
+    super::bcpl::set_entry_registers(os, entry);
     Flow::Jump(entry)
 }
 

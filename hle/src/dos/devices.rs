@@ -110,9 +110,7 @@ pub fn port_of(os: &mut Context, entry: Ptr<DosList>) -> DosResult<Ptr<MsgPort>>
 
 fn ram_drive_port(os: &mut Context, name: &str, startup: Ptr<FileSysStartupMsg>) -> DosResult<Ptr<MsgPort>> {
     let unit = os.get(startup.unit());
-    let mut handlers = os.state.dos.handlers.iter();
-    if let Some((&port, _)) = handlers.find(|(_, it)| matches!(it, Handler::RamDrive { unit: its, .. } if *its == unit))
-    {
+    if let Some((port, _)) = ram_drive::volume(os, unit) {
         return Ok(port);
     }
     let disk = ram_drive::open(os, unit, os.get(startup.environ()).ptr())?;

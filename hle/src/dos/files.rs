@@ -1,11 +1,11 @@
 //! Opening and closing files, the console and `NIL:`.
 
-use super::devices::{Handler, file_system};
+use super::devices::Handler;
 use super::errors::{DOSTRUE, DosError, DosResult, set_io_err, split};
 use super::locks::{self, Held};
 use super::paths::{self, Found, Object};
 use super::types::*;
-use super::{changes, objects, records, time};
+use super::{changes, objects, ram_memory, records, time};
 use crate::exec::allocation::free_vec;
 use crate::exec::types::MsgPort;
 use crate::prelude::*;
@@ -135,7 +135,7 @@ pub fn open_stream(
     };
     let (held, date) = (locks::claim(os, object, mode == MODE_NEWFILE)?, time::now(os));
     if create {
-        file_system(os, held.object.port)?.create(&held.object.path, false, date)?;
+        ram_memory::change(os, held.object.port, |files| files.create(&held.object.path, false, date))?;
     }
     Ok(Stream::File { held, position: 0, changed: create })
 }

@@ -4,6 +4,7 @@ pub mod actions;
 pub mod arguments;
 mod aros;
 pub mod assigns;
+pub mod bcpl;
 pub mod boot;
 pub mod changes;
 pub mod cli;
@@ -34,6 +35,7 @@ pub mod patterns;
 pub mod process;
 pub mod ram;
 pub mod ram_drive;
+pub mod ram_memory;
 pub mod read_args;
 pub mod records;
 pub mod requesters;
@@ -63,6 +65,7 @@ pub const PARTS: &[&[Entry]] = &[
     crate::shell::system::ENTRIES,
     crate::workbench::launch::ENTRIES,
     assigns::ENTRIES,
+    bcpl::ENTRIES,
     changes::ENTRIES,
     cli::ENTRIES,
     command::ENTRIES,

@@ -8,7 +8,7 @@ use spellbound_media::DateStamp;
 use super::errors::{DosError, DosResult};
 use super::file_system::{FileSystem, Info, Notes, Usage, below, split_path};
 use super::types::ID_DOS_DISK;
-use crate::guest::same_name;
+use crate::guest::{Ptr, same_name};
 use crate::stored::within;
 
 const LONGEST_NAME: usize = 30;
@@ -17,6 +17,8 @@ const LONGEST_PATH: usize = 1024;
 const OFS_DATA_HEADER: u32 = 24;
 /// The longwords of a header or extension block that do not list data blocks.
 const HEADER_LONGS: u32 = 56;
+/// What an entry of `RAM:` takes beside its data: a name, a date, links and the like.
+const ENTRY_SIZE: u32 = 96;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RamDisk {
@@ -31,6 +33,15 @@ pub struct RamDisk {
     last_key: u32,
     /// Since it was last saved.
     pub changed: bool,
+    /// The guest memory that `RAM:` holds.
+    #[serde(default)]
+    pub memory: Vec<Ptr>,
+    /// How large the footprint may grow in the change that is under way.
+    #[serde(skip)]
+    pub max_footprint: Option<u32>,
+    /// Whether ramdrive.device's blocks showed these files when they were last saved.
+    #[serde(default)]
+    pub matches_blocks: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -47,7 +58,18 @@ impl RamDisk {
     /// `block_size` is at least 256.
     pub fn new(name: &str, dos_type: u32, block_size: u32, blocks: u32) -> Self {
         let nodes = BTreeMap::from([(String::new(), Node { is_directory: true, ..Node::default() })]);
-        Self { name: name.into(), dos_type, block_size, blocks, nodes, last_key: 0, changed: false }
+        Self {
+            name: name.into(),
+            dos_type,
+            block_size,
+            blocks,
+            nodes,
+            last_key: 0,
+            changed: false,
+            memory: Vec::new(),
+            max_footprint: None,
+            matches_blocks: false,
+        }
     }
 
     /// Adds a node, whatever room is left. Its directory must be there.
@@ -88,8 +110,23 @@ impl RamDisk {
         bitmap + self.nodes.values().map(|node| self.blocks_for(node.data.len() as u32)).sum::<u32>()
     }
 
-    fn check_room(&self, blocks: u32) -> DosResult<()> {
-        if blocks > 0 && self.used() + blocks > self.blocks { Err(DosError::DiskFull.into()) } else { Ok(()) }
+    /// The bytes of memory that the entries would take.
+    pub fn footprint(&self) -> u32 {
+        self.nodes.values().skip(1).map(|node| ENTRY_SIZE + node.data.len() as u32).fold(0, u32::saturating_add)
+    }
+
+    pub fn erase(&mut self) {
+        self.nodes.retain(|path, _| path.is_empty());
+        self.changed = true;
+    }
+
+    /// Whether there is room for so many more blocks on a disk, or bytes in memory.
+    fn check_room(&self, blocks: u32, bytes: u32) -> DosResult<()> {
+        let is_full = match self.max_footprint {
+            Some(max) => self.footprint().saturating_add(bytes) > max,
+            None => blocks > 0 && self.used() + blocks > self.blocks,
+        };
+        if is_full { Err(DosError::DiskFull.into()) } else { Ok(()) }
     }
 }
 
@@ -133,7 +170,8 @@ impl FileSystem for RamDisk {
     }
 
     fn create(&mut self, path: &str, is_directory: bool, date: DateStamp) -> DosResult<()> {
-        self.check_room(u32::from(!self.nodes.contains_key(path)))?;
+        let entries = u32::from(!self.nodes.contains_key(path));
+        self.check_room(entries, entries * ENTRY_SIZE)?;
         self.insert(path, Node { is_directory, notes: Notes { date, ..Notes::default() }, ..Node::default() })?;
         self.changed = true;
         Ok(())
@@ -149,7 +187,8 @@ impl FileSystem for RamDisk {
     }
 
     fn resize(&mut self, path: &str, size: u32) -> DosResult<()> {
-        self.check_room(self.blocks_for(size).saturating_sub(self.blocks_for(self.node(path)?.data.len() as u32)))?;
+        let old = self.node(path)?.data.len() as u32;
+        self.check_room(self.blocks_for(size).saturating_sub(self.blocks_for(old)), size.saturating_sub(old))?;
         self.change(path).map(|node| node.data.resize(size as usize, 0))
     }
 
@@ -164,8 +203,8 @@ impl FileSystem for RamDisk {
     }
 
     fn format(&mut self, dos_type: u32) -> DosResult<()> {
-        self.nodes.retain(|path, _| path.is_empty());
-        (self.dos_type, self.changed) = (dos_type, true);
+        self.erase();
+        self.dos_type = dos_type;
         Ok(())
     }
 

@@ -14,6 +14,7 @@ use super::file_system::Notes;
 use super::ram::{Node, RamDisk};
 use super::types::{DosEnvec, ID_DOS_DISK};
 use crate::context::ADDRESS_SPACE;
+use crate::exec::types::MsgPort;
 use crate::prelude::*;
 use crate::saves::{self, Sections};
 
@@ -30,25 +31,35 @@ pub fn open(os: &mut Context, unit: u32, geometry: Ptr<DosEnvec>) -> DosResult<R
         os.notice(format!("ramdrive.device unit {unit} has an impossible geometry: check its mountlist"));
         return Err(DosError::DeviceNotMounted.into());
     };
+    let usable = blocks - os.get(geometry.reserved());
     let dos_type =
         Some(os.get(geometry.dos_type())).filter(|&it| it != 0 && os.get(geometry.table_size()) >= DE_DOSTYPE);
-    let mut disk = RamDisk::new(&format!("RAM_{unit}"), dos_type.unwrap_or(ID_DOS_DISK), block_size, blocks);
+    let mut disk = RamDisk::new(&format!("RAM_{unit}"), dos_type.unwrap_or(ID_DOS_DISK), block_size, usable);
     if let Some(sections) = saves::load(os, &save_name(unit))? {
         restore(&mut disk, &sections).ok_or_else(|| {
             saves::damaged(&saves::path_of(os.options, &save_name(unit)), "it does not hold a volume")
         })?;
     }
+    crate::resources::ramdrive::reserve(os, unit, geometry)?;
     Ok(disk)
 }
 
-/// The size of a block and the number that files can use.
-fn measure(os: &Context, geometry: Ptr<DosEnvec>) -> Option<(u32, u32)> {
+/// A unit's volume, if it has been started, with its handler's port.
+pub fn volume<'a>(os: &'a mut Context, unit: u32) -> Option<(Ptr<MsgPort>, &'a mut RamDisk)> {
+    os.state.dos.handlers.iter_mut().find_map(|(&port, handler)| match handler {
+        Handler::RamDrive { unit: its, disk } if *its == unit => Some((port, disk)),
+        _ => None,
+    })
+}
+
+/// The size of a block and the number of blocks, if they leave room for files.
+pub fn measure(os: &Context, geometry: Ptr<DosEnvec>) -> Option<(u32, u32)> {
     let block_size = os.get(geometry.size_block()).checked_mul(4).filter(|size| (256..=32768).contains(size))?;
     let cylinders = os.get(geometry.high_cyl()).checked_sub(os.get(geometry.low_cyl()))?.checked_add(1)?;
     let blocks =
         cylinders.checked_mul(os.get(geometry.surfaces()))?.checked_mul(os.get(geometry.blocks_per_track()))?;
-    let usable = blocks.checked_sub(os.get(geometry.reserved())).filter(|&usable| usable > 2)?;
-    (blocks <= ADDRESS_SPACE / block_size).then_some((block_size, usable))
+    let usable = blocks.checked_sub(os.get(geometry.reserved()))?;
+    (usable > 2 && blocks <= ADDRESS_SPACE / block_size).then_some((block_size, blocks))
 }
 
 /// Saves each volume that has changed. One with a file half written waits, so that the last whole save is not lost.
@@ -68,7 +79,7 @@ fn save(os: &mut Context, even_if_busy: bool) {
             && disk.changed
             && (even_if_busy || !dos.files.values().any(|file| file.is_replacing_on(port)))
         {
-            disk.changed = false;
+            (disk.changed, disk.matches_blocks) = (false, false);
             due.push((save_name(*unit), sections(disk)));
         }
     }

@@ -10,7 +10,7 @@ use super::command::SMALLEST_STACK;
 use super::errors::{DosError, DosResult, store};
 use super::requesters::default_window;
 use super::types::*;
-use super::{cli, files, locks, process, ram_drive, segments, text, variables};
+use super::{bcpl, cli, files, locks, process, ram_drive, segments, text, variables};
 use crate::exec::allocation::{free_vec, mem_list_size};
 use crate::exec::types::{MemList, MsgPort, NT_PROCESS, PA_SIGNAL, SIGB_DOS};
 use crate::exec::{lists, memory, ports, tasks};
@@ -62,6 +62,7 @@ const PROGRAM_SEGMENT: u32 = 3;
 
 /// A process that has yet to be launched. It has no streams, directory or CLI until the caller gives it some.
 pub fn create(os: &mut Context, name: &str, pri: i8, stack_size: u32) -> DosResult<Ptr<Process>> {
+    let globals = bcpl::global_vector(os)?;
     // One block, which the task's memory list frees: the process, its segment array, its name and its stack.
     let name_size = (name.chars().count() as u32 + 1).next_multiple_of(4);
     let stack_offset = Process::SIZE + 4 * SEGMENT_ARRAY_LONGS + name_size;
@@ -96,7 +97,8 @@ pub fn create(os: &mut Context, name: &str, pri: i8, stack_size: u32) -> DosResu
     os.set(task.sp_reg(), top.cast());
     os.set(process.return_addr(), top.cast());
     os.set(process.stack_size(), stack_size);
-    os.set(process.stack_base(), lower.bptr());
+    os.set(process.stack_base(), upper.bptr());
+    os.set(process.glob_vec(), globals);
 
     ports::init_port(os, process.port(), PA_SIGNAL, SIGB_DOS, task);
     lists::new_list(os, process.local_vars());
@@ -121,6 +123,8 @@ fn program(os: &Context, process: Ptr<Process>) -> Ptr<Bptr<Segment>> {
 fn process_start(os: &mut Context) -> u32 {
     let arguments = process::field(os, Ptr::arguments);
     os.set_reg(Reg::A0, arguments);
+    os.set_reg(Reg::D2, process::field(os, Ptr::<Process>::stack_size));
+    bcpl::set_entry_registers(os, os.get(os.sp()));
     os.text_bytes(arguments).len() as u32
 }
 

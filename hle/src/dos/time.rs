@@ -48,6 +48,7 @@ pub fn read_date(os: &Context, at: Ptr<types::DateStamp>) -> spellbound_media::D
 
 fn date_stamp(os: &mut Context, date: Ptr<types::DateStamp>) -> Ptr<types::DateStamp> {
     write_date(os, date, now(os));
+    write_date(os, super::boot::root(os).time(), now(os));
     date
 }
 

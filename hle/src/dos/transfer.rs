@@ -1,10 +1,9 @@
 //! Reading, writing and seeking.
 
-use super::devices::file_system;
 use super::errors::{DosError, DosResult, set_io_err};
 use super::files::{self, File, FileId, Stream, id, open_file, place};
 use super::types::*;
-use super::{text, time};
+use super::{ram_memory, text, time};
 use crate::context::ADDRESS_SPACE;
 use crate::os::Event;
 use crate::prelude::*;
@@ -53,7 +52,7 @@ pub fn write(os: &mut Context, file: FileId, bytes: &[u8]) -> DosResult<i32> {
                 return Err(DosError::WriteProtected.into());
             }
             let date = time::now(os);
-            file_system(os, object.port)?.write(&object.path, position, bytes, date)?;
+            ram_memory::change(os, object.port, |files| files.write(&object.path, position, bytes, date))?;
             open_file(os, file)?.move_to(position + bytes.len() as u32, true);
         }
     }
@@ -110,7 +109,7 @@ pub fn set_size(os: &mut Context, file: FileId, offset: i32, mode: i32) -> DosRe
         _ => None,
     });
     let size = others.fold(wanted, u32::max);
-    file_system(os, object.port)?.resize(&object.path, size)?;
+    ram_memory::change(os, object.port, |files| files.resize(&object.path, size))?;
     open_file(os, file)?.move_to(position.min(size), true);
     Ok(size as i32)
 }

@@ -1,6 +1,6 @@
 //! The structures and constants of dos.library.
 
-use crate::exec::types::{Library, List, Message, MsgPort, Node, SignalSemaphore, Task};
+use crate::exec::types::{IORequest, Library, List, Message, MsgPort, Node, SignalSemaphore, Task};
 use crate::guest::{Bptr, DosBool, Ptr, Text, layout};
 
 pub const MODE_READWRITE: i32 = 1004;
@@ -50,6 +50,19 @@ layout! {
     DosLibrary[70] {
         0 library: Library,
         34 root: Ptr<RootNode>,
+        38 gv: Ptr,
+        42 a2: Ptr,
+        46 a5: Ptr,
+        50 a6: Ptr,
+        58 time_req: Ptr<IORequest>,
+        62 utility_base: Ptr<Library>,
+        66 intuition_base: Ptr<Library>,
+    }
+
+    /// A node of `rn_CliList`.
+    CliProcList[16] {
+        8 first: u32,
+        12 array: Ptr<u32>,
     }
 
     RootNode[56] {
@@ -208,6 +221,7 @@ layout! {
         92 port: MsgPort,
         128 seg_list: Bptr<u32>,
         132 stack_size: u32,
+        136 glob_vec: Ptr,
         140 task_num: u32,
         144 stack_base: Bptr,
         148 result2: i32,

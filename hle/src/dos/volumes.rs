@@ -4,7 +4,7 @@ use super::devices::{self, Handler, file_system};
 use super::errors::{DOSTRUE, DosError, DosResult, allocate, done, set_io_err};
 use super::paths::{self, Object};
 use super::types::*;
-use super::{assigns, dos_list, drive, floppies, locks, process, ram_drive};
+use super::{assigns, dos_list, drive, floppies, locks, process, ram_drive, ram_memory};
 use crate::exec::allocation::free_vec;
 use crate::exec::types::MsgPort;
 use crate::guest::same_name;
@@ -150,7 +150,7 @@ pub fn format(os: &mut Context, port: Port, name: &str, dos_type: u32) -> DosRes
     if in_use && file_system(os, port)?.is_writable() {
         return Err(DosError::ObjectInUse.into());
     }
-    file_system(os, port)?.format(dos_type)?;
+    ram_memory::change(os, port, |files| files.format(dos_type))?;
     relabel(os, port, name)
 }
 

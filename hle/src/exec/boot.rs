@@ -13,6 +13,8 @@ const FAST_RAM: u32 = 0x20_0000;
 const SUPERVISOR_STACK: u32 = 0x1800;
 const ABS_EXEC_BASE: Ptr<Ptr<ExecBase>> = Ptr::at(4);
 const AFF_68010_68020: u16 = 3;
+/// Disk loaders count on finding the controller set for MFM.
+const ADKF_MFMPREC_FAST: u16 = 0x1100;
 
 struct Region {
     name: &'static str,
@@ -34,6 +36,12 @@ fn regions(os: &Context) -> Vec<Region> {
     all.into_iter().filter(|region| region.upper >= region.lower + 0x1_0000).collect()
 }
 
+/// All of the machine's RAM, whether exec manages it or not.
+pub fn ram(os: &Context) -> Vec<std::ops::Range<u32>> {
+    let start = |region: &Region| if region.attributes & MEMF_CHIP == 0 { region.lower } else { 0 };
+    regions(os).iter().map(|region| start(region)..region.upper).collect()
+}
+
 /// Builds the whole system, and gives the PC of the first task.
 pub fn reset(os: &mut Context) -> Result<Ptr> {
     if !os.sys().is_null() {
@@ -45,6 +53,7 @@ pub fn reset(os: &mut Context) -> Result<Ptr> {
     for module in modules::fitted(os.hardware).filter(|module| module.start == Start::Boot) {
         rom_modules::start(os, module)?;
     }
+    crate::graphics::boot::link_bases(os);
     Ok(scheduler::dispatch(os))
 }
 
@@ -82,19 +91,33 @@ fn quiet_hardware(os: &mut Context) {
     // No drive is selected.
     os.set(CIAB_PRB, 0xFF);
     os.set(CIAB_DDRB, 0xFF);
+    // The serial port's DTR and RTS are outputs, and neither is asserted.
+    os.set(CIAB_PRA, 0xFF);
+    os.set(CIAB_DDRA, 0xC0);
     os.set(CIAA_ICR, 0x7F);
     os.set(CIAB_ICR, 0x7F);
     for register in [INTENA, INTREQ, DMACON] {
         os.set(register, !SETCLR);
     }
+    os.set(ADKCON, SETCLR | ADKF_MFMPREC_FAST);
     os.board().set_cacr(cpu::CACRF_ENABLE_I);
 }
 
 fn init_lists(os: &mut Context) {
     let sys = os.sys();
-    let public = [sys.mem_list(), sys.resource_list(), sys.device_list(), sys.intr_list(), sys.lib_list()];
-    let others = [sys.port_list(), sys.task_ready(), sys.task_wait(), sys.semaphore_list(), sys.mem_handlers()];
-    public.into_iter().chain(others).for_each(|list| lists::new_list(os, list));
+    let typed = [
+        (sys.mem_list(), NT_MEMORY),
+        (sys.resource_list(), NT_RESOURCE),
+        (sys.device_list(), NT_DEVICE),
+        (sys.intr_list(), NT_INTERRUPT),
+        (sys.lib_list(), NT_LIBRARY),
+        (sys.port_list(), NT_MSGPORT),
+        (sys.task_ready(), NT_TASK),
+        (sys.task_wait(), NT_TASK),
+        (sys.semaphore_list(), NT_SIGNALSEM),
+    ];
+    typed.into_iter().for_each(|(list, kind)| lists::new_typed_list(os, list, kind));
+    lists::new_list(os, sys.mem_handlers());
 }
 
 pub fn init(os: &mut Context, base: Ptr<Library>) -> Result<()> {

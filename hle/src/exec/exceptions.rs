@@ -16,6 +16,7 @@ declare! {
     }
 }
 
+const AT_DEAD_END: u32 = 1 << 31;
 const BUS_ERROR: u32 = 2;
 const ADDRESS_ERROR: u32 = 3;
 const ZERO_DIVIDE: u32 = 5;
@@ -51,8 +52,13 @@ fn default_trap(os: &mut Context) -> Result<()> {
     Err(unhandled(os, vector))
 }
 
-fn alert(_os: &mut Context, number: Bits) -> Result<()> {
-    Err(Fault::misuse(format!("guest crash: alert ${:08x}", number.0)))
+/// A recoverable alert is answered at once, as if it had timed out.
+fn alert(os: &mut Context, Bits(number): Bits) -> Result<()> {
+    if number & AT_DEAD_END != 0 {
+        return Err(Fault::misuse(format!("guest crash: alert ${number:08x}")));
+    }
+    os.notice(format!("recoverable alert ${number:08x} from {}; the guest goes on", crate::call::caller(os, os.sp())));
+    Ok(())
 }
 
 /// An exception vector in words, such as "division by zero".

@@ -71,6 +71,10 @@ pub fn largest(os: &Context, header: Ptr<MemHeader>) -> Result<u32> {
     Ok(chunks(os, header)?.iter().map(|chunk| chunk.end - chunk.start).max().unwrap_or(0))
 }
 
+pub fn free_ranges(os: &Context, header: Ptr<MemHeader>) -> Result<Vec<std::ops::Range<u32>>> {
+    Ok(chunks(os, header)?.iter().map(|chunk| chunk.start..chunk.end).collect())
+}
+
 /// Takes `start..end` out of a chunk.
 fn carve(os: &mut Context, header: Ptr<MemHeader>, chunk: Chunk, start: u32, end: u32) -> Ptr {
     let mut next = os.get(chunk.header().next());

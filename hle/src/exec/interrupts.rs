@@ -61,7 +61,7 @@ pub fn init(os: &mut Context) -> Result<()> {
         set_int_vector(os, number, Ptr::NULL)?;
     }
     for priority in 0..SOFT_PRIORITIES {
-        lists::new_list(os, os.sys().soft_ints().index(priority).list());
+        lists::new_typed_list(os, os.sys().soft_ints().index(priority).list(), NT_SOFTINT);
     }
     os.set(INTENA, SETCLR | 1 << INTB_SOFTINT);
     Ok(())
@@ -148,7 +148,7 @@ fn serve(os: &mut Context, sources: &[u32]) -> Flow<()> {
 }
 
 /// Private, but a program's own autovector code may end by jumping here with exec's scratch registers on the stack.
-fn exit_intr(os: &mut Context) -> Flow<()> {
+pub fn exit_intr(os: &mut Context) -> Flow<()> {
     for reg in [Reg::D0, Reg::D1, Reg::A0, Reg::A1, Reg::A5, Reg::A6] {
         let value: u32 = os.pop();
         os.set_reg(reg, value);
@@ -157,16 +157,21 @@ fn exit_intr(os: &mut Context) -> Flow<()> {
 }
 
 fn leave_interrupt(os: &mut Context) -> Flow<()> {
-    let frame = os.sp::<u16>();
-    let sr = os.get(frame);
+    let sr: u16 = os.get(os.sp());
     if sr & SUPERVISOR != 0 || !(scheduler::is_due(os) || task_exceptions::is_due(os)) {
         return Flow::Jump(Code::ReturnFromException.address());
     }
     // Return here and now, so that the dispatcher sees a task in user mode that it can pre-empt.
-    let pc = os.get(frame.after(2));
+    Flow::Jump(return_from_exception(os))
+}
+
+/// Does the work of an `RTE`, and gives the PC to go on at.
+pub fn return_from_exception(os: &mut Context) -> Ptr {
+    let frame = os.sp::<u16>();
+    let (sr, pc) = (os.get(frame), os.get(frame.after(2)));
     os.release(cpu::exception_frame_size(os));
     os.set_sr(sr);
-    Flow::Jump(pc)
+    pc
 }
 
 fn acknowledge(os: &mut Context, request: u16) {

@@ -33,6 +33,12 @@ pub fn next(os: &Context, node: Ptr<Node>) -> Option<Ptr<Node>> {
     os.get(node.succ()).non_null().filter(|next| !os.get(next.succ()).is_null())
 }
 
+/// For a full `List`, which has `lh_Type` after its pointers.
+pub fn new_typed_list(os: &mut Context, list: Ptr<List>, kind: u8) {
+    new_list(os, list);
+    os.set(list.after(List::SIZE), kind);
+}
+
 pub fn first(os: &Context, list: Ptr<List>) -> Option<Ptr<Node>> {
     next(os, list.cast())
 }

@@ -1,8 +1,11 @@
 //! The system's memory list.
 
+use std::ops::Range;
+
 use super::reclaim::reclaim_call;
 use super::types::*;
 use super::{heap, lists, owners};
+use crate::dos::errors::{DosError, set_io_err};
 use crate::prelude::*;
 
 declare! {
@@ -52,6 +55,25 @@ pub fn allocate(os: &mut Context, size: u32, requirements: u32) -> Result<Option
     Ok(None)
 }
 
+/// The highest free block of this size whose address is a multiple of it.
+pub fn allocate_aligned(os: &mut Context, size: u32, requirements: u32) -> Result<Option<Ptr>> {
+    for header in headers(os, requirements)? {
+        let highest = |chunk: &Range<u32>| (chunk.end / size * size).checked_sub(size).filter(|&at| at >= chunk.start);
+        if let Some(address) = heap::free_ranges(os, header)?.iter().rev().find_map(highest) {
+            return alloc_abs(os, size, Ptr::at(address)).map(Ptr::non_null);
+        }
+    }
+    Ok(None)
+}
+
+/// How many blocks of this size could be allocated.
+pub fn blocks_available(os: &Context, size: u32) -> Result<u32> {
+    headers(os, 0)?.into_iter().try_fold(0, |sum, header| {
+        let chunks = heap::free_ranges(os, header)?;
+        Ok(chunks.iter().map(|chunk| (chunk.end - chunk.start) / size).fold(sum, u32::saturating_add))
+    })
+}
+
 /// Cleared memory for the OS's own use. It comes from the top, away from the fixed addresses that loaders read to.
 pub fn allocate_own<T>(os: &mut Context, size: u32) -> Result<Option<Ptr<T>>> {
     Ok(allocate(os, size, MEMF_PUBLIC | MEMF_CLEAR | MEMF_REVERSE)?.map(Ptr::cast))
@@ -93,19 +115,29 @@ fn allocate_from(os: &mut Context, header: Ptr<MemHeader>, size: u32) -> Result<
 }
 
 fn alloc_mem(os: &mut Context, size: u32, requirements: Bits) -> Result<Flow<Ptr>> {
-    let memory = alloc_mem_again(os, size, requirements)?;
-    Ok(match memory.is_null() && size != 0 && requirements.0 & MEMF_NO_EXPUNGE == 0 {
-        true => Flow::call(reclaim_call(size, requirements), AllocMemAgain(size, requirements)),
-        false => Flow::Done(memory),
+    Ok(match try_alloc_mem(os, size, requirements)? {
+        Some(memory) => Flow::Done(memory),
+        None if size == 0 || requirements.0 & MEMF_NO_EXPUNGE != 0 => Flow::Done(refuse(os)),
+        None => Flow::call(reclaim_call(size, requirements), AllocMemAgain(size, requirements)),
     })
 }
 
-fn alloc_mem_again(os: &mut Context, size: u32, Bits(requirements): Bits) -> Result<Ptr> {
+fn alloc_mem_again(os: &mut Context, size: u32, requirements: Bits) -> Result<Ptr> {
+    Ok(try_alloc_mem(os, size, requirements)?.unwrap_or_else(|| refuse(os)))
+}
+
+/// A process finds the reason in `IoErr`.
+fn refuse(os: &mut Context) -> Ptr {
+    set_io_err(os, DosError::NoFreeStore as i32);
+    Ptr::NULL
+}
+
+fn try_alloc_mem(os: &mut Context, size: u32, Bits(requirements): Bits) -> Result<Option<Ptr>> {
     let memory = allocate(os, size, requirements)?;
     if memory.is_some() && requirements & MEMF_CLEAR != 0 {
         os.charge_transfer(size);
     }
-    Ok(memory.unwrap_or_default())
+    Ok(memory)
 }
 
 fn alloc_abs(os: &mut Context, size: u32, location: Ptr) -> Result<Ptr> {

@@ -13,9 +13,11 @@ pub mod libraries;
 pub mod lists;
 pub mod loader;
 pub mod memory;
+pub mod overflow;
 pub mod owners;
 pub mod pools;
 pub mod ports;
+pub mod private;
 pub mod reclaim;
 pub mod report;
 pub mod reset;
@@ -27,6 +29,7 @@ pub mod scheduler;
 pub mod semaphores;
 pub mod serial;
 pub mod signals;
+mod start_order;
 pub mod task_exceptions;
 pub mod tasks;
 pub mod types;
@@ -52,6 +55,7 @@ pub const PARTS: &[&[Entry]] = &[
     memory::ENTRIES,
     pools::ENTRIES,
     ports::ENTRIES,
+    private::ENTRIES,
     reclaim::ENTRIES,
     reset::ENTRIES,
     residents::ENTRIES,

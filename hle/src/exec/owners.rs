@@ -32,6 +32,11 @@ impl Owners {
         self.0.values().cloned().collect()
     }
 
+    pub fn start_of_block_at(&self, address: u32) -> Option<u32> {
+        let (_, block) = self.0.range(..=address).next_back()?;
+        (address.wrapping_sub(block.address) < block.size).then_some(block.address)
+    }
+
     /// A program may free any part of a block.
     pub fn forget(&mut self, block: Ptr, size: u32) {
         let (start, end) = grains(block, size);

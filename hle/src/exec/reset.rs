@@ -33,7 +33,9 @@ pub fn restart(os: &mut Context) -> Result<Ptr> {
     os.board().drive(DriveCommand::Stop);
     os.set_sr(0x2700);
     os.board().spend(RESET_CLOCKS);
+    let battery = std::mem::take(&mut os.state.resources.battery);
     *os.state = os.state.after_reset(os.media, os.options)?;
+    os.state.resources.battery = battery;
     Ok(if os.hardware.m68020 { Code::ClearVbr } else { Code::ResetChips }.address())
 }
 

@@ -43,7 +43,8 @@ pub fn find_waiting(os: &Context, kind: u8, name: &str) -> Option<&'static Modul
 
 /// Points `ResModules` at the ROM's tags.
 pub fn list_residents(os: &mut Context) -> Result<()> {
-    let residents: Vec<_> = modules::fitted(os.hardware).filter(|module| module.start != Start::Disk).collect();
+    let mut residents: Vec<_> = modules::fitted(os.hardware).filter(|module| module.start != Start::Disk).collect();
+    residents.sort_by_key(|module| std::cmp::Reverse(module.start_order().0));
     let table = memory::require(os, 4 * (residents.len() as u32 + 1))?;
     residents.iter().zip(0..).for_each(|(module, index)| os.set(table.index(index), module.resident()));
     os.set(os.sys().res_modules(), table);

@@ -94,6 +94,12 @@ pub fn preempt_if_due(os: &mut Context, pc: Ptr) -> Result<Ptr> {
     Ok(switch(os))
 }
 
+/// Leaves the running task, which is on a list already and will go on at `pc`.
+pub fn give_up(os: &mut Context, pc: Ptr) -> Ptr {
+    suspend(os, os.this_task(), pc);
+    switch(os)
+}
+
 /// Leaves the task that has just been suspended.
 fn switch(os: &mut Context) -> Ptr {
     if enters_hook(os, TF_SWITCH, os.this_task().switch()) { CallSwitch.address() } else { dispatch(os) }

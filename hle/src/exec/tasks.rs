@@ -62,7 +62,12 @@ pub fn not_running(os: &Context) -> Result<Vec<Ptr<Task>>> {
 
 /// Whether this still looks like the running task.
 pub fn is_intact(os: &Context, task: Ptr<Task>) -> bool {
-    matches!(os.get(task.node().kind()), NT_TASK | NT_PROCESS) && os.get(task.state()) == TS_RUN
+    is_alive(os, task) && os.get(task.state()) == TS_RUN
+}
+
+/// Whether this still looks like a task, running or not.
+pub fn is_alive(os: &Context, task: Ptr<Task>) -> bool {
+    matches!(os.get(task.node().kind()), NT_TASK | NT_PROCESS)
 }
 
 fn find_task(os: &mut Context, name: Text) -> Result<Ptr<Task>> {

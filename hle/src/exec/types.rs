@@ -40,6 +40,9 @@ pub const SIGF_SINGLE: u32 = 1 << 4;
 pub const SIGB_DOS: u8 = 8;
 
 pub const RTC_MATCHWORD: u16 = 0x4AFC;
+pub const RTF_COLDSTART: u8 = 1 << 0;
+pub const RTF_SINGLETASK: u8 = 1 << 1;
+pub const RTF_AFTERDOS: u8 = 1 << 2;
 pub const RTF_AUTOINIT: u8 = 1 << 7;
 
 pub const LIBF_CHANGED: u8 = 1 << 1;

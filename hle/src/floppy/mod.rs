@@ -6,7 +6,7 @@
 pub mod mechanism;
 mod resource;
 pub mod strap;
-mod trackdisk;
+pub mod trackdisk;
 mod transfer;
 
 use crate::modules::Module;

@@ -65,6 +65,9 @@ fn describe_hardware(os: &mut Context, gfx: Ptr<GfxBase>) {
     os.set(gfx.min_display_column(), 113);
     os.set(gfx.normal_display_rows(), if hardware.ntsc { 200 } else { 256 });
     os.set(gfx.normal_display_columns(), 640);
+    // Programs divide by these dots per metre, to find the shape of a pixel.
+    os.set(gfx.normal_dpmx(), if hardware.ntsc { 1280 } else { 1226 });
+    os.set(gfx.normal_dpmy(), if hardware.ntsc { 1098 } else { 1299 });
     // In 256ths of a microsecond.
     os.set(gfx.micros_per_line(), (227 * 256_000_000 / hardware.colour_clock()) as u16);
     os.set(gfx.current_tot_rows(), hardware.lines() - 1);
@@ -91,7 +94,7 @@ pub fn init(os: &mut Context, base: Ptr<Library>) -> Result<()> {
     os.set(gfx.sprite_width(), 1);
     let sprites = memory::require(os, 8 * 4)?;
     os.set(gfx.simple_sprites(), sprites);
-    for field in [gfx.monitor_list_semaphore(), gfx.acti_view_cpr_semaphore()] {
+    for field in [gfx.monitor_list_semaphore(), gfx.acti_view_cpr_semaphore(), gfx.hash_table_semaphore()] {
         let semaphore = memory::require(os, SignalSemaphore::SIZE)?;
         semaphores::init_semaphore(os, semaphore);
         os.set(field, semaphore);
@@ -117,4 +120,12 @@ pub fn init(os: &mut Context, base: Ptr<Library>) -> Result<()> {
     os.set(server.code(), VerticalBlank.address());
     os.set(server.data(), gfx.cast());
     interrupts::add_int_server(os, INTB_VERTB, server)
+}
+
+/// Programs take these bases from here in place of opening them.
+pub fn link_bases(os: &mut Context) {
+    let gfx = os.base(&crate::modules::GRAPHICS).cast::<GfxBase>();
+    os.set(gfx.cia(), os.base(&crate::resources::cia::CIAB));
+    os.set(gfx.util_base(), os.base(&crate::support::utility::UTILITY));
+    os.set(gfx.layers_base(), os.base(&crate::layers::LAYERS));
 }

@@ -140,6 +140,15 @@ pub fn able_icr(os: &mut Context, cia: Ptr<CiaBase>, mask: u8) -> u8 {
     change(os, cia, cia.enabled(), mask)
 }
 
+/// Keeps a source from interrupting while it stays enabled in the base, or lets it again. What it did meanwhile is lost.
+pub fn mute(os: &mut Context, cia: Ptr<CiaBase>, bit: u16, is_muted: bool) {
+    let source = 1 << (bit & 7);
+    if !is_muted {
+        set_icr(os, cia, source);
+    }
+    os.set(register(os, cia, ICR), if is_muted { source } else { CIAICRF_SETCLR | os.get(cia.enabled()) & source });
+}
+
 pub fn set_icr(os: &mut Context, cia: Ptr<CiaBase>, mask: u8) -> u8 {
     sample(os, cia);
     change(os, cia, cia.active(), mask)

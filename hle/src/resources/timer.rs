@@ -1,7 +1,8 @@
 //! timer.device.
 //!
-//! The precise units are woken by one of CIA-A's timers, which runs only while they have a request. As in Kickstart, the
-//! device moves to the other timer when a program asks for the one that it has, and leaves CIA-B alone.
+//! The precise units are woken by one of CIA-A's timers. With no request to time it counts freely, since programs take
+//! random numbers from it, but it does not interrupt. As in Kickstart, the device moves to the other timer when a
+//! program asks for the one that it has, and leaves CIA-B alone.
 
 use super::cia::{self, CIAA, CIAICRB_TA, CIAICRB_TB, CiaBase};
 use super::clock::{self, TimeVal};
@@ -47,6 +48,7 @@ const TALO: u32 = 4;
 const CRA: u32 = 14;
 /// In a control register: the timer stops when it runs out, and writing its high byte starts it.
 const ONE_SHOT: u8 = 0x08;
+const START: u8 = 0x01;
 /// The bit of each control register that belongs to the serial port or the time of day.
 const NOT_THE_TIMERS: [u8; 2] = [0x40, 0x80];
 
@@ -68,6 +70,9 @@ pub struct State {
     /// The ICR bit of the timer in use.
     #[serde(deserialize_with = "within::<_, _, 0, 1>")]
     timer: u16,
+    /// Whether the timer was last set to count freely, and so needs no more attention.
+    #[serde(default)]
+    is_free_running: bool,
     pending: Vec<(Due, Ptr<TimeRequest>)>,
 }
 
@@ -98,7 +103,7 @@ fn init(os: &mut Context, library: Ptr<Library>) -> Result<()> {
 
 fn take_timer(os: &mut Context, timer: u16) -> Result<()> {
     cia::add_icr_vector(os, ciaa(os), timer, base(os).interrupt())?;
-    os.state.resources.timer.timer = timer;
+    (os.state.resources.timer.timer, os.state.resources.timer.is_free_running) = (timer, false);
     start_timer(os);
     Ok(())
 }
@@ -115,22 +120,46 @@ pub fn give_way(os: &mut Context, cia: Ptr<CiaBase>, bit: u16) -> Result<()> {
     take_timer(os, other)
 }
 
-fn stop_timer(os: &mut Context) {
+fn set_mode(os: &mut Context, mode: u8) {
     let timer = os.state.resources.timer.timer;
     let control = cia::register(os, ciaa(os), CRA + u32::from(timer));
-    os.set(control, os.get(control) & NOT_THE_TIMERS[usize::from(timer)] | ONE_SHOT);
+    os.set(control, os.get(control) & NOT_THE_TIMERS[usize::from(timer)] | mode);
 }
 
-/// Sets the timer for the next precise request, or as near to it as the timer reaches.
+fn stop_timer(os: &mut Context) {
+    set_mode(os, ONE_SHOT);
+}
+
+/// Sets the timer for the next precise request, or as near to it as the timer reaches. With none, it counts freely.
 fn start_timer(os: &mut Context) {
-    let state = &os.state.resources.timer;
-    let Some(&(Due::AtEClock(due), _)) = state.pending.first() else { return };
-    let low = TALO + 2 * u32::from(state.timer);
+    let state = &mut os.state.resources.timer;
+    let due = if let Some(&(Due::AtEClock(due), _)) = state.pending.first() { Some(due) } else { None };
+    let (timer, was_free_running) = (state.timer, std::mem::replace(&mut state.is_free_running, due.is_none()));
+    if was_free_running && due.is_none() {
+        return;
+    }
     stop_timer(os);
-    let count = due.saturating_sub(clock::e_clock(os)).clamp(1, 0xFFFF) as u16;
-    for (register, byte) in (low..).zip(count.to_le_bytes()) {
+    if was_free_running != due.is_none() {
+        cia::mute(os, ciaa(os), timer, due.is_none());
+    }
+    let count = due.map_or(u16::MAX, |due| due.saturating_sub(clock::e_clock(os)).clamp(1, 0xFFFF) as u16);
+    for (register, byte) in (TALO + 2 * u32::from(timer)..).zip(count.to_le_bytes()) {
         os.set(cia::register(os, ciaa(os), register), byte);
     }
+    if due.is_none() {
+        set_mode(os, START);
+    }
+}
+
+/// An open request for `UNIT_VBLANK`, such as dos.library shows in its base.
+pub fn own_request(os: &mut Context) -> Result<Ptr<IORequest>> {
+    let request = crate::exec::memory::require::<TimeRequest>(os, TimeRequest::SIZE)?.request();
+    os.set(request.message().node().kind(), NT_REPLYMSG);
+    os.set(request.message().length(), TimeRequest::SIZE as u16);
+    os.set(request.device(), base(os).library());
+    os.set(request.unit(), base(os).units().index(UNIT_VBLANK));
+    os.set(request.command(), TR_ADDREQUEST);
+    Ok(request)
 }
 
 fn open(os: &mut Context, request: Ptr<TimeRequest>, unit: u32) {

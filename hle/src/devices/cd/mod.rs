@@ -3,6 +3,7 @@
 //! Commands that move the head take turns, and end in the drive's level 2 interrupt. The rest are served at once, even
 //! from an interrupt and during a play.
 
+pub mod buffers;
 mod jobs;
 mod play;
 mod read;
@@ -30,7 +31,7 @@ pub static CD: Module = Module {
     base_size: Library::SIZE + Unit::SIZE,
     is_fitted: |hardware| hardware.akiko,
     // The drive may have been left paused or quiet before a reset.
-    init: |os, _| jobs::control(os, CMD_RESET),
+    init: |os, _| jobs::control(os, CMD_RESET).and_then(|()| buffers::reserve_for_device(os)),
     ..device(32, "cd.device", 24, &[&[rom_device::ENTRIES, ENTRIES, jobs::ENTRIES]])
 };
 

@@ -1,0 +1,29 @@
+//! The memory that a CD32's ROM keeps for its drive. Our sectors come straight from the media and never pass through
+//! it, but games choose what to load by how much is free.
+
+use crate::dos::disc::SECTOR_SIZE;
+use crate::dos::drive::BUFFERS;
+use crate::exec::memory;
+use crate::exec::types::{MEMF_CHIP, MEMF_REVERSE};
+use crate::prelude::*;
+
+/// Akiko's sixteen sector buffers of 4 KB. It takes only the high word of their address.
+const SECTOR_RING_SIZE: u32 = 0x1_0000;
+/// Its rings for commands, replies and subcodes.
+const COMMAND_RINGS_SIZE: u32 = 0x400;
+
+/// What cd.device takes when it starts.
+pub fn reserve_for_device(os: &mut Context) -> Result<()> {
+    for size in [SECTOR_RING_SIZE, COMMAND_RINGS_SIZE] {
+        memory::allocate_aligned(os, size, MEMF_CHIP)?;
+    }
+    Ok(())
+}
+
+/// What the file system takes when `CD0:` is mounted: its buffers for files, and as many for directories.
+pub fn reserve_for_file_system(os: &mut Context) -> Result<()> {
+    if os.hardware.akiko {
+        memory::allocate(os, 2 * BUFFERS as u32 * SECTOR_SIZE, MEMF_REVERSE)?;
+    }
+    Ok(())
+}
