@@ -17,8 +17,9 @@ declare! {
         -498 SetMouseQueue(window: Ptr<Window> = A0, length: u16 = D0) -> i32 = set_mouse_queue;
     }
     routines of INTUITION {
-        212 SendMessage(window: Ptr<Window> = A0, address: Ptr = A1, class: u32 = D0, code: u16 = D1, qualifier: u16 = D2)
-            -> bool = |os, window, address, class, code, qualifier| {
+        212 SendMessage(
+            window: Ptr<Window> = A0, address: Ptr = A1, class: u32 = D0, code: u16 = D1, qualifier: u16 = D2
+        ) -> bool = |os, window, address, class, code, qualifier| {
                 send(os, window, Note { address, code, qualifier: Some(qualifier), ..Note::of(class) })
             };
     }

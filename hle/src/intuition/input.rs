@@ -167,7 +167,7 @@ fn move_mouse(os: &mut Context, event: Ptr<InputEvent>, orders: &mut Orders) -> 
     let start = mouse::position(os);
     mouse::move_by(os, delta)?;
     dragging::autoscroll(os, [0, 1].map(|i| start[i] + delta[i] - mouse::position(os)[i]), orders)?;
-    let gadget = active::current(os).map(|active| active.gadget).filter(|&gadget| !active::is_passive(os, gadget));
+    let gadget = active::current(os).map(|active| active.gadget);
     let follows = gadget.is_some_and(|gadget| os.get(gadget.activation()) & GACT_FOLLOWMOUSE != 0);
     let reports = os.get(window.flags()) & WFLG_REPORTMOUSE != 0 && !request::blocks(os, window);
     if (follows || reports) && !takeover::is_busy(os) {

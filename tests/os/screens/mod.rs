@@ -2,6 +2,7 @@
 
 mod asl;
 mod boopsi;
+mod gadgets;
 mod playfields;
 mod scenes;
 

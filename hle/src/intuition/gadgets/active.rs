@@ -39,15 +39,9 @@ pub fn current(os: &Context) -> Option<Active> {
     os.state.intuition.gadgets.active.filter(|active| is_open(os, active.place.window))
 }
 
-/// A boolean gadget that reports no release has done its work, and is only waiting to lose its highlight.
-pub fn is_passive(os: &Context, gadget: Ptr<Gadget>) -> bool {
-    kind(os, gadget) == GTYP_BOOLGADGET && !has_activation(os, gadget, GACT_RELVERIFY)
-}
-
 /// Whether the caller should wait for the user to let go of the active gadget.
 pub fn is_held(os: &Context) -> bool {
-    let is_down = qualifiers(os) & IEQUALIFIER_LEFTBUTTON != 0;
-    is_down && !input::is_own_task(os) && current(os).is_some_and(|active| !is_passive(os, active.gadget))
+    qualifiers(os) & IEQUALIFIER_LEFTBUTTON != 0 && !input::is_own_task(os)
 }
 
 fn order_end(os: &mut Context, Active { gadget, place }: Active, abort: bool, orders: &mut Orders) -> Result<()> {

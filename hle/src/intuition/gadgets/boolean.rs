@@ -37,19 +37,18 @@ fn dispatch(os: &mut Context, gadget: Ptr<Gadget>, message: Ptr<GpMessage>) -> R
             (is_selected, if is_hit { GMR_GADGETHIT } else { 0 })
         }
         GM_HELPTEST => (is_selected, GMR_HELPHIT),
-        GM_GOACTIVE if toggles && !verifies => (!is_selected, GMR_NOREUSE | GMR_VERIFY),
-        GM_GOACTIVE => (!(toggles && is_selected), GMR_MEACTIVE),
+        // A gadget that reports no release is over as soon as it is pressed.
+        GM_GOACTIVE => (!(toggles && is_selected), if verifies { GMR_MEACTIVE } else { GMR_NOREUSE | GMR_VERIFY }),
         GM_HANDLEINPUT => {
             let input = message.cast::<GpInput>();
             let (event, is_over) = (os.get(input.event()), covers(os, gadget, info, input.mouse()));
             // Leaving the gadget takes the press back, and returning makes it again.
             let has_crossed = std::mem::replace(&mut super::state(os).has_left, !is_over) == is_over;
             // A program that gets no `IDCMP_GADGETUP` hears of the button coming up.
-            let answer = match (is_over, verifies) {
+            let answer = match is_over {
                 _ if !is_button(os, event, IECODE_LBUTTON | IECODE_UP_PREFIX) => GMR_MEACTIVE,
-                (true, true) => GMR_NOREUSE | GMR_VERIFY,
-                (true, false) => GMR_REUSE | GMR_VERIFY,
-                (false, _) => GMR_REUSE,
+                true => GMR_NOREUSE | GMR_VERIFY,
+                false => GMR_REUSE,
             };
             (if toggles { is_selected != has_crossed } else { is_over }, answer)
         }

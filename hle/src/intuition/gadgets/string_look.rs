@@ -29,7 +29,7 @@ fn view(os: &mut Context, gadget: Ptr<Gadget>, info: Ptr<GadgetInfo>, rast_port:
     font::set_font(os, rast_port, own.or(usual).unwrap_or(font::default_font(os)));
 
     // The cursor needs a cell after the last character, unless nothing can be typed there.
-    let (cursor, end) = (os.get(string.buffer_pos()) as usize, text.len());
+    let (cursor, end) = (text.len().min(os.get(string.buffer_pos()) as usize), text.len());
     let mut edges = vec![0];
     for &character in text.iter().chain(b" ") {
         edges.push(edges[edges.len() - 1] + Line::of(os, rast_port, &[character]).advance.max(0));
