@@ -69,6 +69,9 @@ static void a_screen_turns_the_display_on(void)
     W(CUSTOM, 0x96) = 0x100;
     u32 screen = OpenScreenTags(SA_Height, 20);
     CHECK(W(CUSTOM, 2) & 0x100);
+    W(CUSTOM, 0x96) = 0x100;
+    GFX(-222, .a1 = intuition + 34);
+    CHECK(W(CUSTOM, 2) & 0x100);
     CloseScreen(screen);
 }
 

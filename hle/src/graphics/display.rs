@@ -4,7 +4,7 @@ use super::geometry::Geometry;
 use super::instructions::COLOR_ON;
 use super::types::{CprList, GfxBase, LACE, View, ViewPort};
 use super::{buffers, gfx, monitors, queue, viewports};
-use crate::custom::{BEAMCON0, COP2LC, VPOSR, VPOSW};
+use crate::custom::{BEAMCON0, COP2LC, DMACON, SETCLR, VPOSR, VPOSW};
 use crate::exec::alarms::{self, Until};
 use crate::exec::types::SIGF_SINGLE;
 use crate::modules::GRAPHICS;
@@ -29,6 +29,8 @@ declare! {
 
 /// In VPOSR: this is a long frame.
 const LOF: u32 = 1 << 31;
+/// In DMACON: the bitplanes are fetched.
+const DMAF_RASTER: u16 = 0x0100;
 
 /// The lists take effect at the next vertical blank.
 pub fn load_view(os: &mut Context, view: Ptr<View>) {
@@ -43,6 +45,10 @@ pub fn load_view(os: &mut Context, view: Ptr<View>) {
     os.set(gfx.modes(), view.non_null().map_or(0, |view| os.get(view.modes())));
     os.set(gfx.lof_list(), long);
     os.set(gfx.shf_list(), short);
+    // A program that ran earlier may have left the display off. AROS turns it on here too, and leaves the sprites alone.
+    if !view.is_null() && !os.get(view.view_port()).is_null() {
+        os.set(DMACON, SETCLR | DMAF_RASTER);
+    }
     // The first instruction of `copinit` sets BPLCON0.
     os.set(os.get(gfx.copinit()).after(2), COLOR_ON | os.get(gfx.modes()) & LACE);
     let monitor = monitors::of_view(os, view);

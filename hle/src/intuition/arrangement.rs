@@ -4,7 +4,6 @@ use super::new_screen::{SA_BACK_CHILD, SA_FRONT_CHILD, SA_PARENT};
 use super::orders::Orders;
 use super::types::*;
 use super::{INTUITION, base, check_screen, mouse, patches, pointer, read_box, screens, switch};
-use crate::custom::{DMACON, SETCLR};
 use crate::graphics::modes::{Mode, Monitor};
 use crate::graphics::types::{LACE, SPRITES, VP_HIDE, View, ViewPort};
 use crate::graphics::{display, merge, monitors, viewports};
@@ -44,8 +43,6 @@ const SPOS_MAKEVISIBLE: u32 = 2;
 pub const SPOS_FORCEDRAG: u32 = 4;
 /// The least number of blank lines above a screen.
 const GAP: i32 = 3;
-/// In DMACON: the bitplanes are fetched.
-const DMAF_RASTER: u16 = 0x0100;
 
 pub fn mode_of(os: &Context, screen: Ptr<Screen>) -> Mode {
     Mode::of_view_port(os, screen.view_port())
@@ -242,10 +239,6 @@ pub fn rethink(os: &mut Context, orders: &mut Orders) -> Result<u32> {
     } else {
         result |= u32::from(merge::mrg_cop(os, view)? == merge::MCOP_NO_MEM);
         display::load_view(os, view);
-    }
-    // A program that ran earlier may have left the display off.
-    if !os.get(view.view_port()).is_null() {
-        os.set(DMACON, SETCLR | DMAF_RASTER);
     }
     mouse::move_by(os, [0, 0])?;
     pointer::show(os)?;
