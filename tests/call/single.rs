@@ -101,10 +101,10 @@ fn what_the_guest_prints_and_the_stubs_it_used_stay_inside_the_json() {
     let words = "dos.library:PutStr --block s=text:hello --reg d1=@s";
     assert_eq!(result(call("demo", words))["output"], "hello");
     assert!(call("demo", words).run().succeeds().stdout.starts_with("hello"));
-    call("demo", "intuition.library:MakeClass").run().exits(3, &["missing OS function"]);
-    let result = result(call("demo", "intuition.library:MakeClass --stub intuition.library:-678=7"));
+    call("demo", "intuition.library:-762").run().exits(3, &["missing OS function"]);
+    let result = result(call("demo", "intuition.library:-762 --stub intuition.library:-762=7"));
     assert_eq!(result["registers"]["d0"], 7);
-    assert!(result["stubs"][0].as_str().unwrap().contains("MakeClass"));
+    assert!(result["stubs"][0].as_str().unwrap().contains("(-762)"));
 }
 
 #[test]

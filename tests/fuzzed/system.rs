@@ -52,7 +52,7 @@ const EDGES: [u32; 16] = [
     !0x7fff,
 ];
 
-pub const PROGRAMS: [&str; 22] = [
+pub const PROGRAMS: [&str; 24] = [
     "basics",
     "channels",
     "display",
@@ -75,6 +75,8 @@ pub const PROGRAMS: [&str; 22] = [
     "timer",
     "views",
     "windows",
+    "classes",
+    "choose",
 ];
 
 /// Says whether the guest came to no harm.

@@ -88,12 +88,11 @@ fn a_missing_function_suggests_the_flags_that_answer_it() {
 }
 
 #[test]
-fn keep_going_gets_past_a_missing_class() {
+fn a_class_that_is_not_in_the_rom_gives_null_and_a_notice() {
     // lea name(pc),a1; OldOpenLibrary; move.l d0,a6; sub.l a0,a0; sub.l a1,a1; sub.l a2,a2; NewObjectA
     let code = [EXEC_BASE, &[0x43FA, 20], &call(-408), &[0x2C40, 0x91C8, 0x93C9, 0x95CA], &call(-636), RTS].concat();
     let name: Vec<_> = b"intuition.library\0".chunks(2).map(|pair| u16::from_be_bytes([pair[0], pair[1]])).collect();
-    run(&[&code, &name], &[]).exits(3, &["missing OS class", "--keep-going"]);
-    run(&[&code, &name], &["--keep-going"]).exits(0, &["from Game+0x14", "NewObjectA (-636) answered 0 once"]);
+    run(&[&code, &name], &[]).exits(0, &[r#"the BOOPSI class "" is not in the ROM"#]);
 }
 
 #[test]

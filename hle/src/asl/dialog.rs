@@ -100,13 +100,13 @@ impl Dialog {
         self.entries.get(usize::try_from(self.form.value(Id::List)).ok()?)
     }
 
-    pub fn react(&mut self, os: &mut Context, orders: &mut Orders, event: Event) -> Result<()> {
+    pub fn react(&mut self, os: &mut Context, event: Event) -> Result<()> {
         match event {
             Event::Used(Id::Ok) => self.ending = Some(Ending::Accepted),
             Event::Used(Id::Cancel) => self.ending = Some(Ending::Cancelled),
             _ => {}
         }
-        (self.requester.kind.behaviour().react)(os, orders, self, event)
+        (self.requester.kind.behaviour().react)(os, self, event)
     }
 
     fn after(&self, os: &mut Context, orders: Orders) -> Next {
@@ -221,7 +221,7 @@ fn filter(os: &mut Context, dialog: &mut Dialog) -> Next {
     }
     dialog.entries.extend(dialog.unfiltered.drain(..));
     dialog.listing = Listing::Current;
-    dialog.react(os, &mut orders, Event::Listed)?;
+    dialog.react(os, Event::Listed)?;
     dialog.after(os, orders)
 }
 

@@ -1,23 +1,13 @@
 //! The file requester.
 
-use super::dialog::{self, Dialog, Ending, Listing};
+use super::dialog::{Dialog, Ending, Listing};
 use super::form::{Control, Details, Entry, Event, Form, Id, Widget};
 use super::types::*;
-use super::{ASL, Behaviour, Requester, arguments, input, listing, short_text};
+use super::{Behaviour, Requester, arguments, input, listing, short_text};
 use crate::dos::errors::split;
 use crate::dos::{changes, names, paths};
 use crate::guest::same_name;
-use crate::intuition::INTUITION;
-use crate::intuition::orders::Orders;
-use crate::intuition::types::EasyStruct;
 use crate::prelude::*;
-
-declare! {
-    routines of ASL {
-        4 CreateDrawer(requester: Ptr = A0, answer: i32 = D0) -> ()
-            = |os, requester, answer| dialog::resume(os, requester, |os, dialog| create_drawer(os, dialog, answer));
-    }
-}
 
 pub(super) static BEHAVIOUR: Behaviour = Behaviour {
     size: FileRequester::SIZE,
@@ -48,7 +38,6 @@ const FLAGS1: [(u32, u32); 4] = [
     (1 << 5, ASLFR_DO_SAVE_MODE),
 ];
 const FLAGS2: [(u32, u32); 3] = [(1, ASLFR_DRAWERS_ONLY), (2, ASLFR_FILTER_DRAWERS), (4, ASLFR_REJECT_ICONS)];
-const EASY_REQUEST_ARGS: i16 = -588;
 
 /// The fields, in the order of their tags and of their buffers.
 fn fields(address: Ptr) -> [(Id, Ptr<Text>); 3] {
@@ -110,7 +99,7 @@ fn enter(dialog: &mut Dialog, drawer: &str) {
     (dialog.listing, dialog.shows_volumes) = (Listing::Stale, false);
 }
 
-fn react(os: &mut Context, orders: &mut Orders, dialog: &mut Dialog, event: Event) -> Result<()> {
+fn react(os: &mut Context, dialog: &mut Dialog, event: Event) -> Result<()> {
     let (drawer, name) = (dialog.form.text(Id::Drawer), dialog.form.text(Id::Name));
     let is_return = event == Event::Used(input::first_field(dialog));
     match (event, dialog.selected().cloned()) {
@@ -150,12 +139,7 @@ fn react(os: &mut Context, orders: &mut Orders, dialog: &mut Dialog, event: Even
         {
             enter(dialog, &names::joined(&drawer, &entry.name));
         }
-        (Event::Used(Id::Drawer | Id::Pattern) | Event::Left(Id::Drawer | Id::Pattern), _) => {
-            enter(dialog, &drawer);
-            if event == Event::Used(Id::Drawer) {
-                order_offer_drawer(os, orders, dialog)?;
-            }
-        }
+        (Event::Used(Id::Drawer | Id::Pattern) | Event::Left(Id::Drawer | Id::Pattern), _) => enter(dialog, &drawer),
         (Event::Used(Id::Name), _) => take_path(os, dialog, &drawer, &name)?,
         _ => {}
     }
@@ -198,32 +182,11 @@ fn without_slash(path: &str) -> &str {
     path.strip_suffix('/').filter(|rest| !rest.is_empty() && !rest.ends_with(['/', ':'])).unwrap_or(path)
 }
 
-/// In save mode, the user is asked whether to make a drawer that does not exist.
-fn order_offer_drawer(os: &mut Context, orders: &mut Orders, dialog: &Dialog) -> Result<()> {
-    let is_absent = split(paths::resolve(os, &dialog.form.text(Id::Drawer)))?.is_ok_and(|found| found.info.is_none());
-    if is_absent && dialog.requester.is_on(ASLFR_DO_SAVE_MODE) {
-        let easy = orders.scratch::<EasyStruct>(os)?;
-        for (field, text) in
-            [(easy.text_format(), "There is no such drawer."), (easy.gadget_format(), "Create it|Cancel")]
-        {
-            let buffer = orders.scratch_bytes(os, TEXT_SIZE)?;
-            os.write_text(buffer, TEXT_SIZE, text);
-            os.set(field, Text(buffer));
-        }
-        let ask = orders.call(os, &INTUITION, EASY_REQUEST_ARGS).with(Reg::A0, dialog.window(os));
-        ask.with(Reg::A1, easy).with(Reg::A2, 0).with(Reg::A3, 0);
-        orders.routine(&CreateDrawer, dialog.requester.address);
-    }
-    Ok(())
-}
-
-fn create_drawer(os: &mut Context, dialog: &mut Dialog, answer: i32) -> Result<()> {
-    if answer > 0 {
-        let drawer = dialog.form.text(Id::Drawer);
-        let made = paths::resolve(os, &drawer).and_then(|found| changes::make_directory(os, found));
-        if let Err(error) = split(made)? {
-            os.notice(format!("the file requester could not make the drawer {drawer:?}: {error}"));
-        }
+/// In save mode, a drawer that the user has typed is made if it is absent.
+fn create_drawer(os: &mut Context, drawer: &str) -> Result<()> {
+    let absent = split(paths::resolve(os, drawer))?.ok().filter(|found| found.info.is_none());
+    if let Some(Err(error)) = absent.map(|found| split(changes::make_directory(os, found))).transpose()? {
+        os.notice(format!("the file requester could not make the drawer {drawer:?}: {error}"));
     }
     Ok(())
 }
@@ -231,6 +194,9 @@ fn create_drawer(os: &mut Context, dialog: &mut Dialog, answer: i32) -> Result<(
 fn accept(os: &mut Context, dialog: &Dialog) -> Result<bool> {
     let address = dialog.requester.address;
     (0..).zip(fields(address)).for_each(|(index, (id, _))| store(os, address, index, &dialog.form.text(id)));
+    if dialog.requester.is_on(ASLFR_DO_SAVE_MODE) {
+        create_drawer(os, &dialog.form.text(Id::Drawer))?;
+    }
     arguments::free(os, address.cast())?;
     if is_multi_select(&dialog.requester) { arguments::store(os, dialog) } else { Ok(true) }
 }

@@ -175,7 +175,7 @@ pub fn choice(dialog: &Dialog) -> Entry {
     Entry { name: family(&name).unwrap_or(&name).into(), details: Details::Font { size: size as u16, style, flags } }
 }
 
-fn react(_: &mut Context, _: &mut Orders, dialog: &mut Dialog, event: Event) -> Result<()> {
+fn react(_: &mut Context, dialog: &mut Dialog, event: Event) -> Result<()> {
     let mut families: Vec<_> = dialog.entries.iter().map(|entry| entry.name.clone()).collect();
     families.dedup_by(|a, b| same_name(a, b));
     let picked = match event {

@@ -9,7 +9,7 @@ declare! {
     routines of ASL {
         0 CallHookFunc(function: Ptr = A0, mask: u32 = D0, subject: u32 = A1, requester: u32 = A2) -> ()
             = call_hook_func;
-        6 HookFuncReturned() -> () = |os: &mut Context| os.release(12);
+        4 HookFuncReturned() -> () = |os: &mut Context| os.release(12);
     }
 }
 

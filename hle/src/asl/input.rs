@@ -102,7 +102,7 @@ pub fn handle(os: &mut Context, orders: &mut Orders, dialog: &mut Dialog, messag
         }
         _ => None,
     };
-    event.map_or(Ok(()), |event| dialog.react(os, orders, event))
+    event.map_or(Ok(()), |event| dialog.react(os, event))
 }
 
 /// The field that has the cursor unless the user puts it in another.

@@ -36,7 +36,6 @@ const PARTS: Parts = &[
     crate::exec::rom_library::ENTRIES,
     ENTRIES,
     dialog::ENTRIES,
-    files::ENTRIES,
     hooks::ENTRIES,
     input::ENTRIES,
     sample::ENTRIES,
@@ -84,7 +83,7 @@ struct Behaviour {
     scan: fn(&mut Context, &mut Dialog) -> Result<Vec<Entry>>,
     /// What the filter is given for an entry.
     describe: fn(&mut Context, &mut Orders, &Dialog, &Entry) -> Result<u32>,
-    react: fn(&mut Context, &mut Orders, &mut Dialog, Event) -> Result<()>,
+    react: fn(&mut Context, &mut Dialog, Event) -> Result<()>,
     /// Writes the user's choice into the structure, and says whether there was memory for it.
     accept: fn(&mut Context, &Dialog) -> Result<bool>,
 }

@@ -7,7 +7,6 @@ use super::{Behaviour, Requester, short_text};
 use crate::exec::lists;
 use crate::graphics::modes::{self, DIPF_IS_EXTRAHALFBRITE, DIPF_IS_HAM, DIPF_IS_WB, Mode, Overscan};
 use crate::graphics::types::{DUALPF, EXTRA_HALFBRITE, HAM, PFBA};
-use crate::intuition::orders::Orders;
 use crate::prelude::*;
 
 pub(super) static BEHAVIOUR: Behaviour = Behaviour {
@@ -165,7 +164,7 @@ fn list(os: &Context, dialog: &mut Dialog) {
     }
 }
 
-fn react(os: &mut Context, _: &mut Orders, dialog: &mut Dialog, event: Event) -> Result<()> {
+fn react(os: &mut Context, dialog: &mut Dialog, event: Event) -> Result<()> {
     match event {
         Event::Listed => list(os, dialog),
         Event::Clicked { is_double: true, .. } => dialog.ending = Some(Ending::Accepted),
