@@ -42,8 +42,7 @@ impl Control for Ptr<Mx> {
         os.set(self.button_height(), height as i16);
         let place = if request.style.place & PLACETEXT_RIGHT != 0 { PLACETEXT_RIGHT } else { PLACETEXT_LEFT };
         for (index, &choice) in choices.iter().enumerate().rev() {
-            // A label's top is level with that of a button of the usual height.
-            let beside = self.button(os, [0, -1, width, 0], index as u8);
+            let beside = self.button(os, [0, 0, width, 0], index as u8);
             if labels::add(os, gadget, choice, LabelStyle { place, ..request.style }, beside)?.is_none() {
                 return Ok(false);
             }
