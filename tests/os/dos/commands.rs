@@ -36,5 +36,5 @@ fn no_fast_mem_hides_fast_ram_until_it_is_run_again() {
     let disc = disc(&scratch, "NoFastMem\nAvail FAST\nNoFastMem\nAvail FAST", &[]);
     let output = headless(disc, FRAMES).args(["--fast-ram", "1M"]).run().succeeds().stdout;
     let free: Vec<u32> = output.lines().map(|line| line.parse().unwrap()).collect();
-    assert!(matches!(free[..], [..1000, 800_000..]), "{output}");
+    assert!(matches!(free[..], [..1000, 800_000..=u32::MAX]), "{output}");
 }
