@@ -51,7 +51,8 @@ pub(crate) struct Copper {
     ir2: u16,
     state: State,
     skipping: bool,
-    aga: bool,
+    #[serde(skip)]
+    pub aga: bool,
 }
 
 impl Copper {

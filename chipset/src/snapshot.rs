@@ -3,7 +3,7 @@
 //! What is stored is what the exact stepper would hold: the fast path's tables and debts are no part of it, so either
 //! path resumes a state that the other saved.
 
-use crate::agnus::SlotTable;
+use crate::agnus::{Beam, SlotTable};
 use crate::chipset::Chipset;
 use crate::cia::CiaId;
 use crate::hardware::{LATEST, Stepping};
@@ -33,18 +33,36 @@ impl Chipset {
         copy
     }
 
-    /// The first part of a deserialised chipset that holds what no run could have left there. Each `is_whole` looks at
-    /// the fields on which an index, a loop or a sum depends.
-    pub fn flaw(&self) -> Option<&'static str> {
+    /// Completes a chipset that has been deserialised. The error names the first part that holds what no run could have
+    /// left there.
+    pub fn restore(&mut self) -> Result<(), &'static str> {
+        let Self { now, ref beam, .. } = *self;
+        // All the rest relies on these.
+        if now.max(self.blits) >= LATEST || beam.line_start > now || now > beam.line_end() || !beam.is_whole() {
+            return Err("the beam");
+        }
+        self.restore_derived();
+        self.validate()
+    }
+
+    /// A state holds nothing that follows from its other fields, so that a correction to how it follows reaches old
+    /// states too.
+    fn restore_derived(&mut self) {
+        let aga = self.is_aga();
+        (self.bitplanes.aga, self.sprite_channels.aga, self.copper.aga) = (aga, aga, aga);
+        self.beam.agnus_id = Beam::new(self.hardware).agnus_id;
+        self.events.restore_derived(self.beam.line_end());
+        self.blitter.restore_derived(aga);
+        self.denise.restore_derived(aga);
+        self.drive.rate = self.hardware.video.colour_clock_rate().into();
+    }
+
+    /// Each `is_whole` looks at the fields on which an index, a loop or a sum depends.
+    fn validate(&self) -> Result<(), &'static str> {
         let Self { now, ref beam, ref events, ref floppies, .. } = *self;
         let rate = self.hardware.video.colour_clock_rate().into();
-        // The other checks rely on these.
-        if now.max(self.blits) >= LATEST || beam.line_start > now || now > beam.line_end() || !beam.is_whole() {
-            return Some("the beam");
-        }
         let parts = [
             ("chip RAM", self.ram.has_size(self.hardware.generation.chip_ram())),
-            ("the timeline", events.is_whole(beam.line_end())),
             ("the display", self.denise.is_whole(beam, now, events.due(Event::DeniseLine))),
             ("the Copper", self.copper.is_whole()),
             ("the Blitter", self.blitter.is_whole()),
@@ -54,12 +72,12 @@ impl Chipset {
             ("the keyboard", self.keyboard.is_whole()),
             ("the floppy drives", floppies.is_whole() && self.disk.is_whole(now, floppies)),
             ("Akiko", self.akiko.is_whole()),
-            ("the CD drive", self.drive.is_whole(rate) && self.akiko.firmware.is_whole()),
+            ("the CD drive", self.drive.is_whole() && self.akiko.firmware.is_whole()),
         ];
-        parts.into_iter().find(|&(_, is_whole)| !is_whole).map(|(part, _)| part)
+        parts.into_iter().find(|&(_, is_whole)| !is_whole).map_or(Ok(()), |(part, _)| Err(part))
     }
 
-    /// Readies a chipset that has been deserialised, and has no [flaw](Chipset::flaw), with the disc and the host's
+    /// Readies a chipset that has been [restored](Chipset::restore), with the disc and the host's
     /// options of the one that it replaces.
     pub fn resume(&mut self, old: &Self) {
         self.stepping = old.stepping;

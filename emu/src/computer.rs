@@ -136,12 +136,13 @@ impl Computer {
         copy
     }
 
-    /// The first part of a deserialised computer that holds what no run could have left there.
-    pub fn flaw(&self) -> Option<&'static str> {
-        let Self { cpu, board, .. } = self;
-        board
-            .flaw(cpu.model())
-            .or_else(|| (!cpu.is_whole(4 * board.chipset.now() + (1 << 20))).then_some("the CPU"))
-            .or((self.frames > board.chipset.frames()).then_some("the count of frames"))
+    /// Completes a computer that has been deserialised. The error names the first part that holds what no run could
+    /// have left there.
+    pub fn restore(&mut self) -> Result<(), &'static str> {
+        self.board.restore(self.cpu.model())?;
+        if !self.cpu.is_whole(4 * self.board.chipset.now() + (1 << 20)) {
+            return Err("the CPU");
+        }
+        if self.frames > self.board.chipset.frames() { Err("the count of frames") } else { Ok(()) }
     }
 }

@@ -58,6 +58,8 @@ pub struct State {
     #[serde(default)]
     pub asl: crate::asl::State,
     pub no_process_left: bool,
+    /// Whether calls are traced is the host's choice.
+    #[serde(skip)]
     pub tracing: bool,
     pub last_notice: String,
     pub stubbed: Vec<StubbedCall>,
@@ -75,6 +77,13 @@ impl State {
         let (stubbed, saved, last_notice) = (self.stubbed.clone(), self.saved.clone(), self.last_notice.clone());
         Ok(Self { stubbed, saved, last_notice, ..Self::new(media, options)? })
     }
+}
+
+/// The OS's section of a saved state.
+#[derive(Serialize, Deserialize)]
+pub struct SavedOs {
+    hardware: Hardware,
+    state: State,
 }
 
 /// The built-in operating system of one machine.
@@ -98,18 +107,15 @@ impl Os {
         Ok(Self { hardware: *hardware, disc, options: options.into(), media: media.into(), state, events })
     }
 
-    /// All that it keeps outside guest memory, as MessagePack with named fields.
-    pub fn save(&self) -> Vec<u8> {
-        // Whether calls are traced is the host's choice.
-        let state = State { tracing: false, ..State::clone(&self.state) };
-        rmp_serde::to_vec_named(&(&self.hardware, state)).expect("plain data can be written to memory")
+    /// All that it keeps outside guest memory.
+    pub fn save(&self) -> SavedOs {
+        SavedOs { hardware: self.hardware, state: State::clone(&self.state) }
     }
 
-    /// The OS that [`Os::save`] stored, with this one's media and options. The error says what is wrong with the bytes.
-    pub fn restored(&self, bytes: &[u8]) -> std::result::Result<Self, String> {
-        let (hardware, state) = rmp_serde::from_slice(bytes).map_err(|error| error.to_string())?;
+    /// The OS that [`Os::save`] stored, with this one's media and options.
+    pub fn restored(&self, SavedOs { hardware, state }: SavedOs) -> Self {
         let state = Arc::new(State { tracing: self.options.trace, ..state });
-        Ok(Self { hardware, state, events: Vec::new(), ..self.clone() })
+        Self { hardware, state, events: Vec::new(), ..self.clone() }
     }
 
     /// The image to map at [`ROM_BASE`](crate::ROM_BASE) and reset into.

@@ -113,7 +113,7 @@ pub enum Code {
 }
 
 impl Code {
-    const ALL: [Self; 13] = {
+    pub const ALL: [Self; 13] = {
         use Code::*;
         [
             Reset,
@@ -134,6 +134,10 @@ impl Code {
 
     pub fn address(self) -> Ptr {
         Stub::Code(self).address()
+    }
+
+    pub fn bytes(self) -> Vec<u8> {
+        assemble(&self.ops())
     }
 
     fn ops(self) -> Vec<Op> {
@@ -276,7 +280,7 @@ pub fn image() -> Vec<u8> {
     image.put(start.index(ROM_SIZE - 20), &ROM_SIZE.to_be_bytes());
     image.put(start.index(12), &[0, EXEC.version, 0, 68, 0, EXEC.version, 0, EXEC.revision]);
     for code in Code::ALL {
-        image.put(code.address(), &assemble(&code.ops()));
+        image.put(code.address(), &code.bytes());
     }
     for vector in 0..EXCEPTION_VECTORS {
         image.put(Stub::Exception { vector }.address(), &assemble(&[Op::Trap]));

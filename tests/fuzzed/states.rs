@@ -17,7 +17,7 @@ const HEAD: usize = 10;
 pub const STATES: u8 = 6;
 pub const CHANGES: u8 = 18;
 
-/// A good state, as a tree in which the OS's part is unpacked too.
+/// A good state, as a tree.
 pub struct State {
     head: Vec<u8>,
     tree: Value,
@@ -39,7 +39,7 @@ pub fn run(bytes: &[u8]) -> bool {
         }
     }
     lend(number, |machine| {
-        let is_loaded = machine.load_state(&good.pack(tree)).is_ok();
+        let is_loaded = machine.load_state(&good.pack(&tree)).is_ok();
         if is_loaded {
             machine.input(Input::Key(0x40, true));
             rig::run_frames(machine, 2);
@@ -81,10 +81,7 @@ impl State {
         ALL[usize::from(number)].get_or_init(|| {
             let (file, mut packed) = (lend(number, |machine| machine.save_state()), Vec::new());
             GzDecoder::new(&file[HEAD..]).read_to_end(&mut packed).unwrap();
-            let unpack = |mut bytes: &[u8]| rmpv::decode::read_value(&mut bytes).unwrap();
-            let (mut tree, mut fields) = (unpack(&packed), Vec::new());
-            let os = os_of(&mut tree);
-            *os = unpack(os.as_slice().unwrap());
+            let (tree, mut fields) = (rmpv::decode::read_value(&mut &packed[..]).unwrap(), Vec::new());
             list(&tree, "", &[], &mut fields);
             // The hardware is at its busiest in the first two.
             fields.retain(|(name, _)| number < 2 || name.starts_with("os."));
@@ -92,22 +89,11 @@ impl State {
         })
     }
 
-    fn pack(&self, mut tree: Value) -> Vec<u8> {
-        let pack = |value: &Value| {
-            let mut bytes = Vec::new();
-            rmpv::encode::write_value(&mut bytes, value).unwrap();
-            bytes
-        };
-        let os = os_of(&mut tree);
-        *os = Value::Binary(pack(os));
-        let mut file = GzEncoder::new(self.head.clone(), Compression::none());
-        file.write_all(&pack(&tree)).and_then(|()| file.finish()).unwrap()
+    fn pack(&self, tree: &Value) -> Vec<u8> {
+        let (mut file, mut packed) = (GzEncoder::new(self.head.clone(), Compression::none()), Vec::new());
+        rmpv::encode::write_value(&mut packed, tree).unwrap();
+        file.write_all(&packed).and_then(|()| file.finish()).unwrap()
     }
-}
-
-fn os_of(tree: &mut Value) -> &mut Value {
-    let Value::Map(sections) = tree else { panic!("a state is a map") };
-    &mut sections.iter_mut().find(|(name, _)| name.as_str() == Some("os")).unwrap().1
 }
 
 fn list(value: &Value, name: &str, way: &[usize], fields: &mut Vec<(String, Vec<usize>)>) {

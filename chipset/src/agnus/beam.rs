@@ -22,7 +22,8 @@ pub(crate) struct Beam {
     pub control: RasterControl,
     /// Slots in this line.
     length: u16,
-    agnus_id: u16,
+    #[serde(skip)]
+    pub agnus_id: u16,
 }
 
 impl Beam {

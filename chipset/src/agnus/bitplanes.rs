@@ -22,7 +22,8 @@ pub(crate) struct Bitplanes {
     first_line: u16,
     stop_line: u16,
     in_window: bool,
-    aga: bool,
+    #[serde(skip)]
+    pub aga: bool,
 }
 
 impl Bitplanes {

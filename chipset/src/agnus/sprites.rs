@@ -41,7 +41,8 @@ pub(crate) struct SpriteChannels {
     channels: [Channel; 8],
     /// A bit for each slot of this line in which a channel has work.
     wanted_slots: u64,
-    aga: bool,
+    #[serde(skip)]
+    pub aga: bool,
 }
 
 impl SpriteChannels {

@@ -1,13 +1,11 @@
 //! The logic function that combines the three sources.
 
-use serde::{Deserialize, Serialize};
-
 use super::row::LANES;
 use crate::ram::repeated;
 
 /// The LF byte of `BLTCON0`, with each bit spread over a word: the results for C clear, and for C set. Word `A*2 + B`
 /// of each is the result for those inputs, so that C chooses among all four at once.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Minterm([u64; 2]);
 
 impl Minterm {

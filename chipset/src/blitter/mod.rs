@@ -49,6 +49,7 @@ pub(crate) struct Blitter {
     pub id: u64,
     bltcon0: Bltcon0,
     bltcon1: Bltcon1,
+    #[serde(skip)]
     minterm: Minterm,
     first_word_mask: u16,
     last_word_mask: u16,
@@ -64,6 +65,7 @@ pub(crate) struct Blitter {
     /// The cycles still to make for the present word.
     cycles: Sequence,
     /// The cycles of a whole word, as the control registers now stand.
+    #[serde(skip)]
     word_cycles: Sequence,
     /// The words before, whose bits the barrel shifters bring in.
     a_old: u16,
@@ -76,6 +78,7 @@ pub(crate) struct Blitter {
     /// The size has been written, and has yet to reach the counters.
     starting: bool,
     nonzero: bool,
+    #[serde(skip)]
     aga: bool,
 }
 
@@ -211,12 +214,16 @@ impl Blitter {
         !(self.aga && self.bltcon1.doff())
     }
 
+    pub fn restore_derived(&mut self, aga: bool) {
+        self.aga = aga;
+        self.decode_control();
+    }
+
     pub fn is_whole(&self) -> bool {
-        let counts_fit = match self.rows_left {
+        match self.rows_left {
             0 => self.cycles.is_flushing(),
             _ => (1..=self.width).contains(&self.words_left),
-        };
-        counts_fit && self.word_cycles == Sequence::for_word(self.bltcon0, self.bltcon1)
+        }
     }
 }
 

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::control::{Bltcon0, Bltcon1};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A state stores each under its name, so one that is renamed needs `#[serde(rename)]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Cycle {
     Idle = 1,
     A,
@@ -31,7 +32,34 @@ const MOST_CYCLES: usize = 6;
 
 /// A queue of cycles, four bits each, the next one lowest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "NamedCycles", try_from = "NamedCycles")]
 pub(super) struct Sequence(u32);
+
+/// A queue as a state holds it, free of the packing.
+#[derive(Serialize, Deserialize)]
+struct NamedCycles {
+    queue: Vec<Cycle>,
+    ends_word: bool,
+}
+
+impl From<Sequence> for NamedCycles {
+    fn from(mut sequence: Sequence) -> Self {
+        let queue = std::iter::from_fn(|| (!sequence.is_empty() && !sequence.at_word_end()).then(|| sequence.pop()));
+        Self { queue: queue.collect(), ends_word: sequence.at_word_end() }
+    }
+}
+
+impl TryFrom<NamedCycles> for Sequence {
+    type Error = &'static str;
+
+    fn try_from(NamedCycles { queue, ends_word }: NamedCycles) -> Result<Self, Self::Error> {
+        if !(usize::from(ends_word)..=MOST_CYCLES).contains(&queue.len()) {
+            return Err("no word of a blit has that many cycles");
+        }
+        let end = if ends_word { Self::WORD_END << (4 * queue.len()) } else { 0 };
+        Ok(Self(Self::of(&queue).0 | end))
+    }
+}
 
 impl Sequence {
     /// Closes the cycles of a word. It takes no slot.
@@ -113,6 +141,7 @@ impl Sequence {
 
     /// Whether no more than the write of the last word is left.
     pub fn is_flushing(self) -> bool {
-        [Self::FLUSH.0, Self::FLUSH.0 >> 4, 0].contains(&self.0)
+        let NamedCycles { queue, ends_word } = self.into();
+        !ends_word && queue.iter().all(|cycle| matches!(cycle, Cycle::Idle | Cycle::D))
     }
 }

@@ -44,7 +44,8 @@ pub struct Drive {
     #[serde(skip)]
     disc: Option<Arc<Mutex<Box<dyn Disc>>>>,
     /// Colour clocks in a second.
-    rate: u64,
+    #[serde(skip)]
+    pub(crate) rate: u64,
     now: ColourClock,
     /// The head reaches this sector at this time. A play has its own position.
     head: (u32, ColourClock),
@@ -214,7 +215,7 @@ impl Drive {
         })
     }
 
-    pub(crate) fn is_whole(&self, rate: u64) -> bool {
-        self.rate == rate && self.now < LATEST && self.head.1 < LATEST && self.play.is_none_or(|play| play.is_whole())
+    pub(crate) fn is_whole(&self) -> bool {
+        self.now < LATEST && self.head.1 < LATEST && self.play.is_none_or(|play| play.is_whole())
     }
 }

@@ -57,6 +57,7 @@ pub(super) enum ColourMode {
 /// On OCS the later registers keep their reset values, which give the OCS behaviour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Control {
+    #[serde(skip)]
     pub aga: bool,
     pub bplcon0: Bplcon0,
     bplcon1: u16,

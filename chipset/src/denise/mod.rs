@@ -230,6 +230,11 @@ impl Denise {
     }
 
     /// `next_line` is when she is due to start the beam's line, if she has yet to.
+    pub fn restore_derived(&mut self, aga: bool) {
+        self.control.aga = aga;
+        self.screen.restore_derived();
+    }
+
     pub fn is_whole(&self, beam: &Beam, now: ColourClock, next_line: ColourClock) -> bool {
         let is_in_step = match beam.line_start.checked_sub(self.origin) {
             Some(0) => next_line == NEVER,

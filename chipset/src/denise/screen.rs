@@ -18,7 +18,7 @@ const WIDTH: usize = (VISIBLE.end - VISIBLE.start) / 2;
 const SLOW_LINE: u16 = 192;
 
 /// What a monitor shows of a frame.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Glass {
     /// The first position of a line, and the one after the last.
     left: usize,
@@ -103,6 +103,7 @@ impl std::fmt::Debug for Picture {
 struct Field {
     pixels: Memory<u32>,
     raster: Raster,
+    #[serde(skip)]
     glass: Glass,
     long: bool,
     interlaced: bool,
@@ -182,9 +183,15 @@ impl Screen {
         self.fields.iter_mut().for_each(|field| field.pixels.mark());
     }
 
+    pub fn restore_derived(&mut self) {
+        for field in self.fields.iter_mut().filter(|field| field.raster.is_emulated()) {
+            field.glass = Glass::of(&field.raster);
+        }
+    }
+
     pub fn is_whole(&self) -> bool {
         let whole = |Field { pixels, raster, glass, .. }: &Field| {
-            raster.is_emulated() && *glass == Glass::of(raster) && pixels.len() == glass.width() * glass.rows
+            raster.is_emulated() && pixels.len() == glass.width() * glass.rows
         };
         self.fields.iter().all(whole) && self.row.is_none_or(|row| row < self.fields[0].glass.rows)
     }

@@ -1,6 +1,8 @@
 //! Things that happen at a known time. Each kind has one fixed place, and an event at time T comes before slot T.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::chipset::Chipset;
 use crate::cia::CiaId;
@@ -8,7 +10,8 @@ use crate::denise;
 use crate::hardware::{ColourClock, NEVER, Stepping, Unemulated};
 use crate::registers::int;
 
-#[derive(Clone, Copy)]
+/// A state stores each under its name, so one that is renamed needs `#[serde(rename)]`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Event {
     AgnusLine,
     DeniseLine,
@@ -39,11 +42,24 @@ const ALL: [Event; 11] = [
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Events {
+    #[serde(serialize_with = "store_by_name", deserialize_with = "load_by_name")]
     due: [ColourClock; ALL.len()],
     /// The earliest of `due`.
+    #[serde(skip)]
     next: ColourClock,
     /// Register writes on their way through Agnus, as time, register and value, earliest first.
     writes: Vec<(ColourClock, u16, u16)>,
+}
+
+/// Leaves out the events that are not due, and those whose times follow from other parts of the state.
+fn store_by_name<S: Serializer>(due: &[ColourClock; ALL.len()], to: S) -> Result<S::Ok, S::Error> {
+    let is_stored = |&(event, time): &_| time != NEVER && !matches!(event, Event::AgnusLine | Event::DelayedWrite);
+    ALL.into_iter().zip(*due).filter(is_stored).collect::<BTreeMap<_, _>>().serialize(to)
+}
+
+fn load_by_name<'de, D: Deserializer<'de>>(from: D) -> Result<[ColourClock; ALL.len()], D::Error> {
+    let due = BTreeMap::<Event, ColourClock>::deserialize(from)?;
+    Ok(ALL.map(|event| due.get(&event).copied().unwrap_or(NEVER)))
 }
 
 impl Events {
@@ -85,10 +101,10 @@ impl Events {
         self.schedule(Event::DelayedWrite, self.writes.first().map_or(NEVER, |&(due, ..)| due));
     }
 
-    pub fn is_whole(&self, line_end: ColourClock) -> bool {
-        self.next == self.due.into_iter().fold(NEVER, ColourClock::min)
-            && self.due(Event::AgnusLine) == line_end
-            && self.due(Event::DelayedWrite) == self.writes.first().map_or(NEVER, |&(due, ..)| due)
+    pub fn restore_derived(&mut self, line_end: ColourClock) {
+        self.due[Event::AgnusLine as usize] = line_end;
+        self.schedule_writes();
+        self.next = self.due.into_iter().fold(NEVER, ColourClock::min);
     }
 }
 

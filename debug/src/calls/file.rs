@@ -10,7 +10,8 @@ use spellbound_emu::stored::{Format, Refusal};
 
 use super::{Bytes, Call};
 
-const FORMAT: Format = Format { magic: *b"SPELCALL", version: 1, largest: Recording::LARGEST, contents: "recording" };
+const FORMAT: Format =
+    Format { magic: *b"SPELCALL", migrations: &[], largest: Recording::LARGEST, contents: "recording" };
 /// No call is this many frames later than the state that leads to it.
 pub(super) const STATE_INTERVAL: u64 = 250;
 

@@ -31,13 +31,18 @@ pub(super) struct Clock {
     /// When the last write ends.
     written: u64,
     /// CPU clocks in a colour clock, as a power of two.
+    #[serde(skip)]
     shift: u32,
     /// A bus cycle with no wait states.
+    #[serde(skip)]
     cycle: u64,
     /// Added before rounding down to the first slot that a cycle can use.
+    #[serde(skip)]
     lead: u64,
     /// From the start of its slot to the end of a chip bus cycle.
+    #[serde(skip)]
     tail: u64,
+    #[serde(skip)]
     posts_writes: bool,
     /// Slots that a 68000 has waited for the chip bus. Only differences mean anything.
     #[serde(skip)]
@@ -88,13 +93,21 @@ impl Clock {
         self.written.saturating_sub(self.cpu) as u32
     }
 
-    /// Whether a stored clock is this CPU's, and in step with a chipset whose time is `now`.
-    pub fn is_whole(&self, cpu: CpuModel, now: ColourClock) -> bool {
-        let constants = |it: &Self| (it.shift, it.cycle, it.lead, it.tail, it.posts_writes);
-        constants(self) == constants(&Self::new(cpu))
-            && [self.cpu, self.bus_free, self.written].iter().all(|&clock| self.colour_clocks(clock) < now + SLACK)
-            && self.colour_clocks(self.cycle_start() + self.lead) >= now
-            && self.written.saturating_sub(self.cpu) < 1 << 30
+    /// Gives a deserialised clock this CPU's timing. It fails unless it is in step with a chipset whose time is `now`.
+    pub fn restore(&mut self, model: CpuModel, now: ColourClock) -> Result<(), &'static str> {
+        let Self { cpu, bus_free, written, .. } = *self;
+        *self = Self { cpu, bus_free, written, ..Self::new(model) };
+        let is_in_step = self.colour_clocks(cpu.max(bus_free).max(written)) < now + SLACK
+            && self.colour_clocks(self.cycle_start()) + SLACK > now
+            && written.saturating_sub(cpu) < 1 << 30;
+        if !is_in_step {
+            return Err("the CPU's clock");
+        }
+        // A release with other bus timing may have left the CPU's next slot in the chipset's past.
+        if self.colour_clocks(self.cycle_start() + self.lead) < now {
+            self.cpu = self.cpu_clocks(now);
+        }
+        Ok(())
     }
 }
 

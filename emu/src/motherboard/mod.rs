@@ -46,6 +46,7 @@ pub(crate) struct Motherboard {
     pub os_has_bus: bool,
     model: Model,
     /// Chip RAM and ROM are 32 bits wide.
+    #[serde(skip)]
     wide: bool,
     #[serde(skip)]
     rom: Arc<[u16]>,
@@ -96,15 +97,16 @@ impl Motherboard {
         self.choose_read_path();
     }
 
-    /// See [`Chipset::flaw`].
-    pub fn flaw(&self, cpu: CpuModel) -> Option<&'static str> {
-        let has_its_chips = [self.wide, self.chipset.is_aga()] == [self.model.generation() == Generation::Aga; 2];
+    /// See [`Chipset::restore`].
+    pub fn restore(&mut self, cpu: CpuModel) -> Result<(), &'static str> {
+        self.chipset.restore()?;
+        self.wide = self.model.generation() == Generation::Aga;
         let has_its_ram =
             2 * self.slow_ram.len() == self.model.slow_ram() as usize && self.expansion.is_whole(self.fast_ram.len());
-        self.chipset
-            .flaw()
-            .or((!has_its_chips || !has_its_ram).then_some("the memory map"))
-            .or_else(|| (!self.clock.is_whole(cpu, self.chipset.now())).then_some("the CPU's clock"))
+        if self.wide != self.chipset.is_aga() || !has_its_ram {
+            return Err("the memory map");
+        }
+        self.clock.restore(cpu, self.chipset.now())
     }
 
     /// See [`Memory::mark`].

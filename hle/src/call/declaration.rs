@@ -75,7 +75,8 @@ pub fn erase<R: Value>(outcome: impl Outcome<R>, os: &mut Context) -> Result<Flo
 ///
 /// A handler takes the [`Context`] and then the arguments or locals, and returns any [`Outcome`] of the declared type. A
 /// function's name becomes a constant that holds its offset, a routine's a [`Routine`], and a step's a tuple struct for
-/// [`Flow::call`] and [`Flow::wait`]. Offsets, routine numbers and step names end up in guest memory, so they never change.
+/// [`Flow::call`] and [`Flow::wait`]. Offsets, routine numbers and step names end up in guest memory, so they never change. A
+/// step that is renamed keeps its stored name with `NewName as "OldName" (locals)`.
 macro_rules! declare {
     (
         $(functions {$(
@@ -85,7 +86,7 @@ macro_rules! declare {
             $number:literal $routine:ident($($r_arg:ident: $r_type:ty = $r_reg:ident),*) -> $r_result:ty = $r_handler:expr;
         )*})?
         $(steps {$(
-            $step:ident($($local:ident: $s_type:ty),*) -> $s_result:ty = $s_handler:expr;
+            $step:ident $(as $stored:literal)? ($($local:ident: $s_type:ty),*) -> $s_result:ty = $s_handler:expr;
         )*})?
     ) => {
         $($(
@@ -102,7 +103,7 @@ macro_rules! declare {
                 type Output = $s_result;
                 fn resume(self) -> $crate::call::Resume {
                     let $step($($local),*) = self;
-                    let id = const { $crate::call::step_id(stringify!($step)) };
+                    let id = const { $crate::call::step_id([$($stored,)? stringify!($step)][0]) };
                     $crate::call::Resume { id, locals: vec![$($crate::guest::Value::raw($local)),*] }
                 }
             }
@@ -115,7 +116,7 @@ macro_rules! declare {
                 @entry $routine, Routine { number: $number }, ($($r_arg: $r_type = $r_reg),*), $r_result, $r_handler
             ),)*)?
             $($($crate::call::Entry {
-                name: stringify!($step),
+                name: [$($stored,)? stringify!($step)][0],
                 kind: $crate::call::Kind::Step { locals: <[&str]>::len(&[$(stringify!($local)),*]) },
                 arguments: &[],
                 describe_result: $crate::call::describe::<$s_result>,

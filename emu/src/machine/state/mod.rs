@@ -1,10 +1,17 @@
 //! Snapshots: in memory, and as files of a [`Format`].
 //!
-//! Every field is stored under its name. So a later release can add one with a default, or drop one, and still open
-//! old states; renaming one needs a serde alias. `tests/samples` holds states that must go on opening.
+//! A file holds the machine's own structures, each field under its name. An old one is brought up to date by
+//! [`migrations`] before they are read.
+
+mod migrations;
+#[cfg(test)]
+mod schema;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
+use spellbound_hle::{Os, SavedOs};
 
 use super::Machine;
 use crate::computer::Computer;
@@ -13,7 +20,8 @@ use crate::loads::Loads;
 use crate::stored::Format;
 
 /// The largest is several times all the RAM, pictures and floppies that a machine can hold.
-const FORMAT: Format = Format { magic: *b"SPELSTAT", version: 2, largest: 128 << 20, contents: "machine" };
+const FORMAT: Format =
+    Format { magic: *b"SPELSTAT", migrations: migrations::ALL, largest: 128 << 20, contents: "machine" };
 
 #[derive(Serialize, Deserialize)]
 struct Sections {
@@ -23,11 +31,9 @@ struct Sections {
     /// Of the ROM, unless that is the built-in OS's.
     rom_hash: Option<ByteBuf>,
     /// Names that tell the floppy disks from all others.
-    #[serde(default)]
     floppy_names: Vec<String>,
     computer: Computer,
-    os: Option<ByteBuf>,
-    #[serde(default)]
+    os: Option<SavedOs>,
     loads: Loads,
     next_input_frame: u64,
     fault: Option<Fault>,
@@ -67,7 +73,7 @@ impl Machine {
             rom_hash: self.rom_hash(),
             floppy_names: self.floppy_copies.names(),
             computer: self.computer.settled(),
-            os: self.os.as_ref().map(|os| os.save().into()),
+            os: self.os.as_ref().map(Os::save),
             loads: self.loads.clone(),
             next_input_frame: self.schedule.next_frame,
             fault: self.fault.clone(),
@@ -95,14 +101,12 @@ impl Machine {
             return Err(StateError::OtherFloppies(floppy_names.len()));
         }
         let os = match (os, &self.os) {
-            (Some(saved), Some(os)) => Some(os.restored(&saved).map_err(StateError::Damaged)?),
+            (Some(saved), Some(os)) => Some(os.restored(saved)),
             (Some(_), None) => return Err(StateError::NeedsNoRom),
             (None, None) if rom_hash == self.rom_hash() => None,
             (None, _) => return Err(StateError::OtherRom),
         };
-        if let Some(part) = computer.flaw() {
-            return Err(StateError::Damaged(format!("what it says of {part} is impossible")));
-        }
+        computer.restore().map_err(|part| StateError::Damaged(format!("what it says of {part} is impossible")))?;
         computer.board.resume(&self.computer.board);
         (self.computer, self.os, self.fault) = (computer, os, fault);
         self.loads = loads;

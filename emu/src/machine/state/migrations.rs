@@ -1,0 +1,83 @@
+//! From each version of a state to the next.
+//!
+//! A migration describes two versions that are fixed for ever, so it names nothing of the present structures. A new field
+//! with a `#[serde(default)]` needs no line here.
+
+use rmpv::Value;
+
+use crate::stored::{Migration, decode};
+
+pub const ALL: &[Migration] = &[to_version_2, to_version_3];
+
+fn to_version_2(state: &mut Value) -> Option<()> {
+    let Value::Map(cache) = at(state, "computer.cpu.cache")? else { return None };
+    let kept = ["entries", "disabled", "frozen", "generation"];
+    cache.retain(|(name, _)| name.as_str().is_some_and(|name| kept.contains(&name)));
+    Some(())
+}
+
+/// Drops the derived fields, names the events and the Blitter's cycles, and unpacks the OS's section.
+fn to_version_3(state: &mut Value) -> Option<()> {
+    let board = at(state, "computer.board")?;
+    remove(board, &["wide"])?;
+    remove(at(board, "clock")?, &["shift", "cycle", "lead", "tail", "posts_writes"])?;
+
+    let chipset = at(board, "chipset")?;
+    for part in ["bitplanes", "sprite_channels", "copper", "blitter", "denise.control"] {
+        remove(at(chipset, part)?, &["aga"])?;
+    }
+    remove(at(chipset, "blitter")?, &["minterm", "word_cycles"])?;
+    remove(at(chipset, "beam")?, &["agnus_id"])?;
+    remove(at(chipset, "drive")?, &["rate"])?;
+    remove(at(chipset, "events")?, &["next"])?;
+    let Value::Array(fields) = at(chipset, "denise.screen.fields")? else { return None };
+    fields.iter_mut().try_for_each(|field| remove(field, &["glass"]))?;
+    name_events(at(chipset, "events.due")?)?;
+    name_blitter_cycles(at(chipset, "blitter.cycles")?)?;
+
+    let os = at(state, "os")?;
+    if !os.is_nil() {
+        let [hardware, mut state] = Vec::<Value>::try_from(decode(os.as_slice()?).ok()?).ok()?.try_into().ok()?;
+        remove(&mut state, &["tracing"])?;
+        *os = map([("hardware", hardware), ("state", state)]);
+    }
+    Some(())
+}
+
+fn name_events(due: &mut Value) -> Option<()> {
+    // The first and the third have no name, because their times are derived.
+    let names = ["", "DeniseLine", "", "Serial", "Audio", "CiaA", "CiaB", "Keyboard", "Drive", "Akiko", "Disk"];
+    let times = due.as_array().filter(|times| times.len() == names.len())?.clone();
+    *due = map(names.into_iter().zip(times).filter(|(name, time)| !name.is_empty() && time.as_u64() != Some(u64::MAX)));
+    Some(())
+}
+
+/// Version 2 packs them four bits each, from 1 up and the next one lowest, with 15 for the end of a word.
+fn name_blitter_cycles(cycles: &mut Value) -> Option<()> {
+    let names = ["Idle", "A", "B", "C", "D", "LineB", "LineC", "LineBlank", "LineD", "LineNoD", "Begin"];
+    let (mut codes, mut queue) = (cycles.as_u64()?, Vec::<Value>::new());
+    while codes != 0 && codes != 15 {
+        queue.push((*names.get((codes as usize & 15).checked_sub(1)?)?).into());
+        codes >>= 4;
+    }
+    *cycles = map([("queue", queue.into()), ("ends_word", (codes == 15).into())]);
+    Some(())
+}
+
+/// The field at the end of a path such as `computer.cpu`.
+fn at<'a>(value: &'a mut Value, path: &str) -> Option<&'a mut Value> {
+    path.split('.').try_fold(value, |value, name| {
+        let Value::Map(fields) = value else { return None };
+        fields.iter_mut().find(|(key, _)| key.as_str() == Some(name)).map(|(_, field)| field)
+    })
+}
+
+fn remove(value: &mut Value, names: &[&str]) -> Option<()> {
+    let Value::Map(fields) = value else { return None };
+    fields.retain(|(name, _)| !name.as_str().is_some_and(|name| names.contains(&name)));
+    Some(())
+}
+
+fn map<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
+    Value::Map(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
+}
