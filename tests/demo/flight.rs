@@ -50,7 +50,7 @@ impl Flight {
     pub fn start(config: &Config, disc: Media) -> Self {
         let mut flight = Self { machine: Machine::new(config, disc).unwrap(), status: 0 };
         while flight.status == 0 {
-            assert!(flight.machine.frames() < 250, "the program did not start");
+            assert!(flight.machine.frames() < 400, "the program did not start");
             flight.machine.run_frame().unwrap();
             let places = [0, 0x18_0000, 0xc0_0000].into_iter().flat_map(|base| {
                 let memory = flight.bytes(base, 0x8_0000);

@@ -3,6 +3,7 @@
 mod boot;
 mod flight;
 mod generators;
+mod launcher;
 mod libraries;
 mod math;
 mod pad;
