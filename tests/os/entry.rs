@@ -118,8 +118,8 @@ fn ram_volumes_cost_memory_and_a_drives_blocks_hold_its_files() {
         b"RAD: Device=ramdrive.device Unit=0 Surfaces=2 BlocksPerTrack=11 Reserved=2 LowCyl=0 HighCyl=79\n#";
     let scratch = Scratch::new();
     let disc = disc(&scratch, "Mount RAD:\nramcost", &[("Devs/Mountlist", list)]);
-    let run = headless(&disc, FRAMES).args(["--machine", "a500", "--fast-ram", "2M"]).run().succeeds();
-    assert_eq!(run.stdout, "25 of 25 checks passed\n");
+    let run = headless(&disc, FRAMES).args(["--machine", "a500", "--fast-ram", "2M"]).run();
+    assert_eq!(run.exits(0, &["RAM: is full"]).stdout, "25 of 25 checks passed\n");
     let disc = super::disc(&scratch, "FailAt 21\nMount RAD:\nMakeDir RAD:x", &[("Devs/Mountlist", list)]);
     headless(disc, FRAMES).option("--machine", "a500").run().exits(0, &["901120 bytes", "--fast-ram"]);
 }

@@ -1,7 +1,7 @@
 //! What `RAM:` costs. Its files are kept outside guest memory, but it holds as much of that memory as they would take.
 
 use super::devices::{Handler, file_system};
-use super::errors::DosResult;
+use super::errors::{DosError, DosResult, Failure};
 use super::file_system::FileSystem;
 use super::ram::RamDisk;
 use crate::exec::memory;
@@ -39,6 +39,9 @@ pub fn change(
     for _ in before..after {
         let block = memory::allocate(os, BLOCK_SIZE, MEMF_REVERSE)?;
         ram_disk(os, port).into_iter().for_each(|disk| disk.memory.extend(block));
+    }
+    if matches!(result, Err(Failure::Dos(DosError::DiskFull))) {
+        os.notice("RAM: is full, since memory is; try --fast-ram 8M".into());
     }
     result
 }

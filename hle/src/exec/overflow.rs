@@ -2,7 +2,7 @@
 //!
 //! Programs move their stacks without telling exec, so a stack pointer that is out of bounds proves nothing. Recursion
 //! leaves a trail, though: one return address over and over, from the stack pointer up to where it began. The stack has
-//! overflowed if that trail has left the block of memory that it began in, or has run over its own code or out of RAM.
+//! overflowed if that trail has left the block of memory that it began in, or has run over its own code.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -23,7 +23,7 @@ const VECTOR_TABLE_SIZE: u32 = 0x400;
 
 struct Trail {
     return_address: u32,
-    /// From the lowest copy of the address to the highest.
+    /// From a frame below the lowest copy of the address to the highest copy.
     extent: Range<u32>,
 }
 
@@ -55,24 +55,19 @@ fn is_in_bounds(os: &Context, ram: &[Range<u32>], sp: u32) -> bool {
 
 fn overflow_at(os: &Context, ram: &[Range<u32>], sp: u32, has_crashed: bool) -> Option<Trail> {
     let (allowed, slack) = if has_crashed { (0, WINDOW) } else { (MAX_OVERRUN, SLACK) };
-    let is_long = |trail: &Trail| trail.extent.len() as u32 > allowed.max(SLACK);
-    if let Some(region) = ram.iter().find(|region| (region.start..=region.end).contains(&sp)) {
-        let trails = trails(os, ram, sp & !1..region.end, slack);
-        if trails.is_empty() {
-            return None;
-        }
-        let overflow = trails.into_iter().find(|trail| {
-            let block = os.state.exec.owners.start_of_block_at(trail.extent.end);
-            let has_hit_code = (sp..trail.extent.end).contains(&trail.return_address) && is_long(trail);
-            has_hit_code || block.is_some_and(|start| start.saturating_sub(sp) > allowed)
-        });
-        if overflow.is_some() {
-            return overflow;
-        }
-    }
-    // It may have left through the bottom of another region.
-    let others = ram.iter().filter(|region| !(region.start..=region.end).contains(&sp));
-    others.flat_map(|region| trails(os, ram, region.clone(), WINDOW)).find(is_long)
+    let has_overflowed = |trail: &Trail, lowest: u32| {
+        let block = os.state.exec.owners.start_of_block_at(trail.extent.end);
+        let has_hit_code = (lowest..trail.extent.end).contains(&trail.return_address);
+        block.is_some_and(|start| start.saturating_sub(lowest) > allowed)
+            || has_hit_code && trail.extent.len() as u32 > allowed.max(SLACK)
+    };
+    let region = ram.iter().find(|region| (region.start..=region.end).contains(&sp));
+    let mut above = region.into_iter().flat_map(|region| trails(os, ram, sp & !1..region.end, slack));
+    // The stack pointer may have gone on through the bottom of a region, and be anywhere by now.
+    let mut bottoms = ram.iter().flat_map(|region| trails(os, ram, region.clone(), 2 * SLACK));
+    above.find(|trail| has_overflowed(trail, sp)).or_else(|| {
+        bottoms.find(|trail| trail.extent.len() as u32 > MAX_OVERRUN && has_overflowed(trail, trail.extent.start))
+    })
 }
 
 /// Each long that starts on a word in this range, with its address.
@@ -94,7 +89,8 @@ fn trails(os: &Context, ram: &[Range<u32>], area: Range<u32>, slack: u32) -> Vec
 
     let follow = |(is_after_call, copies): (bool, &[(u32, u32)])| {
         let (&(return_address, first), &(_, mut last)) = (copies.first()?, copies.last()?);
-        let longest_gap = 2 * (last - first) / (copies.len() as u32 - 1) + SLACK;
+        let frame_size = (last - first) / (copies.len() as u32 - 1);
+        let longest_gap = 2 * frame_size + SLACK;
         if first - area.start > slack + longest_gap {
             return None;
         }
@@ -104,7 +100,8 @@ fn trails(os: &Context, ram: &[Range<u32>], area: Range<u32>, slack: u32) -> Vec
         }
         // The call may be gone because the stack has overwritten it. Otherwise this is a table of pointers.
         let is_overwritten = (area.start..last).contains(&return_address);
-        (is_after_call || is_overwritten).then_some(Trail { return_address, extent: first..last })
+        (is_after_call || is_overwritten)
+            .then_some(Trail { return_address, extent: first.saturating_sub(frame_size)..last })
     };
     candidates.into_iter().take(MAX_CANDIDATES).filter_map(follow).collect()
 }
