@@ -65,13 +65,22 @@ fn remedy(shortfall: &Shortfall, blame: &Blame, on_floppy: bool) -> String {
     };
     match shortfall {
         Shortfall::Version { is_built_in: true, .. } => "it needs a later AmigaOS, which --rom boots".into(),
+        Shortfall::Library(path) | Shortfall::Device(path) if path.contains(':') => file_remedy(path, on_floppy),
         Shortfall::Library(_) | Shortfall::Version { .. } => supply("Libs"),
         Shortfall::Device(_) => supply("Devs"),
-        Shortfall::LoadFile(_) if on_floppy => "--disk gives another floppy, and --assign leads a name to it".into(),
-        Shortfall::LoadFile(_) => "--overlay FOLDER adds files to the media".into(),
+        Shortfall::Font(_) => supply("Fonts"),
+        Shortfall::LoadFile(path) => file_remedy(path, on_floppy),
         Shortfall::Volume(name) if name.contains(' ') => format!("--assign \"{name}=SYS:\" makes it the media"),
         Shortfall::Volume(name) => format!("--assign {name}=SYS: makes it the media"),
         &Shortfall::Memory { size, is_chip } => memory_remedy(size, is_chip, blame).into(),
+    }
+}
+
+fn file_remedy(path: &str, on_floppy: bool) -> String {
+    let add = if on_floppy { "--disk FILE gives another floppy" } else { "--overlay FOLDER adds files to the media" };
+    match path.split_once(':').filter(|(name, _)| !name.is_empty() && !name.eq_ignore_ascii_case("PROGDIR")) {
+        Some((name, _)) => format!("{add}, and --assign makes {name}: another directory"),
+        None => add.into(),
     }
 }
 

@@ -105,6 +105,7 @@ fn open(os: &mut Context, request: Ptr<TextAttr>, failures: u32) -> Result<Flow<
     };
     let font = font.map(|font| finish(os, font, &wanted)).transpose()?.unwrap_or_else(|| {
         os.notice(format!("OpenDiskFont: the font {name:?} of size {} {why}", wanted.y_size));
+        crate::shortfalls::note(os, crate::Shortfall::Font(name.clone()));
         Ptr::NULL
     });
     Ok(drive::answer(os, font))

@@ -33,6 +33,7 @@ pub fn read(os: &mut Context, file: FileId, length: u32) -> DosResult<Vec<u8>> {
 pub fn read_buffer(os: &mut Context, file: FileId, buffer: Ptr, length: i32) -> DosResult<i32> {
     set_io_err(os, 0);
     let bytes = read(os, file, length as u32)?;
+    crate::shortfalls::read(os);
     os.write_block(buffer, &bytes);
     Ok(bytes.len() as i32)
 }

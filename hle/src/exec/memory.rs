@@ -142,7 +142,12 @@ fn try_alloc_mem(os: &mut Context, size: u32, Bits(requirements): Bits) -> Resul
 
 fn alloc_abs(os: &mut Context, size: u32, location: Ptr) -> Result<Ptr> {
     let Some(header) = header_of(os, location)? else { return Ok(Ptr::NULL) };
-    Ok(heap::allocate_at(os, header, location, size)?.inspect(|_| owners::note(os, location, size)).unwrap_or_default())
+    let memory = heap::allocate_at(os, header, location, size)?;
+    match memory {
+        Some(_) => owners::note(os, location, size),
+        None => crate::shortfalls::allocation_failed(os, size, os.get(header.attributes()).into()),
+    }
+    Ok(memory.unwrap_or_default())
 }
 
 pub fn avail_mem(os: &mut Context, Bits(requirements): Bits) -> Result<u32> {

@@ -25,6 +25,8 @@ pub enum Shortfall {
     },
     /// The file at this path, for `LoadSeg`.
     LoadFile(String),
+    /// The font of this name.
+    Font(String),
     /// The volume of this name.
     Volume(String),
     /// A block of memory.
@@ -53,7 +55,7 @@ impl Shortfall {
     pub fn name(&self) -> Option<&str> {
         match self {
             Self::Library(name) | Self::Device(name) | Self::Version { name, .. } => Some(names::file_part(name)),
-            Self::LoadFile(path) => Some(names::file_part(path)),
+            Self::LoadFile(path) | Self::Font(path) => Some(names::file_part(path)),
             Self::Volume(name) => Some(name),
             Self::Memory { .. } => None,
         }
@@ -76,6 +78,7 @@ impl fmt::Display for Shortfall {
             },
             Self::Version { name, wanted, found, .. } => format!("open version {wanted} of {name} (it is {found})"),
             Self::LoadFile(path) => format!("load the absent file {path}"),
+            Self::Font(name) => format!("open the font {name}"),
             Self::Volume(name) => format!("find the volume {name}:"),
             Self::Memory { size, is_chip } => {
                 format!("allocate {size} bytes of {}memory", if *is_chip { "chip " } else { "" })

@@ -37,6 +37,8 @@ struct Record {
     time: u64,
     /// The start of what the task has written since.
     written: Vec<u8>,
+    /// The task has read from a file since.
+    has_read: bool,
     /// The program has given up because of it.
     was_fatal: bool,
 }
@@ -65,7 +67,14 @@ pub fn note(os: &mut Context, shortfall: Shortfall) {
         return;
     }
     forget(os, |record| record.shortfall.name() == shortfall.name());
-    let record = Record { shortfall, task: os.this_task(), time: os.now(), written: Vec::new(), was_fatal: false };
+    let record = Record {
+        shortfall,
+        task: os.this_task(),
+        time: os.now(),
+        written: Vec::new(),
+        has_read: false,
+        was_fatal: false,
+    };
     let records = &mut os.state.shortfalls.records;
     records.push(record);
     records.drain(..records.len().saturating_sub(MAX_RECORDS));
@@ -93,6 +102,16 @@ pub fn wrote(os: &mut Context, bytes: &[u8]) {
     let task = os.this_task();
     for record in os.state.shortfalls.records.iter_mut().filter(|record| record.task == task && !record.was_fatal) {
         record.written.extend(bytes.iter().take(MAX_COMPLAINT_LEN.saturating_sub(record.written.len())));
+    }
+}
+
+/// A program that goes on loading can do without a library. One that lacks memory may be loading to address 0.
+pub fn read(os: &mut Context) {
+    if !os.state.shortfalls.is_empty() {
+        let task = os.this_task();
+        for record in os.state.shortfalls.records.iter_mut().filter(|record| record.task == task) {
+            record.has_read = !matches!(record.shortfall, Shortfall::Memory { .. });
+        }
     }
 }
 

@@ -59,7 +59,7 @@ impl Record {
     }
 
     fn shows_no_progress(&self) -> bool {
-        self.was_fatal || self.written.is_empty() || self.was_complained_of()
+        self.was_fatal || self.written.is_empty() && !self.has_read || self.was_complained_of()
     }
 
     fn made_program_give_up(&self, os: &Context, return_code: i32) -> bool {

@@ -22,7 +22,7 @@ const SCRIPT_TOOLS: [&str; 3] = ["IconX", "XIcon", "Execute"];
 /// Where a default tool that has no directory in its name is looked for, after the project's own drawer.
 const TOOL_PATH: [&str; 5] = ["C:", "SYS:", "SYS:Utilities/", "SYS:System/", "SYS:Tools/"];
 /// Words in the names of icons that come with a program, and are not it.
-const SIDE_WORDS: [&str; 5] = ["install", "readme", "setup", "manual", "format"];
+const SIDE_WORDS: [&str; 6] = ["install", "readme", "setup", "manual", "format", "debug"];
 /// Shorter names are too likely to be part of another by chance.
 const MIN_LIKENESS: usize = 3;
 

@@ -88,7 +88,7 @@ fn a_shell_runs_an_iconx_script_or_a_cli_tool_in_its_drawer() {
 fn a_script_goes_on_to_an_icon_only_if_it_loads_workbench_and_leaves_nothing_running() {
     let files = [("Game", &clicked()[..]), ("Game.info", &tool_icon("go"))];
     let started = "Tests: Game, 4096, go\n";
-    assert_eq!(boot("Echo first\nC:LoadWB DELAY\nEndCLI >NIL:", &files).succeeds().stdout, format!("first\n{started}"));
+    assert_eq!(boot("Echo early\nC:LoadWB DELAY\nEndCLI >NIL:", &files).succeeds().stdout, format!("early\n{started}"));
     assert_eq!(boot("Run >NIL: LoadWB", &files).succeeds().stdout, started);
     assert_eq!(boot("Echo only", &files).succeeds().stdout, "only\n");
     assert_eq!(boot("Game\nLoadWB", &files).succeeds().stdout, "from a shell\n");
