@@ -1,4 +1,5 @@
-/* Expects to be started by Workbench. Prints its arguments, its stack's size and the tool type SAY of its last argument. */
+/* Expects to be started by Workbench.
+   Prints its arguments, its stack's size and the tool type SAY of its last argument. */
 #include "check.h"
 
 void test(void)

@@ -1,4 +1,5 @@
-/* icon.library and workbench.library, by their autodocs. The volume has Data/Tool.info and a cut copy, Data/Cut.info. */
+/* icon.library and workbench.library, by their autodocs.
+   The volume has Data/Tool.info and a cut copy, Data/Cut.info. */
 #include "check.h"
 
 static u32 IconBase;
@@ -13,7 +14,8 @@ enum { TYPE = 48, DEFAULT_TOOL = 50, TOOL_TYPES = 54, DRAWER_DATA = 66, STACK_SI
 
 static void reading(void)
 {
-    u32 free = AvailMem(0), object = GetDiskObject("Data/Tool"), image = L(object, RENDER), types = L(object, TOOL_TYPES);
+    u32 free = AvailMem(0), object = GetDiskObject("Data/Tool"), image = L(object, RENDER);
+    u32 types = L(object, TOOL_TYPES);
     CHECK(W(object, 0) == 0xe310 && B(object, TYPE) == 3 && L(object, STACK_SIZE) == 8000 && !L(object, DEFAULT_TOOL));
     CHECK(W(image, 4) == 17 && L(L(image, 10), 0) == 0x12348000 && EXEC(-534, .a1 = L(image, 10)) & MEMF_CHIP);
     TEXT(FindToolType(types, "filetype"), "a|b");

@@ -1,4 +1,5 @@
-/* Patches of LoadSeg and of the requester that asks for a volume. With the argument F, a floppy named Second is at hand. */
+/* Patches of LoadSeg and of the requester that asks for a volume.
+   With the argument F, a floppy named Second is at hand. */
 #include "check.h"
 
 static u32 IntuitionBase, asked;

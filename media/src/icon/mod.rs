@@ -1,7 +1,8 @@
 //! Workbench's `.info` files.
 //!
 //! ```text
-//! DiskObject  [OldDrawerData]  [Image planes]  [Image planes]  [default tool]  [tool types]  [tool window]  [drawer flags]
+//! DiskObject  [OldDrawerData]  [Image planes]  [Image planes]  [default tool]  [tool types]
+//!             [tool window]  [drawer flags]
 //! ```
 //!
 //! A part is there if its pointer in the `DiskObject` is not zero. Later systems add their own pictures after the last

@@ -5,15 +5,15 @@ use crate::support::{Scratch, headless};
 
 #[test]
 fn the_set_up_lines_of_a_workbench_script_are_harmless() {
-    let script = "AddBuffers df0: 10\nFF >NIL: -0\nBindDrivers\nSetClock load\nSYS:System/SetMap usa1\nIPrefs\nConClip\n\
-        SYS:System/FastMemFirst\nAvail >NIL: FLUSH\nChangeTaskPri 1\nSetMap d\nRexxMast\nEcho through";
+    let script = "AddBuffers df0: 10\nFF >NIL: -0\nBindDrivers\nSetClock load\nSYS:System/SetMap usa1\nIPrefs\n\
+        ConClip\nSYS:System/FastMemFirst\nAvail >NIL: FLUSH\nChangeTaskPri 1\nSetMap d\nRexxMast\nEcho through";
     assert_eq!(boot(script, &[]).exits(0, &["no keymap DEVS:Keymaps/d", "leaves out ARexx"]).stdout, "through\n");
 }
 
 #[test]
 fn files_are_shown_joined_renamed_and_protected() {
-    let script = "Join Data/Hello.txt Data/Hello.txt AS RAM:a\nMakeDir RAM:d\nRename RAM:a RAM:b\nRename RAM:b TO RAM:d\n\
-        Type RAM:d/b\nProtect RAM:d/b -w\nProtect RAM:d/b s ADD\nDir RAM: ALL\nList RAM:d";
+    let script = "Join Data/Hello.txt Data/Hello.txt AS RAM:a\nMakeDir RAM:d\nRename RAM:a RAM:b\n\
+        Rename RAM:b TO RAM:d\nType RAM:d/b\nProtect RAM:d/b -w\nProtect RAM:d/b s ADD\nDir RAM: ALL\nList RAM:d";
     let expected =
         "Hello, world\nHello, world\n     d (dir)\n       b\nb                             26 -s--r-ed 01-Jan-78 ";
     let output = boot(script, &[]).succeeds().stdout;
