@@ -16,7 +16,6 @@ fn notifications(input: &str) -> Vec<String> {
     let run = headless(built("c/objects"), 130).option("--input", input).run().succeeds();
     let mut lines: Vec<_> = run.stdout.lines().map(String::from).collect();
     lines.dedup();
-    lines.pop();
     lines
 }
 
