@@ -71,7 +71,13 @@ pub fn run(options: &RunOptions) -> Result<u8, Failure> {
 type Stopped = (Machine, Session, Result<(), Failure>);
 
 fn start(options: &RunOptions, audible: bool) -> Result<(Machine, Session), Failure> {
-    let (machine, mut session) = Session::start(&options.guest, &options.media, |config| config.sound |= audible)?;
+    let (machine, mut session) = Session::start(&options.guest, &options.media, |config| {
+        config.sound |= audible;
+        config.os.windows_wait = options.frames.is_some();
+        if !options.guest.headless {
+            config.os.typing_ends = u64::MAX;
+        }
+    })?;
     session.stop_after(&machine, options.frames);
     Ok((machine, session))
 }

@@ -46,7 +46,8 @@ fn pixel(text: &str) -> Result<[usize; 2], &'static str> {
 
 /// Returns the exit status.
 pub fn why(options: &WhyOptions) -> Result<u8, Failure> {
-    let (mut machine, mut session) = Session::start(&options.guest, &options.media, |_| ())?;
+    let (mut machine, mut session) =
+        Session::start(&options.guest, &options.media, |config| config.os.windows_wait = true)?;
     session.keep_stdout_clear(options.json);
     let (mut past, [x, y]) = (Past::new(&machine), options.pixel);
     let outcome =

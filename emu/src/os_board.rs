@@ -171,4 +171,14 @@ impl Board for Computer {
     fn now(&self) -> u64 {
         self.board.now()
     }
+
+    fn copper_list(&mut self) -> Option<u32> {
+        const COP1LC: [u16; 2] = [0x080, 0x082];
+        let [high, low] = COP1LC.map(|register| u32::from(self.board.chipset.peek_register(register)));
+        Some(high << 16 | low)
+    }
+
+    fn frames(&self) -> u64 {
+        self.frames
+    }
 }

@@ -126,6 +126,14 @@ pub trait Board {
     fn spend(&mut self, clocks: u32);
     /// Colour clocks since power-on.
     fn now(&self) -> u64;
+    /// What was last written to COP1LC, which the CPU cannot read, if that is known.
+    fn copper_list(&mut self) -> Option<u32> {
+        None
+    }
+    /// Frames that have ended since power-on.
+    fn frames(&self) -> u64 {
+        0
+    }
 
     /// Gives the CD drive an order, and returns the colour clock at which it will be done.
     fn drive(&mut self, command: DriveCommand) -> u64;

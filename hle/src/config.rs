@@ -89,6 +89,10 @@ pub struct Options {
     pub stubs: Vec<Stub>,
     /// Every other missing function answers 0.
     pub keep_going: bool,
+    /// The frame from which on no key is pressed. A read of a console that would wait then finds the end of the file.
+    pub typing_ends: u64,
+    /// A program's own `CON:` and `RAW:` windows wait for keys all the same, since something else will end the run.
+    pub windows_wait: bool,
     /// What earlier runs stored with [`Event::Save`](crate::Event::Save), by name.
     pub saves: std::collections::BTreeMap<String, Vec<u8>>,
     /// Where the saves came from, for messages about them.

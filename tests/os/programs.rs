@@ -66,7 +66,8 @@ fn graphics_calls() {
 #[test]
 fn a_program_can_take_the_display_and_give_it_back() {
     let scratch = Scratch::new();
-    for (how, colour) in [("cop1lc", 0xFF0000), ("loflist", 0xFF0000), ("restore", 0)] {
+    // With the display given back, the tally opens the shell's grey window.
+    for (how, colour) in [("cop1lc", 0xFF0000), ("loflist", 0xFF0000), ("restore", 0xAAAAAA)] {
         let picture = scratch.path("screen.png");
         headless(built("c/display"), 40).option("--screenshot", &picture).args(["--", how]).run().succeeds();
         assert_eq!(Image::open(picture).pixel(300, 200), colour, "{how}");

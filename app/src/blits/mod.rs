@@ -76,7 +76,8 @@ pub fn blits(options: &BlitsOptions) -> Result<u8, Failure> {
     let Some(frames) = options.frames else {
         return options.replay.as_deref().map_or(Ok(0), |path| case::replay(path, options.json));
     };
-    let (mut machine, mut session) = Session::start(&options.guest, &options.media, |_| ())?;
+    let (mut machine, mut session) =
+        Session::start(&options.guest, &options.media, |config| config.os.windows_wait = true)?;
     let [export, report] = options.guest.outputs(&machine, [], [&options.export, &options.report])?;
     if machine.frames() > frames.last {
         let (next, last) = (machine.frames(), frames.last);

@@ -26,7 +26,8 @@ pub fn compare(
     frames: Frames,
 ) -> Result<u8, Failure> {
     let capture = load_capture(options, capture_path)?;
-    let (mut machine, mut session) = Session::start(&options.guest, &media.map(Path::to_owned), |_| ())?;
+    let (mut machine, mut session) =
+        Session::start(&options.guest, &media.map(Path::to_owned), |config| config.os.windows_wait = true)?;
     let inputs = [capture_path].into_iter().chain(options.mask.as_deref());
     let [diff, report] = options.guest.outputs(&machine, inputs, [&options.diff, &options.report])?;
     session.keep_stdout_clear(options.json);

@@ -93,7 +93,8 @@ pub enum Wish {
 /// Returns the exit status.
 pub fn debug(options: &DebugOptions) -> Result<u8, Failure> {
     let commands = options.orders.commands()?;
-    let (mut machine, mut session) = Session::start(&options.guest, &options.media, |_| ())?;
+    let (mut machine, mut session) =
+        Session::start(&options.guest, &options.media, |config| config.os.windows_wait = options.frames.is_some())?;
     session.stop_after(&machine, options.frames);
     let (mut status, batch, gdb) = (0, options.batch, options.gdb);
     let outcome =

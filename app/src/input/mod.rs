@@ -72,6 +72,14 @@ impl Script {
         self.events.last().map_or(0, |event| event.0.saturating_add(1))
     }
 
+    /// A frame by which the guest has received every key, or 0 if there is none.
+    pub fn typing_ends(&self) -> u64 {
+        /// Keys wait their turn in the keyboard, and then for input.device.
+        const DELIVERY_FRAMES: u64 = 5;
+        let last = self.events.iter().rfind(|event| matches!(event.1, Input::Key(..)));
+        last.map_or(0, |event| event.0.saturating_add(DELIVERY_FRAMES))
+    }
+
     /// The frame of the last reset, before which a guest that has finished will start again.
     pub fn last_reset(&self) -> Option<u64> {
         self.events.iter().rfind(|event| event.1 == Input::Reset).map(|event| event.0)

@@ -99,7 +99,8 @@ fn converted(name: &Path, bytes: &[u8], options: &PictureOptions) -> Result<Vec<
 }
 
 fn from_memory(options: &PictureOptions, address: &Address, shape: Bitplanes, frame: u64) -> Result<u8, Failure> {
-    let (mut machine, mut session) = Session::start(&options.guest, &options.source, |_| ())?;
+    let (mut machine, mut session) =
+        Session::start(&options.guest, &options.source, |config| config.os.windows_wait = true)?;
     let out =
         output::besides(&options.out, machine.media().iter().flat_map(|it| it.host_files()).map(PathBuf::as_path))?;
     let outcome = Frames::only(frame).each(&mut machine, &mut session, |_, machine| {

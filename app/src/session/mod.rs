@@ -89,6 +89,7 @@ impl Session {
         }
         config.os.saves = input.saves.clone().map_or_else(|| files.saves.load(), Ok)?;
         config.os.saves_folder = files.saves.folder.clone().filter(|_| input.saves.is_none());
+        config.os.typing_ends = input.typing_ends();
         adjust(&mut config);
         let machine = match (rom, media) {
             (Some(rom), media) => Machine::from_rom(&config, rom, media),

@@ -50,6 +50,7 @@ pub fn watch(options: &GuestOptions, path: &Path, media: &Media, frames: u64) ->
     let mut boot = Boot::default();
     let (mut machine, mut session) = Session::start(options, &Opened(path, media), |config| {
         boot.logs_calls = std::mem::replace(&mut config.os.trace, true);
+        config.os.windows_wait = true;
         config.os.saves.clear();
         config.os.saves_folder = None;
     })?;

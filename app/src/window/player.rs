@@ -167,7 +167,9 @@ impl<'a> Player<'a> {
         self.machine.flush_saves();
         self.session.pass_output_on(self.machine)?;
         let sound = self.speaker.is_some();
-        match Session::start(&self.options.guest.for_other_media(), path, |config| config.sound = sound) {
+        match Session::start(&self.options.guest.for_other_media(), path, |config| {
+            (config.sound, config.os.typing_ends) = (sound, u64::MAX)
+        }) {
             Ok((machine, session)) => {
                 let mut old_machine = std::mem::replace(self.machine, machine);
                 std::mem::replace(self.session, session).finish(&mut old_machine, Ok(()))?;

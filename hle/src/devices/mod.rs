@@ -2,7 +2,7 @@
 
 mod audio;
 pub mod cd;
-mod console;
+pub mod console;
 pub mod events;
 mod gameport;
 pub mod input;
@@ -12,13 +12,14 @@ mod lowlevel;
 mod nonvolatile;
 mod ports;
 pub mod queue;
+mod serial;
 
 use crate::exec::types::{Interrupt, NT_INTERRUPT};
 use crate::exec::{memory, rom_library};
 use crate::modules::{Module, library};
 use crate::prelude::*;
 
-/// Slots 7, 10 to 12 and 28 to 33.
+/// Slots 7, 10 to 12, 28 to 33 and 43.
 pub static MODULES: &[&Module] = &[
     &Module {
         parts: &[&[rom_library::ENTRIES, keymap::ENTRIES]],
@@ -31,6 +32,7 @@ pub static MODULES: &[&Module] = &[
     &console::CONSOLE,
     &audio::AUDIO,
     &cd::CD,
+    &serial::SERIAL,
     &lowlevel::LOWLEVEL,
     &Module {
         parts: &[&[rom_library::ENTRIES, nonvolatile::ENTRIES]],
@@ -46,12 +48,16 @@ pub static MODULES: &[&Module] = &[
 pub struct State {
     audio: audio::State,
     cd: cd::State,
+    #[serde(default)]
+    console: console::State,
     gameport: gameport::State,
     input: input::State,
     keyboard: keyboard::State,
     keymap: keymap::State,
     lowlevel: lowlevel::State,
     nonvolatile: nonvolatile::State,
+    #[serde(default)]
+    serial: serial::State,
 }
 
 /// An `Interrupt` that bears a module's name.

@@ -1,7 +1,7 @@
 //! What a handler does for each type of packet.
 
 use super::changes::{self, Note};
-use super::devices::{self, Handler, file_system};
+use super::devices::{self, file_system};
 use super::errors::{DosError, DosResult};
 use super::files::{self, FileId};
 use super::paths::{self, Found, Object};
@@ -18,7 +18,6 @@ const ACTION_DELETE_OBJECT: i32 = 16;
 const ACTION_RENAME_OBJECT: i32 = 17;
 const ACTION_MORE_CACHE: i32 = 18;
 const ACTION_COPY_DIR: i32 = 19;
-const ACTION_WAIT_CHAR: i32 = 20;
 const ACTION_SET_PROTECT: i32 = 21;
 const ACTION_CREATE_DIR: i32 = 22;
 const ACTION_EXAMINE_OBJECT: i32 = 23;
@@ -33,7 +32,6 @@ const ACTION_SET_DATE: i32 = 34;
 const ACTION_SAME_LOCK: i32 = 40;
 const ACTION_READ: i32 = 82;
 const ACTION_WRITE: i32 = 87;
-const ACTION_SCREEN_MODE: i32 = 994;
 const ACTION_END: i32 = 1007;
 const ACTION_SEEK: i32 = 1008;
 const ACTION_FORMAT: i32 = 1020;
@@ -69,7 +67,6 @@ fn bptr<T>(raw: u32) -> Ptr<T> {
 pub fn perform(os: &mut Context, port: Ptr<MsgPort>, packet: Ptr<DosPacket>) -> DosResult<u32> {
     let (port, action) = (floppies::addressed(os, port)?, os.get(packet.action()));
     let arguments @ [a, b, c, _] = [0, 1, 2, 3].map(|index| os.get(packet.args().index(index)));
-    let is_console = matches!(os.state.dos.handlers.get(&port), Some(Handler::Console));
     Ok(match action {
         ACTION_READ => transfer::read_buffer(os, FileId(a), Ptr::at(b), c as i32)?.raw(),
         ACTION_WRITE => transfer::write_buffer(os, FileId(a), Ptr::at(b), c as i32)?.raw(),
@@ -91,8 +88,6 @@ pub fn perform(os: &mut Context, port: Ptr<MsgPort>, packet: Ptr<DosPacket>) -> 
         ACTION_CHANGE_MODE => locks::change_mode(os, a as i32, Bits(b), c as i32)?.raw(),
         ACTION_CURRENT_VOLUME => dos_list::volume_of(os, port)?.bptr().raw(),
         ACTION_IS_FILESYSTEM => DosBool(devices::has_files(os, port)).raw(),
-        ACTION_WAIT_CHAR if is_console => DosBool(false).raw(),
-        ACTION_SCREEN_MODE if is_console => DosBool(true).raw(),
         _ => perform_plain(os, port, action, arguments).map(|()| DosBool(true).raw())?,
     })
 }
@@ -104,7 +99,7 @@ fn perform_plain(os: &mut Context, port: Ptr<MsgPort>, action: i32, [a, b, c, d]
     match action {
         // The three that open a file are numbered as the modes of `Open`.
         MODE_READWRITE | MODE_OLDFILE | MODE_NEWFILE => {
-            let stream = files::open_stream(os, port, action, |os| named(os, port, b, c))?;
+            let stream = files::open_stream(os, port, &os.bstr(Bptr::from_raw(c)), action, |os| named(os, port, b, c))?;
             files::attach(os, Bptr::from_raw(a), stream)
         }
         ACTION_FH_FROM_LOCK => files::attach_lock(os, Bptr::from_raw(a), Bptr::from_raw(b)),

@@ -9,7 +9,7 @@
 //! ```
 
 use super::types::{DosLibrary, MODE_NEWFILE, MODE_OLDFILE, Process, SHARED_LOCK};
-use super::{changes, command, errors, files, locks, process, segments, spawn, text, time, transfer, volumes};
+use super::{changes, command, con, errors, files, locks, process, segments, spawn, text, time, transfer, volumes};
 use crate::call::caller;
 use crate::exec::memory;
 use crate::modules::DOS;
@@ -85,7 +85,7 @@ fn equivalent(offset: i32) -> Option<(i16, Arguments)> {
         0x124 => (text::PutStr, Name(0)),               // writes
         0x144 => (segments::LoadSeg, Name(0)),
         0x148 => (segments::UnLoadSeg, Same),
-        0x15C => (files::WaitForChar, Same),
+        0x15C => (con::reading::WaitForChar, Same),
         0x168 => (changes::DeleteFile, Name(0)), // deleteobj
         0x174 => (files::Close, Same),
         0x1B0 => (locks::Lock, Name(SHARED_LOCK)), // locateobj

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::disc::SECTOR_SIZE;
 use super::errors::DosResult;
 use super::paths::Object;
-use super::time;
+use super::{con, time};
 use crate::board::DriveCommand;
 use crate::call::Step;
 use crate::exec::types::Task;
@@ -110,13 +110,16 @@ fn take_due(os: &mut Context) -> u64 {
     os.state.dos.drive.due.take_if(|(reader, _)| *reader == task).map_or(0, |(_, due)| due)
 }
 
-/// A call that returns when all that the running task has read has arrived.
+/// A call that returns when all that the running task has read has arrived, or its console's window has opened.
 pub fn wait(os: &mut Context) -> Call {
-    time::sleep_until(take_due(os))
+    con::waiting::wait(os).unwrap_or_else(|| time::sleep_until(take_due(os)))
 }
 
 /// Returns a result, at that same time.
 pub fn answer<R: Value>(os: &mut Context, result: R) -> Flow<R> {
+    if let Some(flow) = con::waiting::answer(os, result) {
+        return flow;
+    }
     match take_due(os) {
         due if due <= os.now() => Flow::Done(result),
         due => Flow::Call(time::sleep_until(due), SectorsArrived(Bits(result.raw())).resume()),

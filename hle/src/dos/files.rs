@@ -5,7 +5,7 @@ use super::errors::{DOSTRUE, DosError, DosResult, set_io_err, split};
 use super::locks::{self, Held};
 use super::paths::{self, Found, Object};
 use super::types::*;
-use super::{changes, objects, ram_memory, records, time};
+use super::{changes, con, objects, ram_memory, records, time};
 use crate::exec::allocation::free_vec;
 use crate::exec::types::MsgPort;
 use crate::prelude::*;
@@ -16,17 +16,11 @@ declare! {
     functions {
         -30 Open(name: Text = D1, mode: i32 = D2) -> File = open_name;
         -36 Close(file: File = D1) -> DosBool = close;
-        -204 WaitForChar(file: File = D1, microseconds: u32 = D2) -> DosBool = wait_for_char;
         -216 IsInteractive(file: File = D1) -> DosBool = is_console;
         -372 DupLockFromFH(file: File = D1) -> Bptr<FileLock> = dup_lock_from_fh;
         -378 OpenFromLock(lock: Bptr<FileLock> = D1) -> File = open_from_lock;
         -384 ParentOfFH(file: File = D1) -> Bptr<FileLock> = parent_of_fh;
         -408 NameFromFH(file: File = D1, buffer: Ptr = D2, size: u32 = D3) -> DosBool = name_from_fh;
-        // A console on which nobody types is the same raw and cooked.
-        -426 SetMode(file: File = D1, mode: i32 = D2) -> DosBool = |os, file, _| is_console(os, file);
-    }
-    steps {
-        NothingTyped() -> DosBool = |_| DosBool(false);
     }
 }
 
@@ -49,8 +43,10 @@ pub struct OpenFile {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Stream {
     Nil,
-    /// Writes go to the user. Nobody types, so reads find the end of the file.
+    /// The boot shell's console.
     Console,
+    /// The `CON:` or `RAW:` window whose handler has this port.
+    Window(Ptr<MsgPort>),
     /// The output of a command in backticks.
     Capture(Vec<u8>),
     File {
@@ -107,7 +103,7 @@ fn open_name(os: &mut Context, name: Text, mode: i32) -> DosResult<File> {
 
 pub fn open(os: &mut Context, path: &str, mode: i32) -> DosResult<File> {
     let port = paths::start(os, path)?.port;
-    let stream = open_stream(os, port, mode, |os| paths::resolve(os, path))?;
+    let stream = open_stream(os, port, path, mode, |os| paths::resolve(os, path))?;
     new_handle(os, stream)
 }
 
@@ -115,12 +111,13 @@ pub fn open(os: &mut Context, path: &str, mode: i32) -> DosResult<File> {
 pub fn open_stream(
     os: &mut Context,
     port: Ptr<MsgPort>,
+    name: &str,
     mode: i32,
     find: impl FnOnce(&mut Context) -> DosResult<Found>,
 ) -> DosResult<Stream> {
     let Found { object, info } = match os.state.dos.handlers.get(&port) {
         Some(Handler::Nil) => return Ok(Stream::Nil),
-        Some(Handler::Console) => return Ok(Stream::Console),
+        Some(Handler::Console) => return con::open(os, name),
         _ => find(os)?,
     };
     let forbids = |bit| info.as_ref().is_some_and(|info| info.notes.protection & bit != 0);
@@ -154,11 +151,12 @@ pub fn attach(os: &mut Context, file: File, stream: Stream) -> DosResult<()> {
     let port = match &stream {
         Stream::File { held, .. } => held.object.port,
         Stream::Console | Stream::Capture(_) => os.state.dos.console,
+        Stream::Window(port) => *port,
         Stream::Nil => Ptr::NULL,
     };
     os.state.dos.files_opened = os.state.dos.files_opened.wrapping_add(1);
     let id = FIRST_ID.wrapping_add(os.state.dos.files_opened);
-    os.set(file.ptr().interactive(), DosBool(matches!(stream, Stream::Console)));
+    os.set(file.ptr().interactive(), DosBool(con::port_of_stream(os, &stream).is_some()));
     os.set(file.ptr().task(), port);
     os.set(file.ptr().arg1(), id);
     os.state.dos.files.insert(FileId(id), OpenFile { stream, pushed_back: Vec::new(), last_read: None });
@@ -204,6 +202,7 @@ pub fn release(os: &mut Context, file: File) -> Result<()> {
 pub fn end(os: &mut Context, file: FileId) -> DosResult<()> {
     let closed = os.state.dos.files.remove(&file).ok_or(DosError::InvalidLock)?;
     records::release_all(os, file);
+    con::closed(os, &closed.stream)?;
     if let Stream::File { held, changed: true, .. } = closed.stream {
         changes::announce(os, &held.object)?;
     }
@@ -211,15 +210,7 @@ pub fn end(os: &mut Context, file: FileId) -> DosResult<()> {
 }
 
 fn is_console(os: &mut Context, file: File) -> DosResult<DosBool> {
-    Ok(DosBool(matches!(open_file(os, id(os, file))?.stream, Stream::Console)))
-}
-
-fn wait_for_char(os: &mut Context, file: File, microseconds: u32) -> DosResult<Flow<DosBool>> {
-    if !is_console(os, file)?.0 {
-        return Err(DosError::ActionNotKnown.into());
-    }
-    let end = os.now() + u64::from(microseconds) * os.hardware.colour_clock() / 1_000_000;
-    Ok(Flow::call(time::sleep_until(end), NothingTyped()))
+    Ok(DosBool(matches!(open_file(os, id(os, file))?.stream, Stream::Console | Stream::Window(_))))
 }
 
 fn dup_lock_from_fh(os: &mut Context, file: File) -> DosResult<Bptr<FileLock>> {

@@ -9,6 +9,7 @@ pub mod boot;
 pub mod changes;
 pub mod cli;
 pub mod command;
+pub mod con;
 pub mod dates;
 pub mod devices;
 pub mod directories;
@@ -61,6 +62,7 @@ use crate::guest::{Bptr, Ptr};
 pub const PARTS: &[&[Entry]] = &[
     crate::exec::rom_library::ENTRIES,
     crate::floppy::strap::ENTRIES,
+    crate::shell::interactive::ENTRIES,
     crate::shell::run::ENTRIES,
     crate::shell::system::ENTRIES,
     crate::workbench::launch::ENTRIES,
@@ -69,6 +71,9 @@ pub const PARTS: &[&[Entry]] = &[
     changes::ENTRIES,
     cli::ENTRIES,
     command::ENTRIES,
+    con::reading::ENTRIES,
+    con::task::ENTRIES,
+    con::waiting::ENTRIES,
     dates::ENTRIES,
     directories::ENTRIES,
     dos_list::ENTRIES,
@@ -108,7 +113,10 @@ pub struct State {
     /// By the port that programs know each handler by.
     pub handlers: BTreeMap<Ptr<MsgPort>, devices::Handler>,
     pub boot_handler: Ptr<MsgPort>,
+    /// That of the boot shell.
     pub console: Ptr<MsgPort>,
+    #[serde(default)]
+    pub con: con::State,
     pub drive: drive::Drive,
     /// Why `LoadSeg` last refused a damaged file, in case the command fails for want of it.
     pub damaged_file: Option<String>,

@@ -4,7 +4,7 @@
 
 use super::errors::{DosError, DosResult, set_io_err, split};
 use super::types::{DosPacket, Process, StandardPacket};
-use super::{actions, drive, notify, process, spawn};
+use super::{actions, con, drive, notify, process, spawn};
 use crate::exec::ports::{self, WaitPort};
 use crate::exec::types::{Message, MsgPort, NT_REPLYMSG, NT_TASK, PA_SIGNAL, SIGF_SINGLE};
 use crate::modules::DOS;
@@ -71,6 +71,9 @@ fn serve_next(os: &mut Context) -> Result<Flow<()>> {
         notify::replied(os, message.cast())?;
         return Ok(Flow::pause(HandlerSignalled()));
     };
+    if con::packets::accept(os, port, packet)? {
+        return Ok(Flow::pause(HandlerSignalled()));
+    }
     let (res1, res2) = match split(actions::perform(os, port, packet))? {
         Ok(result) => (result, 0),
         Err(error) => (actions::failure(os.get(packet.action())), error as i32),
@@ -93,7 +96,7 @@ pub fn link(os: &mut Context, both: Ptr<StandardPacket>) -> Packet {
     both.packet()
 }
 
-fn send_pkt(os: &mut Context, packet: Packet, port: Port, reply_port: Port) -> Result<()> {
+pub fn send_pkt(os: &mut Context, packet: Packet, port: Port, reply_port: Port) -> Result<()> {
     let message = os.get(packet.link());
     os.set(message.node().name(), Text(packet.cast()));
     os.set(packet.port(), reply_port);

@@ -1,10 +1,12 @@
 //! Reading a program's arguments.
 
 use super::arguments::{self, Arguments, Item};
+use super::con::reading::{self, Want};
 use super::dos_list::chain;
 use super::errors::{DosError, DosResult, allocate, set_io_err};
 use super::process::input;
 use super::text::{self, LONGEST_LINE};
+use super::{con, files};
 use crate::exec::allocation::free_vec;
 use crate::guest::layout;
 use crate::prelude::*;
@@ -13,7 +15,11 @@ declare! {
     functions {
         -798 ReadArgs(template: Text = D1, array: Ptr<u32> = D2, given: Ptr<RdArgs> = D3) -> Ptr<RdArgs> = read_args;
         -804 FindArg(template: Text = D1, keyword: Text = D2) -> i32 = find_arg;
-        -810 ReadItem(buffer: Ptr = D1, size: u32 = D2, source: Ptr<RdArgs> = D3) -> i32 = read_item;
+        -810 ReadItem(buffer: Ptr = D1, size: u32 = D2, source: Ptr<RdArgs> = D3) -> i32
+            = |os: &mut Context, buffer, size, source| {
+                let (file, want) = (input(os), wanted(os, source));
+                reading::when_ready(os, ReadItem, file, want, |os| read_item(os, buffer, size, source))
+            };
         -816 StrToLong(text: Text = D1, value: Ptr<i32> = D2) -> i32 = str_to_long;
         -858 FreeArgs(arguments: Ptr<RdArgs> = D1) -> () = free_args;
     }
@@ -62,34 +68,78 @@ fn next_line(os: &mut Context, source: Ptr<RdArgs>) -> DosResult<String> {
     Ok(latin1::decode(line))
 }
 
-/// A line that ends in a lone `?` has the template shown, and is continued from the input.
-pub fn answer_prompts(os: &mut Context, template: &str, help: Option<String>, mut line: String) -> DosResult<String> {
-    let mut prompt = template;
+/// How far the user has come with a line of arguments.
+pub enum Prompted {
+    Complete(String),
+    /// The rest can be read after this call.
+    Pending(Call, String),
+}
+
+/// A line that ends in a lone `?` has a prompt shown, and is continued from the input. The second prompt is for each
+/// `?` after the first.
+pub fn answer_prompts(os: &mut Context, prompts: [&str; 2], mut line: String, may_wait: bool) -> DosResult<Prompted> {
+    let mut prompt = prompts[0];
     while let Some(before) =
         line.trim_end().strip_suffix('?').filter(|before| before.is_empty() || before.ends_with([' ', '\t']))
     {
         text::print(os, &format!("{prompt}: "))?;
-        prompt = help.as_deref().unwrap_or(template);
+        prompt = prompts[1];
+        if may_wait && let Some(call) = reading::wait(os, input(os), Want::LINE)? {
+            return Ok(Prompted::Pending(call, before.into()));
+        }
         line = format!("{before}{}", next_line(os, Ptr::NULL)?);
         if line.len() > LONGEST_LINE {
             return Err(DosError::LineTooLong.into());
         }
     }
-    Ok(line)
+    Ok(Prompted::Complete(line))
 }
 
-fn read_args(os: &mut Context, template: Text, array: Ptr<u32>, given: Ptr<RdArgs>) -> DosResult<Ptr<RdArgs>> {
-    let (template, mut line) = (os.text(template), next_line(os, given)?);
-    let setting = |os: &Context, field: Ptr<u32>| if given.is_null() { 0 } else { os.get(field) };
-    let flags = setting(os, given.flags());
-    if flags & RDAF_NOPROMPT == 0 {
-        let help = Ptr::at(setting(os, given.ext_help().cast())).non_null().map(|help| os.text(Text(help)));
-        line = answer_prompts(os, &template, help, line)?;
+fn setting(os: &Context, given: Ptr<RdArgs>, field: Ptr<u32>) -> u32 {
+    if given.is_null() { 0 } else { os.get(field) }
+}
+
+/// What a source needs of the input, before a line can be taken from it.
+fn wanted(os: &Context, source: Ptr<RdArgs>) -> Want {
+    if setting(os, source, source.source().cast()) == 0 { Want::LINE } else { Want::Bytes(0) }
+}
+
+fn read_args(os: &mut Context, template: Text, array: Ptr<u32>, given: Ptr<RdArgs>) -> DosResult<Flow<Ptr<RdArgs>>> {
+    let (file, want) = (input(os), wanted(os, given));
+    if let Some(call) = reading::wait(os, file, want)? {
+        return Ok(reading::restart(call, ReadArgs));
     }
+    // A line that does not come whole from the buffer was typed in answer to a prompt.
+    let is_answer = want == Want::LINE
+        && con::port_of(os, files::id(os, file)).is_some()
+        && !text::buffered(os, file)?.contains(&b'\n');
+    let (template, mut line) = (os.text(template), next_line(os, given)?);
+    if setting(os, given, given.flags()) & RDAF_NOPROMPT == 0 {
+        let help = Ptr::at(setting(os, given, given.ext_help().cast())).non_null().map(|help| os.text(Text(help)));
+        let help = help.as_deref().unwrap_or(&template);
+        line = match answer_prompts(os, [if is_answer { help } else { &template }, help], line, want == Want::LINE)? {
+            Prompted::Complete(line) => line,
+            Prompted::Pending(call, so_far) => {
+                text::push_back(os, file, &latin1::encode(&so_far))?;
+                return Ok(reading::restart(call, ReadArgs));
+            }
+        };
+    }
+    store_args(os, &template, &line, array, given).map(Flow::Done)
+}
+
+fn store_args(
+    os: &mut Context,
+    template: &str,
+    line: &str,
+    array: Ptr<u32>,
+    given: Ptr<RdArgs>,
+) -> DosResult<Ptr<RdArgs>> {
+    let flags = setting(os, given, given.flags());
     os.charge(40 * (template.len() + line.len()) as u32);
-    let parsed = Arguments::parse(&template, &line)?;
+    let parsed = Arguments::parse(template, line)?;
     let size = lay_out(&parsed, Ptr::NULL).0.len() as u32;
-    let own_buffer = Ptr::<u8>::at(setting(os, given.buffer().cast()))
+    let own_buffer = Ptr::<u8>::at(setting(os, given, given.buffer().cast()))
         .non_null()
         .filter(|it| it.address() % 2 == 0 && os.get(given.buffer_size()) >= size);
     let (result, place) = match own_buffer {

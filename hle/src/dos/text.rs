@@ -2,8 +2,10 @@
 //!
 //! A handle's buffer holds only what was put there to be read first, such as a command's arguments.
 
+use super::con::port_of;
+use super::con::reading::{Want, when_ready};
 use super::errors::{DOSTRUE, DosResult, set_io_err, split, store};
-use super::files::{File, FileId, Stream, id, open_file};
+use super::files::{File, FileId, id, open_file};
 use super::process::output;
 use super::transfer;
 use super::types::OFFSET_CURRENT;
@@ -13,12 +15,18 @@ use crate::prelude::*;
 
 declare! {
     functions {
-        -306 FGetC(file: File = D1) -> i32 = f_get_c;
+        -306 FGetC(file: File = D1) -> i32 = |os, file| when_ready(os, FGetC, file, Want::Bytes(1), |os| f_get_c(os, file));
         -312 FPutC(file: File = D1, character: u8 = D2) -> i32 = f_put_c;
         -318 UnGetC(file: File = D1, character: i32 = D2) -> i32 = un_get_c;
-        -324 FRead(file: File = D1, buffer: Ptr = D2, size: u32 = D3, count: u32 = D4) -> u32 = f_read;
+        -324 FRead(file: File = D1, buffer: Ptr = D2, size: u32 = D3, count: u32 = D4) -> u32
+            = |os, file, buffer, size: u32, count| {
+                let want = Want::Bytes(size.saturating_mul(count));
+                when_ready(os, FRead, file, want, |os| f_read(os, file, buffer, size, count))
+            };
         -330 FWrite(file: File = D1, buffer: Ptr = D2, size: u32 = D3, count: u32 = D4) -> u32 = f_write;
-        -336 FGets(file: File = D1, buffer: Ptr = D2, size: u32 = D3) -> Ptr = f_gets;
+        -336 FGets(file: File = D1, buffer: Ptr = D2, size: u32 = D3) -> Ptr = |os, file, buffer, size: u32| {
+            when_ready(os, FGets, file, Want::Line(size.saturating_sub(1)), |os| f_gets(os, file, buffer, size))
+        };
         -342 FPuts(file: File = D1, text: Text = D2) -> i32 = f_puts;
         -354 VFPrintf(file: File = D1, format: Text = D2, arguments: Ptr = D3) -> i32 = vf_printf;
         -360 Flush(file: File = D1) -> DosBool = flush;
@@ -50,6 +58,15 @@ pub fn discard_input(os: &mut Context, file: File) {
         os.set(file.ptr().pos(), -1);
         os.set(file.ptr().end(), -1);
     }
+}
+
+/// What was put back or stuffed, and has yet to be read.
+pub fn buffered(os: &mut Context, file: File) -> Result<Vec<u8>> {
+    let pushed_back = open_file(os, id(os, file)).map(|open| open.pushed_back.iter().rev().copied().collect());
+    let (pos, end) = (os.get(file.ptr().pos()), os.get(file.ptr().end()));
+    let count = if (0..end).contains(&pos) { (end - pos).min(LONGEST_LINE as i32) } else { 0 };
+    let stuffed = os.read_block(os.get(file.ptr().buffer()).ptr().index(pos as u32), count as u32)?;
+    Ok([pushed_back.unwrap_or_default(), stuffed].concat())
 }
 
 /// Up to `length` bytes, starting with those that were put back or stuffed.
@@ -167,7 +184,7 @@ fn vf_printf(os: &mut Context, file: File, template: Text, arguments: Ptr) -> Do
 fn write_chars(os: &mut Context, buffer: Ptr, length: u32) -> DosResult<i32> {
     let (file, mut text) = (output(os), os.read_block(buffer, length)?);
     // This is for text, in which a console shows nothing for a NUL. `Write` passes every byte on.
-    if !matches!(open_file(os, id(os, file))?.stream, Stream::Console) {
+    if port_of(os, id(os, file)).is_none() {
         return write(os, file, &text);
     }
     text.retain(|&byte| byte != 0);

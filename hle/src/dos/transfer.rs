@@ -1,17 +1,20 @@
 //! Reading, writing and seeking.
 
+use super::con::reading::{self, Want};
 use super::errors::{DosError, DosResult, set_io_err};
 use super::files::{self, File, FileId, Stream, id, open_file, place};
 use super::types::*;
-use super::{ram_memory, text, time};
+use super::{con, ram_memory, text, time};
 use crate::context::ADDRESS_SPACE;
-use crate::os::Event;
 use crate::prelude::*;
 
 declare! {
     functions {
         -42 Read(file: File = D1, buffer: Ptr = D2, length: i32 = D3) -> i32
-            = |os: &mut Context, file, buffer, length| read_buffer(os, id(os, file), buffer, length);
+            = |os, file, buffer, length| {
+                let want = if length == 0 { Want::Bytes(0) } else { Want::Any };
+                reading::when_ready(os, Read, file, want, |os| read_buffer(os, id(os, file), buffer, length))
+            };
         -48 Write(file: File = D1, buffer: Ptr = D2, length: i32 = D3) -> i32
             = |os: &mut Context, file, buffer, length| write_buffer(os, id(os, file), buffer, length);
         -66 Seek(file: File = D1, position: i32 = D2, mode: i32 = D3) -> i32 = seek_handle;
@@ -23,6 +26,9 @@ declare! {
 const LONGEST_CAPTURE: usize = 4096;
 
 pub fn read(os: &mut Context, file: FileId, length: u32) -> DosResult<Vec<u8>> {
+    if let Some(port) = con::port_of(os, file) {
+        return Ok(reading::take(os, port, length));
+    }
     let Some((object, position)) = place(os, file)? else { return Ok(Vec::new()) };
     let bytes = object.read(os, position, length.min(ADDRESS_SPACE))?;
     open_file(os, file)?.move_to(position + bytes.len() as u32, false);
@@ -32,7 +38,8 @@ pub fn read(os: &mut Context, file: FileId, length: u32) -> DosResult<Vec<u8>> {
 /// Programs pass −1, or any other huge length, to read the whole of a file.
 pub fn read_buffer(os: &mut Context, file: FileId, buffer: Ptr, length: i32) -> DosResult<i32> {
     set_io_err(os, 0);
-    let bytes = read(os, file, length as u32)?;
+    let length = con::port_of(os, file).map_or(length as u32, |port| reading::line_length(os, port, length as u32));
+    let bytes = read(os, file, length)?;
     crate::shortfalls::read(os);
     os.write_block(buffer, &bytes);
     Ok(bytes.len() as i32)
@@ -43,10 +50,8 @@ pub fn write(os: &mut Context, file: FileId, bytes: &[u8]) -> DosResult<i32> {
     match &mut open_file(os, file)?.stream {
         Stream::Nil => {}
         Stream::Capture(kept) => kept.extend(bytes.iter().take(LONGEST_CAPTURE - kept.len())),
-        Stream::Console => match os.events.last_mut() {
-            Some(Event::Console(earlier)) => earlier.extend(bytes),
-            _ => os.events.push(Event::Console(bytes.into())),
-        },
+        Stream::Console => con::write(os, os.state.dos.console, bytes)?,
+        &mut Stream::Window(port) => con::write(os, port, bytes)?,
         Stream::File { held, position, .. } => {
             let (object, position) = (held.object.clone(), *position);
             if object.info(os)?.notes.protection & FIBF_WRITE != 0 {

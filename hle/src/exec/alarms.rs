@@ -18,6 +18,8 @@ pub enum Until {
     Time(u64),
     TopOfFrame,
     BlitterDisowned,
+    /// A console has news, or else as for `Time`.
+    Console(u64),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -52,6 +54,6 @@ pub fn ring(os: &mut Context, has_happened: impl Fn(Until) -> bool) -> Result<()
 fn clock_server(os: &mut Context) -> Result<bool> {
     scheduler::tick(os);
     let now = os.now();
-    ring(os, |until| matches!(until, Until::Time(time) if time <= now))?;
+    ring(os, |until| matches!(until, Until::Time(time) | Until::Console(time) if time <= now))?;
     Ok(false)
 }

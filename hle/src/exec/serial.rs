@@ -15,13 +15,13 @@ declare! {
     }
 }
 
-const SERDATR: Ptr<u16> = Ptr::at(custom::BASE + 0x18);
-const SERDAT: Ptr<u16> = Ptr::at(custom::BASE + 0x30);
-const SERPER: Ptr<u16> = Ptr::at(custom::BASE + 0x32);
+pub const SERDATR: Ptr<u16> = Ptr::at(custom::BASE + 0x18);
+pub const SERDAT: Ptr<u16> = Ptr::at(custom::BASE + 0x30);
+pub const SERPER: Ptr<u16> = Ptr::at(custom::BASE + 0x32);
 /// In SERDATR: a byte has arrived.
 const RBF: u16 = 1 << 14;
 /// In SERDATR: there is room for a byte.
-const TBE: u16 = 1 << 13;
+pub const TBE: u16 = 1 << 13;
 const INTF_RBF: u16 = 1 << 11;
 const STOP_BIT: u16 = 0x100;
 const BAUD: u64 = 9600;

@@ -129,6 +129,7 @@ pub fn send_update(os: &mut Context, window: Ptr<Window>, code: u16, tags: &[(u3
 
 /// Says whether the window wants such messages, even if too many are waiting for this one to be sent.
 pub fn send(os: &mut Context, window: Ptr<Window>, note: Note) -> Result<bool> {
+    crate::devices::console::window_event(os, window, note.class, note.code, note.address)?;
     deliver(os, window, note, None)
 }
 

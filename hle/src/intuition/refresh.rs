@@ -79,6 +79,9 @@ fn ask_for_refresh(os: &mut Context, window: Ptr<Window>) -> Result<Flow<()>> {
     let mut orders = Orders::default();
     if check_window(os, window).is_ok() {
         let cares = os.get(window.flags()) & WFLG_NOCAREREFRESH == 0;
+        if !cares {
+            crate::devices::console::window_event(os, window, IDCMP_REFRESHWINDOW, 0, Ptr::NULL)?;
+        }
         if !(cares && idcmp::send(os, window, Note::of(IDCMP_REFRESHWINDOW))?) {
             order_update(os, os.get(window.layer()), true, &mut orders, |_| ());
         }

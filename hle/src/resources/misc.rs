@@ -29,12 +29,12 @@ fn owner(os: &Context, unit: u32) -> Result<Ptr<Text>> {
     }
 }
 
-fn alloc_misc_resource(os: &mut Context, unit: u32, name: Text) -> Result<Text> {
+pub fn alloc_misc_resource(os: &mut Context, unit: u32, name: Text) -> Result<Text> {
     let owner = owner(os, unit)?;
     Ok(if os.get(owner).0.is_null() { os.replace(owner, name) } else { os.get(owner) })
 }
 
-fn free_misc_resource(os: &mut Context, unit: u32) -> Result<()> {
+pub fn free_misc_resource(os: &mut Context, unit: u32) -> Result<()> {
     os.set(owner(os, unit)?, Text::default());
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod commands;
 pub mod desktop;
 mod expand;
+pub mod interactive;
 mod line;
 mod load;
 pub mod run;
@@ -21,7 +22,7 @@ use crate::dos::errors::{DosResult, split};
 use crate::dos::files::{self, File, Stream};
 use crate::dos::paths::{self, Object};
 use crate::dos::types::{Process, RETURN_ERROR, ResidentSegment, SHARED_LOCK};
-use crate::dos::{cli, locks, names, spawn};
+use crate::dos::{cli, con, locks, names, spawn};
 use crate::exec::types::Task;
 use crate::prelude::*;
 
@@ -70,6 +71,12 @@ struct Shell {
     resident: Ptr<ResidentSegment>,
     /// The colour clock before which the next line does not start.
     wake: u64,
+    /// When its scripts are over, it takes commands from its console.
+    #[serde(default)]
+    is_interactive: bool,
+    /// `Ask` has put its question.
+    #[serde(default)]
+    is_asking: bool,
     #[serde(default)]
     has_loaded_workbench: bool,
     /// What `Resident` has left to do, since a command of ours cannot call `LoadSeg`'s vector.
@@ -189,6 +196,7 @@ pub fn start(os: &mut Context) -> DosResult<()> {
     let root = locks::lock(os, Object::root(os.state.dos.boot_handler), SHARED_LOCK)?;
     os.set(process.current_dir(), root);
     os.set(process.console_task(), os.state.dos.console);
+    con::set_owner(os, os.state.dos.console, process.task());
     cli::attach(os, process, false)?;
     let first = match std::mem::take(&mut os.state.shell.first) {
         first if first.scripts.is_empty() => Shell { role: Role::Boot, scripts: vec![floppy_script(os)?], ..first },

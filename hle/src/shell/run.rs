@@ -1,14 +1,14 @@
 //! The shell's loop: take a line, expand it, redirect, run the command, tidy up, and check the fail level.
 
 use super::script::{self, LARGEST_SCRIPT, Script};
-use super::{Role, blame_damaged_file, commands, desktop, expand, line, load, search, system, this_shell};
+use super::{Role, blame_damaged_file, commands, desktop, expand, interactive, line, load, search, system, this_shell};
 use crate::dos::command::RunCommand;
 use crate::dos::errors::{DosResult, io_err, set_io_err, split, store};
 use crate::dos::files::{self, File, Stream};
 use crate::dos::segments::{self, LoadSeg};
 use crate::dos::types::*;
 use crate::dos::variables::{self, LV_VAR};
-use crate::dos::{cli, drive, locks, messages, names, paths, process, residents, time, transfer};
+use crate::dos::{cli, con, drive, locks, messages, names, paths, process, residents, time, transfer};
 use crate::exec::allocation::free_vec;
 use crate::exec::types::SIGF_SINGLE;
 use crate::exec::{memory, scheduler, signals};
@@ -61,7 +61,7 @@ fn next_line(os: &mut Context) -> Result<Flow<()>> {
         return Ok(Flow::call(time::sleep_until(shell.wake), NextLine()));
     }
     while shell.scripts.pop_if(|script| script.position >= script.lines.len()).is_some() {}
-    let Some(script) = shell.scripts.last_mut() else { return end(os) };
+    let Some(script) = shell.scripts.last_mut() else { return interactive::go_on(os)?.map_or_else(|| end(os), Ok) };
     let text = line::uncommented(&script.lines[script.position]).to_owned();
     script.position += 1;
     if shell.role == Role::Program {
@@ -146,7 +146,7 @@ fn run_line(os: &mut Context, text: &str) -> Result<Flow<()>> {
         return refuse(os, format!("{}: cannot open its redirection: {error}", line.command), RETURN_ERROR);
     }
     let done = match load::choose(os, &line.command, is_literal)? {
-        load::Choice::Ours(command) => command.run(os, &line.arguments),
+        load::Choice::Ours(command) => return interactive::run_command(os, command),
         load::Choice::Script(path) => {
             Script::read(os, &path).and_then(|it| script::enter(os, it, &line.arguments)).map(|()| RETURN_OK)
         }
@@ -164,6 +164,11 @@ fn run_line(os: &mut Context, text: &str) -> Result<Flow<()>> {
         }
         load::Choice::Unusable(fault) => return give_up(os, fault),
     };
+    conclude(os, done)
+}
+
+/// Ends a line that the shell has carried out itself.
+pub(super) fn conclude(os: &mut Context, done: DosResult<i32>) -> Result<Flow<()>> {
     if let Some(resident) = this_shell(os).new_resident.clone() {
         let (call, stored) = load_seg_call(os, &resident.path)?;
         return Ok(Flow::call(call, ResidentLoaded(stored)));
@@ -265,6 +270,7 @@ fn start_command(os: &mut Context, seg_list: Bptr<Segment>) -> Result<Flow<()>> 
     let arguments = split(store(os, &bytes))?
         .map_err(|_| Fault::bad_input(this_shell(os).here("the arguments do not fit in memory")))?;
     os.set(cli.module(), seg_list);
+    os.clear_bits(os.this_task().sig_recvd(), con::keys::BREAK_SIGNALS);
     set_io_err(os, 0);
     let call = Call::vector(os.base(&DOS), RunCommand)
         .with(Reg::D1, seg_list)

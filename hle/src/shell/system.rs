@@ -6,7 +6,7 @@ use crate::dos::errors::DosResult;
 use crate::dos::files::{self, File, Stream};
 use crate::dos::spawn::{self, *};
 use crate::dos::types::Process;
-use crate::dos::{process, transfer};
+use crate::dos::{con, process, transfer};
 use crate::exec::types::SIGF_SINGLE;
 use crate::prelude::*;
 use crate::support::tags::{TAG_USER, Tags};
@@ -32,7 +32,12 @@ pub(super) fn result(os: &mut Context) -> Option<i32> {
     os.state.shell.results.remove(&task)
 }
 
-/// A shell that nobody waits for closes its streams. Without them it has `NIL:` for input and the console for output.
+pub(super) fn make_interactive(os: &mut Context, process: Ptr<Process>) {
+    os.state.shell.shells.entry(process.task()).or_default().is_interactive = true;
+}
+
+/// A shell that nobody waits for closes its streams. Without input it has `NIL:`. Without output it has a console: that
+/// of its input, which becomes its own, or else the caller's.
 pub(super) fn start(
     os: &mut Context,
     script: Script,
@@ -47,8 +52,11 @@ pub(super) fn start(
         (NP_CLI, 1),
         (NP_STACK_SIZE, SHELL_STACK),
     ];
+    let own = con::port_of(os, files::id(os, input)).filter(|_| output.is_null());
+    tags.extend(own.map(|port| (NP_CONSOLE_TASK, port.raw())));
+    let console = own.map_or_else(|| con::own_stream(os), |port| con::stream(os, port));
     for (file, tag, close, otherwise) in
-        [(input, NP_INPUT, NP_CLOSE_INPUT, Stream::Nil), (output, NP_OUTPUT, NP_CLOSE_OUTPUT, Stream::Console)]
+        [(input, NP_INPUT, NP_CLOSE_INPUT, Stream::Nil), (output, NP_OUTPUT, NP_CLOSE_OUTPUT, console)]
     {
         let stream = if file.is_null() { files::new_handle(os, otherwise)? } else { file };
         tags.extend([(tag, stream.raw()), (close, (file.is_null() || !waits).into())]);
@@ -75,6 +83,11 @@ fn system_tag_list(os: &mut Context, command: Text, tags: Ptr) -> DosResult<Flow
 
 /// Further commands come from `input`.
 fn execute(os: &mut Context, command: Text, input: File, output: File) -> DosResult<Flow<DosBool>> {
+    if con::port_of(os, files::id(os, input)).is_some() {
+        let process = start(os, Script::new(None, &os.text_bytes(command)), [input, output], true, Tags::default())?;
+        make_interactive(os, process);
+        return Ok(execute_awaited(os));
+    }
     let more = if input.is_null() { Vec::new() } else { transfer::read(os, files::id(os, input), LARGEST_SCRIPT)? };
     let script = Script::new(None, &[os.text_bytes(command), more].join(&b'\n'));
     start(os, script, [Bptr::NULL, output], true, Tags::default())?;

@@ -1,5 +1,6 @@
 //! The drive, sound and input devices.
 
+mod console;
 mod controls;
 mod drive;
 mod nvram;

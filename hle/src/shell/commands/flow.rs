@@ -4,13 +4,14 @@ use super::say;
 use crate::dos::arguments::{self, Arguments};
 use crate::dos::errors::{DosError, DosResult, split};
 use crate::dos::types::*;
-use crate::dos::{dates, files, paths, process, text, time};
+use crate::dos::{dates, files, paths, process, time};
 use crate::guest::same_name;
 use crate::prelude::*;
 use crate::shell::run::this_cli;
 use crate::shell::script::{self, Script};
-use crate::shell::{line, system, this_shell};
+use crate::shell::{Role, interactive, line, system, this_shell};
 
+const SHELL_WINDOW: &str = "CON:0/50//130/AmigaShell/CLOSE/AUTO";
 const TICKS_PER_MINUTE: u32 = 3000;
 const TICKS_PER_DAY: u32 = 24 * 60 * TICKS_PER_MINUTE;
 
@@ -80,13 +81,20 @@ pub fn skip(os: &mut Context, given: &Arguments) -> DosResult<i32> {
     Err(DosError::ObjectNotFound.into())
 }
 
-pub fn end(os: &mut Context, _: &Arguments) -> DosResult<i32> {
-    this_shell(os).scripts.clear();
+/// The shell's window closes with it, unless a program still has a handle on it.
+pub fn end_shell(os: &mut Context, _: &Arguments) -> DosResult<i32> {
+    let shell = this_shell(os);
+    shell.scripts.clear();
+    shell.is_interactive = false;
+    if shell.role == Role::Boot {
+        os.set_bits(process::require(os)?.flags(), PRF_CLOSEINPUT | PRF_CLOSEOUTPUT);
+    }
     Ok(RETURN_OK)
 }
 
 pub fn quit(os: &mut Context, given: &Arguments) -> DosResult<i32> {
-    end(os, given).map(|_| given.number("RC").unwrap_or(RETURN_OK))
+    this_shell(os).scripts.clear();
+    Ok(given.number("RC").unwrap_or(RETURN_OK))
 }
 
 pub fn execute(os: &mut Context, given: &Arguments) -> DosResult<i32> {
@@ -113,20 +121,21 @@ pub fn run(os: &mut Context, _: &Arguments) -> DosResult<i32> {
     say(os, &format!("[CLI {}]", os.get(process.task_num())))
 }
 
-/// Nobody types in the new shell, so it ends with its script.
+/// Where nobody types, the new shell ends with its script.
 pub fn new_shell(os: &mut Context, given: &Arguments) -> DosResult<i32> {
     let mut script = match given.text("FROM") {
         Some(path) => Script::read(os, path)?,
         None => split(Script::read(os, "S:Shell-Startup"))?.unwrap_or_default(),
     };
     script.substitute("", 0)?;
-    system::start(os, script, [Bptr::NULL; 2], false, Default::default()).map(|_| RETURN_OK)
+    let window = files::open(os, given.text("WINDOW").unwrap_or(SHELL_WINDOW), MODE_OLDFILE)?;
+    let process = system::start(os, script, [window, Bptr::NULL], false, Default::default())?;
+    system::make_interactive(os, process);
+    Ok(RETURN_OK)
 }
 
 pub fn ask(os: &mut Context, given: &Arguments) -> DosResult<i32> {
-    text::print(os, &format!("{} ", given.text("PROMPT").unwrap_or_default()))?;
-    let answer = text::read_line(os, process::input(os), text::LONGEST_LINE)?;
-    Ok(if matches!(answer.trim_ascii_start().first(), Some(b'y' | b'Y')) { RETURN_WARN } else { RETURN_OK })
+    interactive::ask(os, given.text("PROMPT").unwrap_or_default())
 }
 
 pub fn wait(os: &mut Context, given: &Arguments) -> DosResult<i32> {

@@ -14,7 +14,7 @@ use crate::config::Options;
 use crate::dos::arguments::Arguments;
 use crate::dos::errors::DosResult;
 use crate::dos::types::RETURN_OK;
-use crate::dos::{names, read_args, text};
+use crate::dos::{names, text};
 use crate::guest::same_name;
 use crate::prelude::*;
 
@@ -34,7 +34,7 @@ type Action = fn(&mut Context, &Arguments) -> DosResult<i32>;
 pub struct Command {
     name: &'static str,
     pub origin: Origin,
-    template: &'static str,
+    pub template: &'static str,
     action: Action,
 }
 
@@ -52,9 +52,9 @@ const fn stand_in(name: &'static str, template: &'static str, action: Action) ->
 
 static COMMANDS: &[Command] = &[
     always("Else", "", flow::otherwise),
-    always("EndCLI", "", flow::end),
+    always("EndCLI", "", flow::end_shell),
     always("EndIf", "", nothing),
-    always("EndShell", "", flow::end),
+    always("EndShell", "", flow::end_shell),
     always("EndSkip", "", nothing),
     always("If", "NOT/S,WARN/S,ERROR/S,FAIL/S,,EQ/K,GT/K,GE/K,VAL/S,EXISTS/K,NOREQ/S", flow::condition),
     // It hands preferences to Intuition through functions that are private to one Kickstart.
@@ -146,8 +146,7 @@ pub fn check_options(options: &Options) -> Result<()> {
 impl Command {
     /// Gives the return code.
     pub fn run(&self, os: &mut Context, arguments: &str) -> DosResult<i32> {
-        let line = read_args::answer_prompts(os, self.template, None, arguments.into())?;
-        (self.action)(os, &Arguments::parse(self.template, &line)?)
+        (self.action)(os, &Arguments::parse(self.template, arguments)?)
     }
 }
 

@@ -1,0 +1,36 @@
+//! How much of the machine a program has taken from the OS. Such a program may still print.
+
+use super::intuition;
+use crate::custom::{DMACONR, INTEN, INTENAR};
+use crate::dos::time;
+use crate::exec::scheduler::INTERRUPT_MASK;
+use crate::graphics::gfx;
+use crate::prelude::*;
+
+const DMAF_MASTER: u16 = 1 << 9;
+const DMAF_COPPER: u16 = 1 << 7;
+const DMAF_BLITTER: u16 = 1 << 6;
+
+/// Whether a task can sleep now without turning interrupts back on, and will be woken again.
+pub fn may_sleep(os: &Context) -> bool {
+    let is_masked = os.sr() & INTERRUPT_MASK != 0 || os.get(INTENAR) & INTEN == 0;
+    !os.in_supervisor_mode() && !is_masked && time::alarms_ring(os)
+}
+
+fn has_dma(os: &Context, channel: u16) -> bool {
+    os.get(DMACONR) & (DMAF_MASTER | channel) == DMAF_MASTER | channel
+}
+
+/// Without its DMA a blit never ends.
+pub fn blitter_runs(os: &Context) -> bool {
+    has_dma(os, DMAF_BLITTER)
+}
+
+/// Whether opening a screen would spoil a picture that is not Intuition's, or wait for a Blitter that is kept.
+pub fn has_display(os: &Context) -> bool {
+    let (gfx, copper_list) = (gfx(os), os.board().copper_list());
+    os.get(gfx.acti_view()) != intuition(os).view_lord()
+        || copper_list.is_some_and(|list| list != os.get(gfx.copinit()).address())
+        || !has_dma(os, DMAF_COPPER)
+        || !os.get(gfx.blit_owner()).is_null()
+}
