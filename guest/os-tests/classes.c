@@ -14,7 +14,8 @@ static u32 heard[2];
 u32 spy(u32 class, u32 object, u32 message)
 {
     u32 method = L(message, 0);
-    note(method == OM_NEW ? 'N' : method == OM_DISPOSE ? 'X' : method == OM_UPDATE ? 'U' : method == IM_DRAW ? 'D' : '.');
+    note(method == OM_NEW ? 'N' : method == OM_DISPOSE ? 'X' :
+         method == OM_UPDATE ? 'U' : method == IM_DRAW ? 'D' : '.');
     if (method == OM_UPDATE)
         heard[0] = L(L(message, 4), 0), heard[1] = L(L(message, 4), 4);
     return coerce(L(class, 24), object, message);
@@ -81,14 +82,16 @@ static void connections(void)
 static void gadgets(u32 info)
 {
     u32 first = 0, frame = NewObject(0, "frameiclass", 0), group = NewObject(0, "groupgclass", GA_Left, 10, GA_Top, 20);
-    u32 string = NewObject(0, "strgclass", GA_Previous, &first, STRINGA_MaxChars, 4, STRINGA_TextVal, "Amiga", GA_RelWidth, -9);
+    u32 string = NewObject(0, "strgclass", GA_Previous, &first, STRINGA_MaxChars, 4, STRINGA_TextVal, "Amiga",
+                           GA_RelWidth, -9);
     EQUAL(first, string);
     EQUAL(W(string, 12) & 0x8020, 0x8020);
     EQUAL(W(string, 16), 5);
     TEXT(attribute(string, STRINGA_TextVal), "Ami");
     SetAttrs(string, STRINGA_LongVal, -12);
     TEXT(attribute(string, STRINGA_TextVal), "-12");
-    u32 button = NewObject(0, "frbuttonclass", GA_Image, frame, GA_Text, "Five!", GA_DrawInfo, info, GA_Left, 1, GA_Height, 30);
+    u32 button = NewObject(0, "frbuttonclass", GA_Image, frame, GA_Text, "Five!", GA_DrawInfo, info, GA_Left, 1,
+                           GA_Height, 30);
     CHECK(W(button, 8) > 5 * 8 && W(button, 8) < 7 * 8);
     DoMethod(group, OM_ADDMEMBER, button);
     EQUAL(W(group, 10), 30);

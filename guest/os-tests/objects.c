@@ -10,8 +10,9 @@ void test(void)
     u32 *id_to_code = TAGS(GA_ID, ICSPECIAL_CODE);
     u32 number = NewObject(0, "strgclass", GA_Previous, &first, GA_Top, 20, GA_Height, 8, STRINGA_LongVal, 0, GA_ID, 1,
                            ICA_TARGET, -1, ICA_MAP, number_to_code);
-    u32 slider = NewObject(0, "propgclass", GA_Previous, number, GA_Top, 40, GA_Width, 200, GA_Height, 10, PGA_Freedom, 2,
-                           PGA_Total, 50, PGA_Visible, 10, ICA_TARGET, number, ICA_MAP, top_to_number, GA_ID, 2);
+    u32 slider = NewObject(0, "propgclass", GA_Previous, number, GA_Top, 40, GA_Width, 200, GA_Height, 10,
+                           PGA_Freedom, 2, PGA_Total, 50, PGA_Visible, 10, ICA_TARGET, number, ICA_MAP, top_to_number,
+                           GA_ID, 2);
     u32 group = NewObject(0, "groupgclass", GA_Previous, slider, GA_Top, 60);
     DoMethod(group, OM_ADDMEMBER, NewObject(0, "frbuttonclass", GA_Image, frame, GA_Text, "Disabled", GA_Disabled, 1,
                                             GA_ID, 3, ICA_TARGET, -1, ICA_MAP, id_to_code));

@@ -21,7 +21,8 @@ declare! {
         -618 DrawImageState(
             rast_port: Ptr<RastPort> = A0, image: Ptr<Image> = A1, x: i16 = D0, y: i16 = D1, state: u32 = D2,
             draw_info: Ptr<DrawInfo> = A2
-        ) -> () = |os, rast_port, image, x, y, state, info| draw_image_state(os, rast_port, image, [x, y], (state, info));
+        ) -> ()
+            = |os, rast_port, image, x, y, state, info| draw_image_state(os, rast_port, image, [x, y], (state, info));
         -624 PointInImage(point: Bits = D0, image: Ptr<Image> = A0) -> u32 = point_in_image;
         -630 EraseImage(rast_port: Ptr<RastPort> = A0, image: Ptr<Image> = A1, x: i16 = D0, y: i16 = D1) -> ()
             = |os, rast_port, image, x, y| draw(os, order_erasure, rast_port, image, [x, y]);

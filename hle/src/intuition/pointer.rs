@@ -16,8 +16,9 @@ use crate::support::tags::Tags;
 declare! {
     functions {
         -60 ClearPointer(window: Ptr<Window> = A0) -> () = |os, window| set_pointer(os, window, Ptr::NULL, [0; 4]);
-        -270 SetPointer(window: Ptr<Window> = A0, data: Ptr = A1, height: i8 = D0, width: i8 = D1, x: i8 = D2, y: i8 = D3)
-            -> () = |os, window, data, height, width, x, y| set_pointer(os, window, data, [height, width, x, y]);
+        -270 SetPointer(
+            window: Ptr<Window> = A0, data: Ptr = A1, height: i8 = D0, width: i8 = D1, x: i8 = D2, y: i8 = D3
+        ) -> () = |os, window, data, height, width, x, y| set_pointer(os, window, data, [height, width, x, y]);
         -816 SetWindowPointerA(window: Ptr<Window> = A0, tags: Ptr = A1) -> () = set_window_pointer;
     }
 }

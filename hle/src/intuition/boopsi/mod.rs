@@ -1,7 +1,7 @@
 //! BOOPSI: Intuition's classes and objects, and the classes of the ROM.
 //!
-//! Each ROM class has a dispatcher that the guest can call. It hands what it does not know to its superclass on the host,
-//! which spares the guest's stack.
+//! Each ROM class has a dispatcher that the guest can call. It hands what it does not know to its superclass on the
+//! host, which spares the guest's stack.
 
 pub mod classes;
 mod connection;
