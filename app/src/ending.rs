@@ -68,7 +68,7 @@ fn remedy(shortfall: &Shortfall, blame: &Blame, on_floppy: bool) -> String {
         Shortfall::Library(path) | Shortfall::Device(path) if path.contains(':') => file_remedy(path, on_floppy),
         Shortfall::Library(_) | Shortfall::Version { .. } => supply("Libs"),
         Shortfall::Device(_) => supply("Devs"),
-        Shortfall::Font(_) => supply("Fonts"),
+        Shortfall::Font(_) => format!("{}, or --keep-going uses the built-in letters", supply("Fonts")),
         Shortfall::LoadFile(path) => file_remedy(path, on_floppy),
         Shortfall::Volume(name) if name.contains(' ') => format!("--assign \"{name}=SYS:\" makes it the media"),
         Shortfall::Volume(name) => format!("--assign {name}=SYS: makes it the media"),

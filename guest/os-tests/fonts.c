@@ -46,6 +46,7 @@ static void weights_and_topaz(void)
 
     u32 topaz = OpenDiskFont("topaz.font", 8);
     EQUAL(topaz, OpenFont("topaz.font", 8));
+    EQUAL(L(L(topaz, 14), 4), topaz);
     EQUAL(W(topaz, 38), 192);
     EQUAL(LOCATION(topaz, 'A'), 264 << 16 | 8);
     EQUAL(LOCATION(topaz, 0x80), 0x300 << 16 | 8);

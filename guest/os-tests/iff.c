@@ -236,6 +236,46 @@ static void errors(void)
     TEXT(CALL(base, -270, .d0 = ID("ILBM"), .a0 = data), "ILBM");
 }
 
+/* A clipboard.device that keeps its one clip in the stream. Its BeginIO has the request in A1. */
+void device_entry(void), device_open(void);
+asm("device_entry: move.l %a1,-(%sp); jsr clip_io; addq.l #4,%sp; rts\n"
+    "device_open: clr.b 31(%a1); moveq #0,%d0; rts");
+
+void clip_io(u32 request)
+{
+    enum { CMD_READ = 2, CMD_WRITE, CMD_UPDATE };
+    u32 command = W(request, 28), done = 0, at = L(request, 44);
+    u8 *bytes = (u8 *)L(request, 40);
+    for (; command != CMD_UPDATE && done < L(request, 36) && (command == CMD_WRITE || at < length); done++, at++)
+        if (bytes)
+            command == CMD_READ ? (bytes[done] = stream[at]) : (stream[at] = bytes[done]);
+    if (command == CMD_WRITE && at > length)
+        length = at;
+    if (!done)
+        note(command == CMD_UPDATE ? 'U' : 'E');
+    B(request, 31) = 0, L(request, 32) = done, L(request, 44) = at;
+}
+
+static void clipboard(void)
+{
+    u32 vectors[] = {device_open, device_open, device_open, device_open, device_entry, device_open, -1};
+    u32 device = EXEC(-84, .a0 = vectors, .d0 = 34);
+    L(device, 10) = "clipboard.device";
+    EXEC(-432, .a1 = device);
+    notes();
+    iff = CALL(base, -30), length = 0;
+    u32 clip = L(iff, 0) = CALL(base, -246);
+    IFF(-240);
+    OpenIFF(1);
+    write_sample();
+    holds_sample(stream, length);
+    OpenIFF(0);
+    read_sample();
+    end();
+    CALL(base, -252, .a0 = clip);
+    TEXT(notes(), "UE");
+}
+
 void test(void)
 {
     base = OpenLibrary("iffparse.library", 39);
@@ -246,4 +286,5 @@ void test(void)
     errors();
     EQUAL(CALL(base, -246), 0);
     CHECK(AvailMem(0) == free && L(FindTask(0), 18) == signals);
+    clipboard();
 }

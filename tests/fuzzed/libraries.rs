@@ -1,4 +1,4 @@
-//! Fonts, font contents, IFF files, catalogs and locale preferences, which a guest hands to the libraries that read them.
+//! Fonts, font contents, IFF files, catalogs and locale preferences, which a guest hands to their libraries.
 
 use spellbound_emu::Machine;
 

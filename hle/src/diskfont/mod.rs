@@ -43,7 +43,7 @@ fn init(os: &mut Context, base: Ptr<Library>) -> Result<()> {
     lists::enqueue(os, os.sys().mem_handlers(), handler.node())
 }
 
-/// Puts a font on the system's list, as one that may be unloaded. It is unloaded at once if there is no memory for that.
+/// Puts a font on the system's list, as one that may be unloaded. Without the memory for that, it is unloaded now.
 fn publish(os: &mut Context, header: Ptr<DiskFontHeader>, tags: Ptr) -> Result<Option<Ptr<TextFont>>> {
     let font = header.font();
     font::extend_font(os, font, tags)?;
@@ -51,8 +51,7 @@ fn publish(os: &mut Context, header: Ptr<DiskFontHeader>, tags: Ptr) -> Result<O
         return segments::unload(os, os.get(header.segment())).map(|()| None);
     };
     os.set_bits(extension.flags1(), TFE1_UNLOADABLE);
-    font::add_font(os, font);
-    Ok(Some(font))
+    font::add_font(os, font).map(|()| Some(font))
 }
 
 /// The low-memory handler.

@@ -15,6 +15,7 @@ use crate::drawing::types::*;
 use crate::exec::memory;
 use crate::modules::DOS;
 use crate::prelude::*;
+use crate::shortfalls::{self, Shortfall};
 
 type Font = Ptr<TextFont>;
 
@@ -90,7 +91,10 @@ fn open(os: &mut Context, request: Ptr<TextAttr>, failures: u32) -> Result<Flow<
         } else if stand_in::is_workbench_font(&name) || os.options.keep_going && fonts.is_empty() {
             fonts.push((stand_in::attributes(&wanted), Place::StandIn));
         } else {
-            why = "is neither built in nor on the disc; to go on with the built-in letters, try --keep-going";
+            why = "is neither built in nor on the disc";
+            if fonts.is_empty() {
+                shortfalls::note(os, Shortfall::Font(name.clone()));
+            }
         }
     }
     let font = match fonts.into_iter().min_by_key(|(attributes, _)| rank(&wanted, attributes)) {
@@ -105,7 +109,6 @@ fn open(os: &mut Context, request: Ptr<TextAttr>, failures: u32) -> Result<Flow<
     };
     let font = font.map(|font| finish(os, font, &wanted)).transpose()?.unwrap_or_else(|| {
         os.notice(format!("OpenDiskFont: the font {name:?} of size {} {why}", wanted.y_size));
-        crate::shortfalls::note(os, crate::Shortfall::Font(name.clone()));
         Ptr::NULL
     });
     Ok(drive::answer(os, font))

@@ -95,7 +95,8 @@ pub fn scaled(os: &mut Context, source: Font, wanted: &Attributes) -> Result<Opt
     let depth = if is_colour { os.get(colour.depth()).min(8).into() } else { 1 };
     let size =
         u64::from(HEAD_SIZE + 8 * glyphs + 2 * u32::from(colours)) + u64::from(modulo * height) * u64::from(depth);
-    if size > ADDRESS_SPACE.into() {
+    let old_size = u64::from(old_modulo * old_height) * u64::from(depth);
+    if size.max(old_size) > ADDRESS_SPACE.into() {
         return Ok(None);
     }
     let Some(segment) = allocate_own_vec::<Segment>(os, size as u32 + 4)? else { return Ok(None) };
@@ -127,11 +128,9 @@ pub fn scaled(os: &mut Context, source: Font, wanted: &Attributes) -> Result<Opt
     }
     for plane in 0..depth {
         let field = if is_colour { new_colour.char_data().index(plane) } else { font.char_data() };
-        let (old_strike, mut strike) = (os.get(field), Vec::new());
-        for y in 0..height {
-            let row = old_strike.index(sample(y, height, old_height) * old_modulo);
-            strike.extend(scale_row(&os.read_block(row, old_modulo.min(1 << 13))?, &columns, modulo));
-        }
+        let old_strike = os.read_block(os.get(field), old_modulo * old_height)?;
+        let row = |y| &old_strike[(sample(y, height, old_height) * old_modulo) as usize..][..old_modulo as usize];
+        let strike: Vec<_> = (0..height).flat_map(|y| scale_row(row(y), &columns, modulo)).collect();
         let strike = append(os, &strike);
         os.set(field, strike);
         if plane == 0 {

@@ -40,6 +40,7 @@ pub fn init(os: &mut Context, gfx: Ptr<GfxBase>) -> Result<()> {
         face.describe(os, font);
         os.set(font.message().node().kind(), NT_FONT);
         lists::add_tail(os, gfx.text_fonts(), font.cast());
+        extend_font(os, font, Ptr::NULL)?;
     }
     let first = os.get(gfx.text_fonts().head()).cast::<TextFont>();
     os.set(first.accessors(), 1);
@@ -108,11 +109,13 @@ pub fn ask_font(os: &mut Context, rp: Ptr<RastPort>, attributes: Ptr<TextAttr>) 
     os.set(attributes.flags(), os.get(font.flags()));
 }
 
-pub fn add_font(os: &mut Context, font: Font) {
+/// A diskfont.library from the media looks at the extension of every font on the list.
+pub fn add_font(os: &mut Context, font: Font) -> Result<()> {
     os.set(font.message().node().kind(), NT_FONT);
     os.set(font.accessors(), 0);
     os.clear_bits(font.flags(), FPF_REMOVED);
     lists::add_head(os, gfx(os).text_fonts(), font.cast());
+    extend_font(os, font, Ptr::NULL).map(drop)
 }
 
 pub fn rem_font(os: &mut Context, font: Font) -> Result<()> {

@@ -3,8 +3,8 @@
 //! `glyphs.txt` draws the 8-point size, in blocks of a heading and eight rows. The heading gives the code of the first
 //! glyph in hex. The 9-point size is the same with two columns doubled.
 //!
-//! Programs draw from the strike by hand, with its row length and the place of each glyph written into their code. So it
-//! has the order of a ROM's: $20 to $7F, the glyph for what the font lacks, and then $A1 to $FF without the soft hyphen.
+//! Programs draw from the strike by hand, with its row length and the place of each glyph written into their code. So
+//! it has a ROM's order: $20 to $7F, the glyph for what the font lacks, and then $A1 to $FF without the soft hyphen.
 
 use super::types::*;
 use crate::prelude::*;

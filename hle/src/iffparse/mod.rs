@@ -1,7 +1,7 @@
 //! iffparse.library.
 //!
-//! Nearly every function may have to call a hook: the stream's, a chunk's handler, or an item's purge hook. So each is a
-//! [`job`]: a list of small operations on the caller's stack, any of which may end with a call. All else is in the
+//! Nearly every function may have to call a hook: the stream's, a chunk's handler, or an item's purge hook. So each is
+//! a [`job`]: a list of small operations on the caller's stack, any of which may end with a call. All else is in the
 //! handle, whose context stack has the current chunk at its head.
 
 mod clipboard;

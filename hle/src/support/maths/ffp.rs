@@ -128,7 +128,7 @@ fn multiply(os: &mut Context, a: Ffp, b: Ffp) -> Bits {
     round::<Ffp>(os, a.value() * b.value() * if overflows { 2.0 } else { 1.0 })
 }
 
-/// Only a divisor whose whole low byte is clear is zero. Blitz Basic makes zeros with the sign set, and divides by them.
+/// Only a divisor whose low byte is clear is zero. Blitz Basic makes zeros with the sign set, and divides by them.
 fn divide(os: &mut Context, a: Ffp, b: Ffp) -> Flow<Bits> {
     if b.0 & (SIGN | EXPONENT) == 0 {
         return Flow::Jump(Code::DivideByZero.address());
