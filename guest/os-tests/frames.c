@@ -22,8 +22,9 @@ static void drag(int x, int y, int dx, int dy)
 static void open_framed(u32 flags)
 {
     window = OpenWindowTags(WA_CustomScreen, screen, WA_Left, WINDOW_X, WA_Top, WINDOW_Y, WA_Width, 200, WA_Height, 60,
-                            WA_Title, "Title", WA_ScreenTitle, "Mine", WA_MinWidth, 100, WA_MinHeight, 30, WA_MaxWidth, 220,
-                            WA_MaxHeight, -1, WA_IDCMP, NEWSIZE | REFRESH | CLOSEWINDOW | CHANGEWINDOW, WA_Flags,
+                            WA_Title, "Title", WA_ScreenTitle, "Mine", WA_MinWidth, 100, WA_MinHeight, 30,
+                            WA_MaxWidth, 220, WA_MaxHeight, -1, WA_IDCMP,
+                            NEWSIZE | REFRESH | CLOSEWINDOW | CHANGEWINDOW, WA_Flags,
                             ACTIVATE | SIZING | DRAGBAR | DEPTH | CLOSE | flags);
 }
 

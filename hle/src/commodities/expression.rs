@@ -9,7 +9,8 @@ use crate::prelude::*;
 declare! {
     functions {
         -132 ParseIX(description: Text = A0, ix: Ptr<InputXpression> = A1) -> i32 = parse_ix;
-        -174 InvertKeyMap(character: u8 = D0, event: Ptr<InputEvent> = A0, map: Ptr<KeyMap> = A1) -> bool = invert_key_map;
+        -174 InvertKeyMap(character: u8 = D0, event: Ptr<InputEvent> = A0, map: Ptr<KeyMap> = A1) -> bool
+            = invert_key_map;
         -204 MatchIX(event: Ptr<InputEvent> = A0, ix: Ptr<InputXpression> = A1) -> bool
             = |os: &mut Context, event, ix| Expression::read(os, ix).is_some_and(|it| it.matches(os, event));
     }

@@ -25,7 +25,8 @@ declare! {
         -72 ClearCxObjError(object: CxObj = A0) -> () = |os, object| edit(os, object, |it| it.error = 0);
         -78 SetCxObjPri(object: CxObj = A0, pri: i8 = D0) -> i32
             = |os, object, pri| edit(os, object, |it| i32::from(std::mem::replace(&mut it.pri, pri)));
-        -84 AttachCxObj(head: CxObj = A0, object: CxObj = A1) -> () = |os, head, it| attach(os, head, it, Position::Last);
+        -84 AttachCxObj(head: CxObj = A0, object: CxObj = A1) -> ()
+            = |os, head, it| attach(os, head, it, Position::Last);
         -90 EnqueueCxObj(head: CxObj = A0, object: CxObj = A1) -> ()
             = |os, head, it| attach(os, head, it, Position::ByPriority);
         -96 InsertCxObj(head: CxObj = A0, object: CxObj = A1, after: CxObj = A2) -> ()

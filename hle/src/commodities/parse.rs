@@ -1,5 +1,5 @@
-//! Descriptions of input, such as `rawkey ctrl alt -repeat f1`: a class, qualifiers, `upstroke` and a key, each optional.
-//! A minus before a word means that it may be either way.
+//! Descriptions of input, such as `rawkey ctrl alt -repeat f1`: a class, qualifiers, `upstroke` and a key. Each
+//! is optional. A minus before a word means that it may be either way.
 
 use super::expression::*;
 use crate::devices::events::*;

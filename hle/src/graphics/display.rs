@@ -45,7 +45,7 @@ pub fn load_view(os: &mut Context, view: Ptr<View>) {
     os.set(gfx.modes(), view.non_null().map_or(0, |view| os.get(view.modes())));
     os.set(gfx.lof_list(), long);
     os.set(gfx.shf_list(), short);
-    // A program that ran earlier may have left the display off. AROS turns it on here too, and leaves the sprites alone.
+    // A program that ran earlier may have left the display off. AROS turns it on here too, but not the sprites.
     if !view.is_null() && !os.get(view.view_port()).is_null() {
         os.set(DMACON, SETCLR | DMAF_RASTER);
     }

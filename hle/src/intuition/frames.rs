@@ -17,7 +17,8 @@ use crate::prelude::*;
 
 declare! {
     functions {
-        -276 SetWindowTitles(window: Ptr<Window> = A0, title: Ptr = A1, screen_title: Ptr = A2) -> () = set_window_titles;
+        -276 SetWindowTitles(window: Ptr<Window> = A0, title: Ptr = A1, screen_title: Ptr = A2) -> ()
+            = set_window_titles;
         -456 RefreshWindowFrame(window: Ptr<Window> = A0) -> ()
             = |os: &mut Context, window| check_window(os, window).and_then(|()| draw(os, window, Extent::AllGadgets));
     }

@@ -1,7 +1,7 @@
 //! Letting one patch see every screen and window that opens.
 //!
-//! `OpenScreenTagList` and `OpenWindowTagList` hand an extended structure to a patch of `OpenScreen` or `OpenWindow`. Its
-//! tags carry a mark, so a patch may go on through either function of the pair.
+//! `OpenScreenTagList` and `OpenWindowTagList` hand an extended structure to a patch of `OpenScreen` or `OpenWindow`.
+//! Its tags carry a mark, so a patch may go on through either function of the pair.
 
 use super::INTUITION;
 use super::types::*;

@@ -16,7 +16,8 @@ declare! {
             body: Ptr<IntuiText> = A1, negative: Ptr<IntuiText> = A3, yes: Bits = D0, no: Bits = D1, width: i16 = D2,
             height: i16 = D3
         ) -> i32 = |os, _, _, yes, no, width, height| auto_request(os, yes, no, [width, height]);
-        -360 BuildSysRequest(body: Ptr<IntuiText> = A1, negative: Ptr<IntuiText> = A3) -> Ptr<Window> = build_sys_request;
+        -360 BuildSysRequest(body: Ptr<IntuiText> = A1, negative: Ptr<IntuiText> = A3) -> Ptr<Window>
+            = build_sys_request;
         -372 FreeSysRequest(window: Ptr<Window> = A0) -> () = free_sys_request;
         -588 EasyRequestArgs(easy: Ptr<EasyStruct> = A1, classes: Ptr<u32> = A2, arguments: Ptr = A3) -> i32
             = |os, _, classes, _| easy_request(os, classes);

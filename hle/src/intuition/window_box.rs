@@ -22,7 +22,7 @@ declare! {
         -480 MoveWindowInFrontOf(window: Ptr<Window> = A0, behind: Ptr<Window> = A1) -> ()
             = |os, window, behind| restack(os, window, vectors::MoveLayerInFrontOf, behind);
         -486 ChangeWindowBox(window: Ptr<Window> = A0, left: i16 = D0, top: i16 = D1, width: i16 = D2, height: i16 = D3)
-            -> () = |os, window, left, top, width, height| change(os, window, [left, top, width, height].map(i32::from));
+            -> () = |os, it, left, top, width, height| change(os, it, [left, top, width, height].map(i32::from));
         -504 ZipWindow(window: Ptr<Window> = A0) -> () = zip_window;
     }
     routines of INTUITION {

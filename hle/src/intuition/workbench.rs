@@ -1,4 +1,4 @@
-//! The Workbench screen. It is an empty one, which opens through `OpenWorkBench`'s vector when something first needs it.
+//! The Workbench screen. It is empty, and opens through `OpenWorkBench`'s vector when something first needs it.
 
 use super::arrangement::{self, SDEPTH_TOBACK};
 use super::new_screen::*;

@@ -34,7 +34,7 @@ declare! {
     }
 }
 
-/// While the old strip shows, the layers are locked. The caller waits for that to end, since it may free the strip next.
+/// While the old strip shows, the layers are locked. The caller waits for that to end, since it may free it.
 fn set_menu_strip<R: Value>(os: &mut Context, window: Ptr<Window>, strip: Ptr<Menu>, result: R) -> Result<Flow<R>> {
     check_window(os, window)?;
     os.set(window.menu_strip(), strip);
