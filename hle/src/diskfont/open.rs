@@ -132,10 +132,11 @@ fn has_size(wanted: &Attributes, font: &Attributes) -> bool {
 
 /// Opens the font, or one scaled from it. The font itself has to do if it cannot be scaled.
 fn finish(os: &mut Context, mut font: Font, wanted: &Attributes) -> Result<Font> {
-    if may_scale(wanted) && !has_size(wanted, &Attributes::of_font(os, font)?) {
-        if let Some(header) = scale::scaled(os, font, wanted)? {
-            font = publish(os, header, Ptr::NULL)?.unwrap_or(font);
-        }
+    if may_scale(wanted)
+        && !has_size(wanted, &Attributes::of_font(os, font)?)
+        && let Some(header) = scale::scaled(os, font, wanted)?
+    {
+        font = publish(os, header, Ptr::NULL)?.unwrap_or(font);
     }
     os.add(font.accessors(), 1);
     Ok(font)

@@ -58,9 +58,12 @@ pub fn suits_group(kind: u32, id: u32) -> bool {
     if id == ID_FORM || id == ID_PROP { is_good_type(kind) } else { is_good_id(kind) }
 }
 
-/// The identifier and the data of each chunk of a file that is one `FORM` of this type.
-pub fn form_chunks<'a>(file: &'a [u8], kind: &[u8; 4]) -> std::result::Result<Vec<([u8; 4], &'a [u8])>, &'static str> {
-    fn take<'a>(rest: &mut &'a [u8]) -> Option<([u8; 4], &'a [u8])> {
+/// A chunk's identifier and its data.
+type RawChunk<'a> = ([u8; 4], &'a [u8]);
+
+/// Each chunk of a file that is one `FORM` of this type.
+pub fn form_chunks<'a>(file: &'a [u8], kind: &[u8; 4]) -> std::result::Result<Vec<RawChunk<'a>>, &'static str> {
+    fn take<'a>(rest: &mut &'a [u8]) -> Option<RawChunk<'a>> {
         let (id, after_id) = rest.split_first_chunk()?;
         let (size, after_size) = after_id.split_first_chunk()?;
         let (data, after) = after_size.split_at_checked(u32::from_be_bytes(*size) as usize)?;

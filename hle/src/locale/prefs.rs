@@ -15,6 +15,8 @@ const SIZE: usize = 860;
 
 /// Where a run of fields is in a `Locale`.
 type Place<T> = fn(Ptr<Locale>) -> Ptr<T>;
+/// The size of a string's array, and its text for the United States.
+type DefaultText = (u32, &'static str);
 
 /// The runs of numbers: their place, their offset in a `LocalePrefs`, and their bytes for the United States.
 pub const NUMBERS: [(Place<u8>, u32, &[u8]); 6] = [
@@ -27,14 +29,14 @@ pub const NUMBERS: [(Place<u8>, u32, &[u8]); 6] = [
 ];
 pub const CALENDAR_TYPE: u32 = COUNTRY + 503;
 
-/// The runs of strings likewise, each with the size of its array.
-const TEXTS: [(Place<Text>, u32, &[(u32, &str)]); 3] = [
+/// The runs of strings likewise.
+const TEXTS: [(Place<Text>, u32, &[DefaultText]); 3] = [
     (Ptr::date_time_format, COUNTRY + 25, &FORMATS),
     (Ptr::mon_cs, COUNTRY + 447, &[(10, "$"), (10, "\u{a2}"), (10, "USD "), (10, "")]),
     (Ptr::mon_negative_sign, COUNTRY + 490, &[(10, "-")]),
 ];
 #[rustfmt::skip]
-const FORMATS: [(u32, &str); 16] = [
+const FORMATS: [DefaultText; 16] = [
     (80, "%A %B %e %Y %Q:%M %p"), (40, "%A %B %e %Y"), (40, "%Q:%M:%S %p"),
     (80, "%m/%d/%y %Q:%M %p"), (40, "%m/%d/%y"), (40, "%Q:%M %p"),
     // The decimal point, two separators and two groupings: for numbers, and then for money.
