@@ -1,6 +1,7 @@
 //! End-to-end tests, through the binary.
 
 mod amitools;
+mod archives;
 mod bad_input;
 mod blits;
 mod call;

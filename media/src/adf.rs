@@ -58,7 +58,6 @@ impl Adf {
     pub(crate) fn other_kind(head: &[u8]) -> Option<&'static str> {
         Some(match head.first_chunk()? {
             b"UAE-" => "extended ADF images, which hold raw tracks, are not supported; give a plain ADF",
-            b"DMS!" => "this is a DMS archive; unpack it to an ADF with `xdms u`",
             b"CAPS" => "IPF images are not supported; give a plain ADF",
             _ => return None,
         })

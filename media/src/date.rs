@@ -36,7 +36,7 @@ impl DateStamp {
         Self::from_unix(seconds.min(1 << 40) as i64)
     }
 
-    fn from_unix(seconds: i64) -> Self {
+    pub(crate) fn from_unix(seconds: i64) -> Self {
         let seconds = (seconds - AMIGA_EPOCH * SECONDS_PER_DAY).max(0);
         let in_day = (seconds % SECONDS_PER_DAY) as u32;
         Self { days: (seconds / SECONDS_PER_DAY) as u32, minute: in_day / 60, tick: in_day % 60 * 50 }

@@ -16,6 +16,7 @@
 mod adf;
 mod date;
 mod disc;
+mod dms;
 mod error;
 pub mod ffs;
 mod find;

@@ -101,10 +101,12 @@ impl Media {
             Format::CueSheet => Self::from_disc(cue::open(item, &source, notes)?),
             Format::Floppy => Self::from_floppy(&source),
             Format::Chd => Self::from_disc(chd::open(&source)?),
-            Format::Zip if zips == MAX_ZIPS => {
+            Format::Dms => Self::from_floppy(&crate::dms::unpack(&source)?),
+            Format::Zip | Format::Lha if zips == MAX_ZIPS => {
                 Err(source.error(format!("zips nest more than {MAX_ZIPS} deep; unpack it")))
             }
             Format::Zip => Self::from_item(&Item::zipped(&Arc::new(Archive::read(&source)?), 0), notes, zips + 1),
+            Format::Lha => Self::from_item(&Item::zipped(&Arc::new(Archive::read_lha(&source)?), 0), notes, zips + 1),
         }
     }
 

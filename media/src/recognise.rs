@@ -14,10 +14,13 @@ pub(crate) enum Format {
     CueSheet,
     Chd,
     Zip,
+    Lha,
+    Dms,
     Floppy,
 }
 
-const USE_INSTEAD: &str = "give a .cue, an .iso, a .chd, a .zip, an .adf, a folder or an AmigaDOS program";
+const USE_INSTEAD: &str =
+    "give a .cue, an .iso, a .chd, a .zip, an .lha, an .adf, a .dms, a folder or an AmigaDOS program";
 
 pub(crate) fn recognise(source: &Source) -> Result<Format> {
     if source.len == 0 {
@@ -33,11 +36,18 @@ pub(crate) fn recognise(source: &Source) -> Result<Format> {
     if matches!(head[..], [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] | [b'P', b'K', 7, 8, ..]) {
         return Ok(Format::Zip);
     }
+    if head.starts_with(b"DMS!") {
+        return Ok(Format::Dms);
+    }
     if let Some(cause) = unsupported_by_content(&head).or(Adf::other_kind(&head)) {
         return Err(source.error(cause));
     }
     if let Some(layout) = Layout::detect(source, 0)? {
         return Ok(Format::Image(layout));
+    }
+    // The name of the first file's method, such as -lh5-.
+    if matches!(head[..], [_, _, b'-', b'l', b'h' | b'z', _, b'-', ..]) {
+        return Ok(Format::Lha);
     }
     let extension = Path::new(&source.name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if extension == "cue" || cue::looks_like_a_sheet(&head) {

@@ -111,7 +111,9 @@ impl Level {
                 match item.open().and_then(|source| recognise(&source)) {
                     Ok(Format::Program) => self.programs.push(item),
                     Ok(Format::CueSheet) => self.sheets.push(item),
-                    Ok(Format::Zip) | Err(_) => self.doubtful.extend(is_named_so.then_some(item)),
+                    Ok(Format::Zip | Format::Lha | Format::Dms) | Err(_) => {
+                        self.doubtful.extend(is_named_so.then_some(item))
+                    }
                     Ok(format) => {
                         self.floppies += usize::from(matches!(format, Format::Floppy));
                         self.images.push(item);

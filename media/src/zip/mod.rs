@@ -1,5 +1,6 @@
-//! Zip archives, as a tree of names whose files are unpacked as they are read.
+//! Archives, as a tree of names. A zip's files are unpacked as they are read.
 
+mod lha;
 mod member;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -45,6 +46,15 @@ pub(crate) struct Node {
 
 pub(crate) struct File {
     pub size: u64,
+    contents: Contents,
+}
+
+enum Contents {
+    Zipped(Zipped),
+    Unpacked(Source),
+}
+
+struct Zipped {
     packed_size: u64,
     header: u64,
     crc: u32,
@@ -53,6 +63,13 @@ pub(crate) struct File {
 }
 
 impl Archive {
+    fn empty(source: &Source) -> Self {
+        let file_name = source.name.rsplit(['/', '\\']).next().unwrap_or_default();
+        let name = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem).to_owned();
+        let nodes = vec![Node { name, ..Node::default() }];
+        Self { source: source.clone(), nodes, unpacked: 0, recent: Mutex::default() }
+    }
+
     pub fn read(source: &Source) -> Result<Self> {
         let mut buffer = vec![0; LARGEST_RECORD];
         let zip = ZipArchive::from_seekable(source.reader(), &mut buffer)
@@ -61,10 +78,7 @@ impl Archive {
         if zip.entries_hint() > MAX_ENTRIES as u64 {
             return Err(too_many());
         }
-        let file_name = source.name.rsplit(['/', '\\']).next().unwrap_or_default();
-        let name = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem).to_owned();
-        let nodes = vec![Node { name, ..Node::default() }];
-        let mut archive = Self { source: source.clone(), nodes, unpacked: 0, recent: Mutex::default() };
+        let mut archive = Self::empty(source);
         let damaged = |cause: &dyn std::fmt::Display| source.error(format!("this zip is damaged: {cause}"));
         let (mut records, mut count, mut packed) = (zip.entries(&mut buffer), 0, 0_u64);
         while let Some(record) = records.next_entry().map_err(|error| damaged(&error))? {
@@ -78,7 +92,7 @@ impl Archive {
             } else if count.max(archive.nodes.len() - 1) > MAX_ENTRIES {
                 return Err(too_many());
             }
-            archive.add(&record).map_err(|cause| source.error(cause))?;
+            archive.add_record(&record).map_err(|cause| source.error(cause))?;
         }
         // A count of 16 bits wraps round in an archive without the 64-bit extensions.
         if count as u16 != zip.entries_hint() as u16 {
@@ -89,20 +103,37 @@ impl Archive {
         Ok(archive)
     }
 
-    /// Links and litter are left out, and a path cannot climb out of the root.
-    fn add(&mut self, record: &ZipFileHeaderRecord) -> std::result::Result<(), String> {
-        let path = record.file_path();
-        if path.as_ref().len() > MAX_PATH {
+    /// Links are left out.
+    fn add_record(&mut self, record: &ZipFileHeaderRecord) -> std::result::Result<(), String> {
+        if record.mode().is_symlink() {
+            return Ok(());
+        }
+        let time = record.last_modified_dos();
+        let year = (time.year() - 1900) as u8;
+        let date = DateStamp::from_iso([year, time.month(), time.day(), time.hour(), time.minute(), time.second()]);
+        let contents = Contents::Zipped(Zipped {
+            packed_size: record.compressed_size_hint(),
+            header: record.local_header_offset(),
+            crc: record.crc32(),
+            method: record.compression_method(),
+            is_encrypted: record.flags().is_encrypted(),
+        });
+        self.add(record.file_path().as_ref(), date, File { size: record.uncompressed_size_hint(), contents })
+    }
+
+    /// A path that ends in a slash is a folder's. Litter is left out, and a path cannot climb out of the root.
+    fn add(&mut self, path: &[u8], date: DateStamp, file: File) -> std::result::Result<(), String> {
+        if path.len() > MAX_PATH {
             return Err(format!("a path in it is longer than {MAX_PATH} bytes"));
         }
-        let path = latin1::decode_either(path.as_ref());
+        let path = latin1::decode_either(path);
         let steps: Vec<_> = path.split(['/', '\\']).filter(|step| !matches!(*step, "" | "." | "..")).collect();
         if steps.len() > MAX_DEPTH {
             return Err(format!("its folders nest more than {MAX_DEPTH} deep"));
-        } else if steps.is_empty() || record.mode().is_symlink() || steps.iter().any(|step| names::is_litter(step)) {
+        } else if steps.is_empty() || steps.iter().any(|step| names::is_litter(step)) {
             return Ok(());
         }
-        let (mut at, twice) = (0, || format!("this zip is damaged: \"{path}\" is both a file and a folder"));
+        let (mut at, twice) = (0, || format!("this archive is damaged: \"{path}\" is both a file and a folder"));
         for step in steps {
             if self.nodes[at].file.is_some() {
                 return Err(twice());
@@ -113,22 +144,14 @@ impl Archive {
                 self.nodes.push(Node { name: step.to_owned(), parent, ..Node::default() });
             }
         }
-        let (node, time) = (&mut self.nodes[at], record.last_modified_dos());
-        let year = (time.year() - 1900) as u8;
-        node.date = DateStamp::from_iso([year, time.month(), time.day(), time.hour(), time.minute(), time.second()]);
+        let node = &mut self.nodes[at];
+        node.date = date;
         if path.ends_with(['/', '\\']) {
             return Ok(());
         } else if !node.children.is_empty() {
             return Err(twice());
         }
-        node.file = Some(File {
-            size: record.uncompressed_size_hint(),
-            packed_size: record.compressed_size_hint(),
-            header: record.local_header_offset(),
-            crc: record.crc32(),
-            method: record.compression_method(),
-            is_encrypted: record.flags().is_encrypted(),
-        });
+        node.file = Some(file);
         Ok(())
     }
 
@@ -165,6 +188,14 @@ impl Archive {
     fn unpack(&self, number: usize) -> Result<Source> {
         let file = self.nodes.get(number).and_then(|node| node.file.as_ref());
         let (file, name) = (file.ok_or_else(|| self.source.error("it has no such file"))?, self.label(number));
+        let (size, file) = match &file.contents {
+            Contents::Zipped(zipped) => (file.size, zipped),
+            Contents::Unpacked(source) => {
+                let mut source = source.clone();
+                source.name = name;
+                return Ok(source);
+            }
+        };
         let refuse = |cause: &str| Err(MediaError::new(&name, cause));
         if file.is_encrypted {
             return refuse("it is encrypted; unpack the zip first");
@@ -179,9 +210,9 @@ impl Archive {
         let mut packed = self.source.slice(start..start + file.packed_size);
         packed.name.clone_from(&name);
         let is_deflated = file.method == CompressionMethod::DEFLATE;
-        if packed.len < file.packed_size || (!is_deflated && packed.len != file.size) {
+        if packed.len < file.packed_size || (!is_deflated && packed.len != size) {
             return refuse("the zip is damaged: this file is cut short");
         }
-        Ok(Source::new(&name, file.size, Member::new(packed, file.size, file.crc, is_deflated)))
+        Ok(Source::new(&name, size, Member::new(packed, size, file.crc, is_deflated)))
     }
 }
