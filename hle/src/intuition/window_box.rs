@@ -151,6 +151,10 @@ fn zip_window(os: &mut Context, window: Ptr<Window>) -> Result<Flow<()>> {
 }
 
 fn restack(os: &mut Context, window: Ptr<Window>, action: i16, behind: Ptr<Window>) -> Result<Flow<()>> {
+    // Published programs pass the NULL of a window that they have yet to open, so Kickstart must survive it.
+    if window.is_null() {
+        return Ok(Flow::Done(()));
+    }
     check_window(os, window)?;
     let (screen, mut layers, mut orders) = (os.get(window.screen()), layers(os, window), Orders::default());
     if action != vectors::UpfrontLayer {

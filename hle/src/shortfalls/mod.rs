@@ -13,6 +13,8 @@ use crate::exec::types::{MEMF_CHIP, Task};
 use crate::guest::same_name;
 use crate::prelude::*;
 
+const ESC: u8 = 0x1B;
+const CSI: u8 = 0x9B;
 const MAX_RECORDS: usize = 16;
 const MAX_NAME_LEN: usize = 255;
 /// A program that prints more than this has not just given up.
@@ -35,6 +37,8 @@ struct Record {
     task: Ptr<Task>,
     /// The colour clock at which it happened.
     time: u64,
+    /// When it first happened, if it has happened since with no progress between.
+    first_time: Option<u64>,
     /// The start of what the task has written since.
     written: Vec<u8>,
     /// The task has read from a file since.
@@ -66,15 +70,14 @@ pub fn note(os: &mut Context, shortfall: Shortfall) {
     if shortfall.name().is_some_and(|name| name.is_empty() || name.len() > MAX_NAME_LEN) {
         return;
     }
+    // A program that asks again and again has been stuck since it first did.
+    let task = os.this_task();
+    let is_repeat =
+        |it: &&Record| it.task == task && it.shortfall == shortfall && !it.has_read && it.written.is_empty();
+    let first_time = os.state.shortfalls.records.iter().find(is_repeat).map(|it| it.first_time.unwrap_or(it.time));
     forget(os, |record| record.shortfall.name() == shortfall.name());
-    let record = Record {
-        shortfall,
-        task: os.this_task(),
-        time: os.now(),
-        written: Vec::new(),
-        has_read: false,
-        was_fatal: false,
-    };
+    let record =
+        Record { shortfall, task, time: os.now(), first_time, written: Vec::new(), has_read: false, was_fatal: false };
     let records = &mut os.state.shortfalls.records;
     records.push(record);
     records.drain(..records.len().saturating_sub(MAX_RECORDS));
@@ -98,10 +101,22 @@ pub fn found(os: &mut Context, path: &str) {
     forget(os, |record| record.shortfall.name().is_some_and(|name| same_name(name, names::file_part(path))));
 }
 
+/// A program that switches the cursor back on as it gives up has said nothing.
+fn without_control_sequences(bytes: &[u8]) -> impl Iterator<Item = &u8> {
+    let mut is_in_sequence = false;
+    bytes.iter().filter(move |&&byte| {
+        let is_text = !is_in_sequence && !matches!(byte, ESC | CSI);
+        is_in_sequence = !is_text && (byte == b'[' || !(b'@'..=b'~').contains(&byte));
+        is_text
+    })
+}
+
 pub fn wrote(os: &mut Context, bytes: &[u8]) {
     let task = os.this_task();
     for record in os.state.shortfalls.records.iter_mut().filter(|record| record.task == task && !record.was_fatal) {
-        record.written.extend(bytes.iter().take(MAX_COMPLAINT_LEN.saturating_sub(record.written.len())));
+        record
+            .written
+            .extend(without_control_sequences(bytes).take(MAX_COMPLAINT_LEN.saturating_sub(record.written.len())));
     }
 }
 

@@ -98,7 +98,8 @@ pub fn blame(os: &Context, ending: Ending) -> Option<Blame> {
 }
 
 fn has_stalled(os: &Context, record: &Record, blank_for: Option<f64>) -> bool {
-    let age = record.seconds_before(os, os.now());
+    let age =
+        os.now().saturating_sub(record.first_time.unwrap_or(record.time)) as f64 / os.hardware.colour_clock() as f64;
     let is_idle = |task: Ptr<Task>| record.was_fatal || record.was_complained_of() || os.get(task.state()) == TS_WAIT;
     let shows_nothing = match blank_for {
         Some(seconds) => age - seconds <= PICTURE_OUTLASTS,

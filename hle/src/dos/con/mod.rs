@@ -16,6 +16,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use editor::Editor;
 use spec::Spec;
+use spellbound_media::Start;
 use takeover::may_sleep;
 
 use super::devices::{self, Handler};
@@ -156,6 +157,10 @@ pub fn own_stream(os: &Context) -> Stream {
 
 pub fn open(os: &mut Context, name: &str) -> DosResult<Stream> {
     let Some((device, spec)) = name.split_once(':').filter(|(device, _)| !same_name(device, "CONSOLE")) else {
+        // A lone program stands for one that is typed into a shell, and may take the screen that this is on.
+        if matches!(os.media.start(), Start::Program(_)) && matches!(own_stream(os), Stream::Console) {
+            demand_window(os, os.state.dos.console, false)?;
+        }
         return Ok(own_stream(os));
     };
     if os.state.dos.con.consoles.len() >= MAX_CONSOLES {
