@@ -8,6 +8,15 @@ void test(void)
     for (const char *act = arguments; *act != '\n'; act++) {
         switch (*act) {
         case 'l': base = OpenLibrary("absent.library", 0); break;
+        case 'L':
+            while (!OpenLibrary("absent.library", 0)) {}
+            break;
+        case 'k': DOS(-948, .d1 = "\x9b p\x1b[0m"); break;
+        case '*':
+            /* ActiveScreen, and WindowToFront(NULL) */
+            DOS(-30, .d1 = "*", .d2 = 1005), base = OpenLibrary("intuition.library", 0);
+            CHECK(L(base, 56)), CALL(base, -312);
+            break;
         case 'r': OpenLibrary("rexxsyslib.library", 0); break;
         case 'V': OpenLibrary("graphics.library", 45); break;
         case 'v': OpenLibrary("graphics.library", 39); break;

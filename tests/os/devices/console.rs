@@ -33,6 +33,12 @@ fn the_boot_shell_has_its_window_when_a_print_returns() {
 }
 
 #[test]
+fn a_lone_program_that_opens_its_console_has_a_screen() {
+    let run = headless(crate::os::built("c/wants"), FRAMES).args(["--", "*"]).run();
+    assert_passes(run);
+}
+
+#[test]
 fn a_cd32_disc_boots_with_no_window() {
     let scratch = Scratch::new();
     assert_eq!(headless(disc(&scratch, "prompts", &[]), FRAMES).run().succeeds().stdout, "text\nno window\n");

@@ -17,6 +17,7 @@ fn assert_says(acts: &str, options: &[&str], phrases: &[&str]) {
 #[test]
 fn an_early_end_names_the_cause_and_the_option() {
     assert_says("l", &[], &["ended with return code 0", "open absent.library", "--overlay"]);
+    assert_says("lk", &[], &["open absent.library"]);
     assert_says("lct", &[], &["open absent.library"]);
     assert_says("Vf", &[], &["return code 20", "version 45 of graphics.library (it is 40)", "--rom"]);
     assert_says("sptf", &[], &["Runtime.code", "--overlay"]);
@@ -29,6 +30,7 @@ fn an_early_end_names_the_cause_and_the_option() {
 #[test]
 fn so_does_a_crash_or_a_stall() {
     assert_says("lx", &[], &["guest crash", "open absent.library", "--overlay"]);
+    assert_says("L", &[], &["stalled", "open absent.library"]);
     assert_says("Mw", &[], &["stalled", "--fast-ram"]);
     assert_says("lcw", &["--guest-status"], &["still running", "open absent.library"]);
 }

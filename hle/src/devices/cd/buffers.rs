@@ -1,6 +1,8 @@
 //! The memory that a CD32's ROM keeps for its drive. Our sectors come straight from the media and never pass through
 //! it, but games choose what to load by how much is free.
 
+use spellbound_media::Start;
+
 use crate::dos::disc::SECTOR_SIZE;
 use crate::dos::drive::BUFFERS;
 use crate::exec::memory;
@@ -20,9 +22,10 @@ pub fn reserve_for_device(os: &mut Context) -> Result<()> {
     Ok(())
 }
 
-/// What the file system takes when `CD0:` is mounted: its buffers for files, and as many for directories.
+/// What the file system takes when `CD0:` is mounted: its buffers for files, and as many for directories. A program
+/// that is given alone has not come on a CD.
 pub fn reserve_for_file_system(os: &mut Context) -> Result<()> {
-    if os.hardware.akiko {
+    if os.hardware.akiko && !matches!(os.media.start(), Start::Program(_)) {
         memory::allocate(os, 2 * BUFFERS as u32 * SECTOR_SIZE, MEMF_REVERSE)?;
     }
     Ok(())
