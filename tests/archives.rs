@@ -50,7 +50,7 @@ fn an_lha_archive_is_a_folder_whose_one_program_starts() {
     let path = scratch.write("game.lha", archive);
     headless(&path, 20).arg("--guest-status").run().exits(7, &[]);
     let media = Media::open(path).unwrap();
-    assert_eq!(media.volume().read(&media.volume().find("Größe").unwrap().unwrap()).unwrap(), b"40");
+    assert_eq!(media.volume().read(&media.volume().find(b"Gr\xF6\xDFe").unwrap().unwrap()).unwrap(), b"40");
 }
 
 #[test]

@@ -4,7 +4,7 @@
 #include "screens.h"
 
 enum { OPEN_WORKBENCH = -210, EASY_REQUEST_ARGS = -588, VERTB = 5, WINDOW_PTR = 184 };
-enum { TASK_SIZE = 92, WATCH_STACK = 256, WAKE = 1 << 12, DONE = 1 << 13 };
+enum { TASK_SIZE = 92, WATCH_STACK = 512, WAKE = 1 << 12, DONE = 1 << 13 };
 
 static u32 launcher, watcher;
 static volatile u32 blanks, requests, looks;

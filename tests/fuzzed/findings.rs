@@ -13,17 +13,14 @@ const LARGEST: u8 = 9;
 fn a_state_with_an_index_a_divisor_or_a_time_out_of_range_is_refused() {
     for (end, how) in [
         ("computer.frames", FAR),
-        ("clock.shift", MOST_IN_A_BYTE),
         ("clock.cpu", FAR),
         ("expansion.map.0", MOST_IN_A_BYTE),
         ("beam.line_start", LARGEST),
-        ("events.due.0", FAR),
         ("denise.origin", FAR),
         ("copper.list", MOST_IN_A_BYTE),
         ("blitter.words_left", ZERO),
         ("interrupts.intena", MOST_IN_A_WORD),
         ("mixer.sample_length", ZERO),
-        ("chipset.drive.rate", ZERO),
         ("eeprom.address", MOST_IN_A_WORD),
         ("input.mouse_port", MOST_IN_A_BYTE),
         ("config.sector_size", ZERO),

@@ -10,7 +10,7 @@ use spellbound_emu::{Activity, Agent, Blit, Machine, Step};
 use super::Started;
 use crate::exec::{Exec, Library};
 use crate::peek::{ADDRESS_MASK, Peek};
-use crate::symbols::Symbols;
+use crate::symbols::{OS_TRAP, Symbols};
 use crate::unwind::{self, Found};
 
 const MOST_REMEMBERED: usize = 1 << 14;
@@ -114,8 +114,14 @@ fn search(symbols: &Symbols, machine: &Machine, place: &Place, sp: u32) -> Path 
     let module = library.map(|it| it.0.name()).unwrap_or_default();
     let is_other_os_module =
         |address| machine.locate(address).is_some_and(|it| it.module != module && Symbols::is_os_module(&it.module));
-    let is_return = |&(_, address): &(u32, u32)| {
-        address <= ADDRESS_MASK && (vector_before(machine, address).is_some() || is_other_os_module(address))
+    // A saved register can hold a stub's address too, as A5 does from a program's entry on. In a suspended function's
+    // frame, the stub comes two longs after the address of the trap that resumes it.
+    let is_trap = |address| machine.word(address) == OS_TRAP;
+    let is_os_caller = |slot: u32, address| {
+        is_other_os_module(address) && (!is_trap(address) || is_trap(machine.long(slot.wrapping_sub(8))))
+    };
+    let is_return = |&(slot, address): &(u32, u32)| {
+        address <= ADDRESS_MASK && (vector_before(machine, address).is_some() || is_os_caller(slot, address))
     };
     let slots = (0..OS_SEARCHED_BYTES).step_by(2).map(|offset| sp.wrapping_add(offset));
     let found = slots.map(|slot| (slot, machine.long(slot))).find(is_return);

@@ -15,6 +15,8 @@ use files::Files;
 
 /// The OS's functions have the same names and offsets in every ROM.
 static OS: LazyLock<Vec<RomModule>> = LazyLock::new(catalogue);
+/// The line A opcode by which the built-in OS's ROM enters the host.
+pub(crate) const OS_TRAP: u16 = 0xA000;
 /// A function of the built-in OS is a trap and a return.
 const STUB_SIZE: u32 = 4;
 

@@ -9,10 +9,7 @@ use crate::disasm::{Base, Instruction, Operand};
 use crate::exec::Library;
 use crate::forecast::Forecast;
 use crate::peek::{ADDRESS_MASK, Peek};
-use crate::symbols::Symbols;
-
-/// The line A opcode by which the built-in OS's ROM enters the host.
-const OS_TRAP: u16 = 0xA000;
+use crate::symbols::{OS_TRAP, Symbols};
 
 /// With `sr` it is the next instruction, and the comment also gives values in memory and the outcome of a branch.
 pub fn text(machine: &Machine, symbols: &Symbols, address: u32, forecast: &Forecast, sr: Option<u16>) -> String {
