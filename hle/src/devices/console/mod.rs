@@ -1,7 +1,7 @@
 //! console.device: an ANSI terminal in a window.
 //!
-//! A write goes through the [`parser`] to the [`terminal`], which changes a [`grid`] of cells on the host. Then what has
-//! changed is drawn, once for the whole write. What cannot be drawn at once is drawn at the next input event.
+//! A write goes through the [`parser`] to the [`terminal`], which changes a [`grid`] of cells on the host. What has
+//! changed is then drawn, once for the whole write. What cannot be drawn at once is drawn at the next input event.
 
 mod grid;
 mod input;

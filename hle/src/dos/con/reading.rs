@@ -46,8 +46,9 @@ impl Want {
             Self::Bytes(count) => (count, false),
             Self::Line(count) => (count, true),
         };
-        let is_last =
-            |(byte, number)| number >= count || byte == None::<u8> || ends_at_line_feed && byte == Some(b'\n');
+        let is_last = |(byte, number): (Option<u8>, u32)| {
+            number >= count || byte.is_none_or(|it| ends_at_line_feed && it == b'\n')
+        };
         count == 0 || input.zip(1..).any(is_last)
     }
 }
