@@ -31,6 +31,7 @@ mod locale;
 mod locate;
 mod modules;
 mod os;
+mod reqtools;
 mod resources;
 mod resume_points;
 mod rom;

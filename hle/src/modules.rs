@@ -107,7 +107,7 @@ pub static MODULES: LazyLock<Vec<&Module>> = LazyLock::new(|| {
         floppy::MODULES,
         &[&crate::commodities::COMMODITIES],
         &[&intuition::INTUITION, &DOS],
-        &[&crate::asl::ASL],
+        &[&crate::asl::ASL, &crate::reqtools::REQTOOLS],
         &[&crate::diskfont::DISKFONT, &crate::iffparse::IFFPARSE, &crate::locale::LOCALE],
         &[&crate::gadtools::GADTOOLS],
         &[&crate::icon::ICON, &crate::workbench::WORKBENCH],

@@ -121,6 +121,7 @@ pub(super) fn open(os: &mut Context, requester: Requester) -> Next {
         return Ok(Flow::Done(false));
     };
     let (address, form) = (requester.address, (requester.kind.behaviour().form)(os, &requester));
+    let shows_volumes = requester.is_on(STARTS_WITH_VOLUMES);
     let dialog = Dialog {
         requester,
         resources,
@@ -129,7 +130,7 @@ pub(super) fn open(os: &mut Context, requester: Requester) -> Next {
         listing: Listing::Stale,
         unfiltered: VecDeque::new(),
         entries: Vec::new(),
-        shows_volumes: false,
+        shows_volumes,
         focus: None,
         last_click: None,
         ending: None,

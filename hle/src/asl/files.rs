@@ -22,12 +22,13 @@ pub(super) static BEHAVIOUR: Behaviour = Behaviour {
     accept,
 };
 
-const ASLFR_INITIAL_FILE: u32 = ASL_TB + 8;
-const ASLFR_INITIAL_PATTERN: u32 = ASL_TB + 10;
-const ASLFR_FLAGS2: u32 = ASL_TB + 22;
-const ASLFR_DO_SAVE_MODE: u32 = ASL_TB + 44;
-const ASLFR_DO_MULTI_SELECT: u32 = ASL_TB + 45;
-const ASLFR_DO_PATTERNS: u32 = ASL_TB + 46;
+pub const ASLFR_INITIAL_FILE: u32 = ASL_TB + 8;
+pub const ASLFR_INITIAL_DRAWER: u32 = ASL_TB + 9;
+pub const ASLFR_INITIAL_PATTERN: u32 = ASL_TB + 10;
+pub const ASLFR_FLAGS2: u32 = ASL_TB + 22;
+pub const ASLFR_DO_SAVE_MODE: u32 = ASL_TB + 44;
+pub const ASLFR_DO_MULTI_SELECT: u32 = ASL_TB + 45;
+pub const ASLFR_DO_PATTERNS: u32 = ASL_TB + 46;
 pub const ASLFR_DRAWERS_ONLY: u32 = ASL_TB + 47;
 pub const ASLFR_REJECT_ICONS: u32 = ASL_TB + 60;
 pub const ASLFR_FILTER_DRAWERS: u32 = ASL_TB + 63;

@@ -24,24 +24,24 @@ pub(super) static BEHAVIOUR: Behaviour = Behaviour {
     accept,
 };
 
-const ASLFO_INITIAL_NAME: u32 = ASL_TB + 10;
-const ASLFO_INITIAL_SIZE: u32 = ASL_TB + 11;
-const ASLFO_INITIAL_STYLE: u32 = ASL_TB + 12;
-const ASLFO_INITIAL_FLAGS: u32 = ASL_TB + 13;
-const ASLFO_INITIAL_FRONT_PEN: u32 = ASL_TB + 14;
-const ASLFO_INITIAL_BACK_PEN: u32 = ASL_TB + 15;
-const ASLFO_MIN_HEIGHT: u32 = ASL_TB + 16;
-const ASLFO_MAX_HEIGHT: u32 = ASL_TB + 17;
-const ASLFO_MODE_LIST: u32 = ASL_TB + 21;
-const ASLFO_DO_FRONT_PEN: u32 = ASL_TB + 44;
-const ASLFO_DO_BACK_PEN: u32 = ASL_TB + 45;
-const ASLFO_DO_STYLE: u32 = ASL_TB + 46;
-const ASLFO_DO_DRAW_MODE: u32 = ASL_TB + 47;
-const ASLFO_FIXED_WIDTH_ONLY: u32 = ASL_TB + 48;
-const ASLFO_INITIAL_DRAW_MODE: u32 = ASL_TB + 59;
+pub const ASLFO_INITIAL_NAME: u32 = ASL_TB + 10;
+pub const ASLFO_INITIAL_SIZE: u32 = ASL_TB + 11;
+pub const ASLFO_INITIAL_STYLE: u32 = ASL_TB + 12;
+pub const ASLFO_INITIAL_FLAGS: u32 = ASL_TB + 13;
+pub const ASLFO_INITIAL_FRONT_PEN: u32 = ASL_TB + 14;
+pub const ASLFO_INITIAL_BACK_PEN: u32 = ASL_TB + 15;
+pub const ASLFO_MIN_HEIGHT: u32 = ASL_TB + 16;
+pub const ASLFO_MAX_HEIGHT: u32 = ASL_TB + 17;
+pub const ASLFO_MODE_LIST: u32 = ASL_TB + 21;
+pub const ASLFO_DO_FRONT_PEN: u32 = ASL_TB + 44;
+pub const ASLFO_DO_BACK_PEN: u32 = ASL_TB + 45;
+pub const ASLFO_DO_STYLE: u32 = ASL_TB + 46;
+pub const ASLFO_DO_DRAW_MODE: u32 = ASL_TB + 47;
+pub const ASLFO_FIXED_WIDTH_ONLY: u32 = ASL_TB + 48;
+pub const ASLFO_INITIAL_DRAW_MODE: u32 = ASL_TB + 59;
 /// Each is followed by the same for the back pen.
-const ASLFO_FRONT_PENS: u32 = ASL_TB + 64;
-const ASLFO_MAX_FRONT_PEN: u32 = ASL_TB + 66;
+pub const ASLFO_FRONT_PENS: u32 = ASL_TB + 64;
+pub const ASLFO_MAX_FRONT_PEN: u32 = ASL_TB + 66;
 const FLAGS: [(u32, u32); 6] = [
     (1, ASLFO_DO_FRONT_PEN),
     (1 << 1, ASLFO_DO_BACK_PEN),

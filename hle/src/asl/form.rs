@@ -29,6 +29,9 @@ pub enum Id {
     Volumes,
     Parent,
     Cancel,
+    /// A prompt's line of text, and one of its buttons other than the first and the last.
+    Line(u8),
+    Button(u8),
 }
 
 /// Numbered as gadtools.library numbers its kinds of gadget.
@@ -43,6 +46,14 @@ pub enum Widget {
     Slider = 11,
     String = 12,
     Sample = 13,
+    /// The same kind of gadget as a sample, with no border.
+    Line,
+}
+
+impl Widget {
+    pub fn gadget_kind(self) -> i32 {
+        (if self == Self::Line { Self::Sample } else { self }) as i32
+    }
 }
 
 /// The value of a list in which nothing is selected.
@@ -59,7 +70,8 @@ pub struct Control {
     pub shares_row: bool,
     pub text: String,
     pub value: i32,
-    /// A slider's least and greatest values. A palette has the second as its largest number of pens.
+    /// A slider's least and greatest values. A palette has the second as its largest number of pens, and a string
+    /// as its greatest length, unless that is 0.
     pub range: [i32; 2],
     /// A palette's table of pens, or NULL.
     pub pens: Ptr,
@@ -112,7 +124,7 @@ pub struct Form(pub Vec<Control>);
 
 impl Form {
     /// These controls above a row of buttons, which starts with OK and ends with Cancel.
-    pub fn new(os: &Context, requester: &Requester, mut controls: Vec<Control>, buttons: &[(Id, &str)]) -> Self {
+    pub(super) fn new(os: &Context, requester: &Requester, mut controls: Vec<Control>, buttons: &[(Id, &str)]) -> Self {
         let button = |id, label: &str| Control::new(id, Widget::Button, label);
         controls.push(button(Id::Ok, &text_or(os, requester, ASL_POSITIVE_TEXT, "OK")));
         controls.extend(buttons.iter().map(|&(id, label)| button(id, label).beside()));

@@ -43,7 +43,7 @@ impl View {
     ) -> Result<Vec<(u32, u32)>> {
         let value = new.value.raw();
         Ok(match new.widget {
-            Widget::Button | Widget::Sample => Vec::new(),
+            Widget::Button | Widget::Sample | Widget::Line => Vec::new(),
             Widget::Checkbox => vec![(GTCB_CHECKED, value)],
             Widget::Integer => vec![(GTIN_NUMBER, value)],
             Widget::Cycle => vec![(GTCY_ACTIVE, value)],
@@ -78,6 +78,8 @@ impl View {
             Widget::Button | Widget::Checkbox => Vec::new(),
             Widget::Sample => vec![(GTTX_BORDER, 1)],
             Widget::List => vec![(GTLV_SHOW_SELECTED, 0)],
+            Widget::Line => vec![(GTTX_TEXT, self.text(os, &control.text)?.raw()), (GTTX_CLIPPED, 1)],
+            Widget::String if control.range[1] != 0 => vec![(GTST_MAX_CHARS, control.range[1].raw()), hook],
             Widget::String => vec![(GTST_MAX_CHARS, TEXT_SIZE - 1), hook],
             Widget::Integer => vec![(GTIN_MAX_CHARS, 5), hook],
             Widget::Slider => {

@@ -13,7 +13,7 @@ declare! {
     }
 }
 
-const ASLSM_FILTER_FUNC: u32 = ASL_TB + 122;
+pub const ASLSM_FILTER_FUNC: u32 = ASL_TB + 122;
 
 #[derive(Clone, Copy)]
 pub enum Callback {
@@ -41,7 +41,7 @@ pub(super) fn messenger(requester: &Requester) -> Option<Callback> {
 impl Callback {
     pub(super) fn order(self, os: &Context, orders: &mut Orders, requester: &Requester, subject: u32) {
         match self {
-            Self::Hook(hook) => orders.hook(os, hook, requester.address, subject),
+            Self::Hook(hook) => orders.hook(os, hook, requester.pointer(OWNER).unwrap_or(requester.address), subject),
             Self::Function(function, flag) => {
                 let call = orders.add(CallHookFunc.address()).with(Reg::A0, function).with(Reg::D0, flag);
                 call.with(Reg::A1, subject).with(Reg::A2, requester.address)

@@ -10,6 +10,7 @@ const SAMPLE_HEIGHT: i32 = 28;
 const CHECKBOX: [i32; 2] = [26, 11];
 /// In characters.
 const LEAST_WIDTH: i32 = 34;
+const MAX_LINE_WIDTH: usize = 80;
 const LEAST_LINES: i32 = 3;
 const NARROW_WIDTH: i32 = 7;
 /// The room for a slider's level.
@@ -27,6 +28,7 @@ fn height(control: &Control, cell: [i32; 2]) -> i32 {
         + match control.widget {
             Widget::List => LEAST_LINES * cell[1] + FRAME_HEIGHT,
             Widget::Sample => SAMPLE_HEIGHT,
+            Widget::Line => cell[1],
             Widget::Checkbox => CHECKBOX[1].max(cell[1]),
             _ => cell[1] + FRAME_HEIGHT,
         }
@@ -43,7 +45,10 @@ fn label_width(control: &Control, cell: [i32; 2]) -> i32 {
 pub fn least_size(form: &Form, cell: [i32; 2]) -> [i32; 2] {
     let buttons = form.0.iter().filter(|control| control.widget == Widget::Button);
     let buttons = buttons.map(|button| button_width(button, cell) + GAP[0]).sum::<i32>() + GAP[0];
-    [buttons.max(LEAST_WIDTH * cell[0]), rows(form).iter().map(|row| height(row[0], cell)).sum::<i32>() + GAP[1]]
+    let lines = form.0.iter().filter(|control| control.widget == Widget::Line);
+    let columns =
+        lines.map(|line| line.text.chars().count().min(MAX_LINE_WIDTH) as i32 + 1).fold(LEAST_WIDTH, i32::max);
+    [buttons.max(columns * cell[0]), rows(form).iter().map(|row| height(row[0], cell)).sum::<i32>() + GAP[1]]
 }
 
 fn button_width(button: &Control, cell: [i32; 2]) -> i32 {

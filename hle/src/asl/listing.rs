@@ -3,7 +3,7 @@
 use super::dialog::Dialog;
 use super::files::{ASLFR_DRAWERS_ONLY, ASLFR_FILTER_DRAWERS, ASLFR_REJECT_ICONS};
 use super::form::{Details, Entry, Id};
-use super::types::ASL_TB;
+use super::types::{ASL_TB, OWNER};
 use crate::dos::errors::split;
 use crate::dos::matching::{AChain, AnchorPath};
 use crate::dos::patterns::Pattern;
@@ -73,7 +73,7 @@ pub fn describe(os: &mut Context, orders: &mut Orders, dialog: &Dialog, entry: &
     if let Ok((_, info)) = split(paths::find(os, &names::joined(&dialog.form.text(Id::Drawer), &entry.name)))? {
         directories::fill(os, anchor.info(), info.key, &info);
     }
-    Ok(anchor.raw())
+    Ok(if dialog.requester.is_on(OWNER) { anchor.info().raw() } else { anchor.raw() })
 }
 
 /// The path of the drawer that holds this one. A volume's root has none.

@@ -5,17 +5,19 @@
 
 mod arguments;
 mod dialog;
-mod files;
-mod fonts;
+pub mod files;
+pub mod fonts;
 mod form;
 mod gadget_tags;
-mod hooks;
+pub mod hooks;
 mod input;
 mod layout;
 mod listing;
-mod modes;
+pub mod modes;
+pub mod prompt;
 mod sample;
-mod types;
+pub mod sleep;
+pub mod types;
 mod view;
 mod window;
 
@@ -30,6 +32,7 @@ use crate::intuition::orders::Orders;
 use crate::intuition::types::IBox;
 use crate::modules::{Module, Parts, Start, library};
 use crate::prelude::*;
+use crate::rom::Stub;
 use crate::support::tags::Tags;
 
 const PARTS: Parts = &[
@@ -63,10 +66,12 @@ pub struct State {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-enum Kind {
+pub enum Kind {
     File,
     Font,
     ScreenMode,
+    /// Only reqtools.library offers it.
+    Prompt,
 }
 
 /// What makes one kind of requester differ from the others.
@@ -94,6 +99,7 @@ impl Kind {
             Self::File => &files::BEHAVIOUR,
             Self::Font => &fonts::BEHAVIOUR,
             Self::ScreenMode => &modes::BEHAVIOUR,
+            Self::Prompt => &prompt::BEHAVIOUR,
         }
     }
 }
@@ -104,6 +110,8 @@ struct Requester {
     address: Ptr,
     /// A tag stays in effect until it is given again.
     settings: BTreeMap<u32, u32>,
+    #[serde(default)]
+    prompt: prompt::Prompt,
 }
 
 impl Requester {
@@ -128,9 +136,9 @@ impl Requester {
         self.settings.extend(tags.iter().map(|&(flag, tag)| (tag, flags & flag)));
     }
 
-    fn apply(&mut self, os: &mut Context, tags: Ptr) -> Result<()> {
+    fn apply(&mut self, os: &mut Context, tags: &[(u32, u32)]) {
         let behaviour = self.kind.behaviour();
-        for (tag, data) in Tags::read(os, tags)?.0.into_iter().filter(|(tag, _)| (ASL_TB..ASL_TB + 256).contains(tag)) {
+        for &(tag, data) in tags {
             self.settings.insert(tag, data);
             match tag {
                 ASL_LEFT_EDGE..=ASL_HEIGHT => os.set(self.bounds().left().index(tag - ASL_LEFT_EDGE), data as i16),
@@ -138,17 +146,26 @@ impl Requester {
                 _ => (behaviour.apply)(os, self, tag, data),
             }
         }
-        Ok(())
     }
+}
+
+/// Those of a program's tags that are asl.library's.
+fn public_tags(os: &Context, tags: Ptr) -> Result<Vec<(u32, u32)>> {
+    Ok(Tags::read(os, tags)?.0.into_iter().filter(|(tag, _)| (ASL_TB..ASL_TB + 256).contains(tag)).collect())
 }
 
 fn alloc_asl_request(os: &mut Context, kind: u32, tags: Ptr) -> Result<Ptr> {
     let Some(&kind) = [Kind::File, Kind::Font, Kind::ScreenMode].get(kind as usize) else { return Ok(Ptr::NULL) };
+    create(os, kind, &public_tags(os, tags)?, prompt::Prompt::default())
+}
+
+/// NULL if there is no memory for it.
+pub fn create(os: &mut Context, kind: Kind, tags: &[(u32, u32)], prompt: prompt::Prompt) -> Result<Ptr> {
     let Some(address) = memory::allocate_own(os, kind.behaviour().size)? else { return Ok(Ptr::NULL) };
-    let mut requester = Requester { kind, address, settings: BTreeMap::new() };
+    let mut requester = Requester { kind, address, settings: BTreeMap::new(), prompt };
     crate::intuition::write_box(os, requester.bounds(), window::DEFAULT_BOX);
     (kind.behaviour().init)(os, address);
-    requester.apply(os, tags)?;
+    requester.apply(os, tags);
     os.state.asl.requesters.insert(address, requester);
     Ok(address)
 }
@@ -159,7 +176,7 @@ fn idle(os: &Context, address: Ptr) -> Result<Requester> {
     requester.cloned().ok_or_else(|| Fault::misuse(format!("guest crash: {address:?} is not an idle ASL requester")))
 }
 
-fn free_asl_request(os: &mut Context, address: Ptr) -> Result<()> {
+pub fn free_asl_request(os: &mut Context, address: Ptr) -> Result<()> {
     if address.is_null() {
         return Ok(());
     }
@@ -171,13 +188,18 @@ fn free_asl_request(os: &mut Context, address: Ptr) -> Result<()> {
     memory::free(os, address, kind.behaviour().size)
 }
 
+/// `AslRequest` for another library. It avoids the vector, since a well-known patch sends that to reqtools.library.
+pub fn request_call(requester: Ptr) -> Call {
+    Call::to(Stub::Function { slot: ASL.slot, offset: AslRequest }.address()).with(Reg::A0, requester).with(Reg::A1, 0)
+}
+
 fn asl_request(os: &mut Context, address: Ptr, tags: Ptr) -> Result<Flow<bool>> {
     if address.is_null() {
         set_io_err(os, DosError::NoFreeStore as i32);
         return Ok(Flow::Done(false));
     }
     let mut requester = idle(os, address)?;
-    requester.apply(os, tags)?;
+    requester.apply(os, &public_tags(os, tags)?);
     os.state.asl.requesters.insert(address, requester.clone());
     dialog::open(os, requester)
 }

@@ -22,26 +22,26 @@ pub(super) static BEHAVIOUR: Behaviour = Behaviour {
     accept,
 };
 
-const ASLSM_INITIAL_DISPLAY_ID: u32 = ASL_TB + 100;
-const ASLSM_INITIAL_DISPLAY_WIDTH: u32 = ASL_TB + 101;
-const ASLSM_INITIAL_DISPLAY_HEIGHT: u32 = ASL_TB + 102;
-const ASLSM_INITIAL_DISPLAY_DEPTH: u32 = ASL_TB + 103;
-const ASLSM_INITIAL_OVERSCAN_TYPE: u32 = ASL_TB + 104;
-const ASLSM_INITIAL_AUTO_SCROLL: u32 = ASL_TB + 105;
-const ASLSM_INITIAL_INFO_LEFT_EDGE: u32 = ASL_TB + 107;
-const ASLSM_INITIAL_INFO_TOP_EDGE: u32 = ASL_TB + 108;
-const ASLSM_DO_WIDTH: u32 = ASL_TB + 109;
-const ASLSM_DO_HEIGHT: u32 = ASL_TB + 110;
-const ASLSM_DO_DEPTH: u32 = ASL_TB + 111;
-const ASLSM_DO_OVERSCAN_TYPE: u32 = ASL_TB + 112;
-const ASLSM_DO_AUTO_SCROLL: u32 = ASL_TB + 113;
-const ASLSM_PROPERTY_FLAGS: u32 = ASL_TB + 114;
-const ASLSM_PROPERTY_MASK: u32 = ASL_TB + 115;
+pub const ASLSM_INITIAL_DISPLAY_ID: u32 = ASL_TB + 100;
+pub const ASLSM_INITIAL_DISPLAY_WIDTH: u32 = ASL_TB + 101;
+pub const ASLSM_INITIAL_DISPLAY_HEIGHT: u32 = ASL_TB + 102;
+pub const ASLSM_INITIAL_DISPLAY_DEPTH: u32 = ASL_TB + 103;
+pub const ASLSM_INITIAL_OVERSCAN_TYPE: u32 = ASL_TB + 104;
+pub const ASLSM_INITIAL_AUTO_SCROLL: u32 = ASL_TB + 105;
+pub const ASLSM_INITIAL_INFO_LEFT_EDGE: u32 = ASL_TB + 107;
+pub const ASLSM_INITIAL_INFO_TOP_EDGE: u32 = ASL_TB + 108;
+pub const ASLSM_DO_WIDTH: u32 = ASL_TB + 109;
+pub const ASLSM_DO_HEIGHT: u32 = ASL_TB + 110;
+pub const ASLSM_DO_DEPTH: u32 = ASL_TB + 111;
+pub const ASLSM_DO_OVERSCAN_TYPE: u32 = ASL_TB + 112;
+pub const ASLSM_DO_AUTO_SCROLL: u32 = ASL_TB + 113;
+pub const ASLSM_PROPERTY_FLAGS: u32 = ASL_TB + 114;
+pub const ASLSM_PROPERTY_MASK: u32 = ASL_TB + 115;
 /// Each is followed by the tag for the greatest value.
-const ASLSM_MIN_WIDTH: u32 = ASL_TB + 116;
-const ASLSM_MIN_HEIGHT: u32 = ASL_TB + 118;
-const ASLSM_MIN_DEPTH: u32 = ASL_TB + 120;
-const ASLSM_CUSTOM_SM_LIST: u32 = ASL_TB + 123;
+pub const ASLSM_MIN_WIDTH: u32 = ASL_TB + 116;
+pub const ASLSM_MIN_HEIGHT: u32 = ASL_TB + 118;
+pub const ASLSM_MIN_DEPTH: u32 = ASL_TB + 120;
+pub const ASLSM_CUSTOM_SM_LIST: u32 = ASL_TB + 123;
 
 const OVERSCANS: [Overscan; 4] = [Overscan::Text, Overscan::Standard, Overscan::Max, Overscan::Video];
 /// HAM and extra half-bright need this many planes.
@@ -146,8 +146,10 @@ fn scan(os: &mut Context, dialog: &mut Dialog) -> Result<Vec<Entry>> {
     let [wanted, mask] =
         [ASLSM_PROPERTY_FLAGS, ASLSM_PROPERTY_MASK].map(|tag| requester.get(tag).unwrap_or(DIPF_IS_WB));
     entries.retain(|entry| {
-        matches!(entry.details, Details::Mode { properties, max_depth, .. }
-            if (properties ^ wanted) & mask == 0 && depths(requester, properties, max_depth).is_sorted())
+        matches!(entry.details, Details::Mode { properties, max_depth, sizes, .. }
+            if (properties ^ wanted) & mask == 0
+                && sizes[0][0] >= requester.get(MIN_MODE_WIDTH).unwrap_or(0)
+                && depths(requester, properties, max_depth).is_sorted())
     });
     entries.sort_by_cached_key(|entry| entry.name.to_lowercase());
     Ok(entries)

@@ -13,6 +13,7 @@ pub const ASL_TB: u32 = TAG_USER + 0x8_0000;
 pub const ASL_TITLE_TEXT: u32 = ASL_TB + 1;
 pub const ASL_WINDOW: u32 = ASL_TB + 2;
 pub const ASL_LEFT_EDGE: u32 = ASL_TB + 3;
+pub const ASL_WIDTH: u32 = ASL_TB + 5;
 pub const ASL_HEIGHT: u32 = ASL_TB + 6;
 pub const ASL_HOOK_FUNC: u32 = ASL_TB + 7;
 pub const ASL_POSITIVE_TEXT: u32 = ASL_TB + 18;
@@ -26,6 +27,14 @@ pub const ASL_FILTER_FUNC: u32 = ASL_TB + 49;
 pub const ASL_TEXT_ATTR: u32 = ASL_TB + 51;
 pub const ASL_USER_DATA: u32 = ASL_TB + 52;
 pub const ASL_INTUI_MSG_FUNC: u32 = ASL_TB + 70;
+
+// Settings for reqtools.library, which a program's tag list cannot reach.
+/// What hooks are given in place of the requester. With it, a file's filter gets a `FileInfoBlock`.
+pub const OWNER: u32 = 1;
+pub const IS_CENTRED: u32 = 2;
+pub const STARTS_WITH_VOLUMES: u32 = 3;
+/// Narrower screen modes are left out.
+pub const MIN_MODE_WIDTH: u32 = 4;
 
 /// The flags that turn `ASL_HookFunc` on, for files and for fonts.
 pub const FRF_INTUIFUNC: u32 = 1 << 6;
@@ -82,6 +91,14 @@ layout! {
         64 text_overscan: i16,
         72 standard_overscan: i16,
         102 property_flags: u32,
+    }
+
+    /// Buttons are numbered from 1.
+    PromptRequester[276] {
+        0 bounds: IBox,
+        8 user_data: u32,
+        12 button: u32,
+        20 text: u8,
     }
 
     WbArg[8] {

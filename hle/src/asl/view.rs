@@ -180,7 +180,8 @@ fn order_gadgets(os: &mut Context, orders: &mut Orders, dialog: &mut Dialog, cel
         os.set(new.visual_info(), os.get(resources.visual_info()));
         let tags = [view.fixtures(os, control, resources)?, view.changes(os, orders, None, control, cell)?].concat();
         let tags = tag_list(os, orders, &tags)?;
-        let create = orders.add(CreateNextGadget.address()).with(Reg::A0, resources).data([control.widget as i32]);
+        let create =
+            orders.add(CreateNextGadget.address()).with(Reg::A0, resources).data([control.widget.gadget_kind()]);
         create.with(Reg::A1, new).with(Reg::A2, tags).store(table.index(index));
         orders.add(crate::rom::Code::Return.address()).store(resources.last_gadget());
     }

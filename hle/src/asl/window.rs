@@ -2,6 +2,7 @@
 
 use super::dialog::Dialog;
 use super::fonts::FPF_PROPORTIONAL;
+use super::sleep::{self, Sleep};
 use super::types::*;
 use super::{Kind, layout};
 use crate::dos::types::FileLock;
@@ -13,7 +14,7 @@ use crate::guest::layout;
 use crate::intuition::boopsi::objects::tag_list;
 use crate::intuition::orders::Orders;
 use crate::intuition::types::*;
-use crate::intuition::{INTUITION, imagery, pointer, read_box, write_box};
+use crate::intuition::{INTUITION, imagery, read_box, write_box};
 use crate::modules::EXEC;
 use crate::prelude::*;
 use crate::support::tags::TAG_USER;
@@ -27,7 +28,6 @@ const WA_FLAGS: u32 = WA_DUMMY + 0x08;
 const WA_TITLE: u32 = WA_DUMMY + 0x0B;
 const WA_CUSTOM_SCREEN: u32 = WA_DUMMY + 0x0D;
 const WA_MIN_WIDTH: u32 = WA_DUMMY + 0x0F;
-const WA_BUSY_POINTER: u32 = WA_DUMMY + 0x35;
 
 const FLAGS: u32 = WFLG_DRAGBAR
     | WFLG_DEPTHGADGET
@@ -45,8 +45,6 @@ const SIZE_BORDER: i32 = 11;
 const CLOSE_LIBRARY: i16 = -414;
 const OPEN_LIBRARY: i16 = -552;
 const CLOSE_WINDOW: i16 = -72;
-const END_REQUEST: i16 = -120;
-const REQUEST: i16 = -240;
 const SCREEN_TO_BACK: i16 = -246;
 const SCREEN_TO_FRONT: i16 = -252;
 const UNLOCK_PUB_SCREEN: i16 = -516;
@@ -56,7 +54,6 @@ const GET_VISUAL_INFO_A: i16 = -126;
 const FREE_VISUAL_INFO: i16 = -132;
 
 layout! {
-    /// The `sleeper` is an empty requester, which keeps input from the program's window.
     Resources[192] {
         0 window: Ptr<Window>,
         4 locked_screen: Ptr<Screen>,
@@ -69,11 +66,8 @@ layout! {
         36 drawer_lock: Bptr<FileLock>,
         40 edit_hook: Ptr,
         48 edit_entry: Ptr,
-        60 parent_pointer: Ptr,
-        64 parent_pointer_object: Ptr<PointerObject>,
-        68 is_asleep: Ptr,
-        72 raised_screen: Ptr<Screen>,
-        80 sleeper: Requester,
+        60 raised_screen: Ptr<Screen>,
+        64 sleep: Sleep,
     }
 }
 
@@ -107,6 +101,7 @@ pub fn order_open(os: &mut Context, orders: &mut Orders, dialog: &Dialog, screen
     let (wanted, inner) = (read_box(os, dialog.requester.bounds()), layout::least_size(&dialog.form, cell(os, font)));
     let least = [0, 1].map(|i| (inner[i] + borders[i]).min(room[i]));
     let size = [0, 1].map(|i| wanted[2 + i].clamp(least[i], room[i]));
+    let wanted = [0, 1].map(|i| if dialog.requester.is_on(IS_CENTRED) { (room[i] - size[i]) / 2 } else { wanted[i] });
     let corner = [0, 1].map(|i| wanted[i].min(room[i] - size[i]).max(0));
     let title = dialog.requester.pointer::<u8>(ASL_TITLE_TEXT).unwrap_or_default();
     let mut tags = vec![(WA_CUSTOM_SCREEN, screen.raw()), (WA_TITLE, title.raw()), (WA_FLAGS, FLAGS)];
@@ -116,7 +111,7 @@ pub fn order_open(os: &mut Context, orders: &mut Orders, dialog: &Dialog, screen
     let tags = tag_list(os, orders, &tags)?;
 
     if let Some(parent) = dialog.parent(os).filter(|_| dialog.requester.is_on(ASL_SLEEP_WINDOW)) {
-        order_sleep(os, orders, resources, parent)?;
+        sleep::order_sleep(os, orders, resources.sleep(), parent)?;
     }
     if dialog.requester.kind == Kind::Font {
         let open = orders.call(os, &EXEC, OPEN_LIBRARY).with(Reg::A1, crate::diskfont::DISKFONT.name_in_rom());
@@ -129,16 +124,6 @@ pub fn order_open(os: &mut Context, orders: &mut Orders, dialog: &Dialog, screen
         os.set(resources.raised_screen(), screen);
         orders.call(os, &INTUITION, SCREEN_TO_FRONT).with(Reg::A0, screen);
     }
-    Ok(())
-}
-
-fn order_sleep(os: &mut Context, orders: &mut Orders, resources: Ptr<Resources>, parent: Ptr<Window>) -> Result<()> {
-    os.set(resources.parent_pointer(), os.get(parent.pointer()));
-    os.set(resources.parent_pointer_object(), os.get(parent.pointer_object()));
-    let busy = tag_list(os, orders, &[(WA_BUSY_POINTER, 1)])?;
-    orders.call(os, &INTUITION, pointer::SetWindowPointerA).with(Reg::A0, parent).with(Reg::A1, busy);
-    let request = orders.call(os, &INTUITION, REQUEST).with(Reg::A0, resources.sleeper());
-    request.with(Reg::A1, parent).store(resources.is_asleep());
     Ok(())
 }
 
@@ -156,11 +141,7 @@ pub fn order_close(os: &mut Context, orders: &mut Orders, dialog: &Dialog) {
     if let Some(font) = os.get(resources.font()).non_null() {
         font::close_font(os, font);
         if let Some(parent) = dialog.parent(os).filter(|_| dialog.requester.is_on(ASL_SLEEP_WINDOW)) {
-            os.set(parent.pointer(), os.get(resources.parent_pointer()));
-            os.set(parent.pointer_object(), os.get(resources.parent_pointer_object()));
-            if !os.get(resources.is_asleep()).is_null() {
-                orders.call(os, &INTUITION, END_REQUEST).with(Reg::A0, resources.sleeper()).with(Reg::A1, parent);
-            }
+            sleep::order_wake(os, orders, resources.sleep(), parent);
         }
     }
     if let Some(diskfont) = os.get(resources.diskfont()).non_null() {

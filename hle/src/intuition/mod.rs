@@ -144,7 +144,7 @@ fn windows_of(os: &Context, screen: Ptr<Screen>) -> Result<Vec<Ptr<Window>>> {
     chain(os, os.get(screen.first_window()), Ptr::<Window>::next)
 }
 
-fn check_screen(os: &Context, screen: Ptr<Screen>) -> Result<()> {
+pub fn check_screen(os: &Context, screen: Ptr<Screen>) -> Result<()> {
     let is_open = screens(os)?.contains(&screen);
     is_open.then_some(()).ok_or_else(|| Fault::misuse(format!("guest crash: {screen:?} is not an open screen")))
 }

@@ -4,6 +4,7 @@ mod asl;
 mod boopsi;
 mod gadgets;
 mod playfields;
+mod reqtools;
 mod scenes;
 
 use std::ops::Range;
