@@ -7,10 +7,11 @@ use std::sync::Arc;
 use clap::Args;
 use spellbound_libs_shim::titles::{Catalogue, Guard, Identity, Manifest};
 use spellbound_media::Media;
-use spellbound_media::text::{decode, printable};
+use spellbound_media::text::printable;
 
-use crate::failure::{Failure, read_start};
+use crate::failure::Failure;
 use crate::streams;
+use crate::text_file::{TextKind, read_text};
 
 /// Under a ROM, listed files up to this size are checked before the machine starts.
 const LARGEST_CHECKED_FIRST: u32 = 1 << 20;
@@ -106,11 +107,8 @@ impl IdentityOptions {
 
 fn read(path: &Path) -> Result<Manifest, Failure> {
     let failure = |cause: String| Failure::Input(printable(&format!("{}: {cause}", path.display())));
-    let bytes = read_start(path, Manifest::LARGEST as u64 + 1)?;
-    if bytes.len() > Manifest::LARGEST {
-        return Err(failure(format!("too large for a manifest, at over {} MB", Manifest::LARGEST >> 20)));
-    }
-    let mut manifest = Manifest::parse(&decode(&bytes)).map_err(|error| failure(error.to_string()))?;
+    let text = read_text(path, TextKind::MANIFEST)?;
+    let mut manifest = Manifest::parse(&text).map_err(|error| failure(error.to_string()))?;
     manifest.origin = Some(path.file_name().unwrap_or_default().to_string_lossy().into_owned());
     Ok(manifest)
 }

@@ -35,6 +35,7 @@ mod signals;
 mod speaker;
 mod state;
 mod streams;
+mod text_file;
 mod verify;
 mod wav;
 mod why;

@@ -21,6 +21,8 @@ mod media;
 mod output;
 #[path = "../../app/src/saves.rs"]
 mod saves;
+#[path = "../../app/src/text_file.rs"]
+mod text_file;
 #[path = "../../tests/fuzzed/texts.rs"]
 mod texts;
 

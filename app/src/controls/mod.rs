@@ -14,11 +14,12 @@ pub use action::{Action, Command};
 pub use held::{Held, Source};
 use serde::Deserialize;
 use spellbound_emu::Controller;
-use spellbound_media::text::{decode, line_at};
+use spellbound_media::text::line_at;
 use toml::Spanned;
 
-use crate::failure::{Failure, read_named_file};
+use crate::failure::Failure;
 use crate::input::line;
+use crate::text_file::{TextKind, read_text};
 
 const DEFAULTS: &str = include_str!("defaults.toml");
 
@@ -66,7 +67,7 @@ impl Controls {
     pub fn load(path: Option<&Path>) -> Result<Self, Failure> {
         let usual = dirs::config_dir().map(|folder| folder.join("spellbound").join("config.toml"));
         let path = path.or(usual.as_deref().filter(|path| path.exists()));
-        let text = path.map(read_named_file).transpose()?.map(|bytes| decode(&bytes)).unwrap_or_default();
+        let text = path.map(|path| read_text(path, TextKind::CONTROLS)).transpose()?.unwrap_or_default();
         Self::parse(&text).map_err(|(line, cause)| {
             Failure::input(format!("{} line {line}: {cause}", path.unwrap_or(Path::new("")).display()))
         })

@@ -8,9 +8,9 @@ pub mod recorder;
 use std::path::Path;
 
 use spellbound_emu::{Input, Machine};
-use spellbound_media::text::decode;
 
-use crate::failure::{Failure, read_named_file};
+use crate::failure::Failure;
+use crate::text_file::{TextKind, read_text};
 use packed_saves::{SaveFiles, Unpacker};
 
 /// A file may start with this word and its format's version. Each version only adds to the one before.
@@ -27,7 +27,7 @@ pub struct Script {
 
 impl Script {
     pub fn load(path: &Path) -> Result<Self, Failure> {
-        Self::parse(&decode(&read_named_file(path)?))
+        Self::parse(&read_text(path, TextKind::INPUT_SCRIPT)?)
             .map_err(|(line, cause)| Failure::input(format!("{} line {line}: {cause}", path.display())))
     }
 
@@ -97,7 +97,10 @@ mod tests {
         ];
         let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         for bytes in [text.as_bytes(), &utf16] {
-            assert_eq!(Script::parse(&decode(bytes)), Ok(Script { events: expected.into(), saves: None }));
+            assert_eq!(
+                Script::parse(&spellbound_media::text::decode(bytes).unwrap()),
+                Ok(Script { events: expected.into(), saves: None })
+            );
         }
     }
 

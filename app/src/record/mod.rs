@@ -17,15 +17,16 @@ use serde::Serialize;
 use spellbound_debug::calls::{Recorder, Recording, Target};
 use spellbound_emu::Machine;
 use spellbound_libs_shim::engine;
-use spellbound_media::text::{counted, decode};
+use spellbound_media::text::counted;
 
-use crate::failure::{Failure, read_named_file};
+use crate::failure::Failure;
 use crate::frames::Frames;
 use crate::guest_options::GuestOptions;
 use crate::output::OutputFile;
 use crate::progress::Bar;
 use crate::session::Session;
 use crate::streams;
+use crate::text_file::{TextKind, read_text};
 
 pub const AFTER_HELP: &str = "\
 Examples:
@@ -73,7 +74,7 @@ pub fn record(options: &RecordOptions) -> Result<u8, Failure> {
     let mut instant_loads = false;
     let (mut machine, mut session) =
         Session::start(&options.guest, &options.media, |config| instant_loads = config.os.instant_loads)?;
-    let script = options.guest.input.as_deref().map(read_named_file).transpose()?.unwrap_or_default();
+    let script = options.guest.input.as_deref().map(|path| read_text(path, TextKind::INPUT_SCRIPT)).transpose()?;
     let out = options.out.as_deref().map(|path| output_file(path, &machine, &options.guest)).transpose()?;
     if options.json {
         session.hold_console();
@@ -83,7 +84,7 @@ pub fn record(options: &RecordOptions) -> Result<u8, Failure> {
     let problem = |target: &Target| Some(format!("{target} was not found: {}", target.problem()?));
     let problems: Vec<_> = recorder.targets().iter().filter_map(problem).collect();
     let mut recording = recorder.finish(&machine);
-    (recording.input, recording.instant_loads) = (decode(&script), instant_loads);
+    (recording.input, recording.instant_loads) = (script.unwrap_or_default(), instant_loads);
     // A guest that stops part of the way has still made some calls.
     let delivered = deliver(options, &recording, &problems, out.as_ref());
     session.finish(&mut machine, ran.and(delivered))

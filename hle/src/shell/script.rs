@@ -20,7 +20,8 @@ pub struct Script {
 
 impl Script {
     pub fn new(name: Option<String>, bytes: &[u8]) -> Self {
-        let text = latin1::decode(bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes));
+        // A file may have been written on the host. A script with no name is a program's own string.
+        let text = if name.is_some() { spellbound_media::text::decode_script(bytes) } else { latin1::decode(bytes) };
         // Mastering tools pad files with NULs.
         Self { name, lines: text.trim_end_matches('\0').lines().map(String::from).collect(), position: 0 }
     }

@@ -3,20 +3,24 @@
 //! A guest name is never joined to a host path: it is only compared with the names that a directory lists. Links are
 //! resolved before they are shown, and those that lead out of the folder are not shown at all.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use super::entry::{Entry, Place, Record};
 use crate::date::DateStamp;
 use crate::error::{MediaError, Result};
-use crate::latin1;
+use crate::source::Source;
+use crate::{hunk, latin1};
 
 /// The longest volume name that AmigaDOS allows.
 pub(super) const MAX_VOLUME_NAME: usize = 30;
 
 pub(super) struct Folder {
-    root: PathBuf,
+    pub root: PathBuf,
+    files_read: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl Folder {
@@ -28,7 +32,19 @@ impl Folder {
         name.truncate(MAX_VOLUME_NAME);
         let date = modified(&fs::metadata(&root).map_err(failed)?);
         let record = Record { name, is_directory: true, size: 0, date, place: Place::Host(root.clone()) };
-        Ok((Self { root }, record))
+        Ok((Self { root, files_read: Mutex::default() }, record))
+    }
+
+    pub fn read_at(&self, path: &Path, offset: u64, into: &mut [u8]) -> Result<()> {
+        // A search for programs looks at the first word of every file, which is no use of that file.
+        if offset != 0 || into.len() != hunk::MAGIC.len() {
+            self.files_read.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+        }
+        Source::open(path)?.read_exact_at(offset, into)
+    }
+
+    pub fn files_read(&self) -> BTreeSet<PathBuf> {
+        self.files_read.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// The entries whose names are `wanted`, in an order that does not depend on the host.

@@ -9,7 +9,7 @@ mod zipped;
 
 use std::fmt;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use checked::FileCheck;
@@ -19,7 +19,6 @@ use folder::Folder;
 use overlay::Overlay;
 
 use crate::error::{MediaError, Result};
-use crate::source::Source;
 use crate::zip::Archive;
 use crate::{adf, iso, latin1};
 
@@ -135,7 +134,7 @@ impl Volume {
                 let read = tree.disc().read_bytes(start + offset, into);
                 read.map_err(|error| self.error(file, format!("cannot be read: {}", error.cause())))?;
             }
-            (Store::Folder(_), Place::Host(path)) => Source::open(path)?.read_exact_at(offset, into)?,
+            (Store::Folder(folder), Place::Host(path)) => folder.read_at(path, offset, into)?,
             (Store::Zip(archive), &Place::Zipped(number)) => {
                 let source = archive.open(number)?;
                 source.check().and_then(|()| source.read_exact_at(offset, into))?;
@@ -176,6 +175,25 @@ impl Volume {
     pub fn is_load_file(&self, file: &Entry) -> bool {
         let mut start = [0; 4];
         self.read_at(file, 0, &mut start).is_ok() && start == crate::hunk::MAGIC
+    }
+
+    /// The host's folders whose files it shows, with links resolved.
+    pub fn host_folders(&self) -> Vec<&Path> {
+        self.folders().into_iter().map(|folder| folder.root.as_path()).collect()
+    }
+
+    /// The files in [`Volume::host_folders`] that have been read so far, through this volume or a clone of it.
+    pub fn host_files_read(&self) -> Vec<PathBuf> {
+        self.folders().into_iter().flat_map(Folder::files_read).collect()
+    }
+
+    fn folders(&self) -> Vec<&Folder> {
+        match &self.0.store {
+            Store::Folder(folder) => vec![folder],
+            Store::Overlay(overlay) => [overlay.below.folders(), overlay.above.folders()].concat(),
+            Store::Checked(volume, _) => volume.folders(),
+            Store::Iso(_) | Store::Zip(_) | Store::Floppy(_) => Vec::new(),
+        }
     }
 
     fn children(&self, directory: &Entry, wanted: &dyn Fn(&[u8]) -> bool) -> Result<Vec<Entry>> {

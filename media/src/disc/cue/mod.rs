@@ -15,11 +15,15 @@ use crate::error::{MediaError, Result};
 use crate::find::{Item, Notes};
 use crate::sound::{self, Sound};
 use crate::source::Source;
+use crate::text;
 
 const MAX_SHEET_BYTES: u64 = 1 << 20;
 
 pub(crate) fn looks_like_a_sheet(head: &[u8]) -> bool {
-    let text = sheet::decode(head);
+    names_a_track(&text::decode_lossy(head))
+}
+
+fn names_a_track(text: &str) -> bool {
     ["FILE", "TRACK"].iter().all(|word| text.lines().any(|line| sheet::command(line).0 == *word))
 }
 
@@ -72,7 +76,12 @@ fn read(source: &Source) -> Result<(Sheet, Vec<usize>)> {
     if source.len > MAX_SHEET_BYTES {
         return Err(source.error(format!("too large for a cue sheet, at {} bytes", source.len)));
     }
-    let text = sheet::decode(&source.read_up_to(0, MAX_SHEET_BYTES)?);
+    // Rippers copy stray control characters from CD-Text into titles, so only a file with no tracks must be all text.
+    let bytes = source.read_up_to(0, MAX_SHEET_BYTES)?;
+    let text = text::decode_lossy(&bytes);
+    if !names_a_track(&text) {
+        text::decode(&bytes).map_err(|cause| source.error(format!("not a cue sheet: {cause}")))?;
+    }
     let (sheet, ignored) = Sheet::parse(&text).map_err(|(line, cause)| error_at(&source.name, line, cause))?;
     if sheet.tracks.is_empty() {
         return Err(source.error("not a cue sheet: it has no FILE or TRACK line"));

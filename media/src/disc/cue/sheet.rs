@@ -1,7 +1,6 @@
 //! The text of a cue sheet.
 
 use crate::disc::{Layout, Plan};
-use crate::text;
 
 /// A line number and what is wrong there.
 pub(super) type Flaw = (usize, String);
@@ -54,11 +53,6 @@ const REMARKS: [&str; 12] = [
     "MESSAGE",
     "GENRE",
 ];
-
-/// Ctrl-Z ends a DOS text file, and some tools pad with NULs.
-pub(super) fn decode(bytes: &[u8]) -> String {
-    text::decode(bytes).replace(['\u{1A}', '\0'], "")
-}
 
 /// A line's first word in upper case, and the rest.
 pub(super) fn command(line: &str) -> (String, &str) {

@@ -1,12 +1,20 @@
 //! Text that every crate reads and writes alike. It serves the other crates, and is no part of the stable API.
 
+mod decode;
+
 use std::fmt::Display;
 
-use crate::latin1;
+pub(crate) use decode::decode_lossy;
+pub use decode::{NotText, decode, decode_script, utf16_order};
 
 /// Names from a disc or a guest may hold control characters, which must not reach a terminal.
 pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, "?")
+    text.replace(is_unprintable, "?")
+}
+
+/// A control character, or one of Unicode's that break a line or turn its direction.
+pub fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Two digits for each byte, in lower case.
@@ -34,19 +42,6 @@ pub fn number(text: &str) -> Option<u32> {
 pub fn signed_number(text: &str) -> Option<i64> {
     let (sign, digits) = text.strip_prefix('-').map_or((1, text), |digits| (-1, digits));
     number(digits).map(|magnitude| sign * i64::from(magnitude))
-}
-
-/// A text file in UTF-8, UTF-16 or Latin-1, with or without a byte-order mark, with every line ending as `\n`.
-pub fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => latin1::decode_either(rest),
-    };
-    text.replace('\u{FEFF}', "").replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The line that a byte lies in, from 1.
