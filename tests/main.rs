@@ -22,6 +22,7 @@ mod recording;
 mod rom;
 mod run_files;
 mod samples;
+mod saves;
 mod states;
 #[cfg_attr(
     not(all(feature = "desktop", target_os = "linux")),

@@ -33,7 +33,7 @@ fn a_recording_replays_from_its_own_saves_and_leaves_the_folder_alone() {
         assert!(saves(&scratch) == before);
     }
     let text = fs::read_to_string(&recordings[1]).unwrap();
-    assert!(text.starts_with("spellbound-input 2\n"), "{text}");
+    assert!(text.starts_with("spellbound-input 3\n"), "{text}");
     assert!(text.ends_with("\n90 pad red down\n92 pad red up\n# The run stopped after 110 frames.\n"), "{text}");
 }
 

@@ -63,6 +63,8 @@ pub enum Command {
     /// Say which pressing a disc is, check every known fact of it, and try a boot
     #[command(after_help = crate::verify::AFTER_HELP)]
     Verify(Box<crate::verify::VerifyOptions>),
+    /// List a game's saves and their earlier versions, or bring one back
+    Saves(crate::saves::command::SavesOptions),
     /// List every file of a disc, with its size, SHA-256 and kind
     Ls(LsOptions),
     /// Copy a file or a directory out of a disc, by its path or its hash

@@ -1,6 +1,6 @@
 //! The options for floppy disks. The doc comments here are the text of `--help`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 use spellbound_emu::Config;
@@ -23,7 +23,9 @@ pub struct FloppyOptions {
 }
 
 impl FloppyOptions {
-    pub fn apply(&self, config: &mut Config) -> Result<(), Failure> {
+    /// Returns the path of each disk that it adds. A zip may hold several.
+    pub fn apply(&self, config: &mut Config) -> Result<Vec<&Path>, Failure> {
+        let mut places = Vec::new();
         (config.floppy_drives, config.protect_floppies) = (self.drives, self.write_protect);
         for path in &self.disks {
             let media = media::open(path)?;
@@ -31,7 +33,8 @@ impl FloppyOptions {
                 return Err(Failure::input(format!("{}: --disk needs an ADF floppy image", path.display())));
             }
             config.floppies.extend(media.floppies().cloned());
+            places.extend(media.floppies().map(|_| path.as_path()));
         }
-        Ok(())
+        Ok(places)
     }
 }

@@ -53,7 +53,7 @@ pub struct GuestOptions {
     /// Play timed pad, key and mouse events from a text file, with lines such as "250 pad red press"
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
-    /// Write the run's input, and the saves that it starts from, as a file for --input
+    /// Write the run's input, and the saves that the guest reads, as a file for --input
     #[arg(long, value_name = "FILE")]
     pub record_input: Option<PathBuf>,
     /// At the end, write the machine's whole state
@@ -62,7 +62,7 @@ pub struct GuestOptions {
     /// Go on from a state that was saved with the same media
     #[arg(long, value_name = "FILE")]
     pub load_state: Option<PathBuf>,
-    /// Keep saves under this folder [default: the platform's data folder]
+    /// Keep saves under this folder [default: the platform's data folder, which only run writes]
     #[arg(long, value_name = "DIR")]
     pub saves: Option<PathBuf>,
     /// Read the disc in no time, not at the drive's speed [the demo disc always does]
@@ -155,6 +155,7 @@ impl GuestOptions {
         Rom::open(path, self.ext_rom.as_deref()).map(Some).map_err(Failure::input)
     }
 
+    /// All but the floppy disks and the saves.
     pub fn config(&self, media: Option<&Media>, is_demo: bool) -> Result<Config, Failure> {
         let mut config = Config::default();
         let is_floppy = media.and_then(Media::floppy).is_some();
@@ -175,7 +176,6 @@ impl GuestOptions {
         config.os.arguments.clone_from(&self.arguments);
         config.os.instant_loads = self.instant_loads || is_demo;
         self.boot.apply(&mut config.os)?;
-        self.floppy.apply(&mut config)?;
         Ok(config)
     }
 }

@@ -68,6 +68,7 @@ fn execute(command: Command) -> Result<u8, failure::Failure> {
         Command::Compare(options) => compare::compare(&options),
         Command::Picture(options) => picture::picture(&options),
         Command::Verify(options) => verify::verify(*options),
+        Command::Saves(options) => saves::command::saves(&options).map(|()| 0),
         Command::Ls(options) => ls::ls(&options).map(|()| 0),
         Command::Extract(options) => extract::extract(&options).map(|()| 0),
         #[cfg(feature = "desktop")]

@@ -7,6 +7,7 @@ use spellbound_emu::{Ending, Machine};
 
 use crate::failure::Failure;
 use crate::guest_options::GuestOptions;
+use crate::saves::Role;
 use crate::session::Session;
 use crate::{ending, streams};
 
@@ -71,7 +72,9 @@ pub fn run(options: &RunOptions) -> Result<u8, Failure> {
 type Stopped = (Machine, Session, Result<(), Failure>);
 
 fn start(options: &RunOptions, audible: bool) -> Result<(Machine, Session), Failure> {
-    let (machine, mut session) = Session::start(&options.guest, &options.media, |config| config.sound |= audible)?;
+    let role = if options.guest.headless { Role::Headless } else { Role::Window };
+    let (machine, mut session) =
+        Session::start_as(role, &options.guest, &options.media, |config| config.sound |= audible)?;
     session.stop_after(&machine, options.frames);
     Ok((machine, session))
 }

@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM. A run looks for them between frames, so that it leaves whole files.
+//! Ctrl-C, SIGTERM and SIGHUP. A run looks for them between frames, so that it leaves whole files.
 
 use std::ffi::c_int;
 use std::io;
@@ -15,6 +15,28 @@ const KILLED: c_int = 128;
 
 static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
+/// Ctrl-C's signal, and then those that always end a session.
+static SIGNALS: LazyLock<Vec<c_int>> = LazyLock::new(|| [SIGINT, SIGTERM].into_iter().chain(hang_up()).collect());
+
+/// The signal of a terminal that is closed, unless `nohup` has asked for it to be ignored.
+#[cfg(unix)]
+fn hang_up() -> Option<c_int> {
+    use std::io::IsTerminal;
+
+    use signal_hook::consts::SIGHUP;
+
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    // Only Linux says what is ignored. Elsewhere, `nohup` shows in that it leaves neither stream on the terminal.
+    let has_terminal = || io::stdout().is_terminal() || io::stderr().is_terminal();
+    ignored.map_or_else(has_terminal, |mask| mask & (1 << (SIGHUP - 1)) == 0).then_some(SIGHUP)
+}
+
+#[cfg(not(unix))]
+fn hang_up() -> Option<c_int> {
+    None
+}
+
 /// The switch of every [`EndAtOnce`], with its signals. The first is that of [`start`].
 fn switches() -> MutexGuard<'static, Vec<Switch>> {
     static SWITCHES: Mutex<Vec<Switch>> = Mutex::new(Vec::new());
@@ -25,7 +47,7 @@ type Switch = (Arc<AtomicBool>, &'static [c_int]);
 
 /// Makes signals end the program at once, until somebody listens for them.
 pub fn start() -> Result<(), Failure> {
-    for signal in [SIGINT, SIGTERM] {
+    for &signal in SIGNALS.iter() {
         flag::register_usize(signal, Arc::clone(&CAUGHT), signal as usize).map_err(deaf)?;
     }
     EndAtOnce::on_any().map(drop)
@@ -47,7 +69,7 @@ impl Caught {
     }
 
     pub fn is_terminate(&self) -> bool {
-        self.signal() == SIGTERM
+        SIGNALS[1..].contains(&self.signal())
     }
 
     /// Whether it is Ctrl-C, which is then forgotten.
@@ -69,14 +91,14 @@ impl Caught {
 pub struct EndAtOnce(Arc<AtomicBool>);
 
 impl EndAtOnce {
-    /// On either signal. It starts on, and stays as it is when dropped.
+    /// On any of them. It starts on, and stays as it is when dropped.
     pub fn on_any() -> Result<Self, Failure> {
-        Self::on(&[SIGINT, SIGTERM], true)
+        Self::on(&SIGNALS[..], true)
     }
 
     /// Leaves Ctrl-C to a prompt. It starts off.
     pub fn on_terminate() -> Result<Self, Failure> {
-        Self::on(&[SIGTERM], false)
+        Self::on(&SIGNALS[1..], false)
     }
 
     pub fn set(&self, is_on: bool) {

@@ -2,37 +2,63 @@
 
 use sha2::{Digest, Sha256};
 use spellbound_chipset::{Chipset, Floppy, FloppyDrives};
-use spellbound_hle::Event;
+use spellbound_hle::{Event, Os};
 use spellbound_media::text::hex;
 use spellbound_media::{Adf, Media};
 
 use crate::config::{Config, Model};
 use crate::error::BootError;
+use crate::saves::Unsaved;
 
 const MOST_DRIVES: u8 = 4;
 const MOST_DISKS: usize = 32;
-/// A disk is saved once it has been left alone for this many frames, so that a copy never holds half a save.
+/// A guest's save takes many writes of the disk. It is over when there has been none for this many frames.
 const QUIET_FRAMES: u64 = 100;
+/// A disk that says for longer than this that it is being changed is saved as it is.
+const MAX_BUSY_FRAMES: u64 = 1500;
 
 /// What has been saved of each disk.
 #[derive(Clone, Default)]
 pub(crate) struct Copies {
     disks: Vec<SavedDisk>,
-    hurried: bool,
+    /// How often a disk had gone in or out at the last look.
+    swaps: Option<u32>,
 }
 
 #[derive(Clone, Default)]
 struct SavedDisk {
     name: String,
-    /// The disk's count of writes as it was last seen, and the frame in which it changed, until that has been saved.
-    writes: u64,
-    changed: Option<u64>,
+    unsaved: Unsaved,
+    /// The disk as it last was with its volume in order, and the frame since which it has not been.
+    valid: Option<Floppy>,
+    busy_since: Option<u64>,
+    /// The files that were half written at the last save, which shows them as they were before.
+    unfinished: Vec<u32>,
+    was_inserted: bool,
     is_foreign: bool,
+}
+
+pub(crate) fn images<'a>(config: &'a Config, media: Option<&'a Media>) -> Vec<&'a Adf> {
+    media.into_iter().flat_map(Media::floppies).chain(&config.floppies).collect()
+}
+
+pub(crate) fn copy_names(images: &[&Adf]) -> Vec<String> {
+    let twins = |index: usize| images[..index].iter().filter(|other| other.bytes() == images[index].bytes()).count();
+    (0..images.len()).map(|index| copy_name(images[index], twins(index))).collect()
+}
+
+/// AmigaDOS clears the root block's `bm_flag` while it changes a volume, and sets it when all is in order again.
+fn is_busy(disk: &Floppy) -> bool {
+    const T_HEADER: u32 = 2;
+    const BM_FLAG: usize = 78;
+    let root = disk.read_sector(80 * disk.sectors_per_track() as u32).and_then(<[u8]>::last_chunk::<512>);
+    root.map(|root| root.as_chunks::<4>().0)
+        .is_some_and(|longs| longs[0] == T_HEADER.to_be_bytes() && longs[BM_FLAG] == [0; 4])
 }
 
 /// The drives with their disks, each as the saves have it.
 pub(crate) fn load(config: &Config, media: Option<&Media>) -> Result<(FloppyDrives, Copies), BootError> {
-    let images: Vec<_> = media.into_iter().flat_map(Media::floppies).chain(&config.floppies).collect();
+    let images = images(config, media);
     let drives = config.floppy_drives.unwrap_or((config.model != Model::Cd32 || !images.is_empty()).into());
     if !(u8::from(!images.is_empty())..=MOST_DRIVES).contains(&drives) || images.len() > MOST_DISKS {
         let limits = format!("give 1 to {MOST_DRIVES} drives and up to {MOST_DISKS} disks");
@@ -42,8 +68,7 @@ pub(crate) fn load(config: &Config, media: Option<&Media>) -> Result<(FloppyDriv
         )));
     }
     let (mut disks, mut copies) = (Vec::new(), Copies::default());
-    for (index, image) in images.iter().enumerate() {
-        let name = copy_name(image, images[..index].iter().filter(|other| other.bytes() == image.bytes()).count());
+    for (image, name) in images.iter().zip(copy_names(&images)) {
         let bytes = config.os.saves.get(&name).map_or(image.bytes(), Vec::as_slice);
         let is_whole = |copy: Adf| copy.bytes() == bytes && copy.is_high_density() == image.is_high_density();
         if !Adf::from_bytes(&name, bytes.into()).is_ok_and(is_whole) {
@@ -55,8 +80,9 @@ pub(crate) fn load(config: &Config, media: Option<&Media>) -> Result<(FloppyDriv
                 image.bytes().len()
             )));
         }
-        disks.push(Floppy::new(bytes, image.is_high_density(), config.protect_floppies));
-        copies.disks.push(SavedDisk { name, ..SavedDisk::default() });
+        let disk = Floppy::new(bytes, image.is_high_density(), config.protect_floppies);
+        copies.disks.push(SavedDisk::new(name, &disk));
+        disks.push(disk);
     }
     Ok((FloppyDrives::new(drives, disks), copies))
 }
@@ -73,34 +99,86 @@ impl Copies {
         self.disks.iter().map(|copy| copy.name.clone()).collect()
     }
 
-    /// Makes the next [`Copies::add_saves`] wait for nothing.
-    pub fn hurry(&mut self) {
-        self.hurried = true;
+    /// The names of those that have been in a drive.
+    pub fn inserted(&self) -> impl Iterator<Item = &str> {
+        self.disks.iter().filter(|copy| copy.was_inserted).map(|copy| &*copy.name)
     }
 
     /// The disks are now those of a saved state. The copies stay as they are until the guest writes again.
     pub fn resume(&mut self, chipset: &Chipset) {
         for (copy, disk) in self.disks.iter_mut().zip(chipset.floppies().disks()) {
-            (copy.writes, copy.changed) = (disk.writes(), None);
+            *copy = SavedDisk { is_foreign: copy.is_foreign, ..SavedDisk::new(copy.name.clone(), disk) };
         }
     }
 
-    pub fn add_saves(&mut self, events: &mut Vec<Event>, chipset: &Chipset, frame: u64) {
-        let hurried = std::mem::take(&mut self.hurried);
-        for (number, (copy, disk)) in (1..).zip(self.disks.iter_mut().zip(chipset.floppies().disks())) {
-            if std::mem::replace(&mut copy.writes, disk.writes()) != disk.writes() {
-                copy.changed = Some(frame);
+    fn follow_drives(&mut self, drives: &FloppyDrives) {
+        let contents = || (0..drives.count()).map(|unit| drives.contents(unit, u64::MAX));
+        let swaps = contents().fold(0, |sum: u32, (_, changes)| sum.wrapping_add(changes));
+        // One disk out and one in make two. After any more between two looks, a disk may have come and gone.
+        let has_missed_one = self.swaps.replace(swaps).is_some_and(|last| swaps.abs_diff(last) > 2);
+        for (number, copy) in (0..).zip(&mut self.disks) {
+            copy.was_inserted |= has_missed_one || contents().any(|(disk, _)| disk == Some(number));
+        }
+    }
+
+    pub fn add_saves(
+        &mut self,
+        events: &mut Vec<Event>,
+        chipset: &Chipset,
+        os: Option<&Os>,
+        (frame, now): (u64, u64),
+        at_once: bool,
+    ) {
+        self.follow_drives(chipset.floppies());
+        for (number, (copy, disk)) in (0..).zip(self.disks.iter_mut().zip(chipset.floppies().disks())) {
+            let unfinished = || os.map(|os| os.unfinished_files(number, now)).unwrap_or_default();
+            copy.follow(disk, frame);
+            // Closing a file need not write to the disk.
+            if !copy.unfinished.is_empty() && copy.unfinished != unfinished() {
+                copy.unfinished.clear();
+                copy.unsaved.note_change(frame);
             }
-            if copy.changed.take_if(|changed| hurried || frame >= *changed + QUIET_FRAMES).is_none() {
+            if !copy.unsaved.take_due(frame, QUIET_FRAMES, at_once) {
                 continue;
             }
-            events.push(Event::Save { name: copy.name.clone(), bytes: disk.image() });
+            let image = copy.whole(disk, frame).image();
+            copy.unfinished = unfinished();
+            let mended = os.filter(|_| !copy.unfinished.is_empty());
+            let bytes = mended.and_then(|os| os.without_unfinished_files(number, now, &image)).unwrap_or(image);
+            events.push(Event::Save { name: copy.name.clone(), bytes });
             if disk.has_foreign_tracks() && !std::mem::replace(&mut copy.is_foreign, true) {
                 events.push(Event::Notice(format!(
-                    "warning: disk {number} now has tracks in a format that an ADF cannot hold; only --save-state \
-                     keeps them after this run"
+                    "warning: disk {} now has tracks in a format that an ADF cannot hold; only --save-state keeps \
+                     them after this run",
+                    number + 1
                 )));
             }
         }
+    }
+}
+
+impl SavedDisk {
+    fn new(name: String, disk: &Floppy) -> Self {
+        let valid = (!is_busy(disk)).then(|| disk.clone());
+        Self { name, unsaved: Unsaved::none(disk.writes()), valid, ..Self::default() }
+    }
+
+    fn follow(&mut self, disk: &Floppy, frame: u64) {
+        if !self.unsaved.follow(disk.writes(), frame) {
+            return;
+        }
+        if is_busy(disk) {
+            self.busy_since.get_or_insert(frame);
+        } else {
+            (self.valid, self.busy_since) = (Some(disk.clone()), None);
+        }
+    }
+
+    /// The disk, or its last valid self while a file system of the guest's own is in the middle of changing it.
+    fn whole<'a>(&'a mut self, disk: &'a Floppy, frame: u64) -> &'a Floppy {
+        let is_changing = self.busy_since.is_some_and(|since| frame.saturating_sub(since) < MAX_BUSY_FRAMES);
+        let Some(valid) = self.valid.as_ref().filter(|_| is_changing) else { return disk };
+        self.unsaved.note_change(frame);
+        valid
     }
 }

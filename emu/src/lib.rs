@@ -33,6 +33,7 @@ mod nvram;
 mod os_board;
 mod polling;
 mod rom;
+mod saves;
 mod source;
 #[doc(hidden)]
 pub mod stored;
@@ -61,6 +62,6 @@ pub use spellbound_media::{Adf, Media, MediaError};
 pub use {
     cpu::{ADDRESS_MASK, ADDRESS_SPACE},
     spellbound_chipset::{CiaId, Dot, Layer, ShownBit, SlotOwner, Survey, registers},
-    spellbound_hle::{Allocation, LoadedHunk, LoadedModule, exception_name, may_have_icons},
+    spellbound_hle::{Allocation, LoadedHunk, LoadedModule, Merged, exception_name, may_have_icons, merge_saves},
     system::offsets,
 };

@@ -3,23 +3,19 @@
 //! Commodore never published how its ROM arranges items in the EEPROM, so each has a section of its own.
 
 use spellbound_chipset::Chipset;
-use spellbound_hle::{Event, Fault, NVRAM_FILE, NVRAM_ITEMS, Options, SaveFile};
+use spellbound_hle::{Event, Fault, NVRAM_FILE, NVRAM_ITEMS, Options, Os, SaveFile};
+
+use crate::saves::Unsaved;
 
 const SECTION: &str = "eeprom";
 /// A guest's save takes many writes of the chip. It is over when there has been none for this many frames.
 const QUIET_FRAMES: u64 = 25;
-/// A guest that never stops writing has what it has written stored this often.
-const MOST_FRAMES: u64 = 1500;
 
 #[derive(Clone)]
 pub(crate) struct Nvram {
     /// The file as it was last read or stored.
     file: SaveFile,
-    changes: u64,
-    /// The frames of the first and the last change that are not yet stored.
-    unsaved: Option<(u64, u64)>,
-    /// The next look stores whatever has changed.
-    hurried: bool,
+    unsaved: Unsaved,
 }
 
 impl Nvram {
@@ -29,7 +25,7 @@ impl Nvram {
         if let Some(image) = file.section(SECTION) {
             chipset.load_eeprom(image.try_into().map_err(|_| file.damaged("its EEPROM is not 1 KB"))?);
         }
-        Ok(Self { file, changes: 0, unsaved: None, hurried: false })
+        Ok(Self { file, unsaved: Unsaved::default() })
     }
 
     /// What to tell a user whose saves were all made by way of the other boot path.
@@ -46,18 +42,27 @@ impl Nvram {
         Some(format!("the saves in {NVRAM_FILE} were written {made}; they are kept, but {seen} does not see them"))
     }
 
-    /// A state has been loaded. Its EEPROM replaces the stored one only if the guest goes on to write.
-    pub fn resume(&mut self, chipset: &Chipset) {
-        (self.changes, self.unsaved) = (chipset.eeprom_changes(), None);
+    pub fn has_eeprom(&self) -> bool {
+        self.file.section(SECTION).is_some()
     }
 
-    pub fn hurry(&mut self) {
-        self.hurried = true;
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.file.to_bytes()
+    }
+
+    /// A state has been loaded. What it holds is saved only if the guest goes on to write.
+    pub fn resume(&mut self, chipset: &Chipset, os: Option<&Os>) {
+        self.unsaved = Unsaved::none(chipset.eeprom_changes());
+        if self.has_eeprom() || chipset.eeprom().iter().any(|&byte| byte != 0) {
+            self.file.set_section(SECTION, chipset.eeprom());
+        }
+        if let Some(os) = os.filter(|os| os.nvram_items().or(self.file.section(NVRAM_ITEMS)).is_some()) {
+            self.file.set_section(NVRAM_ITEMS, os.nvram_items().unwrap_or_default());
+        }
     }
 
     /// Keeps the EEPROM's section in the OS's saves of the file, and adds a save of its own when one is due.
-    pub fn add_saves(&mut self, events: &mut Vec<Event>, chipset: &Chipset, frame: u64) {
-        let at_once = std::mem::take(&mut self.hurried);
+    pub fn add_saves(&mut self, events: &mut Vec<Event>, chipset: &Chipset, frame: u64, at_once: bool) {
         for event in events.iter_mut() {
             if let Event::Save { name, bytes } = event
                 && name == NVRAM_FILE
@@ -66,12 +71,8 @@ impl Nvram {
                 *bytes = self.file.to_bytes();
             }
         }
-        if std::mem::replace(&mut self.changes, chipset.eeprom_changes()) != self.changes {
-            self.unsaved = Some((self.unsaved.map_or(frame, |(first, _)| first), frame));
-        }
-        let is_due =
-            |&mut (first, last): &mut _| at_once || frame >= u64::min(last + QUIET_FRAMES, first + MOST_FRAMES);
-        if self.unsaved.take_if(is_due).is_some() {
+        self.unsaved.follow(chipset.eeprom_changes(), frame);
+        if self.unsaved.take_due(frame, QUIET_FRAMES, at_once) {
             self.file.set_section(SECTION, chipset.eeprom());
             events.push(Event::Save { name: NVRAM_FILE.into(), bytes: self.file.to_bytes() });
         }

@@ -19,7 +19,7 @@ mod input;
 mod media;
 #[path = "shared/output.rs"]
 mod output;
-#[path = "../../app/src/saves.rs"]
+#[path = "../../app/src/saves/names.rs"]
 mod saves;
 #[path = "../../app/src/text_file.rs"]
 mod text_file;
@@ -79,8 +79,8 @@ fn run(bytes: &[u8]) -> Result<(), Failure> {
 }
 
 fn seeds() -> Vec<Vec<u8>> {
-    let events = "spellbound-input 2\n1 pad red press 3 # a\n2 key $45 down\n3 mouse move +3 -4\n4 port 1 joystick\n\
-                  5 df0 insert 2\n6 machine reset\nsaves recorded\nsave a eJwDAAAAAAE=\n";
+    let events = "spellbound-input 3\n1 pad red press 3 # a\n2 key $45 down\n3 mouse move +3 -4\n4 port 1 joystick\n\
+                  with machine a500\n5 df0 insert 2\n6 machine reset\nsaves recorded\nsave a eJwDAAAAAAE=\n";
     let files = "block p=zero:64\nsave a @p\nsave b @p+2 4\npicture c @p 16x2x2:st words:@p\npicture d 0 8x1x1 000,fff";
     let ports = r#"{"registers": {"d0": "$c"}, "stack": "b:0,1", "blocks": {"p": "w:147/b:0,0x1e"}, "error": null}"#;
     let case = include_str!("../../tests/samples/blit-1.json");

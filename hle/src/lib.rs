@@ -53,7 +53,7 @@ pub use locate::{LoadedHunk, LoadedModule, Location};
 pub use os::{Event, Os, SavedOs};
 pub use resume_points::resume_points;
 pub use rom::{ROM_BASE, ROM_SIZE};
-pub use saves::{NVRAM_FILE, NVRAM_ITEMS, SaveFile};
+pub use saves::{Merged, NVRAM_FILE, NVRAM_ITEMS, SaveFile, merge as merge_saves};
 pub use shortfalls::Shortfall;
 pub use shortfalls::verdict::{Blame, Ending};
 pub use workbench::targets::may_have_any as may_have_icons;

@@ -32,6 +32,11 @@ pub enum Event {
         /// The whole of it, starting with a magic and a format version.
         bytes: Vec<u8>,
     },
+    /// The guest has looked, by way of the OS, at one of the saves that the run started with.
+    SaveRead {
+        /// As in [`Event::Save`].
+        name: String,
+    },
 }
 
 /// All that the OS keeps outside guest memory. It is plain data: a copy of it and of the machine is a snapshot.
@@ -121,6 +126,14 @@ impl Os {
     /// The image to map at [`ROM_BASE`](crate::ROM_BASE) and reset into.
     pub fn rom(&self) -> Vec<u8> {
         rom::image()
+    }
+
+    pub(crate) fn state(&self) -> &State {
+        &self.state
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
     }
 
     fn context<'a>(&'a mut self, board: &'a mut dyn Board) -> Context<'a> {

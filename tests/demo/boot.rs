@@ -1,7 +1,5 @@
 //! The boot script, the launcher and the order of the program's first steps.
 
-use std::fs;
-
 use super::{file, screenshot};
 use crate::support::{Scratch, headless};
 
@@ -53,7 +51,8 @@ fn the_script_fills_and_names_the_ram_drive_which_outlives_the_run() {
     assert_eq!(printed.trim_end(), script.split('"').nth(1).unwrap());
 
     // The second boot finds RRD:s, skips the commands that would fail on it, and flies.
-    assert_eq!(boot().run().succeeds().messages(), "");
+    let said = boot().run().exits(0, &["starting from the saves in"]).messages();
+    assert!(said.ends_with("demo: ramdrive-0.sav\n") && said.lines().count() == 1, "{said}");
     assert!(screenshot(boot()).pixels.iter().any(|&pixel| pixel != 0));
-    assert_eq!(fs::read_dir(scratch.path("saves/demo")).unwrap().count(), 1);
+    assert!(!scratch.path("saves/demo/nvram.sav").exists());
 }

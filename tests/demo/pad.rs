@@ -19,7 +19,7 @@ fn time_of_day(screen: &Image) -> &'static str {
 fn has_nvram(scratch: &Scratch) -> bool {
     let files = std::fs::read_dir(scratch.path("saves/demo")).into_iter().flatten();
     files
-        .map(|file| std::fs::read(file.unwrap().path()).unwrap())
+        .filter_map(|file| std::fs::read(file.unwrap().path()).ok())
         .any(|bytes| bytes.windows(11).any(|it| it == b"Time of day"))
 }
 

@@ -63,7 +63,10 @@ fn debug(scratch: &Scratch, disk: &PathBuf, commands: &str) -> Spellbound {
 /// The copies in the save folder.
 fn copies(scratch: &Scratch) -> Vec<PathBuf> {
     let within = |folder| fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
-    within(scratch.path("saves")).flat_map(within).collect()
+    within(scratch.path("saves"))
+        .flat_map(within)
+        .filter(|path| path.extension().is_some_and(|it| it == "adf"))
+        .collect()
 }
 
 #[track_caller]

@@ -117,11 +117,12 @@ fn a_save_that_is_cut_off_or_finds_no_room_or_no_permission_leaves_the_old_one()
         let script = format!("{prelude} ulimit -c 0; ulimit -f 1; exec \"$@\" --headless --frames 2");
         let mut shell = Command::new("sh");
         shell.args(["-c", &script, "sh", env!("CARGO_BIN_EXE_spellbound")]).stderr(Stdio::piped());
+        shell.env("TMPDIR", scratch.root());
         Background::start(shell.arg("--rom").arg(&rom).arg("--saves").arg(&saves))
     };
     assert_eq!(limited("").child().wait().unwrap().code(), None);
     limited("trap '' XFSZ;").wait().exits(2, &["nvram.sav: cannot be written"]);
-    let run = || boot(&rom, 2).option("--saves", &saves).run();
+    let run = || boot(&rom, 2).option("--saves", &saves).env("TMPDIR", scratch.root()).run();
     fs::set_permissions(folder, PermissionsExt::from_mode(0o555)).unwrap();
     let refused = run();
     fs::set_permissions(folder, PermissionsExt::from_mode(0o755)).unwrap();
@@ -132,6 +133,6 @@ fn a_save_that_is_cut_off_or_finds_no_room_or_no_permission_leaves_the_old_one()
     if Path::new("/dev/full").exists() {
         fs::remove_file(&file).unwrap();
         std::os::unix::fs::symlink("/dev/full", &file).unwrap();
-        run().exits(2, &["nvram.sav: cannot be written", "No space left"]);
+        run().exits(2, &["nvram.sav", "is no save"]);
     }
 }

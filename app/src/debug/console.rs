@@ -68,7 +68,8 @@ impl Host for Console<'_, '_> {
     }
 
     fn take_output(&mut self, machine: &mut Machine) {
-        self.failure = self.failure.take().or(self.session.pass_output_on(machine).err());
+        // A prompt may come next, at which a signal ends the program at once.
+        self.failure = self.failure.take().or(self.session.store_saves(machine).err());
     }
 
     fn frame_ended(&mut self, history: &mut History) {

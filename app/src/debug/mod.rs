@@ -113,7 +113,7 @@ pub struct Visited {
 
 /// Gives the user the debugger, on a copy of the machine, until they quit or their input ends.
 pub fn visit(machine: &mut Machine, session: &mut Session, visit: Visit) -> Result<Visited, Failure> {
-    session.pass_output_on(machine)?;
+    session.store_saves(machine)?;
     let (frame_limit, tracing, notes) = (session.end(), session.traces_cpu(), session.notes());
     let mut console = Console::new(session, machine, visit.window);
     let server = visit.gdb.map(gdb::Server::listen).transpose()?;

@@ -5,6 +5,7 @@ pub mod line;
 mod packed_saves;
 pub mod recorder;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use spellbound_emu::{Input, Machine};
@@ -15,7 +16,10 @@ use packed_saves::{SaveFiles, Unpacker};
 
 /// A file may start with this word and its format's version. Each version only adds to the one before.
 const MAGIC: &str = "spellbound-input";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
+
+/// The media and machine options that a script is for: `with NAME VALUE` lines.
+pub type Conditions = BTreeMap<String, String>;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Script {
@@ -23,6 +27,7 @@ pub struct Script {
     events: Vec<(u64, Input)>,
     /// What the run starts from, in place of the save folder.
     pub saves: Option<SaveFiles>,
+    pub conditions: Conditions,
 }
 
 impl Script {
@@ -32,13 +37,15 @@ impl Script {
     }
 
     pub fn parse(text: &str) -> Result<Self, (usize, String)> {
-        let (mut events, mut saves) = (Vec::new(), None::<Unpacker>);
+        let (mut events, mut saves, mut conditions) = (Vec::new(), None::<Unpacker>, Conditions::new());
         for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
             let line = line.split('#').next().unwrap_or_default();
             let (as_written, lower_case): (Vec<_>, _) = (line.split_whitespace().collect(), line.to_lowercase());
             match lower_case.split_whitespace().collect::<Vec<_>>()[..] {
-                [] | [MAGIC, "1" | "2"] => {}
-                [MAGIC, ..] => return Err((number, "this version of Spellbound reads only formats 1 and 2".into())),
+                [] | [MAGIC, "1" | "2" | "3"] => {}
+                [MAGIC, ..] => return Err((number, "this version of Spellbound reads only formats 1 to 3".into())),
+                ["with", name, value] => _ = conditions.insert(name.into(), value.into()),
+                ["with", ..] => return Err((number, "\"with\" takes a name and a value".into())),
                 ["saves", "recorded"] => _ = saves.get_or_insert_default(),
                 ["save", _, _] => saves.get_or_insert_default().add(number, as_written[1], as_written[2]),
                 ["save" | "saves", ..] => return Err((number, "this line of the recorded saves is damaged".into())),
@@ -46,7 +53,7 @@ impl Script {
             }
         }
         events.sort_by_key(|&(frame, _)| frame);
-        Ok(Self { events, saves: saves.map(Unpacker::finish).transpose()? })
+        Ok(Self { events, saves: saves.map(Unpacker::finish).transpose()?, conditions })
     }
 
     /// Makes sure that each drive and disk that it names is there.
@@ -99,7 +106,7 @@ mod tests {
         for bytes in [text.as_bytes(), &utf16] {
             assert_eq!(
                 Script::parse(&spellbound_media::text::decode(bytes).unwrap()),
-                Ok(Script { events: expected.into(), saves: None })
+                Ok(Script { events: expected.into(), ..Script::default() })
             );
         }
     }
@@ -109,7 +116,8 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let noise = std::iter::repeat_with(|| random.u8(..)).take(1000).collect();
         let saves = SaveFiles::from([("RRD.ram".into(), noise), ("empty".into(), Vec::new())]);
-        assert_eq!(Script::parse(&packed_saves::pack(&saves)).unwrap().saves, Some(saves));
+        let lines: String = saves.iter().map(|(name, bytes)| packed_saves::pack(name, bytes)).collect();
+        assert_eq!(Script::parse(&lines).unwrap().saves, Some(saves));
         assert_eq!(Script::parse("Saves Recorded").unwrap().saves, Some(SaveFiles::new()));
     }
 
@@ -147,7 +155,8 @@ mod tests {
             ("1 pad red", "down, up, press"),
             ("1 stick red down", "no device"),
             ("1 mouse move 1 99999", "distance"),
-            ("spellbound-input 3", "formats 1 and 2"),
+            ("with machine", "a name and a value"),
+            ("spellbound-input 4", "formats 1 to 3"),
             ("1 port 3 pad", "1 or 2"),
             ("1 port 1 wheel", "one of mouse, pad, joystick"),
             ("save nvram.sav eJw=", "damaged"),

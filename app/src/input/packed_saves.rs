@@ -5,22 +5,16 @@ use std::collections::BTreeMap;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use miniz_oxide::{deflate, inflate};
 
-use crate::saves::{LARGEST, file_name};
+use crate::saves::LARGEST;
 
 pub type SaveFiles = BTreeMap<String, Vec<u8>>;
 
 /// Bytes on a line, which make 100 characters.
 const LINE: usize = 75;
 
-/// A file whose name we would not have given it is no guest's, and is left out.
-pub fn pack(saves: &SaveFiles) -> String {
-    let mut lines = String::new();
-    for (name, bytes) in saves.iter().filter(|(name, _)| file_name(name) == **name) {
-        for piece in deflate::compress_to_vec_zlib(bytes, 6).chunks(LINE) {
-            lines += &format!("save {name} {}\n", BASE64_STANDARD.encode(piece));
-        }
-    }
-    lines
+pub fn pack(name: &str, bytes: &[u8]) -> String {
+    let line = |piece| format!("save {name} {}\n", BASE64_STANDARD.encode(piece));
+    deflate::compress_to_vec_zlib(bytes, 6).chunks(LINE).map(line).collect()
 }
 
 /// Each file's first line, and its data so far.

@@ -1,13 +1,13 @@
 //! `--record-input`: writes each event as it happens, so that the file is a whole script at every frame.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::fs::File;
 use std::io::Write;
 
 use spellbound_emu::Input;
 
 use super::packed_saves::{SaveFiles, pack};
-use super::{MAGIC, Script, VERSION, line};
+use super::{Conditions, MAGIC, Script, VERSION, line};
 use crate::failure::Failure;
 use crate::output::OutputFile;
 
@@ -15,6 +15,8 @@ pub struct Recorder {
     name: OutputFile,
     file: File,
     take: Take,
+    /// What the run started from. Each joins the recording when the guest first reads it.
+    saves: SaveFiles,
 }
 
 /// A recording as far as it has got.
@@ -23,19 +25,36 @@ pub struct Take {
     text: String,
     /// The events of `--input` whose frames are still to come.
     scripted: VecDeque<(u64, Input)>,
+    saves: BTreeSet<String>,
 }
 
 impl Recorder {
-    pub fn create(name: OutputFile, saves: &SaveFiles, script: &Script) -> Result<Self, Failure> {
+    pub fn create(
+        name: OutputFile,
+        saves: SaveFiles,
+        conditions: &Conditions,
+        script: &Script,
+    ) -> Result<Self, Failure> {
+        let conditions: Vec<_> = conditions.iter().map(|(name, value)| format!("with {name} {value}")).collect();
         let text = format!(
             "{MAGIC} {VERSION}\n\
-             # Play this with --input, on the same media and with the same machine options.\n\
+             # Play this with --input. Other media or machine options than these are refused.\n\
+             {}\n\
              # The run starts from the saves in this file. To use the save folder, delete the save and saves lines.\n\
-             saves recorded\n{}\n",
-            pack(saves)
+             saves recorded\n\n",
+            conditions.join("\n")
         );
         let file = name.write(text.as_bytes())?;
-        Ok(Self { name, file, take: Take { text, scripted: script.events.clone().into() } })
+        let take = Take { text, scripted: script.events.clone().into(), saves: BTreeSet::new() };
+        Ok(Self { name, file, take, saves })
+    }
+
+    /// The guest has read this save.
+    pub fn add_save(&mut self, name: &str) -> Result<(), Failure> {
+        let Some(bytes) = self.saves.get(name).filter(|_| !self.take.saves.contains(name)) else { return Ok(()) };
+        let lines = pack(name, bytes);
+        self.take.saves.insert(name.into());
+        self.write(&lines)
     }
 
     pub fn record(&mut self, frame: u64, input: Input) -> Result<(), Failure> {

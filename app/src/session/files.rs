@@ -8,7 +8,6 @@ use spellbound_emu::Media;
 use crate::failure::Failure;
 use crate::guest_options::GuestOptions;
 use crate::output::OutputFile;
-use crate::saves::Saves;
 
 pub struct Files {
     pub screenshot: Option<OutputFile>,
@@ -16,7 +15,6 @@ pub struct Files {
     pub serial: Serial,
     pub wav: Option<OutputFile>,
     pub recording: Option<OutputFile>,
-    pub saves: Saves,
 }
 
 pub enum Serial {
@@ -26,7 +24,7 @@ pub enum Serial {
 }
 
 /// Makes sure that every output can be written and spoils nothing.
-pub fn check(options: &GuestOptions, media: Option<&Media>, is_demo: bool) -> Result<Files, Failure> {
+pub fn check(options: &GuestOptions, media: Option<&Media>) -> Result<Files, Failure> {
     let scripts = [
         ("--input", &options.input),
         ("--startup", &options.boot.startup),
@@ -58,10 +56,5 @@ pub fn check(options: &GuestOptions, media: Option<&Media>, is_demo: bool) -> Re
         Some(path) if path.as_os_str() == "-" => Serial::Stdout,
         Some(path) => Serial::File(check("--serial", path)?),
     };
-    // The demo disc changes between releases, and keeps its saves through them.
-    let saves_name = if is_demo { "demo".to_owned() } else { media.map_or("no-disc".to_owned(), Saves::name_for) };
-    let mut saves = Saves::new(options.saves.as_deref(), &saves_name);
-    // Its script fills a RAM drive, and merely watching it should leave nothing in the user's folders.
-    saves.keeps_ram_drives = !is_demo || options.saves.is_some();
-    Ok(Files { screenshot, state, serial, wav, recording, saves })
+    Ok(Files { screenshot, state, serial, wav, recording })
 }

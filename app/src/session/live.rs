@@ -25,6 +25,19 @@ impl Session {
     }
 
     pub fn save_folder(&self) -> Result<&Path, Failure> {
-        self.files.saves.folder()
+        self.saves.folder()
+    }
+
+    /// What the player should be told of the saves since the last call.
+    pub fn take_save_notices(&mut self) -> Vec<String> {
+        self.saves.take_notices()
+    }
+
+    /// What the guest has written is stored first, since the state may not have it.
+    pub fn load_state(&mut self, machine: &mut Machine, path: &Path) -> Result<(), Failure> {
+        self.store_saves(machine)?;
+        crate::state::load(machine, path)?;
+        self.saves.resume(machine);
+        Ok(())
     }
 }

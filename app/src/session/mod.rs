@@ -1,11 +1,13 @@
 //! A machine that is running: how it starts, when it stops, and with what status.
 
+mod conditions;
 mod dump;
 mod files;
 #[cfg(feature = "desktop")]
 mod live;
 mod looking;
 mod passing_on;
+mod saving;
 
 use std::cell::RefCell;
 use std::fs::File;
@@ -21,6 +23,7 @@ use crate::identity::Watch;
 use crate::input::Script;
 use crate::input::recorder::Recorder;
 use crate::progress::Bar;
+use crate::saves::{Role, Saves};
 use crate::signals::Caught;
 use crate::wav::Wav;
 use crate::{media, notes, state, streams};
@@ -42,8 +45,7 @@ pub struct Session {
     tracer: Option<Tracer>,
     /// Those of --notes.
     notes: Notes,
-    /// The script brought its own saves, so the save folder is left alone.
-    is_replay: bool,
+    saves: Saves,
     last_reset: Option<u64>,
     signal: Caught,
     unread: bool,
@@ -56,8 +58,18 @@ pub struct Session {
 }
 
 impl Session {
-    /// Opens the media, checks the output files and switches the machine on. `adjust` has the last word on its options.
+    /// [`Session::start_as`], for a command that leaves the player's saves as they are.
     pub fn start(
+        options: &GuestOptions,
+        media: &(impl media::Argument + ?Sized),
+        adjust: impl FnOnce(&mut Config),
+    ) -> Result<(Machine, Self), Failure> {
+        Self::start_as(Role::Tool, options, media, adjust)
+    }
+
+    /// Opens the media, checks the output files and switches the machine on. `adjust` has the last word on its options.
+    pub fn start_as(
+        role: Role,
         options: &GuestOptions,
         media: &(impl media::Argument + ?Sized),
         adjust: impl FnOnce(&mut Config),
@@ -78,17 +90,17 @@ impl Session {
             (media, None) => media,
         };
         let notes = notes::read(&options.notes, media.as_ref())?;
-        let mut files = files::check(options, media.as_ref(), is_demo)?;
+        let mut files = files::check(options, media.as_ref())?;
         let input = options.input.as_deref().map(Script::load).transpose()?.unwrap_or_default();
         let mut config = options.config(media.as_ref(), is_demo)?;
+        let places = options.floppy.apply(&mut config)?;
         if !config.os.arguments.is_empty() && !matches!(media.as_ref().map(Media::start), Some(Start::Program(_))) {
             let why = media
                 .as_ref()
                 .map_or("there is no program".into(), |media| format!("{} has a boot script", media.name()));
             streams::say(format_args!("warning: {why}, so the guest arguments are not used"));
         }
-        config.os.saves = input.saves.clone().map_or_else(|| files.saves.load(), Ok)?;
-        config.os.saves_folder = files.saves.folder.clone().filter(|_| input.saves.is_none());
+        let mut saves = saving::open(role, options, path.zip(media.as_ref()), &input, places, &mut config)?;
         adjust(&mut config);
         let machine = match (rom, media) {
             (Some(rom), media) => Machine::from_rom(&config, rom, media),
@@ -98,15 +110,28 @@ impl Session {
         let mut machine = machine.map_err(|error| watch.explain(Failure::input(error)))?;
         if let Some(path) = &options.load_state {
             state::load(&mut machine, path)?;
+            saves.resume(&machine);
+        }
+        let needs_conditions = files.recording.is_some() || !input.conditions.is_empty();
+        let conditions =
+            if needs_conditions { conditions::of(options, &config, &machine, path)? } else { Default::default() };
+        if let Some(script) = options.input.as_ref().filter(|_| !input.conditions.is_empty()) {
+            conditions::check(script, &input.conditions, &conditions)?;
+        }
+        if input.saves.is_none() {
+            saves.begin(&config.os.saves, options.load_state.is_some());
         }
         input.check_floppies(&machine)?;
         input.schedule(&mut machine);
         // The log takes its name now, so that it can be followed as it grows.
         let serial_file = if let Serial::File(file) = &files.serial { Some(file.write(&[])?) } else { None };
         let wav = files.wav.take().map(Wav::create).transpose()?;
-        let recorder =
-            files.recording.take().map(|file| Recorder::create(file, &config.os.saves, &input)).transpose()?;
-        let (is_replay, last_reset) = (input.saves.is_some(), input.last_reset());
+        let recorder = files
+            .recording
+            .take()
+            .map(|file| Recorder::create(file, config.os.saves, &conditions, &input))
+            .transpose()?;
+        let last_reset = input.last_reset();
         let dump = options.dump_frames.as_deref().map(|folder| FrameDump::create(folder, &machine)).transpose()?;
         let signal = Caught::listen();
         let (tracer, options) =
@@ -126,7 +151,7 @@ impl Session {
                 recorder,
                 tracer,
                 notes,
-                is_replay,
+                saves,
                 last_reset,
                 signal,
                 unread: false,
@@ -164,7 +189,7 @@ impl Session {
     }
 
     fn end_frame(&mut self, machine: &mut Machine, was_running: bool, frame: Result<(), Fault>) -> Result<(), Failure> {
-        self.pass_output_on(machine)?;
+        self.pass_on(machine, false)?;
         frame.map_err(|fault| self.failure(&fault))?;
         self.pictures.end_frame(machine);
         if let Some(code) = machine.return_code().filter(|&code| was_running && code != 0) {
@@ -229,6 +254,7 @@ impl Session {
         self.end_progress();
         machine.flush_saves();
         let outcome = outcome.and(self.pass_output_on(machine));
+        let outcome = self.finish_saves(outcome);
         self.report(machine);
         let recorded = self.recorder.take().map_or(Ok(()), |recorder| recorder.finish(machine.frames()));
         let written = recorded.and(self.write_screenshot(machine));

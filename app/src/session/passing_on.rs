@@ -1,6 +1,5 @@
 //! Where the guest's text, saves, frames, sound and serial bytes go.
 
-use std::collections::BTreeMap;
 use std::io::Write;
 
 use spellbound_emu::{Event, Machine};
@@ -11,11 +10,6 @@ use crate::failure::Failure;
 use crate::streams;
 
 impl Session {
-    /// What the guest saves from now on is not stored.
-    pub fn leave_saves_alone(&mut self) {
-        self.is_replay = true;
-    }
-
     /// Keeps what the guest prints for [`Session::take_console`].
     pub fn hold_console(&mut self) {
         self.held_console = Some(Vec::new());
@@ -32,11 +26,17 @@ impl Session {
 
     /// Prints, stores or writes what the guest has put out since the last call.
     pub fn pass_output_on(&mut self, machine: &mut Machine) -> Result<(), Failure> {
-        // Only the last version of each save in a frame is worth writing.
-        let mut saves = BTreeMap::new();
-        for event in machine.take_events() {
+        self.pass_on(machine, true)
+    }
+
+    /// Unless `at_once`, a save may wait for some frames.
+    pub(super) fn pass_on(&mut self, machine: &mut Machine, at_once: bool) -> Result<(), Failure> {
+        let mut events = machine.take_events();
+        self.take_saves(machine, &mut events);
+        let stored = self.saves.store(at_once);
+        self.record_saves(machine, &events)?;
+        for event in events {
             match event {
-                _ if event.is_ram_drive_save() && !self.files.saves.keeps_ram_drives => {}
                 Event::Console(text) => match &mut self.held_console {
                     Some(held) => held.extend(text),
                     None if self.console_to_stderr => drop(std::io::stderr().write_all(&text)),
@@ -44,11 +44,10 @@ impl Session {
                 },
                 Event::Trace(line) => self.unread |= !streams::log(line),
                 Event::Notice(message) => streams::say(message),
-                Event::Save { name, bytes } if !self.is_replay => drop(saves.insert(name, bytes)),
                 _ => {}
             }
         }
-        saves.iter().try_for_each(|(name, bytes)| self.files.saves.store(name, bytes))?;
+        stored?;
         if let Some(recorder) = &mut self.recorder {
             recorder.catch_up(machine.frames())?;
         }

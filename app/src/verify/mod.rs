@@ -15,7 +15,7 @@ use crate::failure::Failure;
 use crate::guest_options::GuestOptions;
 use crate::output::OutputFile;
 use crate::progress::Bar;
-use crate::saves::Saves;
+use crate::saves::short_name;
 use crate::{identity, media, streams};
 use report::Report;
 
@@ -127,7 +127,7 @@ fn write_manifest(catalogue: &Catalogue, media: &Media, named: Option<&Path>) ->
         None => {
             let folder = identity::user_folder().ok_or_else(|| failure("there is no folder for it; name a FILE"))?;
             fs::create_dir_all(&folder).map_err(|error| failure(&format!("{}: {error}", folder.display())))?;
-            folder.join(Saves::name_for(media) + ".toml")
+            folder.join(short_name(media) + ".toml")
         }
     };
     named_file.map_or_else(|| Destination::check(&path, media), Ok)?.write(text.as_bytes())?;

@@ -24,7 +24,6 @@ impl Player<'_> {
         Ok(format!("wrote {}", path.display()))
     }
 
-    /// In a folder of its own, since every file in the save folder is given to the guest.
     fn quick_state_path(&self) -> Result<PathBuf, Failure> {
         Ok(self.session.save_folder()?.join("states").join("quick.state"))
     }
@@ -48,7 +47,7 @@ impl Player<'_> {
         if self.session.recorder().is_some() && self.quick_state.0.is_none() {
             return Err(Failure::input("a recording can go back only to a state that was saved during it"));
         }
-        state::load(self.machine, &path)?;
+        self.session.load_state(self.machine, &path)?;
         if let Some((recorder, take)) = self.session.recorder().zip(self.quick_state.0.clone()) {
             recorder.retake(take)?;
         }

@@ -15,6 +15,7 @@ use super::{Message, Order, Screen, Status, name_of};
 use crate::controls::Command;
 use crate::failure::Failure;
 use crate::run::RunOptions;
+use crate::saves::Role;
 use crate::session::Session;
 use crate::speaker::Speaker;
 use crate::streams;
@@ -86,6 +87,9 @@ impl<'a> Player<'a> {
                     due = if self.fast { now } else { now + pacer.wait(self.machine.frame_rate(), now) };
                 }
             }
+            for notice in self.session.take_save_notices() {
+                self.notify(notice);
+            }
         }
         Ok(())
     }
@@ -137,7 +141,7 @@ impl<'a> Player<'a> {
             Command::NextFloppy => Ok(self.next_floppy()?),
             Command::Pause => {
                 self.paused ^= true;
-                return Ok(());
+                return self.session.store_saves(self.machine);
             }
             Command::FrameAdvance => {
                 return if std::mem::replace(&mut self.paused, true) { self.run_frame() } else { Ok(()) };
@@ -164,13 +168,15 @@ impl<'a> Player<'a> {
 
     /// Switches on a new machine of the same kind. The files that belong to the old run end with it.
     fn boot(&mut self, path: &Path) -> Result<(), Failure> {
-        self.machine.flush_saves();
-        self.session.pass_output_on(self.machine)?;
+        self.session.store_saves(self.machine)?;
         let sound = self.speaker.is_some();
-        match Session::start(&self.options.guest.for_other_media(), path, |config| config.sound = sound) {
+        let options = self.options.guest.for_other_media();
+        match Session::start_as(Role::Window, &options, path, |config| config.sound = sound) {
             Ok((machine, session)) => {
                 let mut old_machine = std::mem::replace(self.machine, machine);
-                std::mem::replace(self.session, session).finish(&mut old_machine, Ok(()))?;
+                if let Err(failure) = std::mem::replace(self.session, session).finish(&mut old_machine, Ok(())) {
+                    self.report(failure);
+                }
                 self.session.stop_after(self.machine, self.options.frames);
                 (self.media, self.paused) = (name_of(path), false);
                 (self.backlog, self.quick_state) = Default::default();

@@ -84,6 +84,9 @@ impl Machine {
             noticed: 0,
             nvram,
             floppy_copies,
+            ram_drives: Default::default(),
+            is_flushing: false,
+            states_loaded: 0,
             notices,
         })
     }

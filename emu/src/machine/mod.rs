@@ -3,6 +3,7 @@
 mod access;
 mod boot;
 mod floppy;
+mod saves;
 mod schedule;
 mod state;
 mod stepping;
@@ -21,6 +22,7 @@ use crate::error::Fault;
 use crate::floppies::Copies;
 use crate::loads::Loads;
 use crate::nvram::Nvram;
+use crate::saves::RamDrives;
 use crate::source::Source;
 use schedule::Schedule;
 pub use state::Checkpoint;
@@ -57,6 +59,9 @@ pub struct Machine {
     noticed: usize,
     nvram: Nvram,
     floppy_copies: Copies,
+    ram_drives: RamDrives,
+    is_flushing: bool,
+    states_loaded: u64,
     /// What the user has yet to be told of the boot, or of a sector that cannot be read.
     notices: Arc<Mutex<Receiver<String>>>,
 }
@@ -120,16 +125,8 @@ impl Machine {
         if let Ok(notices) = self.notices.lock() {
             events.extend(notices.try_iter().map(Event::Notice));
         }
-        self.nvram.add_saves(&mut events, &self.computer.board.chipset, self.computer.frames);
-        self.floppy_copies.add_saves(&mut events, &self.computer.board.chipset, self.computer.frames);
+        self.add_saves(&mut events);
         events
-    }
-
-    /// Makes the next [`Machine::take_events`] give what has been written to the EEPROM or a floppy, without waiting for
-    /// the guest to finish. Call it when a run ends.
-    pub fn flush_saves(&mut self) {
-        self.nvram.hurry();
-        self.floppy_copies.hurry();
     }
 
     /// The guest's return code, once no process is left and the serial port has drained.

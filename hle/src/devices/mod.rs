@@ -9,7 +9,7 @@ pub mod input;
 mod keyboard;
 pub mod keymap;
 mod lowlevel;
-mod nonvolatile;
+pub mod nonvolatile;
 mod ports;
 pub mod queue;
 
@@ -51,7 +51,7 @@ pub struct State {
     keyboard: keyboard::State,
     keymap: keymap::State,
     lowlevel: lowlevel::State,
-    nonvolatile: nonvolatile::State,
+    pub nonvolatile: nonvolatile::State,
 }
 
 /// An `Interrupt` that bears a module's name.

@@ -129,6 +129,9 @@ fn perform_plain(os: &mut Context, port: Ptr<MsgPort>, action: i32, [a, b, c, d]
         ACTION_RENAME_DISK => volumes::relabel(os, port, &os.bstr(Bptr::from_raw(a))),
         ACTION_FORMAT => volumes::format(os, port, &os.bstr(Bptr::from_raw(a)), b),
         ACTION_FLUSH | ACTION_INHIBIT | ACTION_MORE_CACHE => {
+            if action == ACTION_FLUSH {
+                super::unfinished::accept(os, port);
+            }
             ram_drive::save_changed(os);
             floppies::relist(os, port)?;
             file_system(os, port).map(drop)

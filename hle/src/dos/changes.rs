@@ -45,7 +45,7 @@ fn no_links() -> DosResult<DosBool> {
 
 /// Follows every finished change.
 pub fn announce(os: &mut Context, object: &Object) -> DosResult<()> {
-    ram_drive::save_settled(os);
+    ram_drive::save_volume(os, object.port);
     Ok(notify::changed(os, object)?)
 }
 

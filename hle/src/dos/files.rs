@@ -5,7 +5,7 @@ use super::errors::{DOSTRUE, DosError, DosResult, set_io_err, split};
 use super::locks::{self, Held};
 use super::paths::{self, Found, Object};
 use super::types::*;
-use super::{changes, objects, ram_memory, records, time};
+use super::{changes, objects, ram_memory, records, time, unfinished};
 use crate::exec::allocation::free_vec;
 use crate::exec::types::MsgPort;
 use crate::prelude::*;
@@ -58,6 +58,9 @@ pub enum Stream {
         position: u32,
         /// It has been created or written to.
         changed: bool,
+        /// What a save shows in its place while it is half written.
+        #[serde(default)]
+        original: Option<unfinished::Original>,
     },
 }
 
@@ -69,8 +72,8 @@ impl OpenFile {
         }
     }
 
-    pub fn is_replacing_on(&self, port: Ptr<MsgPort>) -> bool {
-        matches!(&self.stream, Stream::File { held, changed: true, .. } if held.exclusive && held.object.port == port)
+    pub fn is_written_on(&self, port: Ptr<MsgPort>) -> bool {
+        matches!(&self.stream, Stream::File { held, changed: true, .. } if held.object.port == port)
     }
 
     pub fn move_to(&mut self, new: u32, wrote: bool) {
@@ -134,10 +137,11 @@ pub fn open_stream(
         _ => return Err(DosError::ActionNotKnown.into()),
     };
     let (held, date) = (locks::claim(os, object, mode == MODE_NEWFILE)?, time::now(os));
+    let original = if create && info.is_some() { unfinished::capture(os, &held.object) } else { None };
     if create {
         ram_memory::change(os, held.object.port, |files| files.create(&held.object.path, false, date))?;
     }
-    Ok(Stream::File { held, position: 0, changed: create })
+    Ok(Stream::File { held, position: 0, changed: create, original })
 }
 
 pub fn new_handle(os: &mut Context, stream: Stream) -> DosResult<File> {
@@ -177,7 +181,7 @@ pub fn attach_lock(os: &mut Context, file: File, lock: Bptr<FileLock>) -> DosRes
     if held.object.info(os)?.is_directory {
         return Err(DosError::ObjectWrongType.into());
     }
-    attach(os, file, Stream::File { held, position: 0, changed: false })?;
+    attach(os, file, Stream::File { held, position: 0, changed: false, original: None })?;
     Ok(locks::unlock(os, lock)?)
 }
 

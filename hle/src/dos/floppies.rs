@@ -21,7 +21,7 @@ type Port = Ptr<MsgPort>;
 
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct FloppyVolume {
-    disk: u8,
+    pub disk: u8,
     /// The drive that it is in, or was last in.
     #[serde(deserialize_with = "within::<_, _, 0, 3>")]
     pub unit: u8,

@@ -94,7 +94,7 @@ fn failure(disk: u8, error: ffs::Error) -> Failure {
     })
 }
 
-fn find(files: &mut Volume, path: &str) -> Done<Header> {
+pub fn find<B: Blocks>(files: &mut ffs::FileSystem<B>, path: &str) -> Done<Header> {
     let root = files.header(files.root())?;
     let mut names = path.split('/').filter(|name| !name.is_empty());
     names.try_fold(root, |directory, name| {
@@ -103,7 +103,7 @@ fn find(files: &mut Volume, path: &str) -> Done<Header> {
 }
 
 /// The key of a path's directory, and its last name.
-fn place(files: &mut Volume, path: &str) -> Done<(u32, Vec<u8>)> {
+pub fn place<B: Blocks>(files: &mut ffs::FileSystem<B>, path: &str) -> Done<(u32, Vec<u8>)> {
     let (directory, name) = split_path(path).ok_or(ffs::Error::BadName)?;
     Ok((find(files, directory)?.key, latin1::encode(name)))
 }

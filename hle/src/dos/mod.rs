@@ -46,6 +46,7 @@ pub mod text;
 pub mod time;
 pub mod transfer;
 pub mod types;
+pub mod unfinished;
 pub mod variables;
 pub mod volumes;
 pub mod writef;

@@ -13,6 +13,7 @@ use super::errors::{DosError, DosResult};
 use super::file_system::Notes;
 use super::ram::{Node, RamDisk};
 use super::types::{DosEnvec, ID_DOS_DISK};
+use super::{State, unfinished};
 use crate::context::ADDRESS_SPACE;
 use crate::exec::types::MsgPort;
 use crate::prelude::*;
@@ -35,6 +36,7 @@ pub fn open(os: &mut Context, unit: u32, geometry: Ptr<DosEnvec>) -> DosResult<R
     let dos_type =
         Some(os.get(geometry.dos_type())).filter(|&it| it != 0 && os.get(geometry.table_size()) >= DE_DOSTYPE);
     let mut disk = RamDisk::new(&format!("RAM_{unit}"), dos_type.unwrap_or(ID_DOS_DISK), block_size, usable);
+    saves::note_read(os, &save_name(unit));
     if let Some(sections) = saves::load(os, &save_name(unit))? {
         restore(&mut disk, &sections).ok_or_else(|| {
             saves::damaged(&saves::path_of(os.options, &save_name(unit)), "it does not hold a volume")
@@ -62,41 +64,59 @@ pub fn measure(os: &Context, geometry: Ptr<DosEnvec>) -> Option<(u32, u32)> {
     (usable > 2 && blocks <= ADDRESS_SPACE / block_size).then_some((block_size, blocks))
 }
 
-/// Saves each volume that has changed. One with a file half written waits, so that the last whole save is not lost.
-pub fn save_settled(os: &mut Context) {
-    save(os, false);
+/// A change on this handler is finished. If it is a file's end, the last save may show the file as it was before.
+pub fn save_volume(os: &mut Context, port: Ptr<MsgPort>) {
+    if let Some(Handler::RamDrive { disk, .. }) = os.state.dos.handlers.get_mut(&port) {
+        disk.changed = true;
+    }
+    save_changed(os);
 }
 
-/// Saves each volume that has changed, as it is.
+/// Saves each volume that has changed.
 pub fn save_changed(os: &mut Context) {
-    save(os, true);
-}
-
-fn save(os: &mut Context, even_if_busy: bool) {
-    let (dos, mut due) = (&mut os.state.dos, Vec::new());
-    for (&port, handler) in &mut dos.handlers {
+    let (dos, now, mut due) = (&os.state.dos, os.now(), Vec::new());
+    for (&port, handler) in &dos.handlers {
         if let Handler::RamDrive { unit, disk } = handler
             && disk.changed
-            && (even_if_busy || !dos.files.values().any(|file| file.is_replacing_on(port)))
         {
-            (disk.changed, disk.matches_blocks) = (false, false);
-            due.push((save_name(*unit), sections(disk)));
+            due.push((*unit, sections(dos, port, disk, Some(now))));
         }
     }
-    due.iter().for_each(|(name, sections)| saves::store(os, name, sections));
+    for (unit, sections) in due {
+        saves::store(os, &save_name(unit), &sections);
+        volume(os, unit).into_iter().for_each(|(_, disk)| (disk.changed, disk.matches_blocks) = (false, false));
+    }
 }
 
-fn sections(disk: &RamDisk) -> Sections {
-    let nodes = disk.nodes.iter().map(|(path, node)| {
-        let Notes { date, protection, owner, ref comment } = node.notes;
+/// The name and contents of each mounted volume's save, or only of those that may have changed since they were saved.
+pub fn volumes(dos: &State, now: Option<u64>, only_unsaved: bool) -> impl Iterator<Item = (String, Sections)> {
+    dos.handlers.iter().filter_map(move |(&port, handler)| {
+        let Handler::RamDrive { unit, disk } = handler else { return None };
+        let is_wanted = !only_unsaved || disk.changed || dos.files.values().any(|file| file.is_written_on(port));
+        is_wanted.then(|| (save_name(*unit), sections(dos, port, disk, now)))
+    })
+}
+
+/// A file that is half written at the time `now` is shown as it was before.
+fn sections(dos: &State, port: Ptr<MsgPort>, disk: &RamDisk, now: Option<u64>) -> Sections {
+    let section = |path: &str, is_directory: bool, notes: &Notes, data: &[u8]| {
+        let Notes { date, protection, owner, ref comment } = *notes;
         let comment = latin1::encode(comment);
-        let header =
-            [node.is_directory.into(), date.days, date.minute, date.tick, protection, owner, comment.len() as u32];
-        (format!("/{path}"), [header.map(u32::to_be_bytes).as_flattened(), &comment, &node.data].concat())
-    });
-    nodes
-        .chain([("name".into(), latin1::encode(&disk.name)), ("type".into(), disk.dos_type.to_be_bytes().into())])
-        .collect()
+        let header = [is_directory.into(), date.days, date.minute, date.tick, protection, owner, comment.len() as u32];
+        (format!("/{path}"), [header.map(u32::to_be_bytes).as_flattened(), &comment, data].concat())
+    };
+    let nodes = disk.nodes.iter().map(|(path, node)| section(path, node.is_directory, &node.notes, &node.data));
+    let mut sections: Sections = nodes.collect();
+    let originals = now.into_iter().flat_map(|now| unfinished::on(dos, port, now));
+    let originals = originals.filter(|(_, path, _)| disk.nodes.contains_key(*path));
+    sections.extend(originals.map(|(_, path, original)| section(path, false, &original.notes, &original.data)));
+    sections.extend([("name".into(), latin1::encode(&disk.name)), ("type".into(), disk.dos_type.to_be_bytes().into())]);
+    sections
+}
+
+/// Whether a unit could be mounted from these.
+pub fn holds_volume(sections: &Sections) -> bool {
+    restore(&mut RamDisk::new("", ID_DOS_DISK, 512, 0), sections).is_some()
 }
 
 /// A directory sorts before all that it holds.

@@ -52,6 +52,7 @@ pub fn write(os: &mut Context, file: FileId, bytes: &[u8]) -> DosResult<i32> {
                 return Err(DosError::WriteProtected.into());
             }
             let date = time::now(os);
+            super::unfinished::before_write(os, file);
             ram_memory::change(os, object.port, |files| files.write(&object.path, position, bytes, date))?;
             open_file(os, file)?.move_to(position + bytes.len() as u32, true);
         }
@@ -109,6 +110,7 @@ pub fn set_size(os: &mut Context, file: FileId, offset: i32, mode: i32) -> DosRe
         _ => None,
     });
     let size = others.fold(wanted, u32::max);
+    super::unfinished::before_write(os, file);
     ram_memory::change(os, object.port, |files| files.resize(&object.path, size))?;
     open_file(os, file)?.move_to(position.min(size), true);
     Ok(size as i32)

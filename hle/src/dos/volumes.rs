@@ -162,7 +162,7 @@ fn relabel_drive(os: &mut Context, drive: Text, name: Text) -> DosResult<DosBool
 pub fn relabel(os: &mut Context, port: Port, name: &str) -> DosResult<()> {
     assigns::check_name(name)?;
     file_system(os, port)?.relabel(name)?;
-    ram_drive::save_settled(os);
+    ram_drive::save_changed(os);
     floppies::relist(os, port)?;
     if let Some(volume) = dos_list::volume_of(os, port)?.non_null() {
         let new = dos_list::store_bstr(os, name)?;

@@ -111,8 +111,7 @@ impl Machine {
         (self.computer, self.os, self.fault) = (computer, os, fault);
         self.loads = loads;
         self.schedule.next_frame = next_input_frame;
-        self.nvram.resume(&self.computer.board.chipset);
-        self.floppy_copies.resume(&self.computer.board.chipset);
+        self.resume_saves();
         self.noticed = self.computer.board.chipset.unemulated().len();
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! nonvolatile.library: small named items that outlive the run.
 
-mod store;
+pub mod store;
 
 use store::{CAPACITY, Key, OVERHEAD, Store};
 
@@ -46,7 +46,7 @@ layout! {
 pub struct State {
     store: Store,
     /// The whole file, so that sections which are not ours are written back.
-    sections: Sections,
+    pub sections: Sections,
 }
 
 /// Reads the save file.
@@ -59,6 +59,7 @@ pub fn init<T>(os: &mut Context, _base: Ptr<T>) -> Result<()> {
 }
 
 fn items<'a>(os: &'a mut Context) -> &'a mut Store {
+    saves::note_read(os, FILE);
     &mut os.state.devices.nonvolatile.store
 }
 

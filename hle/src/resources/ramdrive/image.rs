@@ -11,7 +11,8 @@ use crate::prelude::*;
 
 const FLOPPY_SIZES: [u32; 2] = [880 << 10, 1760 << 10];
 
-struct Image<'a>(&'a mut [[u8; BLOCK_SIZE]]);
+/// A disk's blocks, in memory.
+pub struct Image<'a>(pub &'a mut [[u8; BLOCK_SIZE]]);
 
 impl Blocks for Image<'_> {
     fn count(&self) -> u32 {

@@ -2,7 +2,7 @@
 //!
 //! dos.library serves a unit's files itself. Its blocks are for programs that open the device, such as `DiskCopy`.
 
-mod image;
+pub mod image;
 
 use std::collections::BTreeMap;
 

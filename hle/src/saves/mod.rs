@@ -8,11 +8,15 @@
 //!
 //! Numbers are big-endian. A reader ignores sections that it does not know, so adding one needs no new version.
 
+mod merge;
+mod views;
+
 use std::collections::BTreeMap;
 
 use crate::config::Options;
 use crate::os::Event;
 use crate::prelude::*;
+pub use merge::{Merged, merge};
 
 const MAGIC: &[u8] = b"SPELSAVE";
 const VERSION: u16 = 1;
@@ -91,7 +95,17 @@ pub fn path_of(options: &Options, name: &str) -> String {
 pub fn store(os: &mut Context, name: &str, sections: &Sections) {
     let bytes = encode(sections);
     os.state.saved.insert(name.into(), bytes.clone());
+    // A guest can save hundreds of times in a frame, and only the last version is wanted.
+    os.events.retain(|event| !matches!(event, Event::Save { name: earlier, .. } if earlier == name));
     os.events.push(Event::Save { name: name.into(), bytes });
+}
+
+/// The guest has looked at a save, so its run may depend on what that held.
+pub fn note_read(os: &mut Context, name: &str) {
+    let is_noted = |event: &Event| matches!(event, Event::SaveRead { name: noted } if noted == name);
+    if os.options.saves.contains_key(name) && !os.events.iter().rev().any(is_noted) {
+        os.events.push(Event::SaveRead { name: name.into() });
+    }
 }
 
 /// The fault for a file whose container or sections make no sense.

@@ -1,0 +1,109 @@
+//! Which game a run is of. A disc or a boot floppy is known by its content, and anything else by its place.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+use spellbound_emu::Media;
+use spellbound_media::text::hex;
+use spellbound_media::{Adf, Disc, Lba, Start, latin1};
+
+use super::names::file_name;
+
+const VOLUME_DESCRIPTOR: u32 = 16;
+/// The first 2 MB of a volume have its descriptor, its directories with every file's size and date, and its first files.
+const IDENTIFYING_SECTORS: u32 = 1024;
+const MAX_LABEL_LEN: usize = 60;
+
+pub struct Game {
+    /// The name of its folder of saves.
+    pub folder: String,
+    /// The name that folder had when it followed from the volume's name, which several games could share.
+    pub old_folder: Option<String>,
+    pub place: Option<Place>,
+}
+
+pub struct Place {
+    pub path: PathBuf,
+    /// Of the program or the boot script, by which to guess that it has moved.
+    pub mark: String,
+}
+
+/// So many bytes of a SHA-256, in hex.
+pub fn mark(bytes: impl AsRef<[u8]>, length: usize) -> String {
+    hex(&Sha256::digest(bytes)[..length])
+}
+
+/// The same path, however it is spelled or linked to.
+pub fn real_path(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
+impl Game {
+    pub fn named(folder: &str) -> Self {
+        Self { folder: folder.into(), old_folder: None, place: None }
+    }
+
+    /// `media` is what was opened, with the path that the user gave for it.
+    pub fn of(media: Option<(&Path, &Media)>) -> Self {
+        let Some((path, media)) = media else { return Self::named("no-disc") };
+        if crate::media::is_demo(path) {
+            // The demo disc changes between releases, and keeps its saves through them.
+            return Self::named("demo");
+        } else if media.floppy().is_some() {
+            return Self::named(&short_name(media));
+        }
+        let name = if let Start::Program(program) = media.start() { program.name() } else { media.volume().name() };
+        let label: String = file_name(&latin1::decode(name)).chars().take(MAX_LABEL_LEN).collect();
+        let old_folder = Some(short_name(media));
+        if let Some(disc) = media.disc() {
+            return Self { folder: format!("{label}-{}", disc_mark(disc)), old_folder, place: None };
+        }
+        // A folder that only wraps the game's own is named by the inner one.
+        let path = fs::canonicalize(media.name())
+            .ok()
+            .filter(|inner| inner.starts_with(real_path(path)))
+            .unwrap_or_else(|| real_path(path));
+        let folder = format!("{label}-at-{}", mark(path.as_os_str().as_encoded_bytes(), 8));
+        Self { folder, old_folder, place: Some(Place { path, mark: mark(first_file(media), 8) }) }
+    }
+}
+
+/// The volume's name and, for a disc or a floppy, a short mark that is the same in every container.
+pub fn short_name(media: &Media) -> String {
+    // A floppy with no volume is named after its file, which the user may rename.
+    let name =
+        if media.floppy().is_some() { "floppy".into() } else { file_name(&latin1::decode(media.volume().name())) };
+    let descriptor = media.disc().and_then(|disc| disc.read_data(Lba(VOLUME_DESCRIPTOR)).ok());
+    match descriptor.as_ref().map(|sector| &sector[..]).or(media.floppy().map(Adf::bytes)) {
+        Some(bytes) => format!("{name}-{}", mark(bytes, 4)),
+        None => name,
+    }
+}
+
+/// Containers pad a disc differently, so nothing past the end of its volume counts.
+fn disc_mark(disc: &Disc) -> String {
+    /// Where ISO 9660 has the volume's size in sectors.
+    const VOLUME_SPACE_SIZE: usize = 80;
+    let descriptor = disc.read_data(Lba(VOLUME_DESCRIPTOR)).ok();
+    let size =
+        descriptor.and_then(|it| it.get(VOLUME_SPACE_SIZE..)?.first_chunk().copied()).map_or(0, u32::from_le_bytes);
+    let sectors = VOLUME_DESCRIPTOR..size.clamp(VOLUME_DESCRIPTOR + 1, IDENTIFYING_SECTORS);
+    let mut hash = Sha256::new();
+    // A dump may lack the empty sectors at the end.
+    for sector in sectors.filter_map(|lba| disc.read_data(Lba(lba)).ok()).filter(|it| it.iter().any(|&byte| byte != 0))
+    {
+        hash.update(&sector[..]);
+    }
+    hex(&hash.finalize()[..8])
+}
+
+/// The start of the program or of the boot script.
+fn first_file(media: &Media) -> Vec<u8> {
+    let file =
+        if let Start::Program(program) = media.start() { Some(program.clone()) } else { media.boot_script().ok() };
+    let mut bytes = vec![0; 1 << 16];
+    let length = file.and_then(|file| media.volume().read_at(&file, 0, &mut bytes).ok());
+    bytes.truncate(length.unwrap_or(0));
+    bytes
+}

@@ -1,0 +1,45 @@
+//! The saves as the guest has them at any moment, for the machine to ask for between instructions.
+
+use super::{NVRAM_ITEMS, RAM_DRIVE, encode};
+use crate::dos::{ram_drive, unfinished};
+use crate::os::{Os, State};
+
+impl Os {
+    /// The state, unless no process is left, in which case no open file is half written.
+    fn writers(&self) -> Option<&State> {
+        Some(self.state()).filter(|state| !state.no_process_left)
+    }
+
+    /// The save of each RAM drive that may differ from its last [`Event::Save`](crate::Event::Save), since a file is
+    /// open on it. `now` is the colour clock.
+    pub fn unsaved_ram_drives(&self, now: u64) -> Vec<(String, Vec<u8>)> {
+        let volumes = ram_drive::volumes(&self.state().dos, self.writers().map(|_| now), true);
+        volumes.map(|(name, sections)| (name, encode(&sections))).collect()
+    }
+
+    /// The save of every RAM drive, as the guest has it or would find it. A later entry overrides one of its name.
+    pub fn ram_drives(&self, now: u64) -> Vec<(String, Vec<u8>)> {
+        let stored = self.options().saves.iter().chain(&self.state().saved);
+        let stored = stored.filter(|(name, _)| name.starts_with(RAM_DRIVE));
+        let mounted = ram_drive::volumes(&self.state().dos, self.writers().map(|_| now), false);
+        let mounted = mounted.map(|(name, sections)| (name, encode(&sections)));
+        stored.map(|(name, bytes)| (name.clone(), bytes.clone())).chain(mounted).collect()
+    }
+
+    /// The section in which `nonvolatile.library` has its items, if it has any.
+    pub fn nvram_items(&self) -> Option<&[u8]> {
+        self.state().devices.nonvolatile.sections.get(NVRAM_ITEMS).map(Vec::as_slice)
+    }
+
+    /// A number for each file that is half written on a floppy disk.
+    pub fn unfinished_files(&self, disk: u8, now: u64) -> Vec<u32> {
+        let files = self.writers().into_iter().flat_map(|state| unfinished::on_floppy(&state.dos, disk, now));
+        files.map(|(id, ..)| id.0).collect()
+    }
+
+    /// That disk's image with those files as they were before, if they still fit.
+    pub fn without_unfinished_files(&self, disk: u8, now: u64, image: &[u8]) -> Option<Vec<u8>> {
+        let files = unfinished::on_floppy(&self.writers()?.dos, disk, now);
+        unfinished::put_back(image, files.map(|(_, path, original)| (path, original)))
+    }
+}
