@@ -9,6 +9,7 @@ mod containers;
 mod debugger;
 mod demo;
 mod discs;
+mod files;
 mod floppy;
 mod fuzzed;
 mod gdb;

@@ -1,12 +1,13 @@
 //! The options that change how the built-in OS boots, and that get an owner past a gap in it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use spellbound_emu::{OsOptions, Stub};
 use spellbound_media::text::signed_number;
 
-use crate::failure::{Failure, read_named_file};
+use crate::failure::Failure;
+use crate::text_file::{TextKind, read_text};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Getting past a gap")]
@@ -53,7 +54,7 @@ impl BootOptions {
     }
 
     pub fn apply(&self, os: &mut OsOptions) -> Result<(), Failure> {
-        os.startup = self.startup.as_deref().map(read_named_file).transpose()?;
+        os.startup = self.startup.as_deref().map(boot_script).transpose()?;
         os.start.clone_from(&self.start);
         os.skip.clone_from(&self.skip);
         os.builtin.clone_from(&self.builtin);
@@ -85,6 +86,11 @@ fn stub(text: &str) -> Result<Stub, &'static str> {
         })
     };
     parse().ok_or("write a library, an offset and a 32-bit value, such as intuition.library:-678=0")
+}
+
+/// The Amiga's control sequence introducer, `$9B`, is a quotation mark in Windows Latin text.
+fn boot_script(path: &Path) -> Result<Vec<u8>, Failure> {
+    Ok(read_text(path, TextKind::BOOT_SCRIPT)?.replace('\u{203A}', "\u{9B}").into_bytes())
 }
 
 #[cfg(test)]

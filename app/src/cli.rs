@@ -12,6 +12,7 @@ use crate::inspect::InspectOptions;
 use crate::ls::LsOptions;
 use crate::picture::PictureOptions;
 use crate::run::RunOptions;
+use crate::streams;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -97,20 +98,27 @@ pub fn grammar() -> clap::Command {
     Cli::command()
 }
 
-/// Exits with status 2 on bad usage, and with 0 after `--help` or `--version`.
-pub fn parse() -> Result<Command, Failure> {
+/// Exits with status 2 on bad usage. There is no command after `--help` or `--version`.
+pub fn parse() -> Result<Option<Command>, Failure> {
     match Cli::try_parse() {
-        Ok(Cli { command: Some(command), .. }) => Ok(command),
+        Ok(Cli { command: Some(command), .. }) => Ok(Some(command)),
         Ok(Cli { run, .. }) => {
-            run.media.as_deref().and_then(stray_word).map_or_else(|| Ok(Command::Run(Box::new(run))), Err)
+            run.media.as_deref().and_then(stray_word).map_or_else(|| Ok(Some(Command::Run(Box::new(run)))), Err)
         }
         Err(error) if error.kind() == ErrorKind::UnknownArgument => {
             let lenient = grammar().ignore_errors(true).try_get_matches().ok();
             let media = lenient.as_ref().and_then(|matches| matches.get_one::<PathBuf>("media"));
-            Err(media.and_then(|media| stray_word(media)).unwrap_or_else(|| error.exit()))
+            Err(media.and_then(|media| stray_word(media)).unwrap_or_else(|| exit_with(&error)))
         }
-        Err(error) => error.exit(),
+        Err(error) if error.use_stderr() => exit_with(&error),
+        Err(help) => streams::stdout_still_read(help.print()).map(|_| None),
     }
+}
+
+/// The message quotes the user's words, which may be the names of files.
+fn exit_with(error: &clap::Error) -> ! {
+    error.render().to_string().lines().for_each(|line| _ = streams::log(line));
+    std::process::exit(Failure::BAD_INPUT.into())
 }
 
 /// A word that was taken for MEDIA, names no file, and looks like a command.

@@ -1,9 +1,13 @@
 //! Why a command failed, and the exit status that says so.
 
 use std::fmt::Display;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+
+use spellbound_media::text::printable;
+
+use crate::output::{Role, note_input};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -19,13 +23,16 @@ pub enum Failure {
 }
 
 impl Failure {
+    /// The exit status of [`Failure::Input`].
+    pub const BAD_INPUT: u8 = 2;
+
     pub fn input(message: impl Display) -> Self {
         Self::Input(message.to_string())
     }
 
     /// Bad input, in this file.
     pub fn about(file: &Path, cause: impl Display) -> Self {
-        Self::Input(format!("{}: {cause}", file.display()))
+        Self::Input(format!("{}: {cause}", printable(&file.to_string_lossy())))
     }
 
     pub fn unreadable(file: &Path, error: &io::Error) -> Self {
@@ -35,19 +42,20 @@ impl Failure {
     pub fn status(&self) -> u8 {
         match self {
             Self::Modified(_) => 1,
-            Self::Input(_) => 2,
+            Self::Input(_) => Self::BAD_INPUT,
             Self::Guest(_) => 3,
         }
     }
 }
 
-/// The whole of a file that the user named.
-pub fn read_named_file(path: &Path) -> Result<Vec<u8>, Failure> {
-    fs::read(path).map_err(|error| Failure::unreadable(path, &error))
+/// No more than so many bytes of a file that the user named. From now on no output may replace it.
+pub fn read_start(path: &Path, most: u64) -> Result<Vec<u8>, Failure> {
+    read_as(path, Role::Input, most)
 }
 
-/// As [`read_named_file`], and no more than so many bytes of it.
-pub fn read_start(path: &Path, most: u64) -> Result<Vec<u8>, Failure> {
+/// As [`read_start`], for a file in this role.
+pub fn read_as(path: &Path, role: Role, most: u64) -> Result<Vec<u8>, Failure> {
+    note_input(path, role);
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes));
     read.map(|_| bytes).map_err(|error| Failure::unreadable(path, &error))

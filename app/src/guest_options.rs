@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use spellbound_emu::{Config, CpuModel, Machine, Media, Model, Rom, VideoStandard};
+use spellbound_emu::{Config, CpuModel, Media, Model, Rom, VideoStandard};
 
 use crate::boot_options::BootOptions;
 use crate::failure::Failure;
 use crate::floppy_options::FloppyOptions;
 use crate::identity::IdentityOptions;
-use crate::output::{self, OutputFile};
 
 #[derive(Args, Clone)]
 #[command(args_override_self = true)]
@@ -130,19 +129,6 @@ impl GuestOptions {
         other.boot.start = None;
         other.floppy.disks.clear();
         other
-    }
-
-    /// Checks a command's own output files, which must not be the run's files, one of `inputs`, or each other.
-    pub fn outputs<'a, const N: usize>(
-        &'a self,
-        machine: &'a Machine,
-        inputs: impl IntoIterator<Item = &'a Path>,
-        paths: [&Option<PathBuf>; N],
-    ) -> Result<[Option<OutputFile>; N], Failure> {
-        let read = [&self.rom, &self.ext_rom, &self.input, &self.load_state, &self.boot.startup].into_iter().flatten();
-        let read = read.chain(&self.floppy.disks).chain(machine.media().into_iter().flat_map(Media::host_files));
-        let written = [&self.screenshot, &self.save_state, &self.wav, &self.serial, &self.record_input];
-        output::all_besides(paths, read.map(PathBuf::as_path).chain(inputs), &written)
     }
 
     /// Reads the ROM, if there is one. The options that only the built-in OS heeds cannot go with it.

@@ -36,6 +36,7 @@ mod speaker;
 mod state;
 mod streams;
 mod text_file;
+mod text_lines;
 mod verify;
 mod wav;
 mod why;
@@ -45,16 +46,23 @@ mod window;
 use std::process::ExitCode;
 
 use cli::Command;
+use failure::Failure;
 
 fn main() -> ExitCode {
-    ExitCode::from(signals::start().and_then(|()| cli::parse()).and_then(execute).unwrap_or_else(|failure| {
+    let report = |failure: Failure| {
         streams::say(&failure);
         failure.status()
-    }))
+    };
+    let outcome = signals::start().and_then(|()| cli::parse()).and_then(|command| command.map_or(Ok(0), execute));
+    let status = outcome.unwrap_or_else(report).max(output::finish().map_or_else(report, |()| 0));
+    ExitCode::from(if streams::has_lost_a_message() { status.max(Failure::BAD_INPUT) } else { status })
 }
 
 /// Returns the exit status.
-fn execute(command: Command) -> Result<u8, failure::Failure> {
+fn execute(command: Command) -> Result<u8, Failure> {
+    if matches!(command, Command::Call(_) | Command::Debug(_) | Command::Replay(_)) {
+        output::expect_late_inputs();
+    }
     match command {
         Command::Run(options) => run::run(&options),
         Command::Call(options) => call::call(*options),

@@ -10,7 +10,7 @@ use spellbound_media::{Entry, Volume, latin1};
 
 use crate::failure::Failure;
 use crate::progress::Bar;
-use crate::streams;
+use crate::{output, streams};
 
 /// MEDIA as a command takes it, which may or may not allow it to be left out.
 pub trait Argument {
@@ -60,6 +60,7 @@ pub fn is_demo(path: &Path) -> bool {
 /// Opens it, and tells the user of its flaws.
 pub fn open(path: &Path) -> Result<Media, Failure> {
     let media = if is_demo(path) { demo::disc() } else { Media::open(path).map_err(Failure::input)? };
+    output::note_media(&media);
     for warning in media.warnings() {
         streams::say(format_args!("warning: {warning}"));
     }
@@ -79,6 +80,8 @@ pub fn open_checked(path: &Path) -> Result<Media, Failure> {
 /// Lays a folder over the media, and says what that changes. A ROM reads sectors, and so cannot see it.
 pub fn overlay(media: Media, folder: &Path, has_rom: bool) -> Result<Media, Failure> {
     let (patched, shown) = (media.with_overlay(folder).map_err(Failure::input)?, folder.display());
+    output::note_media(&patched);
+    output::guard_folder(folder);
     if has_rom {
         streams::say(format_args!(
             "warning: --overlay {shown} has no effect with --rom, which reads the media's own sectors; run without \

@@ -6,14 +6,15 @@ use spellbound_debug::Notes;
 use spellbound_emu::Media;
 use spellbound_libs_shim::NOTES;
 
-use crate::failure::{Failure, read_named_file};
+use crate::failure::Failure;
 use crate::streams;
+use crate::text_file::{TextKind, read_text};
 
 /// Reads the user's files, and warns of what does not fit the media.
 pub fn read(paths: &[PathBuf], media: Option<&Media>) -> Result<Notes, Failure> {
     let mut notes = Notes::default();
     for path in paths {
-        notes.add(&path.display().to_string(), &read_named_file(path)?).map_err(Failure::input)?;
+        notes.add(&path.display().to_string(), read_text(path, TextKind::NOTES)?.as_bytes()).map_err(Failure::input)?;
     }
     notes.misfits(media).into_iter().for_each(|misfit| streams::say(format_args!("warning: {misfit}")));
     Ok(notes)

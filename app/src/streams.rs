@@ -1,37 +1,50 @@
-//! Standard output and standard error. Nothing here panics when a reader has gone away.
+//! Standard output and standard error. Text is made printable here, whoever made it, and nothing panics when a reader
+//! has gone away.
 
-use std::fmt::Display;
+use std::borrow::Cow;
+use std::fmt::{Display, Write as _};
 use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use spellbound_media::latin1;
+use spellbound_media::text::is_unprintable;
 
 use crate::failure::Failure;
 use crate::progress;
 
+/// The Amiga's console takes this one character for ESC and `[`.
+const CSI: char = '\u{9B}';
+
+static HAS_LOST_A_MESSAGE: AtomicBool = AtomicBool::new(false);
+
 /// A message for the user.
 pub fn say(message: impl Display) {
-    log(format_args!("spellbound: {message}"));
+    write_stderr(printable_lines(&format!("spellbound: {message}\n")).as_bytes());
 }
 
-/// A line on standard error, in one write. Returns whether anybody is still reading.
+/// One line on standard error, in one write. Returns whether anybody is still reading.
 pub fn log(line: impl Display) -> bool {
-    let line = format!("{line}\n");
-    progress::give_way(&io::stderr(), line.as_bytes());
-    io::stderr().write_all(line.as_bytes()).is_ok()
+    write_stderr(printable_lines(&(line.to_string().replace('\n', "?") + "\n")).as_bytes())
 }
 
-/// Bytes on standard output, at once. Returns whether anybody is still reading.
-pub fn print(bytes: &[u8]) -> Result<bool, Failure> {
-    let mut out = io::stdout().lock();
-    progress::give_way(&out, bytes);
-    still_read(out.write_all(bytes).and_then(|()| out.flush()))
-        .map_err(|error| Failure::input(format!("standard output cannot be written: {error}")))
+/// Whether a write to standard error has failed, which only the exit status can tell.
+pub fn has_lost_a_message() -> bool {
+    HAS_LOST_A_MESSAGE.load(Ordering::Relaxed)
 }
 
-/// What the guest printed. A terminal is sent its Latin-1 as UTF-8; a file or a pipe gets the bytes themselves.
+/// Text or JSON on standard output, at once. Returns whether anybody is still reading.
+pub fn print(text: &[u8]) -> Result<bool, Failure> {
+    write_stdout(printable_lines(&String::from_utf8_lossy(text)).as_bytes())
+}
+
+/// What the guest printed or sent, or one of its files. A file or a pipe gets the bytes themselves.
 pub fn print_console(bytes: &[u8]) -> Result<bool, Failure> {
-    if bytes.is_ascii() || !io::stdout().is_terminal() {
-        return print(bytes);
-    }
-    print(spellbound_media::latin1::decode(bytes).as_bytes())
+    write_stdout(&console_text(&io::stdout(), bytes))
+}
+
+/// As [`print_console`], on standard error.
+pub fn log_console(bytes: &[u8]) -> bool {
+    write_stderr(&console_text(&io::stderr(), bytes))
 }
 
 /// A closed pipe is no error: the reader has all that it wants.
@@ -40,4 +53,49 @@ pub fn still_read(written: io::Result<()>) -> io::Result<bool> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
         other => other.map(|()| true),
     }
+}
+
+/// As [`still_read`], for a write to standard output.
+pub fn stdout_still_read(written: io::Result<()>) -> Result<bool, Failure> {
+    still_read(written).map_err(|error| Failure::input(format!("standard output cannot be written: {error}")))
+}
+
+fn write_stdout(bytes: &[u8]) -> Result<bool, Failure> {
+    let mut out = io::stdout().lock();
+    progress::give_way(&out, bytes);
+    stdout_still_read(out.write_all(bytes).and_then(|()| out.flush()))
+}
+
+fn write_stderr(bytes: &[u8]) -> bool {
+    progress::give_way(&io::stderr(), bytes);
+    still_read(io::stderr().write_all(bytes)).unwrap_or_else(|_| {
+        HAS_LOST_A_MESSAGE.store(true, Ordering::Relaxed);
+        false
+    })
+}
+
+/// A terminal is sent the guest's Latin-1 as UTF-8, without its escape sequences.
+fn console_text<'a>(stream: &impl IsTerminal, bytes: &'a [u8]) -> Cow<'a, [u8]> {
+    if !stream.is_terminal() {
+        return bytes.into();
+    }
+    let text = latin1::decode(bytes).replace(CSI, "\x1b[").replace('\r', "");
+    printable_lines(&anstream::adapter::strip_str(&text).to_string()).into_owned().into_bytes().into()
+}
+
+/// Lines and tabs stay. JSON holds controls above ASCII's unescaped, so those are spelt as it would escape them.
+fn printable_lines(text: &str) -> Cow<'_, str> {
+    let is_barred = |character: char| is_unprintable(character) && !matches!(character, '\n' | '\t');
+    if !text.contains(is_barred) {
+        return text.into();
+    }
+    let mut printable = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            _ if !is_barred(character) => printable.push(character),
+            ..' ' => printable.push('?'),
+            _ => _ = write!(printable, "\\u{:04x}", u32::from(character)),
+        }
+    }
+    printable.into()
 }

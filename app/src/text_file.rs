@@ -1,37 +1,83 @@
 //! The one reader of the text files that a user gives.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use spellbound_media::text::decode;
+use spellbound_media::text::{decode, printable};
 
 use crate::failure::Failure;
+use crate::output::{Kind, Role, note_input};
+use crate::text_lines::TextLines;
+
+const BUFFER: usize = 1 << 16;
 
 /// A kind of text file, with the most megabytes that one may have.
 #[derive(Clone, Copy)]
 pub struct TextKind {
     name: &'static str,
     max_megabytes: u64,
+    role: Role,
 }
 
 impl TextKind {
+    pub const BATCH: Self = Self::new("a file of calls or results", 512);
+    pub const BLIT_CASE: Self = Self::new("a blit's test case", 64);
+    pub const BOOT_SCRIPT: Self = Self::new("a boot script", 1);
+    pub const CALL_SCRIPT: Self = Self::new("a call script", 16);
     #[cfg(feature = "desktop")]
-    pub const CONTROLS: Self = Self { name: "a controls file", max_megabytes: 1 };
-    pub const INPUT_SCRIPT: Self = Self { name: "an input script", max_megabytes: 256 };
-    pub const MANIFEST: Self = Self { name: "a manifest", max_megabytes: 4 };
+    pub const CONTROLS: Self = Self::new("a controls file", 1);
+    pub const DEBUGGER_SCRIPT: Self = Self::new("a debugger script", 16);
+    pub const INPUT_SCRIPT: Self = Self::new("an input script", 128);
+    pub const MANIFEST: Self = Self { role: Role::Earlier(Kind::Manifest), ..Self::new("a manifest", 4) };
+    pub const NOTES: Self = Self::new("a notes file", 16);
+    pub const PALETTE: Self = Self::new("a list of colours", 1);
+
+    const fn new(name: &'static str, max_megabytes: u64) -> Self {
+        Self { name, max_megabytes, role: Role::Input }
+    }
+
+    fn open(self, path: &Path) -> Result<File, Failure> {
+        note_input(path, self.role);
+        let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
+        let (size, file) = opened.map_err(|error| Failure::unreadable(path, &error))?;
+        self.validate_size(path, size).map(|()| file)
+    }
+
+    fn validate_size(self, path: &Path, size: u64) -> Result<(), Failure> {
+        match size > self.max_megabytes << 20 {
+            true => {
+                Err(Failure::about(path, format!("too large for {}, at over {} MB", self.name, self.max_megabytes)))
+            }
+            false => Ok(()),
+        }
+    }
+
+    /// The text of a file that has been read already.
+    pub fn decode(self, path: &Path, bytes: &[u8]) -> Result<String, Failure> {
+        self.validate_size(path, bytes.len() as u64)?;
+        decode(bytes).map_err(|cause| Failure::about(path, format_args!("{cause}; {} was expected", self.name)))
+    }
 }
 
 /// The file's text, with every line ending as `\n`.
 pub fn read_text(path: &Path, kind: TextKind) -> Result<String, Failure> {
-    let (TextKind { name, max_megabytes }, mut bytes) = (kind, Vec::new());
-    let (max_bytes, unreadable) = (max_megabytes << 20, |error| Failure::unreadable(path, &error));
-    let file = File::open(path).map_err(unreadable)?;
     // A pipe or a device has no size to ask for, so the reading is bounded too.
-    if file.metadata().map_err(unreadable)?.len() > max_bytes
-        || file.take(max_bytes + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > max_bytes
-    {
-        return Err(Failure::about(path, format_args!("too large for {name}, at over {max_megabytes} MB")));
-    }
-    decode(&bytes).map_err(|cause| Failure::about(path, format_args!("{cause}; {name} was expected")))
+    let (mut file, mut bytes) = (kind.open(path)?.take((kind.max_megabytes << 20) + 1), Vec::new());
+    file.read_to_end(&mut bytes).map_err(|error| Failure::unreadable(path, &error))?;
+    kind.decode(path, &bytes)
+}
+
+/// As [`read_text`], a line at a time. `-` is standard input.
+pub fn read_lines(path: &Path, kind: TextKind) -> Result<TextLines, Failure> {
+    Ok(match path.as_os_str() == "-" {
+        true => TextLines::new(standard_input(), BufReader::with_capacity(BUFFER, io::stdin())),
+        false => TextLines::new(printable(&path.to_string_lossy()), BufReader::with_capacity(BUFFER, kind.open(path)?)),
+    })
+}
+
+/// Its name, for messages. A file that the shell has opened for it is an input like any other.
+pub fn standard_input() -> String {
+    note_input(Path::new("/dev/stdin"), Role::Input);
+    "standard input".into()
 }

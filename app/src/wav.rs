@@ -7,6 +7,7 @@ use spellbound_emu::SAMPLE_RATE;
 
 use crate::failure::Failure;
 use crate::output::OutputFile;
+use crate::streams::still_read;
 
 const HEADER: u32 = 44;
 /// The most data that the header can count, which lasts 6.7 hours. A pipe's header claims this much.
@@ -20,16 +21,17 @@ pub struct Wav {
 
 impl Wav {
     pub fn create(name: OutputFile) -> Result<Self, Failure> {
-        let file = name.write(&header(if name.target().is_some() { 0 } else { MOST }))?;
+        let file = name.stream(&header(if name.target().is_some() { 0 } else { MOST }))?;
         Ok(Self { name, file, bytes: 0 })
     }
 
-    pub fn append(&mut self, samples: &[[i16; 2]]) -> Result<(), Failure> {
+    /// Returns whether anybody is still reading.
+    pub fn append(&mut self, samples: &[[i16; 2]]) -> Result<bool, Failure> {
         let data: Vec<u8> = samples.as_flattened().iter().flat_map(|sample| sample.to_le_bytes()).collect();
         let total = u32::try_from(data.len()).ok().and_then(|more| self.bytes.checked_add(more));
         self.bytes =
             total.filter(|&total| total <= MOST).ok_or_else(|| self.name.failure("a WAV file ends at 4 GB"))?;
-        self.write(&data).map_err(|error| self.name.failure(error))
+        still_read(self.write(&data)).map_err(|error| self.name.failure(error))
     }
 
     fn write(&mut self, data: &[u8]) -> io::Result<()> {

@@ -23,6 +23,8 @@ mod output;
 mod saves;
 #[path = "../../app/src/text_file.rs"]
 mod text_file;
+#[path = "../../app/src/text_lines.rs"]
+mod text_lines;
 #[path = "../../tests/fuzzed/texts.rs"]
 mod texts;
 

@@ -9,9 +9,10 @@ use spellbound_debug::blits::Logged;
 use spellbound_emu::{Blit, Model};
 
 use super::entry;
-use crate::failure::{Failure, read_named_file};
+use crate::failure::Failure;
 use crate::output::OutputFile;
 use crate::streams;
+use crate::text_file::{TextKind, read_text};
 
 const FORMAT: &str = "spellbound-blit";
 const VERSION: u64 = 1;
@@ -71,7 +72,7 @@ pub fn export(file: &OutputFile, model: Model, logged: &Logged) -> Result<(), Fa
 /// Returns the exit status.
 pub fn replay(path: &Path, as_json: bool) -> Result<u8, Failure> {
     let (model, blit, before, after) =
-        parse(&read_named_file(path)?).map_err(|cause| Failure::input(format!("{}: {cause}", path.display())))?;
+        parse(&read_text(path, TextKind::BLIT_CASE)?).map_err(|cause| Failure::about(path, cause))?;
     let written = model.run_blit(&blit, &before);
     let addresses: BTreeSet<u32> = written.keys().chain(after.keys()).copied().collect();
     let left_by = |words: &Words, address| words.get(&address).or(before.get(&address)).copied().unwrap_or(0);
@@ -98,8 +99,8 @@ pub fn replay(path: &Path, as_json: bool) -> Result<u8, Failure> {
     Ok((differing != 0).into())
 }
 
-fn parse(file: &[u8]) -> Result<(Model, Blit, Words, Words), String> {
-    let json: Value = serde_json::from_slice(file).map_err(|error| format!("it is not a blit's test case: {error}"))?;
+fn parse(file: &str) -> Result<(Model, Blit, Words, Words), String> {
+    let json: Value = serde_json::from_str(file).map_err(|error| format!("it is not a blit's test case: {error}"))?;
     match (json["format"].as_str(), json["version"].as_u64()) {
         (Some(FORMAT), Some(VERSION)) => {}
         (Some(FORMAT), Some(newer @ 2..)) => {

@@ -14,6 +14,7 @@ use spellbound_emu::{Machine, Step};
 use crate::failure::Failure;
 use crate::frames::Frames;
 use crate::guest_options::GuestOptions;
+use crate::output::{Kind, OutputFile};
 use crate::report::Report;
 use crate::session::Session;
 use crate::streams;
@@ -76,8 +77,9 @@ pub fn blits(options: &BlitsOptions) -> Result<u8, Failure> {
     let Some(frames) = options.frames else {
         return options.replay.as_deref().map_or(Ok(0), |path| case::replay(path, options.json));
     };
+    let export = OutputFile::check_option(options.export.as_deref(), Kind::BlitCase, "--export")?;
+    let report = OutputFile::check_option(options.report.as_deref(), Kind::Report, "--report")?;
     let (mut machine, mut session) = Session::start(&options.guest, &options.media, |_| ())?;
-    let [export, report] = options.guest.outputs(&machine, [], [&options.export, &options.report])?;
     if machine.frames() > frames.last {
         let (next, last) = (machine.frames(), frames.last);
         return Err(Failure::input(format!("the state goes on from frame {next}, which is after {last}")));

@@ -1,7 +1,5 @@
 //! `--batch`: a call for each line of JSON, each from the same state.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use serde_json::Value;
@@ -14,62 +12,41 @@ use super::request::Request;
 use crate::failure::Failure;
 use crate::progress::Bar;
 use crate::streams;
+use crate::text_file::{TextKind, read_lines};
+use crate::text_lines::TextLines;
 
 const BUFFER: usize = 1 << 16;
-/// Room for all of chip RAM in hexadecimal, several times over.
-const LONGEST_LINE: u64 = 32 << 20;
 
 /// The lines of a file or of standard input, but for blank ones.
-pub struct Lines {
-    name: String,
-    reader: BufReader<Box<dyn Read>>,
-    line: Vec<u8>,
-    number: u64,
-}
+pub struct Lines(TextLines);
 
 impl Lines {
     pub fn open(path: &Path) -> Result<Self, Failure> {
-        let (name, source): (_, Box<dyn Read>) = match path.as_os_str() == "-" {
-            true => ("standard input".into(), Box::new(io::stdin())),
-            false => {
-                let name = path.display().to_string();
-                let file = File::open(path).map_err(|error| Failure::unreadable(Path::new(&name), &error))?;
-                (name, Box::new(file))
-            }
-        };
-        Ok(Self { name, reader: BufReader::with_capacity(BUFFER, source), line: Vec::new(), number: 0 })
+        read_lines(path, TextKind::BATCH).map(Self)
     }
 
     /// The file and the line that was read last.
     pub fn place(&self) -> String {
-        format!("{} line {}", self.name, self.number)
+        self.0.place()
     }
 
     /// The next line's value, or why it has none.
     pub fn next(&mut self) -> Result<Option<Result<Value, String>>, Failure> {
+        let blame = |error: serde_json::Error| format!("not JSON: {}", error.to_string().replace("line 1 ", ""));
         loop {
-            self.line.clear();
-            let read = self.reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut self.line);
-            if read.map_err(|error| Failure::unreadable(Path::new(&self.name), &error))? == 0 {
-                return Ok(None);
-            }
-            self.number += 1;
-            if self.line.len() as u64 == LONGEST_LINE {
-                return Err(Failure::input(format!("{} is too long to be a line of JSON", self.place())));
-            }
-            let line = self.line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&self.line).trim_ascii();
-            if !line.is_empty() {
-                let blame =
-                    |error: serde_json::Error| format!("not JSON: {}", error.to_string().replace("line 1 ", ""));
-                return Ok(Some(serde_json::from_slice(line).map_err(blame)));
+            match self.0.next()? {
+                None => return Ok(None),
+                Some(Err(cause)) => return Ok(Some(Err(cause.into()))),
+                Some(Ok(line)) if line.trim().is_empty() => {}
+                Some(Ok(line)) => return Ok(Some(serde_json::from_str(line.trim()).map_err(blame))),
             }
         }
     }
+}
 
-    /// Whether the next line may keep us waiting.
-    fn is_drained(&self) -> bool {
-        !self.reader.buffer().trim_ascii_start().contains(&b'\n')
-    }
+/// Whether a line looks like one of a batch.
+pub fn is_request(line: &str) -> bool {
+    line.starts_with('{') && ["\"reg\"", "\"push\"", "\"block\""].iter().any(|key| line.contains(key))
 }
 
 /// Returns the exit status.
@@ -111,7 +88,7 @@ pub fn run(
             if let Some(expected) = &mut expected {
                 difference = expected.check(&out[written..])?;
             }
-            if out.len() >= BUFFER || lines.is_drained() {
+            if out.len() >= BUFFER || lines.0.is_drained() {
                 // A comparison goes on for its verdict when nobody reads the results.
                 if !streams::print(&out)? && expected.is_none() {
                     break;

@@ -7,7 +7,7 @@ use spellbound_emu::ADDRESS_SPACE;
 
 use super::expression::Scope;
 use crate::failure::Failure;
-use crate::output::OutputFile;
+use crate::output::{Kind, OutputFile};
 use crate::streams;
 
 /// The address and length of `@NAME`.
@@ -21,14 +21,14 @@ pub fn save(scope: Scope, file: &str, address: &str, length: Option<&str>) -> Re
         Some(length) => scope.sized(length, 4).and_then(|length| read(scope, address, length as usize)),
         None => whole_block(scope, address).map(|(address, length)| scope.read(address, length)),
     };
-    write(scope, file, &bytes.map_err(Failure::Input)?)
+    write(file, Kind::Memory, &bytes.map_err(Failure::Input)?)
 }
 
 pub fn picture(scope: Scope, file: &str, address: &str, shape: &str, colours: Option<&str>) -> Result<(), Failure> {
     let shape: Bitplanes = shape.parse().map_err(Failure::input)?;
     let indexed = shape.decode(&read(scope, address, shape.size()).map_err(Failure::Input)?).map_err(Failure::input)?;
     let palette = colours.map(|text| palette(scope, text, 1 << shape.dimensions().2)).transpose();
-    write(scope, file, &indexed.to_png(palette.map_err(Failure::Input)?.as_ref()))
+    write(file, Kind::Picture, &indexed.to_png(palette.map_err(Failure::Input)?.as_ref()))
 }
 
 fn palette(scope: Scope, text: &str, colours: usize) -> Result<Palette, String> {
@@ -52,10 +52,13 @@ fn read(scope: Scope, address: &str, length: usize) -> Result<Vec<u8>, String> {
     Ok(scope.read(scope.sized(address, 4)?, length))
 }
 
-fn write(scope: Scope, name: &str, bytes: &[u8]) -> Result<(), Failure> {
-    let file = OutputFile::check(Path::new(name))?;
-    scope.machine.media().map_or(Ok(()), |media| file.spare(media))?;
-    file.write(bytes)?;
+/// The file that [`save`] or [`picture`] would write.
+pub fn check(name: &str, kind: Kind) -> Result<OutputFile, Failure> {
+    OutputFile::check(Path::new(name), kind, if kind == Kind::Picture { "a picture of memory" } else { "a dump" })
+}
+
+fn write(name: &str, kind: Kind, bytes: &[u8]) -> Result<(), Failure> {
+    check(name, kind)?.write(bytes)?;
     streams::say(format_args!("wrote {name}"));
     Ok(())
 }

@@ -23,10 +23,12 @@ use crate::guest_options::GuestOptions;
 use crate::session::Session;
 use crate::signals::EndAtOnce;
 use crate::streams;
+pub use batch::is_request;
 use bench::Bench;
 use expect::Expected;
 use request::Request;
 use script::Script;
+pub use script::is_statement;
 use step::Stepping;
 
 pub const AFTER_HELP: &str = "\

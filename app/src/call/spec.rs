@@ -1,12 +1,13 @@
 //! What a block holds: `w:1,2/zero:8/file:data.bin`.
 
-use std::fs::File;
-use std::io::Read;
+use std::path::Path;
 
 use spellbound_emu::call::read_file;
 use spellbound_media::latin1;
 
 use super::expression::Scope;
+use crate::failure::read_as;
+use crate::output::{Kind, Role};
 
 /// All the chip RAM of the largest machine.
 const LARGEST_BLOCK: usize = 2 << 20;
@@ -43,9 +44,8 @@ pub fn bytes(spec: &str, scope: Scope) -> Result<Vec<u8>, String> {
             ("hex", _) => bytes.extend(from_hex(content).ok_or("hex: needs pairs of hexadecimal digits")?),
             ("text", _) => bytes.extend(latin1::encode(content).into_iter().chain([0])),
             ("file", _) => {
-                let read =
-                    File::open(content).and_then(|file| file.take(LARGEST_BLOCK as u64 + 1).read_to_end(&mut bytes));
-                read.map_err(|error| format!("{content}: cannot be read: {error}"))?;
+                let read = read_as(Path::new(content), Role::Earlier(Kind::Memory), LARGEST_BLOCK as u64 + 1);
+                bytes.extend(read.map_err(|failure| failure.to_string())?);
             }
             ("media", _) => {
                 let media = scope.machine.media().ok_or("the machine has no media")?;

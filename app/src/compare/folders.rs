@@ -10,7 +10,7 @@ use spellbound_debug::picture::PictureFile;
 
 use super::{CompareOptions, words, write_diff};
 use crate::failure::Failure;
-use crate::output;
+use crate::output::{self, Kind, OutputFile, Role};
 use crate::picture::load;
 use crate::progress::Bar;
 
@@ -19,6 +19,7 @@ const EXTENSIONS: [&str; 10] = ["png", "bmp", "ppm", "pgm", "pbm", "jpg", "jpeg"
 /// Returns the exit status.
 pub fn compare(options: &CompareOptions, mut rules: Options, folders: [&Path; 2]) -> Result<u8, Failure> {
     let (pairs, unpaired) = pair_up([frames(folders[0], options)?, frames(folders[1], options)?]);
+    pairs.iter().flatten().chain(&unpaired).for_each(|path| output::note_input(path, Role::Input));
     if let Some(diff) = &options.diff {
         output::make_folder(diff)?;
         if folders.iter().any(|folder| fs::canonicalize(folder).ok() == fs::canonicalize(diff).ok()) {
@@ -43,7 +44,8 @@ pub fn compare(options: &CompareOptions, mut rules: Options, folders: [&Path; 2]
         if !found.is_equal() {
             _ = writeln!(text, "{} and {}: {}", path_a.display(), path_b.display(), words::count(&found));
             let name = Path::new(path_a.file_name().unwrap_or_default()).with_extension("png");
-            let diff = options.diff.as_ref().map(|folder| output::besides(&folder.join(name), [])).transpose()?;
+            let diff = options.diff.as_ref().map(|folder| folder.join(name));
+            let diff = OutputFile::check_option(diff.as_deref(), Kind::Picture, "--diff")?;
             write_diff(diff.as_ref(), &found, &a)?;
             unequal += 1;
         }

@@ -26,9 +26,8 @@ pub fn compare(
     frames: Frames,
 ) -> Result<u8, Failure> {
     let capture = load_capture(options, capture_path)?;
+    let [diff, report] = options.outputs()?;
     let (mut machine, mut session) = Session::start(&options.guest, &media.map(Path::to_owned), |_| ())?;
-    let inputs = [capture_path].into_iter().chain(options.mask.as_deref());
-    let [diff, report] = options.guest.outputs(&machine, inputs, [&options.diff, &options.report])?;
     session.keep_stdout_clear(options.json);
     let (mut closest, mut past, mut address) = (Closest::new(&capture, rules), Past::new(&machine), None);
     let outcome = frames.each_remembered(&mut machine, &mut session, Some(&mut past), |frame, machine| {

@@ -15,7 +15,7 @@ use spellbound_debug::picture::{Bitplanes, Image, Indexed, Palette, PictureFile}
 use crate::failure::Failure;
 use crate::frames::Frames;
 use crate::guest_options::GuestOptions;
-use crate::output::{self, OutputFile};
+use crate::output::{Kind, OutputFile};
 use crate::picture::memory::{self, Address};
 use crate::picture::{PALETTE_HELP, PLANES_HELP, load};
 use crate::report::Report;
@@ -115,9 +115,8 @@ fn is_media(path: &Path) -> bool {
 }
 
 fn pictures(options: &CompareOptions, rules: &Options, paths: [&Path; 2]) -> Result<u8, Failure> {
-    let inputs = paths.into_iter().chain(options.mask.as_deref());
-    let [diff, report] = output::all_besides([&options.diff, &options.report], inputs, &[])?;
     let (a, b) = (options.load(paths[0])?, options.load(paths[1])?);
+    let [diff, report] = options.outputs()?;
     let found = spellbound_debug::compare::compare(&a, &b, rules).map_err(Failure::input)?;
     write_diff(diff.as_ref(), &found, &a)?;
     let names = paths.map(|path| path.display().to_string());
@@ -141,6 +140,12 @@ fn as_numbers(indexed: &Indexed) -> Image {
 }
 
 impl CompareOptions {
+    /// Those of --diff and --report.
+    fn outputs(&self) -> Result<[Option<OutputFile>; 2], Failure> {
+        let diff = OutputFile::check_option(self.diff.as_deref(), Kind::Picture, "--diff")?;
+        Ok([diff, OutputFile::check_option(self.report.as_deref(), Kind::Report, "--report")?])
+    }
+
     fn by_indices(&self) -> bool {
         self.indices || (self.planes.is_some() && self.palette.is_none())
     }

@@ -6,21 +6,20 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use spellbound_debug::History;
-use spellbound_debug::debugger::Host;
-use spellbound_emu::{Machine, Media};
+use spellbound_debug::debugger::{Host, TextFile};
+use spellbound_emu::Machine;
 
 use super::{Window, Wish};
-use crate::failure::{Failure, read_start};
-use crate::output::OutputFile;
+use crate::failure::Failure;
+use crate::output::{Kind, OutputFile};
 use crate::session::Session;
+use crate::text_file::{TextKind, read_text};
 use crate::{state, streams};
 
 pub struct Console<'a, 'f> {
     session: &'a mut Session,
     window: Option<&'f RefCell<dyn Window + 'f>>,
     wish: Wish,
-    /// No command may replace its files.
-    media: Option<Media>,
     /// Nobody reads our output.
     is_abandoned: bool,
     /// There is no prompt for Ctrl-C to go back to, so it ends the session.
@@ -32,13 +31,11 @@ pub struct Console<'a, 'f> {
 }
 
 impl<'a, 'f> Console<'a, 'f> {
-    pub fn new(session: &'a mut Session, machine: &Machine, window: Option<&'f RefCell<dyn Window + 'f>>) -> Self {
-        let media = machine.media().cloned();
+    pub fn new(session: &'a mut Session, window: Option<&'f RefCell<dyn Window + 'f>>) -> Self {
         Self {
             session,
             window,
             wish: Wish::GoOn,
-            media,
             is_abandoned: false,
             failure: None,
             gdb_interrupt: None,
@@ -96,14 +93,19 @@ impl Host for Console<'_, '_> {
     }
 
     fn read(&mut self, path: &str) -> Result<Vec<u8>, String> {
-        read_start(Path::new(path), state::LARGEST).map_err(|failure| failure.to_string())
+        state::read(Path::new(path)).map_err(|failure| failure.to_string())
+    }
+
+    fn read_text(&mut self, path: &str, kind: TextFile) -> Result<String, String> {
+        let kind = match kind {
+            TextFile::Notes => TextKind::NOTES,
+            TextFile::Script => TextKind::DEBUGGER_SCRIPT,
+        };
+        read_text(Path::new(path), kind).map_err(|failure| failure.to_string())
     }
 
     fn write(&mut self, path: &str, bytes: &[u8]) -> Result<(), String> {
-        let written = OutputFile::check(Path::new(path)).and_then(|file| {
-            self.media.iter().try_for_each(|media| file.spare(media))?;
-            file.write(bytes)
-        });
-        written.map(drop).map_err(|failure| failure.to_string())
+        let file = OutputFile::check(Path::new(path), Kind::of_bytes(bytes), "the debugger");
+        file.and_then(|file| file.write(bytes)).map(drop).map_err(|failure| failure.to_string())
     }
 }

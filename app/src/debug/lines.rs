@@ -1,6 +1,6 @@
 //! The lines that the user gives the debugger: edited at a terminal, or read from a pipe.
 
-use std::io::{self, BufRead, IsTerminal};
+use std::io::{self, IsTerminal};
 
 use rustyline::completion::{Completer, FilenameCompleter};
 use rustyline::error::ReadlineError;
@@ -11,12 +11,16 @@ use spellbound_debug::debugger::{Completions, Debugger};
 use crate::failure::Failure;
 use crate::signals::EndAtOnce;
 use crate::streams;
+use crate::text_file::standard_input;
+use crate::text_lines::TextLines;
 
 const PROMPT: &str = "(spellbound) ";
 
 pub struct Lines {
     /// Only at a terminal.
     editor: Option<Editor<Helper, MemHistory>>,
+    /// Only where it is no terminal.
+    pipe: Option<TextLines>,
     /// What an empty line means.
     again: String,
     /// While it is set, nothing looks at the session's signals, so SIGTERM ends the program at once.
@@ -35,13 +39,14 @@ impl Lines {
             Editor::with_history(config, MemHistory::new())
         });
         let is_waiting = EndAtOnce::on_terminate()?;
-        Ok(Self { editor: editor.transpose().map_err(unreadable)?, again: String::new(), is_waiting })
+        let pipe = editor.is_none().then(|| TextLines::new(standard_input(), io::stdin().lock()));
+        Ok(Self { editor: editor.transpose().map_err(unreadable)?, pipe, again: String::new(), is_waiting })
     }
 
     /// There is none once the input has ended.
     pub fn next(&mut self, debugger: &Debugger) -> Result<Option<String>, Failure> {
         self.is_waiting.set(true);
-        let line = if self.editor.is_some() { self.edited(debugger) } else { piped() };
+        let line = if let Some(pipe) = &mut self.pipe { piped(pipe) } else { self.edited(debugger) };
         self.is_waiting.set(false);
         line
     }
@@ -66,10 +71,11 @@ impl Lines {
     }
 }
 
-fn piped() -> Result<Option<String>, Failure> {
-    let mut line = Vec::new();
-    let length = io::stdin().lock().read_until(b'\n', &mut line).map_err(unreadable)?;
-    Ok((length != 0).then(|| String::from_utf8_lossy(&line).into_owned()))
+fn piped(pipe: &mut TextLines) -> Result<Option<String>, Failure> {
+    let line = pipe.next()?;
+    Ok(line.map(|line| {
+        line.inspect_err(|cause| streams::say(format_args!("{}: {cause}", pipe.place()))).unwrap_or_default()
+    }))
 }
 
 struct Helper(Completions);

@@ -115,7 +115,7 @@ pub struct Visited {
 pub fn visit(machine: &mut Machine, session: &mut Session, visit: Visit) -> Result<Visited, Failure> {
     session.store_saves(machine)?;
     let (frame_limit, tracing, notes) = (session.end(), session.traces_cpu(), session.notes());
-    let mut console = Console::new(session, machine, visit.window);
+    let mut console = Console::new(session, visit.window);
     let server = visit.gdb.map(gdb::Server::listen).transpose()?;
     console.gdb_interrupt = server.as_ref().map(|server| server.interrupt.clone());
     console.is_batch = visit.batch && server.is_none();

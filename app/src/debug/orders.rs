@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::{ArgMatches, Args, FromArgMatches};
 
-use crate::failure::{Failure, read_named_file};
+use crate::failure::Failure;
+use crate::text_file::{TextKind, read_text};
 
 /// A line, and what to say before its error.
 pub type Command = (String, String);
@@ -70,7 +71,7 @@ impl Order {
         Ok(match self {
             Self::Command(text) => text.lines().map(|line| (line.into(), format!("{}: ", line.trim()))).collect(),
             Self::Script(path) => {
-                let script = String::from_utf8_lossy(&read_named_file(path)?).into_owned();
+                let script = read_text(path, TextKind::DEBUGGER_SCRIPT)?;
                 script
                     .lines()
                     .zip(1..)

@@ -43,7 +43,7 @@ pub fn extract(options: &ExtractOptions) -> Result<(), Failure> {
     let media = media::open_checked(&options.media)?;
     let (volume, out) = (media.volume(), options.out.as_path());
     let Choice { entry, stream } = choose(&media, options)?;
-    let mut target = Target::new(&media, &options.media);
+    let mut target = Target::default();
     if entry.is_directory() {
         directory(&media, &entry, options, &mut target)?;
     } else {

@@ -3,14 +3,14 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf, is_separator};
 
 use spellbound_media::text::{counted, printable};
-use spellbound_media::{Entry, Media, Volume, latin1};
+use spellbound_media::{Entry, Volume, latin1};
 
 use crate::failure::Failure;
-use crate::output::{OutputFile, not_a_folder};
+use crate::output::{Kind, OutputFile, not_a_folder};
 use crate::{media, streams};
 
 #[derive(Clone, Copy)]
@@ -19,9 +19,8 @@ pub enum Contents<'a> {
     Bytes(&'a [u8]),
 }
 
+#[derive(Default)]
 pub struct Target {
-    /// The media's own files, or its folder. Nothing there is replaced.
-    inputs: Vec<PathBuf>,
     /// The paths given out so far, as the host compares them, and the last number added to each.
     taken: HashSet<String>,
     copies: HashMap<String, usize>,
@@ -38,22 +37,15 @@ impl Contents<'_> {
 }
 
 impl Target {
-    pub fn new(media: &Media, path: &Path) -> Self {
-        let is_folder = media.host_files().is_empty() && !media::is_demo(path);
-        let inputs = media.host_files().iter().map(PathBuf::as_path).chain(is_folder.then_some(path));
-        let inputs = inputs.filter_map(|path| fs::canonicalize(path).ok()).collect();
-        Self { inputs, taken: HashSet::new(), copies: HashMap::new(), files: 0 }
-    }
-
     /// Writes the file that the user named or, if that is a folder, the file `name` in it.
     pub fn named_file(&mut self, out: &Path, name: &[u8], contents: Contents) -> Result<(), Failure> {
         if out.as_os_str() == "-" {
-            contents.pour(|piece| streams::print(piece).map(drop))
+            contents.pour(|piece| streams::print_console(piece).map(drop))
         } else if out.is_dir() || out.to_string_lossy().ends_with(is_separator) {
             let folder = self.named_folder(out)?;
             self.file_in(&folder, name, contents)
         } else {
-            self.write(&OutputFile::check(out)?, contents)
+            self.write(&OutputFile::check(out, Kind::Copy, "extract")?, contents)
         }
     }
 
@@ -77,7 +69,7 @@ impl Target {
     }
 
     pub fn file_in(&mut self, folder: &Path, name: &[u8], contents: Contents) -> Result<(), Failure> {
-        let file = OutputFile::replacing(self.place(folder, name));
+        let file = OutputFile::in_folder(self.place(folder, name), Kind::Copy, "extract");
         self.write(&file, contents)
     }
 
@@ -88,12 +80,8 @@ impl Target {
     }
 
     fn write(&mut self, file: &OutputFile, contents: Contents) -> Result<(), Failure> {
-        let is_input = |path: &Path| self.inputs.iter().any(|input| path.starts_with(input)) && path.exists();
-        if file.target().is_some_and(is_input) {
-            return Err(file.failure("it is part of the media being read"));
-        }
         self.files += 1;
-        let write = |to: &mut File| contents.pour(|piece| to.write_all(piece).map_err(|error| file.failure(error)));
+        let write = |to: &mut File| contents.pour(|piece| file.append(to, piece).map(drop));
         file.write_with(write).map(drop)
     }
 

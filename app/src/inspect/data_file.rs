@@ -25,7 +25,7 @@ pub fn on_host(options: &InspectOptions) -> Result<Option<Report>, Failure> {
         return Ok(None);
     }
     let Some(reporter) = reporter(&load::head(name)) else { return Ok(None) };
-    run(reporter, &Subject { name, bytes: &load::bytes(name)?, drawings, sources: std::slice::from_ref(name) })
+    run(reporter, &Subject { name, bytes: &load::bytes(name)?, drawings })
 }
 
 /// Nothing, unless the entry is such a file.
@@ -43,8 +43,7 @@ pub fn on_media(options: &InspectOptions, media: &Media, entry: &Entry) -> Resul
     let name = Path::new(&*path);
     load::check_length(name, entry.size().into())?;
     let bytes = media.volume().read(entry).map_err(Failure::input)?;
-    let sources = [media.host_files(), &[options.media.join(name)]].concat();
-    run(reporter, &Subject { name, bytes: &bytes, drawings: &options.drawings, sources: &sources })
+    run(reporter, &Subject { name, bytes: &bytes, drawings: &options.drawings })
 }
 
 fn reporter(head: &[u8]) -> Option<Reporter> {

@@ -6,7 +6,7 @@ use clap::Args;
 use spellbound_debug::picture::{Image, Palette};
 
 use crate::failure::Failure;
-use crate::output;
+use crate::output::{self, Kind, OutputFile};
 use crate::picture::{PALETTE_HELP, load};
 
 const BACKGROUND: u32 = 0x30_3848;
@@ -39,8 +39,6 @@ pub struct Subject<'a> {
     pub name: &'a Path,
     pub bytes: &'a [u8],
     pub drawings: &'a Drawings,
-    /// The host's files that it came from.
-    pub sources: &'a [PathBuf],
 }
 
 impl Drawings {
@@ -62,14 +60,14 @@ impl Subject<'_> {
         }
     }
 
-    pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-        output::besides(path, self.sources.iter().map(PathBuf::as_path))?.write(bytes).map(drop)
+    pub fn write_png(&self, path: &Path, png: &[u8]) -> Result<(), Failure> {
+        OutputFile::check(path, Kind::Picture, "--png")?.write(png).map(drop)
     }
 
-    pub fn export(&self, name: &str, bytes: impl FnOnce() -> Vec<u8>) -> Result<(), Failure> {
+    pub fn export(&self, name: &str, kind: Kind, bytes: impl FnOnce() -> Vec<u8>) -> Result<(), Failure> {
         let Some(folder) = &self.drawings.export else { return Ok(()) };
         output::make_folder(folder)?;
-        self.write(&folder.join(name), &bytes())
+        OutputFile::check(&folder.join(name), kind, "--export")?.write(&bytes()).map(drop)
     }
 
     /// Writes --png: the one item that was asked for as it is, or else a sheet.
@@ -86,8 +84,8 @@ impl Subject<'_> {
         }
         match (&all[..], self.drawings.item) {
             ([], _) => Err(Failure::about(self.name, "there is nothing to draw")),
-            ([(_, only)], Some(_)) => self.write(path, &only.to_png()),
-            _ => self.write(path, &sheet(&all).ok_or_else(too_large)?.to_png()),
+            ([(_, only)], Some(_)) => self.write_png(path, &only.to_png()),
+            _ => self.write_png(path, &sheet(&all).ok_or_else(too_large)?.to_png()),
         }
     }
 }

@@ -11,6 +11,7 @@ use spellbound_media::text::{counted, hex};
 use super::Report;
 use super::drawings::Subject;
 use crate::failure::Failure;
+use crate::output::{Kind, OutputFile};
 
 const VIEW: usize = 200;
 const UNCERTAIN: &[&str] = &[
@@ -29,13 +30,13 @@ pub fn report(subject: &Subject) -> Result<Report, Failure> {
     let chosen = subject.chosen(&group.objects)?;
     subject.write_sheet(chosen.iter().map(|&(item, object)| (item, wireframe(object))))?;
     if let Some(path) = &subject.drawings.obj {
-        subject.write(path, &wavefront(&chosen))?;
+        OutputFile::check(path, Kind::Model, "--obj")?.write(&wavefront(&chosen))?;
     }
     let format = subject.bytes[8..12].escape_ascii().to_string();
     let mut text = format!("{}: {format}, {}\n\n", subject.name.display(), counted(group.objects.len(), "object"));
     for &(item, object) in &chosen {
-        subject.export(&format!("{item:03}.png"), || wireframe(object).to_png())?;
-        subject.export(&format!("{item:03}.obj"), || wavefront(&[(item, object)]))?;
+        subject.export(&format!("{item:03}.png"), Kind::Picture, || wireframe(object).to_png())?;
+        subject.export(&format!("{item:03}.obj"), Kind::Model, || wavefront(&[(item, object)]))?;
         let vertices = if object.vertices.len() == 1 { "vertex" } else { "vertices" };
         _ = write!(text, "{item:5}  {} {vertices}, {}", object.vertices.len(), counted(object.faces.len(), "face"));
         for (axis, [low, high]) in "xyz".chars().zip(bounds(object).into_iter().flatten()) {

@@ -10,6 +10,7 @@ use spellbound_media::text::counted;
 use super::Report;
 use super::drawings::Subject;
 use crate::failure::Failure;
+use crate::output::Kind;
 use crate::picture::load;
 
 /// Paper, ink, shadow, and ink over shadow.
@@ -26,7 +27,9 @@ pub fn report(subject: &Subject) -> Result<Report, Failure> {
     };
     subject.write_sheet(pictures())?;
     if subject.drawings.export.is_some() {
-        pictures().try_for_each(|(item, picture)| subject.export(&format!("{item:03}.png"), || picture.to_png()))?;
+        pictures().try_for_each(|(item, picture)| {
+            subject.export(&format!("{item:03}.png"), Kind::Picture, || picture.to_png())
+        })?;
     }
     let (format, noun) = match art.format {
         Format::AmSp => ("AmSp", "sprite"),
@@ -92,9 +95,9 @@ pub fn picture_file(subject: &Subject) -> Result<Report, Failure> {
         subject.drawings.palette.as_ref().zip(file.indexed).map(|(palette, it)| it.to_image(Some(palette)));
     let image = recoloured.unwrap_or(file.image);
     if let Some(path) = &subject.drawings.png {
-        subject.write(path, &image.to_png())?;
+        subject.write_png(path, &image.to_png())?;
     }
-    subject.export("000.png", || image.to_png())?;
+    subject.export("000.png", Kind::Picture, || image.to_png())?;
     let (width, height, colours) = (image.width(), image.height(), file.palette.map(|it| it.colours().len()));
     let palette = colours.map(|count| format!(", with a palette of {}", counted(count, "colour"))).unwrap_or_default();
     Ok(Report {

@@ -5,6 +5,7 @@ use std::path::Path;
 use spellbound_debug::picture::{Bitplanes, Image, Indexed, Layout, Palette, PictureFile};
 
 use crate::failure::{Failure, read_start};
+use crate::text_file::TextKind;
 
 /// The start of a file, or nothing for a folder, a pipe or a file that cannot be read.
 pub fn head(path: &Path) -> Vec<u8> {
@@ -88,12 +89,15 @@ pub fn palette(text: &str) -> Result<Palette, String> {
         let file = PictureFile::read(&bytes).map_err(|error| error.to_string())?;
         return file.palette.ok_or_else(|| "that picture has no palette".into());
     }
-    let words = bytes.as_chunks::<2>();
-    if (1..=256).contains(&words.0.len()) && words.1.is_empty() && words.0.iter().all(|word| word[0] < 16) {
-        return Ok(Palette::from_words(&bytes));
+    let (words, odd) = bytes.as_chunks::<2>();
+    let is_words = (1..=256).contains(&words.len()) && odd.is_empty() && words.iter().all(|word| word[0] < 16);
+    // A list in big-endian UTF-16 with no byte-order mark would pass for words too.
+    match TextKind::PALETTE.decode(path, &bytes).map(|list| list.parse::<Palette>()) {
+        Ok(Ok(palette)) => Ok(palette),
+        _ if is_words => Ok(Palette::from_words(&bytes)),
+        Ok(Err(error)) => Err(error.to_string()),
+        Err(failure) => Err(format!(
+            "{failure}; a palette file holds a picture with a palette, up to 256 $0RGB words, or a list of colours"
+        )),
     }
-    let list = str::from_utf8(&bytes).ok().filter(|list| list.len() < 8192);
-    let list =
-        list.ok_or("a palette file holds a picture with a palette, up to 256 $0RGB words, or a list of colours")?;
-    list.parse::<Palette>().map_err(|error| error.to_string())
 }

@@ -12,7 +12,7 @@ use crate::failure::Failure;
 use crate::frames::Frames;
 use crate::guest_options::GuestOptions;
 use crate::media;
-use crate::output;
+use crate::output::{Kind, OutputFile};
 use crate::session::Session;
 use memory::Address;
 
@@ -63,16 +63,16 @@ pub fn picture(options: &PictureOptions) -> Result<u8, Failure> {
         return from_memory(options, address, shape, frame);
     }
     let source = options.source.as_deref().ok_or_else(|| Failure::input("give a file, or --address and --frame"))?;
-    let (name, bytes, out) = match &options.path {
-        None => (source, load::bytes(source)?, output::besides(&options.out, [source])?),
+    let (name, bytes) = match &options.path {
+        None => (source, load::bytes(source)?),
         Some(path) => {
             let media = media::open(source)?;
-            let (entry, on_host) = (media::find(&media, path)?, source.join(path));
+            let entry = media::find(&media, path)?;
             load::check_length(Path::new(path), entry.size().into())?;
-            let out = output::besides(&options.out, media.host_files().iter().chain([&on_host]).map(PathBuf::as_path))?;
-            (Path::new(path), media.volume().read(&entry).map_err(Failure::input)?, out)
+            (Path::new(path), media.volume().read(&entry).map_err(Failure::input)?)
         }
     };
+    let out = OutputFile::check(&options.out, Kind::Picture, "--out")?;
     let png = match options.planes {
         Some(shape) => {
             let bytes = bytes.get(options.start.unwrap_or(0) as usize..).unwrap_or_default();
@@ -97,9 +97,8 @@ fn converted(name: &Path, bytes: &[u8], options: &PictureOptions) -> Result<Vec<
 }
 
 fn from_memory(options: &PictureOptions, address: &Address, shape: Bitplanes, frame: u64) -> Result<u8, Failure> {
+    let out = OutputFile::check(&options.out, Kind::Picture, "--out")?;
     let (mut machine, mut session) = Session::start(&options.guest, &options.source, |_| ())?;
-    let out =
-        output::besides(&options.out, machine.media().iter().flat_map(|it| it.host_files()).map(PathBuf::as_path))?;
     let outcome = Frames::only(frame).each(&mut machine, &mut session, |_, machine| {
         // Six planes are extra half-brite on a machine that has only 32 registers.
         let registers = if machine.palette()[32..].iter().all(|&colour| colour == 0) { 32 } else { 256 };

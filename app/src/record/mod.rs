@@ -8,7 +8,7 @@ pub mod replay;
 mod signatures;
 mod text;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
@@ -22,7 +22,7 @@ use spellbound_media::text::counted;
 use crate::failure::Failure;
 use crate::frames::Frames;
 use crate::guest_options::GuestOptions;
-use crate::output::OutputFile;
+use crate::output::{Kind, OutputFile, Role, note_input};
 use crate::progress::Bar;
 use crate::session::Session;
 use crate::streams;
@@ -72,10 +72,10 @@ fn target(text: &str) -> Result<Target, &'static str> {
 /// Returns the exit status.
 pub fn record(options: &RecordOptions) -> Result<u8, Failure> {
     let mut instant_loads = false;
+    let out = OutputFile::check_option(options.out.as_deref(), Kind::Calls, "--out")?;
     let (mut machine, mut session) =
         Session::start(&options.guest, &options.media, |config| instant_loads = config.os.instant_loads)?;
     let script = options.guest.input.as_deref().map(|path| read_text(path, TextKind::INPUT_SCRIPT)).transpose()?;
-    let out = options.out.as_deref().map(|path| output_file(path, &machine, &options.guest)).transpose()?;
     if options.json {
         session.hold_console();
     }
@@ -151,31 +151,8 @@ fn deliver(
     }
 }
 
-/// A file that can be written, and is none that the command reads or writes for another purpose.
-fn output_file(path: &Path, machine: &Machine, guest: &GuestOptions) -> Result<OutputFile, Failure> {
-    let file = OutputFile::check(path)?;
-    machine.media().map_or(Ok(()), |media| file.spare(media))?;
-    let inputs = [&guest.input, &guest.load_state, &guest.rom, &guest.ext_rom, &guest.boot.startup];
-    let inputs = inputs.into_iter().flatten().chain(&guest.floppy.disks).chain(&guest.notes).map(PathBuf::as_path);
-    match inputs.chain(outputs(guest)).any(|other| is_same_file(path, other)) {
-        true => Err(file.failure("another option names it too")),
-        false => Ok(file),
-    }
-}
-
-/// The files that the session writes.
-fn outputs(guest: &GuestOptions) -> impl Iterator<Item = &Path> {
-    let all = [&guest.screenshot, &guest.save_state, &guest.serial, &guest.wav, &guest.record_input];
-    all.into_iter().flatten().map(PathBuf::as_path)
-}
-
-/// Whether or not it exists yet. A device is no file.
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    let target = |path| Some(OutputFile::check(path).ok()?.target()?.to_owned());
-    target(a).is_some_and(|a| Some(a) == fs::canonicalize(b).ok().or_else(|| target(b)))
-}
-
 fn open(path: &Path) -> Result<Recording, Failure> {
+    note_input(path, Role::Input);
     let file = File::open(path).map_err(|error| Failure::unreadable(path, &error))?;
     Recording::read(BufReader::new(file)).map_err(|error| Failure::about(path, error))
 }

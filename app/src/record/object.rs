@@ -11,11 +11,13 @@ use spellbound_emu::call::read_file;
 use spellbound_emu::{ADDRESS_SPACE, Machine};
 use spellbound_libs_shim::x3g::Group;
 
-use crate::failure::read_named_file;
+use crate::failure::read_start;
 
 const BANK: usize = 1 << 16;
 /// `FORM`, a size and a type.
 const FORM_HEADER: usize = 12;
+/// All that a guest can address.
+const MAX_FILE_SIZE: u64 = 16 << 20;
 
 /// The bytes of `FILE:N`. The file is the media's, or else the host's.
 pub fn load(machine: &Machine, text: &str) -> Result<Vec<u8>, String> {
@@ -24,7 +26,7 @@ pub fn load(machine: &Machine, text: &str) -> Result<Vec<u8>, String> {
     let file = match machine.media().map(|media| read_file(media, name)) {
         Some(Ok(file)) if !name.starts_with(['.', '/']) => file,
         Some(Err(error)) if !Path::new(name).exists() => return Err(error.to_string()),
-        _ => read_named_file(Path::new(name)).map_err(|failure| failure.to_string())?,
+        _ => read_start(Path::new(name), MAX_FILE_SIZE).map_err(|failure| failure.to_string())?,
     };
     let count = Group::parse(&file).map_err(|error| format!("{name}: {error}"))?.objects.len();
     let object = forms(&file, b"VCDO").nth(number).filter(|_| number < count);

@@ -1,6 +1,6 @@
 //! `spellbound replay`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
@@ -10,13 +10,14 @@ use spellbound_media::text::counted;
 
 use super::changes::{Changes, name_registers};
 use super::choice::Choice;
-use super::{is_same_file, json, open, output_file, outputs, print_lines, text};
+use super::{json, open, print_lines, text};
 use crate::call::expression::{Names, Scope};
 use crate::call::files;
 use crate::debug::{self, Visit};
 use crate::failure::Failure;
 use crate::guest_options::GuestOptions;
 use crate::input::Script;
+use crate::output::Kind;
 use crate::session::Session;
 use crate::signals::EndAtOnce;
 
@@ -80,10 +81,6 @@ pub fn replay(options: &ReplayOptions) -> Result<u8, Failure> {
     if options.guest.load_state.is_some() {
         return Err(Failure::input("--load-state cannot be used here: the recording has its own states"));
     }
-    let saved = || options.dump.iter().step_by(3).chain(options.picture.iter().step_by(3)).map(Path::new);
-    if saved().chain(outputs(&options.guest)).any(|path| is_same_file(path, &options.recording)) {
-        return Err(options.blame("it is the recording, and cannot be written too"));
-    }
     let recording = open(&options.recording)?;
     let calls = outermost(&recording, options.choice.of(&recording)?);
     if options.run_on.is_some() && calls.len() > 1 {
@@ -98,7 +95,9 @@ pub fn replay(options: &ReplayOptions) -> Result<u8, Failure> {
     if !options.step {
         EndAtOnce::on_any()?;
     }
-    saved().try_for_each(|path| output_file(path, &machine, &options.guest).map(drop))?;
+    for (words, kind) in [(&options.dump, Kind::Memory), (&options.picture, Kind::Picture)] {
+        words.iter().step_by(3).try_for_each(|name| files::check(name, kind).map(drop))?;
+    }
     let script = Script::parse(&recording.input);
     script.map_err(|_| options.blame("the recording is damaged: its input makes no sense"))?.schedule(&mut machine);
     let first = Replay::reach(&mut machine, &recording, calls[0]).map_err(|error| options.blame(error))?;

@@ -76,6 +76,7 @@ impl Saves {
         let keeps_ram_drives = game.folder != "demo" || given.is_some();
         let mut home = home::root(given).map(|root| Home::new(root, game));
         if let Some(home) = &mut home {
+            crate::output::guard_folder(&home.folder.0);
             disks.into_iter().for_each(|(name, path)| home.add_disk(name, path));
         }
         Self {

@@ -39,7 +39,7 @@ pub fn of(
         ("disk", (!disks.is_empty()).then(|| disks.join(","))),
         ("rom", options.rom.as_deref().map(file).transpose()?),
         ("ext-rom", options.ext_rom.as_deref().map(file).transpose()?),
-        ("load-state", options.load_state.as_deref().map(file).transpose()?),
+        ("load-state", options.load_state.as_deref().map(state::read).transpose()?.map(|bytes| mark(bytes, 8))),
         ("machine", Some(model.into())),
         ("cpu", Some(if is_68000 { "68000" } else { "68ec020" }.into())),
         ("ntsc", switch(config.video == VideoStandard::Ntsc)),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use spellbound_emu::{Machine, Picture};
 
 use crate::failure::Failure;
-use crate::output::{self, OutputFile};
+use crate::output::{self, Kind, OutputFile};
 
 pub struct FrameDump {
     folder: PathBuf,
@@ -37,6 +37,6 @@ impl FrameDump {
     }
 
     fn file(&self, frame: u64) -> Result<OutputFile, Failure> {
-        OutputFile::check(&self.folder.join(format!("frame-{frame:06}.png")))
+        OutputFile::check(&self.folder.join(format!("frame-{frame:06}.png")), Kind::Picture, "--dump-frames")
     }
 }

@@ -1,13 +1,10 @@
 //! The files that a run writes.
 
-use std::fs;
-use std::path::Path;
-
-use spellbound_emu::Media;
+use std::path::PathBuf;
 
 use crate::failure::Failure;
 use crate::guest_options::GuestOptions;
-use crate::output::OutputFile;
+use crate::output::{Kind, OutputFile, Role, note_input};
 
 pub struct Files {
     pub screenshot: Option<OutputFile>,
@@ -24,37 +21,33 @@ pub enum Serial {
 }
 
 /// Makes sure that every output can be written and spoils nothing.
-pub fn check(options: &GuestOptions, media: Option<&Media>) -> Result<Files, Failure> {
-    let scripts = [
-        ("--input", &options.input),
-        ("--startup", &options.boot.startup),
-        ("--rom", &options.rom),
-        ("--ext-rom", &options.ext_rom),
-    ];
-    let mut named: Vec<_> =
-        scripts.into_iter().filter_map(|(flag, path)| Some((flag, fs::canonicalize(path.as_ref()?).ok()?))).collect();
-    named.extend(options.floppy.disks.iter().filter_map(|path| Some(("--disk", fs::canonicalize(path).ok()?))));
-    let mut check = |flag: &'static str, path: &Path| {
-        if path.as_os_str() == "-" {
-            return Err(Failure::input(format!("{flag} needs a file name, not -")));
-        }
-        let file = OutputFile::check(path)?;
-        let Some(target) = file.target() else { return Ok(file) };
-        media.map_or(Ok(()), |media| file.spare(media))?;
-        if let Some((other, _)) = named.iter().find(|(_, path)| path == target) {
-            return Err(file.failure(format!("{other} and {flag} both name it")));
-        }
-        named.push((flag, target.to_owned()));
-        Ok(file)
-    };
-    let screenshot = options.screenshot.as_deref().map(|path| check("--screenshot", path)).transpose()?;
-    let state = options.save_state.as_deref().map(|path| check("--save-state", path)).transpose()?;
-    let wav = options.wav.as_deref().map(|path| check("--wav", path)).transpose()?;
-    let recording = options.record_input.as_deref().map(|path| check("--record-input", path)).transpose()?;
+pub fn check(options: &GuestOptions) -> Result<Files, Failure> {
+    note_inputs(options);
+    let check = |path: &Option<PathBuf>, kind, option| OutputFile::check_option(path.as_deref(), kind, option);
+    let screenshot = check(&options.screenshot, Kind::Picture, "--screenshot")?;
+    let state = check(&options.save_state, Kind::State, "--save-state")?;
+    let wav = check(&options.wav, Kind::Sound, "--wav")?;
+    let recording = check(&options.record_input, Kind::InputRecording, "--record-input")?;
     let serial = match options.serial.as_deref() {
         None => Serial::Discard,
         Some(path) if path.as_os_str() == "-" => Serial::Stdout,
-        Some(path) => Serial::File(check("--serial", path)?),
+        Some(path) => Serial::File(OutputFile::check(path, Kind::SerialLog, "--serial")?),
     };
     Ok(Files { screenshot, state, serial, wav, recording })
+}
+
+/// Some of these are read only after the outputs are checked, and the ROM by another crate.
+fn note_inputs(options: &GuestOptions) {
+    let key = options.rom.as_ref().map(|rom| rom.with_file_name("rom.key"));
+    let named = [
+        ("--input", &options.input),
+        ("--startup", &options.boot.startup),
+        ("--rom", &options.rom),
+        ("--rom", &key),
+        ("--ext-rom", &options.ext_rom),
+    ];
+    let named = named.into_iter().filter_map(|(option, path)| Some((option, path.as_ref()?)));
+    for (option, path) in named.chain(options.floppy.disks.iter().map(|path| ("--disk", path))) {
+        note_input(path, Role::Option(option));
+    }
 }

@@ -90,7 +90,7 @@ impl Session {
             (media, None) => media,
         };
         let notes = notes::read(&options.notes, media.as_ref())?;
-        let mut files = files::check(options, media.as_ref())?;
+        let mut files = files::check(options)?;
         let input = options.input.as_deref().map(Script::load).transpose()?.unwrap_or_default();
         let mut config = options.config(media.as_ref(), is_demo)?;
         let places = options.floppy.apply(&mut config)?;
@@ -124,7 +124,7 @@ impl Session {
         input.check_floppies(&machine)?;
         input.schedule(&mut machine);
         // The log takes its name now, so that it can be followed as it grows.
-        let serial_file = if let Serial::File(file) = &files.serial { Some(file.write(&[])?) } else { None };
+        let serial_file = if let Serial::File(file) = &files.serial { Some(file.stream(&[])?) } else { None };
         let wav = files.wav.take().map(Wav::create).transpose()?;
         let recorder = files
             .recording

@@ -1,7 +1,5 @@
 //! Where the guest's text, saves, frames, sound and serial bytes go.
 
-use std::io::Write;
-
 use spellbound_emu::{Event, Machine};
 
 use super::Session;
@@ -39,7 +37,7 @@ impl Session {
             match event {
                 Event::Console(text) => match &mut self.held_console {
                     Some(held) => held.extend(text),
-                    None if self.console_to_stderr => drop(std::io::stderr().write_all(&text)),
+                    None if self.console_to_stderr => _ = streams::log_console(&text),
                     None => self.unread |= !streams::print_console(&text)?,
                 },
                 Event::Trace(line) => self.unread |= !streams::log(line),
@@ -56,15 +54,13 @@ impl Session {
         }
         self.sound = machine.take_sound();
         if let Some(wav) = &mut self.wav {
-            wav.append(&self.sound)?;
+            self.unread |= !wav.append(&self.sound)?;
         }
         let sent = machine.take_serial();
         self.unread |= !match (&self.files.serial, &mut self.serial_file) {
             _ if sent.is_empty() => true,
-            (Serial::Stdout, _) => streams::print(&sent)?,
-            (Serial::File(name), Some(file)) => {
-                streams::still_read(file.write_all(&sent)).map_err(|error| name.failure(error))?
-            }
+            (Serial::Stdout, _) => streams::print_console(&sent)?,
+            (Serial::File(name), Some(file)) => name.append(file, &sent)?,
             _ => true,
         };
         Ok(())

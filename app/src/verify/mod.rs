@@ -13,7 +13,7 @@ use spellbound_media::text::printable;
 
 use crate::failure::Failure;
 use crate::guest_options::GuestOptions;
-use crate::output::OutputFile;
+use crate::output::{Kind, OutputFile};
 use crate::progress::Bar;
 use crate::saves::short_name;
 use crate::{identity, media, streams};
@@ -59,7 +59,8 @@ pub fn verify(mut options: VerifyOptions) -> Result<u8, Failure> {
     let path = options.media.take().or_else(|| options.write_manifest.as_mut()?.take());
     let path = path.ok_or_else(|| Failure::input("give the MEDIA to verify, such as game.cue"))?;
     let (media, mut catalogue) = (media::open(&path)?, options.guest.identity.catalogue()?);
-    let report_file = options.report.as_deref().map(|path| Destination::check(path, &media)).transpose()?;
+    let report_file =
+        options.report.as_deref().map(|path| Destination::check(path, Kind::BugReport, "--report")).transpose()?;
     if let Some(file) = &options.write_manifest {
         let manifest = write_manifest(&catalogue, &media, file.as_deref())?;
         catalogue.add(manifest);
@@ -97,10 +98,8 @@ pub fn verify(mut options: VerifyOptions) -> Result<u8, Failure> {
 struct Destination(Option<OutputFile>);
 
 impl Destination {
-    fn check(path: &Path, media: &Media) -> Result<Self, Failure> {
-        let file = (path.as_os_str() != "-").then(|| OutputFile::check(path)).transpose()?;
-        file.iter().try_for_each(|file| file.spare(media))?;
-        Ok(Self(file))
+    fn check(path: &Path, kind: Kind, option: &'static str) -> Result<Self, Failure> {
+        (path.as_os_str() != "-").then(|| OutputFile::check(path, kind, option)).transpose().map(Self)
     }
 
     fn write(&self, bytes: &[u8]) -> Result<(), Failure> {
@@ -113,7 +112,8 @@ impl Destination {
 
 fn write_manifest(catalogue: &Catalogue, media: &Media, named: Option<&Path>) -> Result<Manifest, Failure> {
     let failure = |cause: &str| Failure::input(format!("{}: no manifest is written: {cause}", media.name()));
-    let named_file = named.map(|path| Destination::check(path, media)).transpose()?;
+    let check = |path: &Path| Destination::check(path, Kind::Manifest, "--write-manifest");
+    let named_file = named.map(check).transpose()?;
     let bar = Bar::new();
     let recorded = titles::record(catalogue, media, &mut |what, done, total| bar.show(what, done, total));
     drop(bar);
@@ -130,7 +130,7 @@ fn write_manifest(catalogue: &Catalogue, media: &Media, named: Option<&Path>) ->
             folder.join(short_name(media) + ".toml")
         }
     };
-    named_file.map_or_else(|| Destination::check(&path, media), Ok)?.write(text.as_bytes())?;
+    named_file.map_or_else(|| check(&path), Ok)?.write(text.as_bytes())?;
     let advice = if named.is_some() { "; give it to --manifest" } else { ", which later runs will use" };
     streams::say(format_args!("wrote {}{advice}", path.display()));
     manifest.origin = path.file_name().map(|name| name.to_string_lossy().into_owned());

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::player::Player;
 use crate::failure::Failure;
 use crate::input::recorder::Take;
-use crate::output::OutputFile;
+use crate::output::{Kind, OutputFile};
 use crate::saves::file_name;
 use crate::state;
 
@@ -20,7 +20,7 @@ impl Player<'_> {
         let stem = file_name(&Path::new(&self.media).file_stem().unwrap_or_default().to_string_lossy());
         let mut names = (1..).map(|number| PathBuf::from(format!("{stem}-{number:03}.png")));
         let path = names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
-        OutputFile::check(&path)?.write_png(&self.machine.picture())?;
+        OutputFile::check(&path, Kind::Picture, "the screenshot key")?.write_png(&self.machine.picture())?;
         Ok(format!("wrote {}", path.display()))
     }
 
@@ -33,7 +33,7 @@ impl Player<'_> {
         path.parent()
             .map_or(Ok(()), fs::create_dir_all)
             .map_err(|error| Failure::input(format!("{}: its folder cannot be made: {error}", path.display())))?;
-        state::save(self.machine, &OutputFile::check(&path)?)?;
+        state::save(self.machine, &OutputFile::check(&path, Kind::State, "the quick state")?)?;
         self.quick_state.0 = self.session.recorder().map(|recorder| recorder.take());
         Ok(format!("saved the state as {}", path.display()))
     }

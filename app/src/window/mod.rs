@@ -147,7 +147,7 @@ impl Display {
 
 /// A short name for the media.
 fn name_of(media: &std::path::Path) -> String {
-    media.file_name().unwrap_or(media.as_os_str()).display().to_string()
+    spellbound_media::text::printable(&media.file_name().unwrap_or(media.as_os_str()).to_string_lossy())
 }
 
 fn no_window(cause: &str) -> Failure {

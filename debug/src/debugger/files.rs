@@ -1,7 +1,7 @@
 //! Commands that read or write a file.
 
 use super::commands::Command;
-use super::{Debugger, Error, Outcome};
+use super::{Debugger, Error, Outcome, TextFile};
 use crate::peek::{ADDRESS_MASK, Peek};
 use crate::{History, write_png};
 
@@ -53,7 +53,7 @@ fn notes(debugger: &mut Debugger, text: &str) -> Outcome {
         return debugger.say_all(debugger.symbols.notes().summary(debugger.machine().media()));
     }
     let (path, mut notes) = (path(text)?, debugger.symbols.notes().clone());
-    notes.add(path, &debugger.host.read(path)?).map_err(|error| error.to_string())?;
+    notes.add(path, debugger.host.read_text(path, TextFile::Notes)?.as_bytes()).map_err(|error| error.to_string())?;
     let misfits = notes.misfits(debugger.machine().media());
     debugger.set_notes(notes);
     debugger.say(format!("Read {path}."));
@@ -83,7 +83,7 @@ fn source(debugger: &mut Debugger, text: &str) -> Outcome {
     if debugger.scripts.len() == MOST_NESTED {
         return Err(format!("scripts cannot run one another more than {MOST_NESTED} deep").into());
     }
-    let script = String::from_utf8_lossy(&debugger.host.read(path)?).into_owned();
+    let script = debugger.host.read_text(path, TextFile::Script)?;
     debugger.scripts.push(path.into());
     let outcome = script.lines().zip(1..).try_for_each(|(line, number)| match debugger.has_quit() {
         true => Ok(()),

@@ -1,10 +1,20 @@
 //! What the debugger needs from the program around it.
 
 use spellbound_emu::Machine;
+use spellbound_media::text::decode;
 
 use crate::History;
 
 const NO_FILES: &str = "this debugger has no access to files";
+
+/// What a text file is read as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextFile {
+    /// By `notes`.
+    Notes,
+    /// By `source`.
+    Script,
+}
 
 /// The debugger's way to the user and to files. An error is a whole message, which names the file.
 pub trait Host {
@@ -37,6 +47,11 @@ pub trait Host {
     /// The whole of a file that the user named.
     fn read(&mut self, _path: &str) -> Result<Vec<u8>, String> {
         Err(NO_FILES.into())
+    }
+
+    /// The text of a file that the user named, with every line ending as `\n`.
+    fn read_text(&mut self, path: &str, _kind: TextFile) -> Result<String, String> {
+        decode(&self.read(path)?).map_err(|cause| format!("{path}: {cause}"))
     }
 
     /// Makes or replaces a file that the user named.

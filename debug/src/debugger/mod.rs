@@ -41,7 +41,7 @@ use crate::symbols::{Symbols, Unresolved};
 use crate::{History, Notes};
 pub use completion::Completions;
 use expression::{Expression, Parser};
-pub use host::Host;
+pub use host::{Host, TextFile};
 use stops::Stops;
 
 /// A machine under the user's control, with its history.
@@ -154,6 +154,12 @@ impl<'a> Debugger<'a> {
     /// Whether an empty line after this one should mean the same again.
     pub fn repeats(line: &str) -> bool {
         commands::find(commands::split(line.trim()).0).is_ok_and(|command| command.repeats)
+    }
+
+    /// Whether the line starts with a command's name.
+    pub fn is_command(line: &str) -> bool {
+        let name = commands::split(line.trim()).0;
+        commands::all().any(|command| command.names.contains(&name))
     }
 
     /// Whether the user has asked to leave, or the host has.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use spellbound_media::text::is_identifier;
+use spellbound_media::text::{decode, is_identifier};
 use toml::de::DeTable;
 
 use super::table::{Lines, Mistake, Table};
@@ -20,11 +20,9 @@ const FEWEST_DIGITS: usize = 8;
 
 /// Adds the file's records to those that there are, and gives its notes on load files.
 pub fn read(bytes: &[u8], records: &mut Vec<Record>) -> Result<Vec<Arc<FileNotes>>, Mistake> {
-    let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
-    let lines = Lines::of(bytes);
-    let text = str::from_utf8(bytes)
-        .map_err(|error| (lines.at(error.valid_up_to()), "this is not text in UTF-8, as TOML must be".to_owned()))?;
-    let document = DeTable::parse(text).map_err(|error| {
+    let text = decode(bytes).map_err(|cause| (1, cause.to_string()))?;
+    let lines = Lines::of(text.as_bytes());
+    let document = DeTable::parse(&text).map_err(|error| {
         let line = lines.at(error.span().map_or(0, |span| span.start));
         (line, format!("this is not TOML: {}", error.message().replace('\n', "; ")))
     })?;

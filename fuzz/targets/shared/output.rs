@@ -2,29 +2,30 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::path::{Path, PathBuf};
-
-use spellbound_emu::Media;
+use std::path::Path;
 
 use crate::failure::Failure;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Picture,
+    Manifest,
+    Memory,
+}
+
+#[derive(Clone, Copy)]
+pub enum Role {
+    Input,
+    Earlier(Kind),
+}
+
+pub fn note_input(_: &Path, _: Role) {}
 
 pub struct OutputFile;
 
 impl OutputFile {
-    pub fn check(_: &Path) -> Result<Self, Failure> {
+    pub fn check(_: &Path, _: Kind, _: &'static str) -> Result<Self, Failure> {
         Ok(Self)
-    }
-
-    pub fn replacing(_: PathBuf) -> Self {
-        Self
-    }
-
-    pub fn target(&self) -> Option<&Path> {
-        None
-    }
-
-    pub fn spare(&self, _: &Media) -> Result<(), Failure> {
-        Ok(())
     }
 
     pub fn write(&self, _: &[u8]) -> Result<File, Failure> {

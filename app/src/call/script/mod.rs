@@ -8,7 +8,8 @@ use spellbound_libs_shim::engine::SCRIPTS;
 
 use super::bench::Bench;
 use super::expression::check_name;
-use crate::failure::{Failure, read_named_file};
+use crate::failure::Failure;
+use crate::text_file::{TextKind, read_text};
 use statements::STATEMENTS;
 
 pub struct Script {
@@ -17,23 +18,27 @@ pub struct Script {
     lines: Vec<(usize, Vec<String>)>,
 }
 
+pub fn is_statement(line: &str) -> bool {
+    STATEMENTS.iter().any(|statement| line.split_whitespace().next() == Some(statement.0))
+}
+
 impl Script {
     /// `settings` are `NAME=VALUE`.
     pub fn load(path: &Path, settings: &[String]) -> Result<Self, Failure> {
         let name = path.display().to_string();
         let text = match SCRIPTS.iter().find(|script| script.0 == name && !path.is_file()) {
             Some((_, text)) => (*text).to_owned(),
-            None => String::from_utf8_lossy(&read_named_file(path).map_err(|failure| {
+            None => read_text(path, TextKind::CALL_SCRIPT).map_err(|failure| {
                 let names: Vec<_> = SCRIPTS.iter().map(|script| script.0).collect();
-                Failure::input(format!("{failure}; the built-in scripts are {}", names.join(" and ")))
-            })?)
-            .into_owned(),
+                let advice = format!("{failure}; the built-in scripts are {}", names.join(" and "));
+                if path.exists() { failure } else { Failure::Input(advice) }
+            })?,
         };
         let pair = |text| str::split_once(text, '=').ok_or(format!("--set {text}: write NAME=VALUE"));
         let settings: Vec<_> =
             settings.iter().map(|text| pair(text)).collect::<Result<_, _>>().map_err(Failure::Input)?;
         let (mut lines, mut parameters) = (Vec::new(), Vec::new());
-        for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+        for (number, line) in (1..).zip(text.lines()) {
             let parsed = parse(line, &mut parameters, &settings);
             let words = parsed.map_err(|cause| Failure::input(format!("{name} line {number}: {cause}")))?;
             lines.extend(words.map(|words| (number, words)));

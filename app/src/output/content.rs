@@ -1,0 +1,117 @@
+//! What an existing file is, by its content.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use spellbound_debug::debugger::Debugger;
+use spellbound_debug::picture::PictureFile;
+use spellbound_media::hunk;
+use spellbound_media::text::decode;
+
+use super::Kind;
+use crate::{call, input};
+
+const ISO_SIGNATURE: usize = 0x8001;
+const RAW_SECTOR: u64 = 2352;
+/// A track lasts a second at least.
+const MIN_TRACK: u64 = 75 * RAW_SECTOR;
+const FLOPPY_SIZES: [u64; 2] = [901_120, 1_802_240];
+/// As much as is looked at to tell text, and its kind.
+const TEXT_SAMPLE: usize = 2048;
+
+const SIGNATURES: [(&[u8], Content); 18] = [
+    (b"\x89PNG", Content::Output(Kind::Picture)),
+    (b"SPELSTAT", Content::Output(Kind::State)),
+    (b"SPELCALL", Content::Output(Kind::Calls)),
+    (&hunk::MAGIC, Content::Other("an Amiga program")),
+    (b"\0\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\0", Content::Other("a disc image")),
+    (b"MComprHD", Content::Other("a disc image")),
+    (b"\x11\x11\x4e\xf9", Content::Other("a ROM")),
+    (b"\x11\x14\x4e\xf9", Content::Other("a ROM")),
+    (b"AMIROMTYPE1", Content::Other("a ROM")),
+    (b"\xe3\x10\0\x01", Content::Other("an icon")),
+    (b"PK\x03\x04", Content::Other("an archive")),
+    (b"\x1f\x8b\x08", Content::Other("an archive")),
+    (b"7z\xbc\xaf", Content::Other("an archive")),
+    (b"fLaC", Content::Other("a sound")),
+    (b"OggS", Content::Other("a sound")),
+    (b"ID3", Content::Other("a sound")),
+    (b"%PDF", Content::Other("a PDF document")),
+    (b"\x7fELF", Content::Other("a program")),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Content {
+    /// Of a kind that we write.
+    Output(Kind),
+    /// Of another kind that has a name.
+    Other(&'static str),
+    Text,
+    Binary,
+}
+
+impl Content {
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        let (file, mut head) = (File::open(path)?, Vec::new());
+        let size = file.metadata()?.len();
+        file.take(ISO_SIGNATURE as u64 + 5).read_to_end(&mut head)?;
+        Ok(Self::of(&head, size))
+    }
+
+    /// Of a file of this size that starts like this.
+    pub fn of(head: &[u8], size: u64) -> Self {
+        let has = |offset: usize, mark: &[u8]| head.get(offset..).is_some_and(|rest| rest.starts_with(mark));
+        if let Some((_, content)) = SIGNATURES.iter().find(|(mark, _)| has(0, mark)) {
+            return *content;
+        }
+        match decode(&head[..head.len().min(TEXT_SAMPLE)]) {
+            _ if has(0, b"RIFF") && has(8, b"WAVE") => Self::Output(Kind::Sound),
+            _ if PictureFile::recognises(head) => Self::Other("a picture in another format than PNG"),
+            _ if has(0, b"FORM") => Self::Other("an IFF file"),
+            _ if has(ISO_SIGNATURE, b"CD001") => Self::Other("a disc image"),
+            _ if FLOPPY_SIZES.contains(&size) => Self::Other("a floppy image"),
+            Ok(text) => Self::of_text(&text),
+            Err(_) if size >= MIN_TRACK && size.is_multiple_of(RAW_SECTOR) => Self::Other("a track of a disc"),
+            Err(_) => Self::Binary,
+        }
+    }
+
+    fn of_text(text: &str) -> Self {
+        // The last line of a sample may be cut short.
+        let whole_lines = text.rsplit_once('\n').map_or(text, |(lines, _)| lines);
+        let lines: Vec<_> =
+            whole_lines.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
+        let starts = |word: &str| lines.iter().any(|line| line.starts_with(word));
+        let all = |is_one: fn(&str) -> bool| !lines.is_empty() && lines.iter().copied().all(is_one);
+        let first = text.lines().next().unwrap_or_default();
+        match () {
+            () if starts("spellbound-input") => Self::Output(Kind::InputRecording),
+            () if starts("spellbound_manifest") => Self::Output(Kind::Manifest),
+            () if text.contains("<title>Spellbound report</title>") => Self::Output(Kind::Report),
+            () if text.contains("\"spellbound-blit\"") => Self::Output(Kind::BlitCase),
+            () if first.starts_with("Spellbound ") && first.contains("verify report") => Self::Output(Kind::BugReport),
+            () if first.starts_with("# Uncertain: ") => Self::Output(Kind::Model),
+            () if starts("spellbound-notes") => Self::Other("a notes file"),
+            () if starts("FILE ") && starts("TRACK ") => Self::Other("a cue sheet"),
+            () if all(|line| input::Script::parse(line).is_ok()) => Self::Other("an input script"),
+            () if all(call::is_statement) => Self::Other("a call script"),
+            () if all(call::is_request) => Self::Other("a batch of calls"),
+            () if all(Debugger::is_command) => Self::Other("a debugger script"),
+            () => Self::Text,
+        }
+    }
+
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::Text | Self::Binary)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Output(kind) => kind.name(),
+            Self::Other(name) => name,
+            Self::Text => "a text file",
+            Self::Binary => "a file of another kind",
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Which files an output brings up to date, and which it leaves alone.
+
+use std::fs;
+
+use super::run_in;
+use crate::support::Scratch;
+use crate::support::guest::{HANG, program};
+
+const RUN: &str = "run game --headless --frames 2";
+
+fn with_a_program() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("game", program(&[HANG]));
+    scratch
+}
+
+#[test]
+fn a_second_run_brings_each_output_up_to_date() {
+    let scratch = with_a_program();
+    let outputs = "--screenshot a.png --save-state s --wav a.wav --record-input a.txt --dump-frames frames";
+    run_in(&scratch, &format!("{RUN} {outputs}")).succeeds();
+    let (sound, state) = (fs::read(scratch.path("a.wav")).unwrap(), fs::read(scratch.path("s")).unwrap());
+    run_in(&scratch, &format!("{RUN} {outputs} --load-state s --frames 4")).succeeds();
+    assert!(fs::read(scratch.path("a.wav")).unwrap().len() > sound.len());
+    assert_ne!(fs::read(scratch.path("s")).unwrap(), state);
+    for name in ["serial.txt", "run.log", "out.txt"] {
+        let log = scratch.write(name, "all tests passed\n");
+        run_in(&scratch, &format!("{RUN} --serial {name}")).succeeds();
+        assert_eq!(fs::read(log).unwrap(), b"");
+    }
+    for line in [
+        "demo-disc disc",
+        "extract demo / files",
+        "verify demo --frames 0 --report bug.txt --write-manifest m.toml",
+        "compare a.png a.png --diff d.png --report r.html",
+        "inspect demo Vehicles.x3g --obj v.obj --export models",
+    ] {
+        (0..2).for_each(|_| _ = run_in(&scratch, line).succeeds());
+    }
+}
+
+#[test]
+fn a_script_may_save_a_block_to_the_file_that_it_came_from() {
+    let scratch = with_a_program();
+    let data = scratch.write("block.map", [0, 1, 2, 3]);
+    scratch.write("script", "block p=file:block.map\npoke @p b:9\nsave block.map @p\n");
+    run_in(&scratch, "call game --script script").succeeds();
+    assert_eq!(fs::read(data).unwrap(), [9, 1, 2, 3]);
+}
+
+#[test]
+fn a_file_that_is_read_after_the_log_was_opened_is_kept() {
+    let scratch = with_a_program();
+    let data = scratch.write("data.bin", [0, 1, 2, 3]);
+    scratch.write("script", "block p=file:data.bin\nprint b[@p+3]\n");
+    let run = run_in(&scratch, "call game --script script --serial data.bin").exits(2, &["data.bin: cannot be"]);
+    assert_eq!((run.stdout.contains('3'), fs::read(data).unwrap()), (true, vec![0, 1, 2, 3]));
+}
+
+#[test]
+fn a_file_that_the_guest_reads_is_kept_from_an_output_of_its_kind() {
+    let scratch = with_a_program();
+    run_in(&scratch, &format!("{RUN} --screenshot title.png --wav tune.wav")).succeeds();
+    for (option, name) in [("--screenshot", "title.png"), ("--wav", "tune.wav")] {
+        scratch.write("boot", format!("Copy {name} RAM:\n"));
+        let before = fs::read(scratch.path(name)).unwrap();
+        let line = format!("run game --headless --frames 99 --instant-loads --startup boot {option} {name}");
+        run_in(&scratch, &line).exits(2, &[name, "part of the media"]);
+        assert!(fs::read(scratch.path(name)).unwrap() == before);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn an_input_is_known_under_its_other_names() {
+    let scratch = with_a_program();
+    run_in(&scratch, &format!("{RUN} --screenshot capture.png")).succeeds();
+    std::os::unix::fs::symlink("capture.png", scratch.path("soft.png")).unwrap();
+    std::os::unix::fs::symlink(".", scratch.path("here")).unwrap();
+    fs::hard_link(scratch.path("capture.png"), scratch.path("hard.png")).unwrap();
+    for name in ["./capture.png", "soft.png", "hard.png", "here/capture.png"] {
+        let line = format!("compare game capture.png --frames 1..2 --screenshot {name}");
+        run_in(&scratch, &line).exits(2, &["one of the files being read"]);
+    }
+}
+
+#[test]
+fn a_picture_is_not_given_the_name_of_another_format() {
+    let scratch = with_a_program();
+    run_in(&scratch, &format!("{RUN} --screenshot A.PNG")).succeeds();
+    scratch.write("orders", "screenshot b.gif\n");
+    for line in [
+        &format!("{RUN} --screenshot b.jpg"),
+        "picture A.PNG --out b.bmp",
+        "compare A.PNG A.PNG --diff b.ppm",
+        "inspect A.PNG --png b.iff",
+        "debug game --batch -x orders",
+    ] {
+        run_in(&scratch, line).exits(2, &["end its name in .png"]);
+    }
+    assert_eq!(scratch.names(), ["A.PNG", "game", "orders"]);
+}
