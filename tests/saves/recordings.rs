@@ -19,7 +19,7 @@ fn a_recording_holds_only_the_saves_that_the_guest_read() {
         names
     };
     assert_eq!(recorded(&["run", "Game"], "get RRD:a"), ["ramdr"]);
-    assert_eq!(recorded(&["run", "Game", "--disk", "blank.adf"], "get a get DF0:a"), ["disk-", "nvram", "ramdr"]);
+    assert_eq!(recorded(&["run", "Game", "--disk", "blank.adf"], "get a get DF0:a"), ["disk-", "nvram"]);
 }
 
 #[test]
