@@ -11,7 +11,7 @@ use spellbound_media::{Adf, Disc, Lba, Start, latin1};
 use super::names::file_name;
 
 const VOLUME_DESCRIPTOR: u32 = 16;
-/// The first 2 MB of a volume have its descriptor, its directories with every file's size and date, and its first files.
+/// The first 2 MB of a volume have its directories, with every file's size and date, and its first files.
 const IDENTIFYING_SECTORS: u32 = 1024;
 const MAX_LABEL_LEN: usize = 60;
 

@@ -134,8 +134,8 @@ impl Home {
             let is_alike = mark.as_ref() == Some(&here.mark) || Path::new(&place).file_name() == here.path.file_name();
             if is_alike && is_gone(&place) {
                 hints.push(format!(
-                    "the saves of what was at {place} are in {}; if it has moved, give that folder to `spellbound saves \
-                     MEDIA --import`",
+                    "the saves of what was at {place} are in {}; if it has moved, give that folder to \
+                     `spellbound saves MEDIA --import`",
                     other.0.display()
                 ));
             }

@@ -1,4 +1,5 @@
-//! The one owner of what a guest stores between runs: NVRAM, RAM drives and floppy disks. `docs/saves.md` has the rules.
+//! The one owner of what a guest stores between runs: NVRAM, RAM drives and floppy disks.
+//! `docs/saves.md` has the rules.
 
 pub mod command;
 mod folder;
