@@ -10,6 +10,7 @@ mod containers;
 mod debugger;
 mod demo;
 mod discs;
+mod files;
 mod floppy;
 mod fuzzed;
 mod gdb;
@@ -23,6 +24,7 @@ mod recording;
 mod rom;
 mod run_files;
 mod samples;
+mod saves;
 mod states;
 #[cfg_attr(
     not(all(feature = "desktop", target_os = "linux")),

@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use spellbound_emu::{Config, CpuModel, Machine, Media, Model, Rom, VideoStandard};
+use spellbound_emu::{Config, CpuModel, Media, Model, Rom, VideoStandard};
 
 use crate::boot_options::BootOptions;
 use crate::failure::Failure;
 use crate::floppy_options::FloppyOptions;
 use crate::identity::IdentityOptions;
-use crate::output::{self, OutputFile};
 
 #[derive(Args, Clone)]
 #[command(args_override_self = true)]
@@ -53,7 +52,7 @@ pub struct GuestOptions {
     /// Play timed pad, key and mouse events from a text file, with lines such as "250 pad red press"
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
-    /// Write the run's input, and the saves that it starts from, as a file for --input
+    /// Write the run's input, and the saves that the guest reads, as a file for --input
     #[arg(long, value_name = "FILE")]
     pub record_input: Option<PathBuf>,
     /// At the end, write the machine's whole state
@@ -62,7 +61,7 @@ pub struct GuestOptions {
     /// Go on from a state that was saved with the same media
     #[arg(long, value_name = "FILE")]
     pub load_state: Option<PathBuf>,
-    /// Keep saves under this folder [default: the platform's data folder]
+    /// Keep saves under this folder [default: the platform's data folder, which only run writes]
     #[arg(long, value_name = "DIR")]
     pub saves: Option<PathBuf>,
     /// Read the disc in no time, not at the drive's speed [the demo disc always does]
@@ -132,19 +131,6 @@ impl GuestOptions {
         other
     }
 
-    /// Checks a command's own output files, which must not be the run's files, one of `inputs`, or each other.
-    pub fn outputs<'a, const N: usize>(
-        &'a self,
-        machine: &'a Machine,
-        inputs: impl IntoIterator<Item = &'a Path>,
-        paths: [&Option<PathBuf>; N],
-    ) -> Result<[Option<OutputFile>; N], Failure> {
-        let read = [&self.rom, &self.ext_rom, &self.input, &self.load_state, &self.boot.startup].into_iter().flatten();
-        let read = read.chain(&self.floppy.disks).chain(machine.media().into_iter().flat_map(Media::host_files));
-        let written = [&self.screenshot, &self.save_state, &self.wav, &self.serial, &self.record_input];
-        output::all_besides(paths, read.map(PathBuf::as_path).chain(inputs), &written)
-    }
-
     /// Reads the ROM, if there is one. The options that only the built-in OS heeds cannot go with it.
     pub fn rom(&self) -> Result<Option<Rom>, Failure> {
         let Some(path) = &self.rom else { return Ok(None) };
@@ -155,6 +141,7 @@ impl GuestOptions {
         Rom::open(path, self.ext_rom.as_deref()).map(Some).map_err(Failure::input)
     }
 
+    /// All but the floppy disks and the saves.
     pub fn config(&self, media: Option<&Media>, is_demo: bool) -> Result<Config, Failure> {
         let mut config = Config::default();
         let is_floppy = media.and_then(Media::floppy).is_some();
@@ -175,7 +162,6 @@ impl GuestOptions {
         config.os.arguments.clone_from(&self.arguments);
         config.os.instant_loads = self.instant_loads || is_demo;
         self.boot.apply(&mut config.os)?;
-        self.floppy.apply(&mut config)?;
         Ok(config)
     }
 }

@@ -7,6 +7,7 @@ use spellbound_emu::{Ending, Machine};
 
 use crate::failure::Failure;
 use crate::guest_options::GuestOptions;
+use crate::saves::Role;
 use crate::session::Session;
 use crate::{ending, streams};
 
@@ -71,12 +72,10 @@ pub fn run(options: &RunOptions) -> Result<u8, Failure> {
 type Stopped = (Machine, Session, Result<(), Failure>);
 
 fn start(options: &RunOptions, audible: bool) -> Result<(Machine, Session), Failure> {
-    let (machine, mut session) = Session::start(&options.guest, &options.media, |config| {
+    let role = if options.guest.headless { Role::Headless } else { Role::Window };
+    let (machine, mut session) = Session::start_as(role, &options.guest, &options.media, |config| {
         config.sound |= audible;
         config.os.windows_wait = options.frames.is_some();
-        if !options.guest.headless {
-            config.os.typing_ends = u64::MAX;
-        }
     })?;
     session.stop_after(&machine, options.frames);
     Ok((machine, session))

@@ -1,8 +1,5 @@
 //! Where the guest's text, saves, frames, sound and serial bytes go.
 
-use std::collections::BTreeMap;
-use std::io::Write;
-
 use spellbound_emu::{Event, Machine};
 
 use super::Session;
@@ -11,11 +8,6 @@ use crate::failure::Failure;
 use crate::streams;
 
 impl Session {
-    /// What the guest saves from now on is not stored.
-    pub fn leave_saves_alone(&mut self) {
-        self.is_replay = true;
-    }
-
     /// Keeps what the guest prints for [`Session::take_console`].
     pub fn hold_console(&mut self) {
         self.held_console = Some(Vec::new());
@@ -32,23 +24,28 @@ impl Session {
 
     /// Prints, stores or writes what the guest has put out since the last call.
     pub fn pass_output_on(&mut self, machine: &mut Machine) -> Result<(), Failure> {
-        // Only the last version of each save in a frame is worth writing.
-        let mut saves = BTreeMap::new();
-        for event in machine.take_events() {
+        self.pass_on(machine, true)
+    }
+
+    /// Unless `at_once`, a save may wait for some frames.
+    pub(super) fn pass_on(&mut self, machine: &mut Machine, at_once: bool) -> Result<(), Failure> {
+        let mut events = machine.take_events();
+        self.take_saves(machine, &mut events);
+        let stored = self.saves.store(at_once);
+        self.record_saves(machine, &events)?;
+        for event in events {
             match event {
-                _ if event.is_ram_drive_save() && !self.files.saves.keeps_ram_drives => {}
                 Event::Console(text) => match &mut self.held_console {
                     Some(held) => held.extend(text),
-                    None if self.console_to_stderr => drop(std::io::stderr().write_all(&text)),
+                    None if self.console_to_stderr => _ = streams::log_console(&text),
                     None => self.unread |= !streams::print_console(&text)?,
                 },
                 Event::Trace(line) => self.unread |= !streams::log(line),
                 Event::Notice(message) => streams::say(message),
-                Event::Save { name, bytes } if !self.is_replay => drop(saves.insert(name, bytes)),
                 _ => {}
             }
         }
-        saves.iter().try_for_each(|(name, bytes)| self.files.saves.store(name, bytes))?;
+        stored?;
         if let Some(recorder) = &mut self.recorder {
             recorder.catch_up(machine.frames())?;
         }
@@ -57,15 +54,13 @@ impl Session {
         }
         self.sound = machine.take_sound();
         if let Some(wav) = &mut self.wav {
-            wav.append(&self.sound)?;
+            self.unread |= !wav.append(&self.sound)?;
         }
         let sent = machine.take_serial();
         self.unread |= !match (&self.files.serial, &mut self.serial_file) {
             _ if sent.is_empty() => true,
-            (Serial::Stdout, _) => streams::print(&sent)?,
-            (Serial::File(name), Some(file)) => {
-                streams::still_read(file.write_all(&sent)).map_err(|error| name.failure(error))?
-            }
+            (Serial::Stdout, _) => streams::print_console(&sent)?,
+            (Serial::File(name), Some(file)) => name.append(file, &sent)?,
             _ => true,
         };
         Ok(())

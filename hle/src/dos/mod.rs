@@ -47,6 +47,7 @@ pub mod text;
 pub mod time;
 pub mod transfer;
 pub mod types;
+pub mod unfinished;
 pub mod variables;
 pub mod volumes;
 pub mod writef;
