@@ -19,7 +19,7 @@ const KINDS: [(&str, &str, &str); 10] = [
     ("run game --headless --startup text", "; café\nEcho £5\nEcho two\n", "£5\ntwo"),
     ("run game --headless --input text", "# café\n1 pad red press\n2 pad £5 press\n", "line 3"),
     ("run game --headless --notes text", "spellbound-notes = 1\n# café\n'£5' = 1\n", "line 3"),
-    ("run game --headless --manifest text", "# café\nspellbound_manifest = 1\n= £5\n", "line 3"),
+    ("verify game --frames 0 --manifest text", "# café\nspellbound_manifest = 1\n= £5\n", "line 3"),
     ("picture game --planes 16x1x1 --out a.png --palette text", "000\nfff\n£5\n", "\"£5\" is not a colour"),
 ];
 
