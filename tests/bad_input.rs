@@ -95,10 +95,10 @@ fn an_output_never_replaces_the_media() {
 #[test]
 fn a_run_that_cannot_start_leaves_old_outputs_alone() {
     let scratch = Scratch::new();
-    let (shot, log) = (scratch.write("shot.png", "old"), scratch.write("serial.txt", "old"));
+    let (shot, log) = (scratch.write("shot.png", b"\x89PNG"), scratch.write("serial.txt", "old"));
     for command in [headless(scratch.write("bad.iso", "?"), 1), spellbound().arg("demo")] {
         command.option("--screenshot", &shot).option("--serial", &log).run().exits(2, &[]);
     }
-    assert_eq!([fs::read(shot).unwrap(), fs::read(log).unwrap()], [b"old"; 2]);
+    assert_eq!([fs::read(shot).unwrap(), fs::read(log).unwrap()], [&b"\x89PNG"[..], b"old"]);
     assert_eq!(scratch.names(), ["bad.iso", "serial.txt", "shot.png"]);
 }

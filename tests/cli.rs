@@ -110,7 +110,7 @@ fn a_crash_names_its_place_and_the_outputs_are_still_written() {
     let text = "0123456789".repeat(90);
     let before = [fill_screen(0xF80), send(&text)].concat();
     let crash = scratch.write("crash", program(&[&before, ILLEGAL]));
-    let (shot, log) = (scratch.write("shot.png", "old"), scratch.write("serial.txt", "old"));
+    let (shot, log) = (scratch.write("shot.png", b"\x89PNG old"), scratch.write("serial.txt", "old"));
     let run = headless(crash, 100).option("--screenshot", &shot).option("--serial", &log).run();
     run.exits(3, &[&format!("crash+{:#x}", 2 * before.len())]);
     assert_eq!((fs::read_to_string(log).unwrap(), centre(&Image::open(shot))), (text, 0xFF8800));

@@ -79,7 +79,7 @@ fn blits_and_two_pictures_have_reports_too() {
     let blits = || spellbound().arg("blits").arg(&program).args(["--frames", "19..19"]).option("--report", &page);
     blits().option("--screenshot", &shot).run().succeeds();
     assert_eq!(super::list(&data()["study"]["stages"]).len(), 5);
-    blits().option("--screenshot", &page).run().exits(2, &["two options name it"]);
+    blits().option("--screenshot", &page).run().exits(2, &["--report and --screenshot both name it"]);
     spellbound().arg("compare").arg(&shot).arg(&shot).option("--report", &page).run().succeeds();
     assert_eq!(super::list(&data()["pictures"]).len(), 3);
 }

@@ -4,6 +4,8 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use spellbound_media::IsoBuilder;
+
 use super::run_in;
 use crate::support::guest::{exit, program};
 use crate::support::{Scratch, repository};
@@ -53,7 +55,7 @@ const OTHERS: &str = "--rom --ext-rom --overlay --input --load-state --notes --s
                       --batch --expect --script --command-file --replay --mask --palette --object --import --saves";
 
 const VICTIMS: &str = "game notes.toml input.txt boot manifest.toml patch/level.bin disk.adf old.state script.txt \
-                       orders.txt old.calls objects.x3g palette.pal capture.png mask.png disc/demo.iso disc/demo.cue";
+                       orders.txt old.calls objects.x3g palette.pal capture.png mask.png disc.iso disc.cue";
 
 fn prepare() -> Scratch {
     let scratch = Scratch::new();
@@ -67,11 +69,12 @@ fn prepare() -> Scratch {
     scratch.write("script.txt", "print 1\n");
     scratch.write("orders.txt", "regs\n");
     scratch.write("palette.pal", "000,fff\n");
+    scratch.write("disc.iso", IsoBuilder::new("Disc").file("Data", "fLaC").build().unwrap());
+    scratch.write("disc.cue", "FILE disc.iso BINARY\n  TRACK 01 MODE1/2048\n    INDEX 01 00:00:00\n");
     for line in [
         &format!("run game --frames 1 --save-state old.state --screenshot capture.png {GUEST}"),
         &format!("record game game+0 --frames 0..99 --out old.calls --screenshot mask.png {GUEST}"),
         "extract demo Vehicles.x3g objects.x3g",
-        "demo-disc disc",
     ] {
         run_in(&scratch, line).succeeds();
     }
@@ -137,7 +140,7 @@ fn no_command_of_a_script_or_the_debugger_and_no_extraction_replaces_any_input()
             (".state", format!("debug game --batch -x save.gdb {GUEST}")),
             (".png", format!("debug game --batch -x draw.gdb {GUEST}")),
             ("", format!("debug game --batch -x dump.gdb {GUEST}")),
-            ("", format!("extract disc/demo.iso Panel.ilbm {name}")),
+            ("", format!("extract disc.cue Data {name}")),
         ];
         for (own_kind, line) in lines {
             if own_kind.is_empty() || !name.ends_with(own_kind) {

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use spellbound_media::IsoBuilder;
+
 use super::run_in;
 use crate::support::Scratch;
 use crate::support::guest::{HANG, program};
@@ -28,12 +30,13 @@ fn a_second_run_brings_each_output_up_to_date() {
         run_in(&scratch, &format!("{RUN} --serial {name}")).succeeds();
         assert_eq!(fs::read(log).unwrap(), b"");
     }
+    scratch.write("disc.iso", IsoBuilder::new("Disc").file("S/Startup-Sequence", "Game\n").build().unwrap());
     for line in [
-        "demo-disc disc",
-        "extract demo / files",
-        "verify demo --frames 0 --report bug.txt --write-manifest m.toml",
-        "compare a.png a.png --diff d.png --report r.html",
-        "inspect demo Vehicles.x3g --obj v.obj --export models",
+        "extract disc.iso / files",
+        "verify disc.iso --frames 0 --report bug.txt --write-manifest m.toml",
+        "picture game --planes 16x2x1 --out b.png",
+        "compare b.png b.png --diff d.png --report r.html",
+        "inspect demo Vehicles.x3g --obj v.obj",
     ] {
         (0..2).for_each(|_| _ = run_in(&scratch, line).succeeds());
     }
