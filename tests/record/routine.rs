@@ -69,7 +69,7 @@ fn what_goes_wrong_is_named() {
         ("replay sums sums.calls --save-state ./sums.calls", 2, "one of the files being read"),
         ("record sums sums+32 --frames 0..9 -o new --save-state new", 2, "both name it"),
         ("replay demo sums.calls", 2, "this media's files differ"),
-        ("record sums sums+32 --frames 0..9 -o sums", 2, "part of the media"),
+        ("record sums sums+32 --frames 0..9 -o sums", 2, "it is an Amiga program"),
         ("record sums sums+33 --frames 0..9", 2, "odd"),
         ("record sums sums+400 --frames 0..9 --instant-loads", 2, "sums ends at"),
         ("record sums maths --frames 0..9 --instant-loads -o sums.calls", 2, "maths was not found"),
