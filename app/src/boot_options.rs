@@ -16,7 +16,7 @@ pub struct BootOptions {
     #[arg(long, value_name = "FILE")]
     pub startup: Option<PathBuf>,
     /// Start this program or project as from its icon, such as Games/Chess
-    #[arg(long, value_name = "PATH")]
+    #[arg(id = "start_icon", long = "start", value_name = "PATH")]
     pub start: Option<String>,
     /// Leave a script command out
     #[arg(long, value_name = "CMD")]

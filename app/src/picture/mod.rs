@@ -27,6 +27,8 @@ Examples:
   spellbound picture Dragon.gfx --planes 32x48x4:st --start 0x1b8 --out dragon.png
   spellbound picture demo Panel.ilbm --out panel.png
   spellbound picture demo --frame 300 --address 0x20000 --planes 320x256x5 --out memory.png")]
+// Here `--start` is an offset in a file.
+#[command(mut_arg("start_icon", |arg| arg.long("start-icon")))]
 pub struct PictureOptions {
     /// A file; or the media that holds PATH, or that is to be run
     #[arg(value_name = "FILE|MEDIA", required_unless_present = "rom")]
