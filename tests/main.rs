@@ -10,6 +10,7 @@ mod containers;
 mod debugger;
 mod demo;
 mod discs;
+mod dumps;
 mod files;
 mod floppy;
 mod fuzzed;

@@ -26,6 +26,9 @@ use home::Home;
 pub use names::{LARGEST, file_name};
 use store::{Change, Store};
 
+/// The bytes of each save, by its name.
+type Contents = BTreeMap<String, Vec<u8>>;
+
 /// Syncing takes time, so a guest that saves in every frame has its saves stored only this often.
 const PACE_FRAMES: u64 = 25;
 const RETRY_FRAMES: u64 = 250;
@@ -48,7 +51,7 @@ pub struct Saves {
     writes: bool,
     keeps_ram_drives: bool,
     /// Each save as the guest last had it.
-    views: BTreeMap<String, Vec<u8>>,
+    views: Contents,
     /// See [`Change::author`]; and the saves that it has changed.
     author: String,
     changed: BTreeSet<String>,
@@ -111,7 +114,7 @@ impl Saves {
     }
 
     /// The saves to start from, by name, and the folder that they are in.
-    pub fn load(&mut self) -> Result<(BTreeMap<String, Vec<u8>>, Option<PathBuf>), Failure> {
+    pub fn load(&mut self) -> Result<(Contents, Option<PathBuf>), Failure> {
         let Some(home) = &self.home else { return Ok(Default::default()) };
         let saves = home.load()?;
         if self.writes {
@@ -121,7 +124,7 @@ impl Saves {
     }
 
     /// The machine has started from these saves. This says so, and carries over those under older names.
-    pub fn begin(&self, saves: &BTreeMap<String, Vec<u8>>, is_from_state: bool) {
+    pub fn begin(&self, saves: &Contents, is_from_state: bool) {
         let Some(home) = &self.home else { return };
         let (say, old) = (|text: &str| streams::say(printable(text)), home.source().0);
         // If that fails, it is tried again and reported at the first save.
@@ -152,7 +155,7 @@ impl Saves {
         self.moment = (machine.frames(), machine.states_loaded());
     }
 
-    fn start_stretch(&mut self, views: BTreeMap<String, Vec<u8>>) {
+    fn start_stretch(&mut self, views: Contents) {
         (self.views, self.author, self.next_store) = (views, new_author(), 0);
         self.changed.clear();
     }
