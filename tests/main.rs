@@ -9,6 +9,7 @@ mod containers;
 mod debugger;
 mod demo;
 mod discs;
+mod dumps;
 mod files;
 mod floppy;
 mod fuzzed;

@@ -74,6 +74,13 @@ impl IdentityOptions {
         Ok(catalogue)
     }
 
+    /// What holds the files of a known disc to its manifest, for a command that runs no guest.
+    pub fn guard(&self, media: &Media) -> Result<Option<Guard>, Failure> {
+        let catalogue = self.catalogue()?;
+        let identity = media.disc().and_then(|_| catalogue.identify(media)).filter(Identity::lists_files);
+        Ok(identity.map(|identity| Guard::new(media, &catalogue, identity.manifest, self.allow_modified, warn)))
+    }
+
     /// Says which disc this is, and has its listed files checked as they are read.
     pub fn identify(&self, media: Media, has_rom: bool) -> Result<(Media, Watch), Failure> {
         if media.disc().is_none() {

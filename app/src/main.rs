@@ -78,7 +78,7 @@ fn execute(command: Command) -> Result<u8, Failure> {
         Command::Verify(options) => verify::verify(*options),
         Command::Saves(options) => saves::command::saves(&options).map(|()| 0),
         Command::Ls(options) => ls::ls(&options).map(|()| 0),
-        Command::Extract(options) => extract::extract(&options).map(|()| 0),
+        Command::Extract(options) => extract::extract(&options),
         #[cfg(feature = "desktop")]
         Command::Controls { config } => controls::print(config.as_deref()).map(|()| 0),
         Command::DemoDisc { dir } => demo_disc::write(&dir).map(|()| 0),

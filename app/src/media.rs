@@ -64,6 +64,9 @@ pub fn open(path: &Path) -> Result<Media, Failure> {
     for warning in media.warnings() {
         streams::say(format_args!("warning: {warning}"));
     }
+    if let Some(disc) = media.disc() {
+        disc.on_damage(|damage| streams::say(format_args!("warning: {damage}")));
+    }
     if let names @ [_, _, ..] = &media.floppies().map(|disk| printable(disk.name())).collect::<Vec<_>>()[..] {
         streams::say(format_args!("{} floppy disks, in this order: {}", names.len(), names.join(", ")));
     }
@@ -73,8 +76,16 @@ pub fn open(path: &Path) -> Result<Media, Failure> {
 /// As [`open`], for a command that reads every file and so has time for the container's checksums.
 pub fn open_checked(path: &Path) -> Result<Media, Failure> {
     let media = open(path)?;
+    tell_if_unlisted(&media);
     media.disc().map_or(Ok(()), |disc| disc.check_data_files()).map_err(Failure::input)?;
     Ok(media)
+}
+
+/// For a command that is about files, which would otherwise show a disk with no file system as an empty one.
+pub fn tell_if_unlisted(media: &Media) {
+    if let Some(cause) = media.why_unlisted() {
+        streams::say(printable(&format!("warning: {cause}")));
+    }
 }
 
 /// Lays a folder over the media, and says what that changes. A ROM reads sectors, and so cannot see it.

@@ -136,6 +136,7 @@ pub fn writer_json(writer: &Writer) -> Value {
     });
     if let Some(started) = &writer.blit {
         (json["mode"], json["formula"]) = (json!(started.blit.mode()), json!(formula(started.blit.bltcon0 as u8)));
+        json["started_by"] = json!(agent_name(started.blit.by));
         json["call"] = json!(started.call.as_ref().map(|call| &call.name));
     }
     json

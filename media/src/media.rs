@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::adf::{self, Adf};
-use crate::disc::{Disc, Layout, SynthesisedTrack, beside, chd, cue};
+use crate::disc::{Disc, Layout, SynthesisedTrack, beside, ccd, chd, cue};
 use crate::error::{MediaError, Result};
 use crate::find::{Holding, Item, Notes, search};
 use crate::recognise::{Format, no_volume, recognise};
@@ -99,6 +99,7 @@ impl Media {
             Format::Program => Self::from_program(item, &source),
             Format::Image(layout) => Self::from_disc(beside::open(item, &source, layout, notes)?),
             Format::CueSheet => Self::from_disc(cue::open(item, &source, notes)?),
+            Format::CloneCd => Self::from_image_of(item, notes),
             Format::Floppy => Self::from_floppy(&source),
             Format::Chd => Self::from_disc(chd::open(&source)?),
             Format::Zip if zips == MAX_ZIPS => {
@@ -106,6 +107,14 @@ impl Media {
             }
             Format::Zip => Self::from_item(&Item::zipped(&Arc::new(Archive::read(&source)?), 0), notes, zips + 1),
         }
+    }
+
+    /// The image that a CloneCD control file describes.
+    fn from_image_of(control: &Item, notes: &mut Notes) -> Result<Self> {
+        let image = ccd::image_of(control)?;
+        let source = notes.open(&image)?;
+        let layout = Layout::detect(&source, 0)?.ok_or_else(|| source.error(no_volume(source.len)))?;
+        Self::from_disc(beside::open(&image, &source, layout, notes)?)
     }
 
     /// Opens a disc image that is in memory. `name` stands for it in messages.
@@ -125,13 +134,14 @@ impl Media {
     fn from_disc(disc: Disc) -> Result<Self> {
         let mut warnings = Vec::new();
         let volume = Volume::from_iso(iso::Tree::read(disc.clone(), &mut warnings)?);
+        warnings.extend(disc.damage_so_far());
         let warnings = warnings.iter().map(|warning| printable(warning)).collect();
         Ok(Self { disc: Some(disc), warnings, ..Self::without_disc(volume, Start::BootScript) })
     }
 
     fn from_floppy(source: &Source) -> Result<Self> {
         let mut warnings = Vec::new();
-        let tree = adf::Tree::read(Adf::from_source(source, &mut warnings)?, &mut warnings);
+        let tree = adf::Tree::read(Adf::from_source(source, &mut warnings)?, source.len, &mut warnings);
         let warnings = warnings.iter().map(|warning| printable(warning)).collect();
         Ok(Self { warnings, ..Self::without_disc(Volume::from_adf(tree), Start::BootBlock) })
     }
@@ -199,7 +209,19 @@ impl Media {
 
     /// Its sectors, if it is a floppy disk. Its volume is empty unless it holds an OFS or FFS one.
     pub fn floppy(&self) -> Option<&Adf> {
-        self.volume.floppy()
+        self.volume.floppy().map(|tree| &tree.adf)
+    }
+
+    /// Why a floppy disk's volume is empty, if it shows no file system. Many games' disks have none, so this is not
+    /// among the [warnings](Media::warnings).
+    pub fn why_unlisted(&self) -> Option<&str> {
+        self.volume.floppy()?.unlisted.as_deref()
+    }
+
+    /// Whether it is a floppy disk whose volume has links or long names, or is a hardfile's.
+    #[doc(hidden)]
+    pub fn is_extended_floppy(&self) -> bool {
+        self.volume.floppy().is_some_and(|tree| tree.is_extended)
     }
 
     /// That disk, and after it the others in its zip, in name order.

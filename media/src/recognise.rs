@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::adf::Adf;
-use crate::disc::{Layout, chd, cue};
+use crate::disc::{Layout, ccd, chd, cue};
 use crate::error::Result;
 use crate::hunk;
 use crate::source::Source;
@@ -12,6 +12,7 @@ pub(crate) enum Format {
     Program,
     Image(Layout),
     CueSheet,
+    CloneCd,
     Chd,
     Zip,
     Floppy,
@@ -42,6 +43,9 @@ pub(crate) fn recognise(source: &Source) -> Result<Format> {
     let extension = Path::new(&source.name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if extension == "cue" || cue::looks_like_a_sheet(&head) {
         return Ok(Format::CueSheet);
+    }
+    if ccd::looks_like_one(&head) {
+        return Ok(Format::CloneCd);
     }
     if Adf::is_likely(&head, &extension, source.len) {
         return Ok(Format::Floppy);

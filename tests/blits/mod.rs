@@ -3,6 +3,7 @@
 mod blame;
 mod brute_force;
 mod log;
+mod pictures;
 mod report;
 mod scene;
 mod why;

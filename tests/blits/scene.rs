@@ -34,12 +34,12 @@ pub fn pixel(x: usize, y: usize) -> String {
     format!("{},{}", 74 + 2 * x, 36 + 2 * y)
 }
 
-fn long(value: u32) -> [u16; 2] {
+pub fn long(value: u32) -> [u16; 2] {
     [(value >> 16) as u16, value as u16]
 }
 
 /// Writes registers, starts a blit and waits for it. The pointers are A's and that of C and D.
-fn blit(control: [u16; 2], [a, d]: [u32; 2], size: u16, others: &[(u16, u16)]) -> Vec<u16> {
+pub fn blit(control: [u16; 2], [a, d]: [u32; 2], size: u16, others: &[(u16, u16)]) -> Vec<u16> {
     let mut writes = vec![(0x40, control[0]), (0x42, control[1]), (0x44, 0xffff), (0x46, 0xffff)];
     for (register, pointer) in [(0x50, a), (0x48, d), (0x54, d)] {
         writes.extend([(register, long(pointer)[0]), (register + 2, long(pointer)[1])]);
@@ -52,7 +52,7 @@ fn blit(control: [u16; 2], [a, d]: [u32; 2], size: u16, others: &[(u16, u16)]) -
 }
 
 /// Stores a Copper list that shows 32 rows of two planes, and has the next frame use the list at `next`.
-fn copper_list(at: u32, next: u32, planes: [u32; 2], bplcon0: u16) -> Vec<u16> {
+pub fn copper_list(at: u32, next: u32, planes: [u32; 2], bplcon0: u16) -> Vec<u16> {
     let mut moves = vec![(0x8e, 0x2c81), (0x90, 0x4cc1), (0x92, 0x38), (0x94, 0xd0), (0x1fc, 0), (0x100, bplcon0)];
     moves.extend([(0x102, 0), (0x108, 0), (0x10a, 0), (0x182, 0xf00), (0x184, 0x0f0), (0x186, 0x00f)]);
     for (register, pointer) in [(0xe0, planes[0]), (0xe4, planes[1]), (0x80, next)] {

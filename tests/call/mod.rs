@@ -1,6 +1,7 @@
 //! `spellbound call`.
 
 mod batch;
+mod interrupts;
 mod running;
 mod scripts;
 mod single;

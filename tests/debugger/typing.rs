@@ -71,8 +71,12 @@ fn a_mistake_is_explained_and_the_prompt_goes_on() {
     let run =
         running.wait().exits(0, &["try step", "a value is missing", "such as -30", "which address", "no arguments"]);
     assert_eq!(Transcript::new(&run.stdout).values(), [30]);
-    assert_eq!(Transcript::new(&debug("demo", "stpe; print 1").run().succeeds().stdout).values(), [1]);
-    debug("demo", "print 1; stpe").run().exits(2, &["stpe: there is no command"]);
+}
+
+#[test]
+fn a_batch_stops_at_the_line_that_fails() {
+    let run = debug("demo", "print 1; stpe; print 2").run().exits(2, &["stpe: there is no command"]);
+    assert_eq!(Transcript::new(&run.stdout).values(), [1]);
 }
 
 #[test]

@@ -109,3 +109,14 @@ fn states_pictures_dumps_and_scripts_are_files() {
         debug(&go, command).in_folder(scratch.root()).run().exits(2, &[phrase]);
     }
 }
+
+#[test]
+fn a_listing_starts_again_at_each_symbol() {
+    let scratch = Scratch::new();
+    // rts; a word of data that reads as the start of move.w #n,d0; moveq #1,d0; rts
+    let mut file = program(&[&[0x4E75, 0x303C, 0x7001, 0x4E75]]);
+    let symbols = [0x3F0, 1, u32::from_be_bytes(*b"next"), 4, 0].map(u32::to_be_bytes);
+    file.splice(file.len() - 4..file.len() - 4, symbols.concat());
+    Transcript::of(debug(scratch.write("Go", file), "until Go+0; disasm Go+0 4"))
+        .has(&["dc.w $303c\nnext:", "moveq #1,d0"]);
+}

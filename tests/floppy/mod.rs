@@ -2,6 +2,7 @@
 
 mod boot;
 mod dma;
+mod listing;
 mod volumes;
 
 use std::fs;

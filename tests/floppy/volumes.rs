@@ -62,7 +62,7 @@ fn a_zip_of_disks_is_a_set_whose_first_the_other_commands_read() {
     }
 }
 
-fn amitools(package: &Path, tool: &str, image: &Path, words: &[&str]) -> String {
+pub fn amitools(package: &Path, tool: &str, image: &Path, words: &[&str]) -> String {
     let mut python = Command::new("python3");
     python.args(["-B", "-m", &format!("amitools.tools.{tool}")]).arg(image).args(words);
     let output = python.current_dir(package.join("..")).output().unwrap();

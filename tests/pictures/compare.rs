@@ -153,3 +153,15 @@ fn a_dumped_frame_is_the_screenshot_and_is_found_again_by_its_number() {
     assert!(found["differing"] == 0 && found["frame"].as_u64() > Some(200), "{found}");
     spellbound().args(["compare", "demo", text(&shot)]).run().exits(2, &["--frames"]);
 }
+
+#[test]
+fn a_search_stops_at_an_equal_frame_whatever_the_margins() {
+    let scratch = Scratch::new();
+    let (shot, state) = (scratch.path("shot.png"), scratch.path("end.state"));
+    headless("demo", 41).option("--screenshot", &shot).run().succeeds();
+    let whole = Image::open(&shot);
+    let cropped = save(&scratch, "capture.ppm", &drawn(752, 572, |x, y| whole.pixel(x, y)));
+    assert_eq!(compared("demo", cropped, &["--frames", "38..80", "--save-state", text(&state)])["differing"], 0);
+    // The search ended in the forties.
+    headless("demo", 1).option("--load-state", &state).run().exits(0, &["at frame 4"]);
+}

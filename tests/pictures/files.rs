@@ -74,6 +74,33 @@ fn an_ilbm_may_be_packed_masked_half_bright_or_ham() {
     assert_eq!(ham.pixels[..4], [0xff_8844, 0xff_8811, 0x11_8811, 0x11_1111]);
 }
 
+/// The colours of the two lines of a picture of colour 1, which its `CMAP` makes blue.
+fn line_colours(mode: u16, id: &[u8], data: &[u8]) -> [u32; 2] {
+    let scratch = Scratch::new();
+    let mut file = ilbm(6, 0, mode, &[0, 0, 0, 0, 0, 0xff], false, &words(&[0xffff, 0, 0, 0, 0, 0].repeat(2)));
+    file[23] = 2;
+    file.splice(40..40, [id, &(data.len() as u32).to_be_bytes(), data].concat());
+    let image = as_png(&scratch, &scratch.write("picture.iff", file), &[]);
+    [image.pixel(8, 0), image.pixel(8, 1)]
+}
+
+#[test]
+fn an_ilbm_may_have_a_palette_for_each_line() {
+    const RED_AND_GREEN: [u32; 2] = [0xff_0000, 0x00_ff00];
+    let table = |colour: u16| [&[0, colour][..], &[0; 14]].concat();
+    let tables = words(&[table(0xf00), table(0x0f0)].concat());
+    assert_eq!(line_colours(0x800, b"SHAM", &[&[0, 0], &tables[..]].concat()), RED_AND_GREEN);
+    assert_eq!(line_colours(0x804, b"SHAM", &[&[0, 0], &tables[..32]].concat()), [0xff_0000; 2]);
+    assert_eq!(line_colours(0, b"CTBL", &tables), RED_AND_GREEN);
+    let pchg = |compression: u16, flags: u16, rest: &[u16]| {
+        line_colours(0, b"PCHG", &words(&[&[compression, flags, 0, 2, 0, 0, 0, 0, 0, 0], rest].concat()))
+    };
+    assert_eq!(pchg(0, 1, &[0xc000, 0, 0x0100, 0x1f00, 0x0100, 0x10f0]), RED_AND_GREEN);
+    assert_eq!(pchg(0, 2, &[0x4000, 0, 1, 1, 0x0012, 0x5634]), [0x00_00ff, 0x12_3456]);
+    // 40 00 00 00 01 00 1f 00, with the codes 1 for 00, 01 for 40, 001 for 01 and 000 for 1f.
+    assert_eq!(pchg(1, 1, &[0, 8, 0, 8, 0x011f, 0x0001, 0x0040, 0x0000, 0b0111_1001_1000_1000]), [0xff, 0xff_0000]);
+}
+
 #[test]
 fn oversized_and_damaged_pictures_are_refused_by_name() {
     let (scratch, good) = (Scratch::new(), capture("scene-polygons.vamiga"));

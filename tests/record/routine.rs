@@ -119,3 +119,12 @@ fn a_library_is_recorded_from_its_first_call_with_and_without_a_rom() {
         }
     }
 }
+
+#[test]
+fn a_call_that_has_not_returned_is_said_to_be_partial() {
+    let scratch = Scratch::new();
+    // bsr.s over the rts
+    scratch.write("slow", program(&[&[0x6102], RTS, HANG]));
+    let run = command(&scratch, "record slow slow+4 --instant-loads --frames 0..9 --machine a500").run();
+    assert!(run.exits(0, &["call 0 (slow+0x4) had not returned"]).stdout.contains("partial 1 call had not returned"));
+}

@@ -1,4 +1,5 @@
 use std::fs;
+use std::io::{Read, Write};
 
 use super::*;
 use crate::support::{Scratch, headless};
@@ -47,4 +48,20 @@ fn a_state_is_refused_if_it_is_damaged_newer_or_of_other_media() {
     let other = scratch.write("other", guest::program(&[guest::RTS]));
     headless(other, 1).option("--load-state", &path).run().exits(2, &["game.state", "saved with hang"]);
     headless(&program, 1).option("--load-state", &path).run().succeeds();
+}
+
+#[test]
+fn a_68000_with_a_vector_base_is_refused() {
+    const HEAD: usize = 10;
+    let scratch = Scratch::new();
+    let (program, path) = (scratch.write("hang", guest::program(&[guest::HANG])), scratch.path("game.state"));
+    headless(&program, 3).args(["--machine", "a500"]).option("--save-state", &path).run().succeeds();
+    let (good, mut body) = (fs::read(&path).unwrap(), Vec::new());
+    flate2::read::GzDecoder::new(&good[HEAD..]).read_to_end(&mut body).unwrap();
+    let at = body.windows(5).position(|bytes| bytes == b"\xa3vbr\0").unwrap();
+    body[at + 4] = 1;
+    let mut file = flate2::write::GzEncoder::new(good[..HEAD].to_vec(), flate2::Compression::none());
+    file.write_all(&body).unwrap();
+    fs::write(&path, file.finish().unwrap()).unwrap();
+    headless(&program, 3).option("--load-state", &path).run().exits(2, &["the CPU is impossible"]);
 }

@@ -68,7 +68,7 @@ fn one_changed_byte_fails_its_file_in_an_image_and_in_a_folder() {
     run.exits(1, &["libs/math.library", "the flight is silent"]);
     assert_eq!(checks(&report, "failed"), ["track 1", "libs/math.library", "libs/math.library tag"]);
     assert_eq!(checks(&report, "not applicable"), ["tracks", "track 2", "boot"]);
-    spellbound().arg("extract").arg(&image).arg("/").arg(scratch.path("files")).run().succeeds();
+    spellbound().arg("extract").arg(&image).arg("/").arg(scratch.path("files")).run().exits(1, &["libs/math.library"]);
     let (_, report) = verify(&scratch.path("files"), &["--frames", "0"]);
     assert_eq!(checks(&report, "failed"), ["libs/math.library", "libs/math.library tag"]);
 }
@@ -163,4 +163,27 @@ fn a_manifest_of_format_1_opens_as_windows_saves_it_too() {
         run.succeeds();
         assert_eq!(checks(&report, "passed"), ["pressing", "tracks", "contents", "Text/abc", "ABC"]);
     }
+}
+
+#[test]
+fn a_boot_that_runs_no_program_fails() {
+    let scratch = Scratch::new();
+    for (script, cause) in [("Echo hello\n", "having run no program"), ("Wait 60\nGame\n", "no program has run")] {
+        let media =
+            disc(&scratch, "Work", &[("s/Startup-Sequence", script.as_bytes()), ("Game", &program(&[&exit(0)]))]);
+        let (_, report) = verify(&media, &["--instant-loads", "--frames", "30"]);
+        assert_eq!(checks(&report, "failed"), ["pressing", "boot"]);
+        assert!(report.to_string().contains(cause), "{report:#}");
+    }
+}
+
+#[test]
+fn extract_names_a_damaged_file_of_a_known_disc() {
+    let scratch = Scratch::new();
+    let (media, out) = (scratch.write("demo.iso", modified_image()), scratch.path("out"));
+    let extract = |what: &str| spellbound().arg("extract").arg(&media).arg(what).arg(&out);
+    assert!(!extract("s").run().succeeds().stderr.contains("warning"));
+    extract("/").run().exits(1, &["\"libs/math.library\" does not match the manifest", "damaged or modified"]);
+    assert_eq!(fs::read(out.join("libs/math.library")).unwrap().len(), demo_file("libs/math.library").len());
+    extract("libs").arg("--allow-modified").run().exits(0, &["does not match"]);
 }

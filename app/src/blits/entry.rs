@@ -160,7 +160,8 @@ pub fn write_line(to: &mut String, Logged { started, ended, before, after, .. }:
     write!(to, "{:04x} {:04x} ", blit.bltcon0, blit.bltcon1)?;
     column(to, line, 73, &[formula(blit.bltcon0 as u8)]);
     let (used, lost) = ended.map_or((0, 0), |end| (blit.slots().1, end.lost));
-    write!(to, "{used:6}{lost:6}  {place}")?;
+    let by = if let Agent::Copper(_) = blit.by { "the Copper at " } else { "" };
+    write!(to, "{used:6}{lost:6}  {by}{place}")?;
     to.extend(call.iter().flat_map(|call| [" in ", &call.name]));
     to.push('\n');
     for (name, words) in [("before", before), ("after ", after)].into_iter().filter(|_| data) {

@@ -20,11 +20,13 @@ pub struct Bench<'a> {
     pub printed: Vec<u8>,
     /// The next call is made under the debugger.
     pub stepping: Option<Stepping>,
+    /// What has been poked since the last call. From the first poke on, no interrupt is served between calls.
+    pokes: Option<Vec<(u32, Vec<u8>)>>,
 }
 
 impl<'a> Bench<'a> {
     pub fn new(machine: &'a mut Machine, session: &'a mut Session, options: &CallOptions) -> Result<Self, Failure> {
-        let mut caller = if options.interrupts() {
+        let mut caller = if options.suspends_a_program() {
             let end = options.frames.map_or(session.input_end, |frames| machine.frames().saturating_add(frames));
             while machine.frames() < end {
                 session.run_frame(machine)?;
@@ -39,7 +41,8 @@ impl<'a> Bench<'a> {
             Caller::boot(machine)?
         };
         caller.set_limit(options.limit);
-        Ok(Self { machine, session, caller, names: Names::default(), printed: Vec::new(), stepping: None })
+        caller.set_interrupts(options.interrupts);
+        Ok(Self { machine, session, caller, names: Names::default(), printed: Vec::new(), stepping: None, pokes: None })
     }
 
     /// Names from notes work too, as do the published names in a library that has no symbols.
@@ -58,8 +61,19 @@ impl<'a> Bench<'a> {
         Ok(found?)
     }
 
+    pub fn poke(&mut self, address: u32, bytes: Vec<u8>) {
+        self.machine.write_memory(address, &bytes);
+        self.pokes.get_or_insert_default().push((address, bytes));
+    }
+
     pub fn settle(&mut self) -> Result<(), Failure> {
-        self.caller.settle(self.machine)?;
+        if let Some(pokes) = &mut self.pokes {
+            self.caller.settle_undisturbed(self.machine)?;
+            // Finding the function may have loaded a file, which cannot be done without interrupts.
+            pokes.drain(..).for_each(|(address, bytes)| self.machine.write_memory(address, &bytes));
+        } else {
+            self.caller.settle(self.machine)?;
+        }
         self.session.pass_output_on(self.machine)?;
         self.session.take_console();
         Ok(())
@@ -84,7 +98,7 @@ impl<'a> Bench<'a> {
             // The second frame is the first to be drawn wholly after the call.
             (0..2).try_for_each(|_| self.caller.settle(self.machine))?;
         }
-        if options.interrupts() {
+        if options.suspends_a_program() {
             self.caller.resume(self.machine);
         }
         Ok(())

@@ -29,6 +29,9 @@ impl Expected {
     pub fn check(&mut self, ours: &[u8]) -> Result<Option<String>, Failure> {
         self.compared += 1;
         let Some(ports) = self.lines.next()? else {
+            if self.compared == 1 {
+                return Err(Failure::input("--expect has nothing to compare: its file holds no result"));
+            }
             return Ok(Some(format!("{} is the last, so call {} has no result", self.lines.place(), self.compared)));
         };
         let guests: Value = serde_json::from_slice(ours).map_err(Failure::input)?;
@@ -39,7 +42,9 @@ impl Expected {
 
     /// Says how it went, and returns the exit status.
     pub fn conclude(mut self, mut difference: Option<String>) -> Result<u8, Failure> {
-        if difference.is_none() && self.lines.next()?.is_some() {
+        if self.compared == 0 {
+            return Err(Failure::input("--expect has nothing to compare: the batch holds no call"));
+        } else if difference.is_none() && self.lines.next()?.is_some() {
             difference = Some(format!("{} is a result for which there was no call", self.lines.place()));
         }
         let status = difference.is_some().into();
@@ -53,18 +58,27 @@ fn compare_results(guests: &Value, ports: &Value) -> Verdict {
     if let Some(key) = fields.keys().find(|key| !KEYS.contains(&key.as_str())) {
         return Err(format!("a result has no key {key:?}; it has {}", KEYS.join(", ")));
     }
-    let has = |key| fields.get(key).is_some_and(|value| !matches!(value, Value::Null | Value::Bool(false)));
+    let has = |key: &str| fields.get(key).is_some_and(states_something);
+    if KEYS[1..].iter().all(|key| !has(key)) {
+        return Err("the result has nothing to compare".into());
+    }
     match (guests["error"].as_str(), has("error") || has("exception")) {
         (Some(error), false) => return Ok(Some(format!("error differs: the port returns, but {error}"))),
         (None, true) => return Ok(Some("error differs: the port fails, but the guest returns".into())),
         _ => {}
     }
-    if KEYS[1..].iter().all(|key| !has(key)) {
-        return Err("the result has nothing to compare".into());
-    }
     // Each fails in its own words.
     let keys = KEYS.into_iter().filter(|&key| key != "error" && has(key));
     first(keys.map(|key| compare(key, &guests[key], &fields[key])))
+}
+
+/// An empty list says that there are none, but an empty object says nothing.
+fn states_something(value: &Value) -> bool {
+    match value {
+        Value::Null | Value::Bool(false) => false,
+        Value::Object(fields) => !fields.is_empty(),
+        _ => true,
+    }
 }
 
 fn first(verdicts: impl Iterator<Item = Verdict>) -> Verdict {

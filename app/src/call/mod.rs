@@ -83,6 +83,9 @@ pub struct CallOptions {
     /// Give a call up after this many emulated frames
     #[arg(long, value_name = "FRAMES", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
     limit: u64,
+    /// Serve interrupts all through a call, and not only once it waits for one
+    #[arg(long)]
+    interrupts: bool,
     /// Run the boot script for N frames, and call into the running program [default with --input: to its last event]
     #[arg(long, value_name = "N")]
     frames: Option<u64>,
@@ -111,7 +114,7 @@ pub fn call(mut options: CallOptions) -> Result<u8, Failure> {
     options.put_names_in_order();
     let (job, commands) = (options.job()?, options.orders.commands()?);
     let (mut machine, mut session) = Session::start(&options.guest, &options.media, |config| {
-        if !options.interrupts() {
+        if !options.suspends_a_program() {
             Caller::configure(config);
         }
     })?;
@@ -192,7 +195,7 @@ impl CallOptions {
     }
 
     /// Whether the call goes into a running program, and not into a machine that runs nothing.
-    fn interrupts(&self) -> bool {
+    fn suspends_a_program(&self) -> bool {
         self.frames.is_some() || self.guest.input.is_some() || self.guest.load_state.is_some()
     }
 }

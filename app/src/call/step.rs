@@ -18,7 +18,8 @@ pub struct Stepping {
 }
 
 impl Stepping {
-    pub fn finish(self, bench: &mut Bench, running: Running) -> Result<Result<Outcome, CallError>, Failure> {
+    pub fn finish(self, bench: &mut Bench, mut running: Running) -> Result<Result<Outcome, CallError>, Failure> {
+        running.prepare_for_debugger(bench.machine);
         let blocks = bench.names.blocks.clone();
         let call = Some(Call { return_address: bench.caller.return_address(), limit: self.limit, blocks });
         self.ends_at_once.set(false);

@@ -29,7 +29,7 @@ Examples:
 
 At the prompt, \"help\" lists the commands.
 
-Exit status: 0 done, 2 bad usage, or the last command of a --batch failed, 3 the guest was left at a fault.";
+Exit status: 0 done, 2 bad usage, or a command of a --batch failed, 3 the guest was left at a fault.";
 
 #[derive(Args)]
 #[command(args_override_self = true)]
@@ -38,7 +38,7 @@ pub struct DebugOptions {
     media: Option<PathBuf>,
     #[command(flatten)]
     orders: Orders,
-    /// Exit after the commands, with no prompt
+    /// Exit after the commands, or at the first that fails, with no prompt
     #[arg(long)]
     batch: bool,
     /// After the commands, wait for GDB on this port of 127.0.0.1; 0 picks one
@@ -98,7 +98,7 @@ pub fn debug(options: &DebugOptions) -> Result<u8, Failure> {
     let (mut status, batch, gdb) = (0, options.batch, options.gdb);
     let outcome =
         visit(&mut machine, &mut session, Visit { commands, batch, gdb, ..Visit::default() }).and_then(|visited| {
-            (machine, status) = (visited.history.into_machine(), if visited.has_failed && batch { 2 } else { 0 });
+            (machine, status) = (visited.history.into_machine(), if visited.has_failed { 2 } else { 0 });
             machine.fault().map_or(Ok(()), |fault| Err(session.failure(fault)))
         });
     Ok(session.finish(&mut machine, outcome)?.max(status))
@@ -107,7 +107,7 @@ pub fn debug(options: &DebugOptions) -> Result<u8, Failure> {
 /// How the user left the debugger.
 pub struct Visited {
     pub history: History,
-    /// The last of the given commands failed.
+    /// A command of a batch failed, and the rest were not run.
     has_failed: bool,
 }
 
@@ -139,11 +139,11 @@ pub fn visit(machine: &mut Machine, session: &mut Session, visit: Visit) -> Resu
     };
     let mut has_failed = false;
     for (line, origin) in &visit.commands {
-        if !debugger.has_quit() {
-            has_failed = !execute(&mut debugger, line, origin);
+        if !debugger.has_quit() && !has_failed {
+            has_failed = !execute(&mut debugger, line, origin) && visit.batch;
         }
     }
-    if let Some(server) = server.filter(|_| !debugger.has_quit()) {
+    if let Some(server) = server.filter(|_| !debugger.has_quit() && !has_failed) {
         server.serve(&mut debugger)?;
     } else if !visit.batch && !debugger.has_quit() {
         let mut lines = Lines::open()?;

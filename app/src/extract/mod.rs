@@ -1,5 +1,6 @@
 //! `spellbound extract`: copies a file or a directory out of some media.
 
+mod damage;
 mod target;
 
 use std::collections::HashMap;
@@ -13,6 +14,7 @@ use spellbound_media::{Entry, Media, Volume, latin1};
 use target::{Contents, Target};
 
 use crate::failure::Failure;
+use crate::identity::IdentityOptions;
 use crate::{ls, media, streams};
 
 const SHORTEST_HASH: usize = 8;
@@ -31,6 +33,8 @@ pub struct ExtractOptions {
     /// Unpack RNC streams, whether a file is one or holds some
     #[arg(long)]
     unpack: bool,
+    #[command(flatten)]
+    identity: IdentityOptions,
 }
 
 /// A file, or one stream in it.
@@ -39,9 +43,11 @@ struct Choice {
     stream: Option<Stream>,
 }
 
-pub fn extract(options: &ExtractOptions) -> Result<(), Failure> {
+/// Returns the exit status.
+pub fn extract(options: &ExtractOptions) -> Result<u8, Failure> {
     let media = media::open_checked(&options.media)?;
     let (volume, out) = (media.volume(), options.out.as_path());
+    let guard = options.identity.guard(&media)?;
     let Choice { entry, stream } = choose(&media, options)?;
     let mut target = Target::default();
     if entry.is_directory() {
@@ -66,7 +72,7 @@ pub fn extract(options: &ExtractOptions) -> Result<(), Failure> {
         }
     }
     target.report(out);
-    Ok(())
+    Ok(damage::report(&media, guard.as_ref(), &media::files(volume, &entry)?).into())
 }
 
 fn directory(media: &Media, top: &Entry, options: &ExtractOptions, target: &mut Target) -> Result<(), Failure> {

@@ -39,6 +39,7 @@ pub fn report(media: &Media) -> Report {
 }
 
 fn volume(media: &Media) -> Result<Report, Failure> {
+    crate::media::tell_if_unlisted(media);
     let (volume, name) = (media.volume(), latin1::decode(media.volume().name()));
     let entries = volume.walk(&volume.root()).map_err(Failure::input)?;
     let directories = entries.iter().filter(|entry| entry.is_directory()).count();

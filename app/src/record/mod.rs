@@ -141,6 +141,19 @@ fn deliver(
             options.max_size, last.frame
         ));
     }
+    let mut unfinished = recording.calls.iter().filter(|call| call.exit.is_none());
+    if let Some(call) = unfinished.next() {
+        let others = match unfinished.count() {
+            0 => String::new(),
+            count => format!(" and {}", counted(count, "other")),
+        };
+        streams::say(format_args!(
+            "warning: call {} ({}){others} had not returned when the recording ended, and may go on to read and write \
+             more; a later last frame waits longer",
+            call.id,
+            text::title(call)
+        ));
+    }
     out.map(|file| file.write(&recording.to_bytes())).transpose()?;
     let calls = counted(recording.calls.len(), "call");
     let place = options.out.as_ref().map_or(String::new(), |path| format!(", in {}", path.display()));

@@ -6,6 +6,7 @@ use clap::Args;
 use serde::Serialize;
 use spellbound_debug::calls::{Call, Recording, Replay};
 use spellbound_emu::Machine;
+use spellbound_emu::call::InterruptHold;
 use spellbound_media::text::counted;
 
 use super::changes::{Changes, name_registers};
@@ -135,7 +136,8 @@ fn run(
             options.changes.place_blocks(machine, &mut names)?;
         }
         name_registers(&mut names, machine);
-        if changed.binary_search(&recorded.id).is_ok() {
+        let is_changed = changed.binary_search(&recorded.id).is_ok();
+        if is_changed {
             options.changes.apply(machine, &mut replay, &names, recorded)?;
         }
         if options.step && index + 1 == calls.len() {
@@ -145,7 +147,15 @@ fn run(
             *machine = debug::visit(machine, session, Visit { call, ..Visit::default() })?.history.into_machine();
             return options.save(machine, &names).map(|()| 0);
         }
-        let call = replay.run(machine, recorded, options.limit, &mut |machine| session.step(machine));
+        // No interrupt handler may undo the changes before the call has read them.
+        let frames = (recorded.last_frame - recorded.frame).saturating_add(options.limit / 2);
+        let mut hold = is_changed.then(|| InterruptHold::begin(machine, frames));
+        let call = replay.run(machine, recorded, options.limit, &mut |machine| {
+            let step = session.step(machine);
+            hold.take_if(|hold| !hold.follow(machine));
+            step
+        });
+        InterruptHold::release(machine);
         session.pass_output_on(machine)?;
         let call = call.map_err(|error| Failure::Guest(format!("call {}: {error}", recorded.id)))?;
         let differences = call.differences(recorded);

@@ -38,6 +38,10 @@ fn function(calls: &[&Call]) -> Vec<String> {
             labels.zip(items.iter().filter(|it| !it.is_empty())).map(|(label, it)| format!("  {label:<8}{it}")),
         );
     };
+    let unfinished = calls.iter().filter(|call| call.exit.is_none()).count();
+    if unfinished > 0 {
+        add("partial", vec![format!("{} had not returned", counted(unfinished, "call"))]);
+    }
     add("uses", vec![used(calls)]);
     let changed: BTreeSet<_> = calls.iter().flat_map(|call| results(call)).map(|(name, _)| name).collect();
     add("changes", vec![Registers::NAMES.into_iter().filter(|it| changed.contains(it)).collect::<Vec<_>>().join(" ")]);

@@ -83,7 +83,7 @@ function describeBlit(blit) {
     ...[..."ABCD"].map(channel),
     `from frame ${blit.frame} ${beam(blit.start)}` + (blit.end ? ` to frame ${blit.end_frame} ${beam(blit.end)}` : ""),
     blit.end && `${blit.slots} slots: ${blit.slots_used} used, ${blit.slots_lost} lost`,
-    `started at ${blit.location}` + (blit.symbol ? ` <${blit.symbol}>` : "") + (blit.instruction ? `: ${blit.instruction}` : ""),
+    `started ${blit.started_by == "copper" ? "by the Copper " : ""}at ${blit.location}` + (blit.symbol ? ` <${blit.symbol}>` : "") + (blit.instruction ? `: ${blit.instruction}` : ""),
     blit.call && `in ${blit.call}` + (blit.caller ? `, called from ${blit.caller}` : ""),
   ].filter(Boolean).join("\n");
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use spellbound_emu::{Event, Fault, Machine, Media};
 use spellbound_libs_shim::titles::Check;
 
+use super::programs::Programs;
 use crate::failure::Failure;
 use crate::guest_options::GuestOptions;
 use crate::media::Opened;
@@ -34,6 +35,7 @@ pub struct Boot {
     logs_calls: bool,
     /// The start of each call that has yet to return, by its caller and function.
     pending: HashMap<String, String>,
+    programs: Programs,
 }
 
 /// Boots with no saves and keeps none, so that the result depends on the disc alone.
@@ -56,7 +58,7 @@ pub fn watch(options: &GuestOptions, path: &Path, media: &Media, frames: u64) ->
     let (bar, first, mut stop) = (Bar::new(), machine.frames(), None);
     while boot.frames < frames && stop.is_none() && machine.return_code().is_none() && !session.is_interrupted() {
         bar.show(NAME, boot.frames, frames);
-        stop = run_frame(&mut session, &mut machine).err().map(|fault| fault.to_string());
+        stop = run_frame(&mut session, &mut machine, &mut boot.programs).err().map(|fault| fault.to_string());
         boot.frames = machine.frames() - first;
         boot.listen(&mut machine);
         session.pass_output_on(&mut machine)?;
@@ -71,12 +73,14 @@ pub fn watch(options: &GuestOptions, path: &Path, media: &Media, frames: u64) ->
 }
 
 /// Unlike the session's own, this leaves the events to be taken.
-fn run_frame(session: &mut Session, machine: &mut Machine) -> Result<(), Fault> {
-    if !session.traces_cpu() {
-        return machine.run_frame();
+fn run_frame(session: &mut Session, machine: &mut Machine, programs: &mut Programs) -> Result<(), Fault> {
+    loop {
+        let step = if session.traces_cpu() { session.step(machine) } else { programs.advance(machine) }?;
+        programs.note(machine, &step);
+        if step.frame_ended {
+            return Ok(());
+        }
     }
-    while !session.step(machine)?.frame_ended {}
-    Ok(())
 }
 
 impl Boot {
@@ -131,6 +135,8 @@ impl Boot {
                 Err(format!("{summary}, then: {stop}"))
             }
             (_, Some(code)) if code >= ERROR => Err(format!("{summary}, then it ended with return code {code}")),
+            (_, Some(_)) if !self.programs.has_run => Err(format!("{summary}, then it ended, having run no program")),
+            _ if !self.programs.has_run => Err(format!("{summary}, and no program has run; --frames waits longer")),
             (_, Some(_)) => Ok(format!("{summary}, then it ended")),
             _ => Ok(summary),
         }

@@ -1,6 +1,7 @@
 //! `spellbound verify`: which pressing a disc is, whether every fact of it holds, and whether it boots.
 
 mod boot;
+mod programs;
 mod report;
 
 use std::fs;

@@ -63,9 +63,10 @@ impl Player<'_> {
                 self.report(found.summary());
                 found.lines().iter().skip(1).for_each(|line| _ = streams::log(format_args!("  {line}")));
                 let drawer = found.drawn_by().and_then(|writer| writer.blit.as_ref());
-                drawer
-                    .into_iter()
-                    .for_each(|it| self.notify(format_args!("Blit {} at {}", it.blit.id, it.place.location)));
+                if let Some(started) = drawer {
+                    let by = if let spellbound_emu::Agent::Copper(_) = started.blit.by { " by the Copper" } else { "" };
+                    self.notify(format_args!("Blit {}{by} at {}", started.blit.id, started.place.location));
+                }
             }
             Err(error) => self.report(format_args!("pixel {x},{y} of frame {frame}: {error}")),
         }

@@ -68,11 +68,11 @@ impl<'a> Closest<'a> {
         Ok(is_closest)
     }
 
-    /// Whether no later frame can be closer, or lengthen the closest one's run.
+    /// Whether a frame is equal, and its run of like pictures is over.
     pub fn is_settled(&self) -> bool {
-        self.best.as_ref().is_some_and(|best| {
-            best.comparison.rank() == (false, 0, 0) && self.previous.as_ref() != Some(&best.picture)
-        })
+        self.best
+            .as_ref()
+            .is_some_and(|best| best.comparison.is_equal() && self.previous.as_ref() != Some(&best.picture))
     }
 
     /// The closest frame, if any was offered.

@@ -38,12 +38,12 @@ impl Palette {
 }
 
 /// $RGB, with each gun times 17.
-fn expand(rgb: u32) -> u32 {
+pub(super) fn expand(rgb: u32) -> u32 {
     ((rgb & 0xf00) << 8 | (rgb & 0xf0) << 4 | rgb & 0xf) * 17
 }
 
 /// Denise halves a 4-bit gun, and Lisa an 8-bit one.
-fn half_bright(colour: u32) -> u32 {
+pub(super) fn half_bright(colour: u32) -> u32 {
     let four_bits = colour >> 4 & 0x0f_0f0f == colour & 0x0f_0f0f;
     if four_bits { (colour >> 5 & 0x07_0707) * 17 } else { colour >> 1 & 0x7f_7f7f }
 }

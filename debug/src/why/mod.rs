@@ -19,6 +19,7 @@
 mod blame;
 mod ledger;
 mod replay;
+mod showings;
 mod steps;
 mod study;
 mod through_blit;

@@ -10,6 +10,7 @@ use spellbound_emu::{Agent, Layer, Machine};
 
 use super::Study;
 use super::ledger::{Ledger, Write};
+use super::showings::{Outlet, Showings};
 use super::trace::{Flow, STRETCH};
 use crate::blits::{BlitLog, Logged};
 use crate::picture::Image;
@@ -43,7 +44,7 @@ pub struct Replay {
     pub start: Image,
     /// Their blits, in order.
     pub stages: Vec<Stage>,
-    /// For each pixel, the most blits that drew in one of its planes, from the first blit that still shows.
+    /// For each pixel, the most blits that drew in one of its planes since that was last shown before.
     pub overdraw: Image,
 }
 
@@ -55,6 +56,9 @@ struct Spot {
     until: u64,
     blits: u32,
     last_blit: Option<u64>,
+    last_write: u64,
+    /// It has been shown since its last blit, so the next one belongs to another picture.
+    was_shown: bool,
 }
 
 struct Canvas<'a> {
@@ -65,6 +69,9 @@ struct Canvas<'a> {
     touched: Vec<usize>,
     /// Overdraw is counted from this blit on.
     first_blit: u64,
+    /// The words that were drawn in, and how each reaches the screen.
+    outlets: BTreeSet<(u32, Outlet)>,
+    showings: Showings,
 }
 
 impl Study {
@@ -84,6 +91,9 @@ impl Study {
         stages.extend(log.finish().map(stage).take(MOST_BLITS - stages.len()));
 
         let mut canvas = Canvas::new(self, &past.start_of(first)?, first_blit);
+        if !canvas.outlets.is_empty() {
+            canvas.showings = Showings::of(past, first..end, &canvas.outlets)?;
+        }
         let start = self.map(|cell| canvas.colours[cell]);
         let (first_id, mut budget) = (stages.first().map_or(0, |stage| stage.blit.started.blit.id), MOST_CHANGES);
         let mut drawing = None;
@@ -132,6 +142,7 @@ impl Study {
 impl<'a> Canvas<'a> {
     fn new(study: &'a Study, machine: &Machine, first_blit: u64) -> Self {
         let (mut spots, mut planes) = (BTreeMap::<u32, Vec<Spot>>::new(), Vec::new());
+        let mut outlets = BTreeSet::new();
         for (cell, it) in study.cells.iter().enumerate() {
             let mut value = it.dot.planes;
             for (plane, number) in it.bits.clone().enumerate().filter(|_| it.dot.layer == Layer::Playfield) {
@@ -143,12 +154,20 @@ impl<'a> Canvas<'a> {
                     continue;
                 };
                 value = value & !(1 << plane) | ((machine.read_word(address) >> bit) as u8 & 1) << plane;
-                spots.entry(address).or_default().push(Spot { cell, plane, bit, until, blits: 0, last_blit: None });
+                let (blits, last_blit, last_write, was_shown) = (0, None, 0, false);
+                let spot = Spot { cell, plane, bit, until, blits, last_blit, last_write, was_shown };
+                spots.entry(address).or_default().push(spot);
+                if drawn.is_some() {
+                    let copy = study.trails.links(number).take_while(|link| link.address != address).last();
+                    let outlet = copy.map_or(Outlet::Display, |link| Outlet::of_copier(study.trails.writer(link)));
+                    outlets.insert((address, outlet));
+                }
             }
             planes.push(value);
         }
         let (colours, touched) = (vec![0; planes.len()], (0..planes.len()).collect());
-        let mut canvas = Self { study, spots, planes, colours, touched, first_blit };
+        let mut canvas =
+            Self { study, spots, planes, colours, touched, first_blit, outlets, showings: Showings::default() };
         canvas.take_changes();
         canvas
     }
@@ -160,12 +179,15 @@ impl<'a> Canvas<'a> {
                 self.planes[spot.cell] ^= 1 << spot.plane;
                 self.touched.push(spot.cell);
             }
+            let since = std::mem::replace(&mut spot.last_write, write.time);
+            spot.was_shown |= spot.blits > 0 && self.showings.has_any(write.address, since..write.time, write.by);
             if let Agent::Blitter(id) = write.by
                 && id >= self.first_blit
                 && spot.last_blit != Some(id)
                 && ledger.blits.get(&id).is_some_and(|track| !matches!(track.flow(write, spot.bit), Flow::Kept(_)))
             {
-                (spot.blits, spot.last_blit) = (spot.blits + 1, Some(id));
+                let earlier = if std::mem::take(&mut spot.was_shown) { 0 } else { spot.blits };
+                (spot.blits, spot.last_blit) = (earlier + 1, Some(id));
             }
         }
     }

@@ -29,7 +29,9 @@ impl fmt::Display for Place {
 impl fmt::Display for Started {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let blit = &self.blit;
-        write!(f, "blit {} ({}, D = {}) at {}", blit.id, blit.mode(), formula(blit.bltcon0 as u8), self.place)?;
+        write!(f, "blit {} ({}, D = {}) ", blit.id, blit.mode(), formula(blit.bltcon0 as u8))?;
+        let by = if let Agent::Copper(_) = blit.by { "started by the Copper " } else { "" };
+        write!(f, "{by}at {}", self.place)?;
         self.call.iter().try_for_each(|call| write!(f, " in {}", call.name))
     }
 }

@@ -20,6 +20,7 @@
 mod changes;
 mod error;
 mod files;
+mod hold;
 mod load;
 mod run;
 mod takeover;
@@ -33,8 +34,12 @@ pub(crate) use files::file_part;
 #[doc(hidden)]
 pub use files::read_file;
 #[doc(hidden)]
+pub use hold::InterruptHold;
+#[doc(hidden)]
 pub use run::Running;
 pub use values::{Arguments, Change, Function, Outcome, StartedBlit};
+
+use spellbound_chipset::registers::{INTREQ, int};
 
 use crate::system::offsets::*;
 use crate::{Config, Machine, Registers};
@@ -72,6 +77,7 @@ pub struct Caller {
     arena: Range<u32>,
     arena_start: u32,
     limit: u64,
+    holds_interrupts: bool,
     loaded: Vec<load::Loaded>,
 }
 
@@ -109,6 +115,12 @@ impl Caller {
     /// Sets how many frames a call may take before it counts as never returning. The default is 1,000.
     pub fn set_limit(&mut self, frames: u64) {
         self.limit = frames;
+    }
+
+    /// Sets whether interrupts are served all through a call. By default they are held off until it waits for one, or
+    /// has used half of its limit, so that no handler changes its inputs.
+    pub fn set_interrupts(&mut self, are_served: bool) {
+        self.holds_interrupts = !are_served;
     }
 
     /// The address that every call returns to.
@@ -149,6 +161,17 @@ impl Caller {
         takeover::step_until(machine, 2, is_quiet).map(drop)
     }
 
+    /// As [`Caller::settle`], but no handler runs, so memory that has been prepared for a call stays as it is.
+    pub fn settle_undisturbed(&self, machine: &mut Machine) -> Result<(), CallError> {
+        let pending = machine.chip_register(INTREQ);
+        machine.computer.board.holds_interrupts = true;
+        let settled = self.settle(machine);
+        // Left standing, the idle frame's requests would end a wait for the next vertical blank at once.
+        machine.computer.board.chipset.write_register(INTREQ, (int::VERTB | int::COPER) & !pending);
+        InterruptHold::release(machine);
+        settled
+    }
+
     /// Calls a function, and waits for it to return and for its last blit to end.
     ///
     /// After an error the machine is where the call went wrong. Rewind it before making another.
@@ -168,6 +191,7 @@ impl Caller {
             arena: 0..0,
             arena_start: 0,
             limit: DEFAULT_LIMIT,
+            holds_interrupts: true,
             loaded: Vec::new(),
         };
         machine.write_memory(top, &SCAFFOLD);

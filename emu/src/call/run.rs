@@ -8,7 +8,7 @@ use spellbound_media::text::counted;
 
 use super::changes::WriteLog;
 use super::takeover::step_until;
-use super::{Arguments, CallError, Caller, Function, LAUNCH, Outcome, StartedBlit, go_to};
+use super::{Arguments, CallError, Caller, Function, InterruptHold, LAUNCH, Outcome, StartedBlit, go_to};
 use crate::system::offsets::TC_TRAP_CODE;
 use crate::{Fault, Machine, Step, StepKind};
 
@@ -35,6 +35,7 @@ pub struct Running {
     exception: Option<(u8, u32)>,
     /// The call's last blit, until it ends.
     blitting: Option<u64>,
+    hold: Option<InterruptHold>,
     writes: WriteLog,
     outcome: Outcome,
 }
@@ -67,7 +68,13 @@ impl Caller {
         go_to(machine, registers, self.return_address().wrapping_add(LAUNCH), launch_sp);
 
         let is_entered = |machine: &Machine| place(machine) == (function.address, entry_sp);
-        if !step_until(machine, self.limit, is_entered)? {
+        let hold = InterruptHold::begin(machine, self.limit / 2);
+        let entered = step_until(machine, self.limit, is_entered);
+        let hold = (self.holds_interrupts && entered == Ok(true)).then_some(hold);
+        if hold.is_none() {
+            InterruptHold::release(machine);
+        }
+        if !entered? {
             return Err(never_returned(machine, machine.pc(), self.limit));
         }
         Ok(Running {
@@ -79,6 +86,7 @@ impl Caller {
             interrupted: None,
             exception: None,
             blitting: None,
+            hold,
             writes: WriteLog::default(),
             outcome: Outcome::default(),
         })
@@ -86,19 +94,34 @@ impl Caller {
 }
 
 impl Running {
+    /// Readies the machine for a debugger, which cannot tell when the call starts to wait. If it ever does, in a trial
+    /// on a copy, interrupts are served from its start.
+    pub fn prepare_for_debugger(&mut self, machine: &mut Machine) {
+        let Some(mut hold) = self.hold.clone() else { return };
+        let mut trial = machine.clone();
+        trial.observe(watch());
+        while trial.computer.cpu.pc() != self.return_address && trial.step().is_ok() {
+            if !hold.follow(&mut trial) {
+                self.hold = None;
+                return InterruptHold::release(machine);
+            }
+            drop(trial.take_activity());
+        }
+    }
+
     /// Runs the call to its end. `step` is [`Machine::step`], or something that calls it and takes no activity.
     pub fn finish(
         mut self,
         machine: &mut Machine,
         step: impl FnMut(&mut Machine) -> Result<Step, Fault>,
     ) -> Result<Outcome, CallError> {
-        let (observed, mut watch) = (machine.observed(), Watch::default());
-        (watch.cpu_writes, watch.dma_writes, watch.blits) = (true, true, true);
-        machine.observe(watch);
+        let observed = machine.observed();
+        machine.observe(watch());
         drop(machine.take_activity());
         let ended = self.run(machine, step).and_then(|()| self.wait_for_blit(machine));
         drop(machine.take_activity());
         machine.observe(observed);
+        InterruptHold::release(machine);
         ended.map(|()| Outcome { changes: self.writes.changes(machine), ..self.outcome })
     }
 
@@ -120,6 +143,7 @@ impl Running {
 
             let step = step(machine).map_err(|fault| self.explain(fault))?;
 
+            self.hold.take_if(|hold| !hold.follow(machine));
             let is_own = has_cpu && matches!(step.kind, StepKind::Instruction | StepKind::OsHandler);
             if is_own {
                 self.outcome.instructions += 1;
@@ -194,6 +218,12 @@ impl Running {
             _ => fault.into(),
         }
     }
+}
+
+fn watch() -> Watch {
+    let mut watch = Watch::default();
+    (watch.cpu_writes, watch.dma_writes, watch.blits) = (true, true, true);
+    watch
 }
 
 /// The PC and the stack pointer.

@@ -78,7 +78,7 @@ impl Arguments {
     }
 }
 
-/// What a call did. Interrupts and other tasks run meanwhile, and count only in `elapsed_cycles`.
+/// What a call did. Interrupts and other tasks that run while it waits count only in `elapsed_cycles`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Outcome {

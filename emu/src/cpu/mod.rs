@@ -140,6 +140,7 @@ impl Cpu {
     /// Whether a deserialised CPU can go on, on a bus where no cycle ends after the clock `latest`.
     pub fn is_whole(&self, latest: u64) -> bool {
         self.model == self.core.model()
+            && (self.model != CpuModel::M68000 || self.core.vbr == 0)
             && self.core.pending_sync_clocks < 1 << 16
             && self.pipe.is_whole(latest)
             && self.cache.fingerprint().max(self.boundary.instructions) < 8 * LATEST

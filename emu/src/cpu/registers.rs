@@ -151,6 +151,11 @@ impl Cpu {
         self.shortcuts.jump_log.recent()
     }
 
+    /// Whether it waits in a `STOP`, or has halted.
+    pub fn is_stopped(&self) -> bool {
+        self.core.stopped != 0
+    }
+
     /// The status register.
     pub fn sr(&self) -> u16 {
         self.core.get_sr()

@@ -44,6 +44,9 @@ pub(crate) struct Motherboard {
     /// The accesses are those of an OS handler.
     #[serde(skip)]
     pub os_has_bus: bool,
+    /// The CPU sees no interrupt, though the requests stand. Only a call from the host does this.
+    #[serde(skip)]
+    pub holds_interrupts: bool,
     model: Model,
     /// Chip RAM and ROM are 32 bits wide.
     #[serde(skip)]
@@ -71,6 +74,7 @@ impl Motherboard {
             watched_loop: None,
             laps_left: if config.exact { u64::MAX } else { 1 },
             os_has_bus: false,
+            holds_interrupts: false,
             model: config.model,
             wide: hardware.generation == Generation::Aga,
             rom: words(rom),

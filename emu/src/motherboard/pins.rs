@@ -239,7 +239,8 @@ impl Bus for Motherboard {
 
     #[inline(always)]
     fn interrupt_level(&mut self, sampled_at: u64) -> u8 {
-        self.chipset.interrupt_level(self.clock.colour_clocks(sampled_at), self.now())
+        let level = self.chipset.interrupt_level(self.clock.colour_clocks(sampled_at), self.now());
+        if self.holds_interrupts { 0 } else { level }
     }
 
     /// The Amiga answers with a vector number from the top of the ROM, in an ordinary cycle.

@@ -47,6 +47,10 @@ impl Bench<'_> {
         Ok(self.caller.find(self.machine, target)?)
     }
 
+    pub fn poke(&mut self, address: u32, bytes: Vec<u8>) {
+        self.machine.write_memory(address, &bytes);
+    }
+
     pub fn settle(&mut self) -> Result<(), Failure> {
         Ok(())
     }

@@ -147,7 +147,7 @@ pub fn crash(os: &Context, what: &str, pc: Ptr, stack: Ptr<u16>) -> Fault {
     let mut stacked = places.map(|place| Ptr::at(os.get::<u32>(place) % ADDRESS_SPACE));
     Fault::stopped(match stacked.find(|&address| is_loaded(address) && follows_call(os, address)) {
         Some(address) => format!("{message}, in a call that would return to {}", os.place(address)),
-        None if jump.is_some() => message,
+        None if jump.is_some() || os.state.shell.command.is_empty() => message,
         None => format!("{message}, while running {}", os.state.shell.command),
     })
 }

@@ -28,7 +28,8 @@ const BAUD: u64 = 9600;
 
 /// Kickstart's debugger returns when no terminal answers it.
 fn debug(os: &mut Context, _flags: Bits) {
-    os.notice(format!("{} called the ROM's serial debugger, to which nothing is attached", os.state.shell.command));
+    let caller = Some(os.state.shell.command.as_str()).filter(|name| !name.is_empty()).unwrap_or("the guest");
+    os.notice(format!("{caller} called the ROM's serial debugger, to which nothing is attached"));
 }
 
 fn raw_io_init(os: &mut Context) {

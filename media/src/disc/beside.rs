@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Disc, Layout, Plan, RAW_BYTES, Run, SynthesisedTrack, Table, cue};
+use super::layout::SYNC;
+use super::{Disc, Layout, Plan, RAW_BYTES, Run, SynthesisedTrack, Table, ccd, cue};
 use crate::error::{MediaError, Result};
 use crate::find::{Item, Notes, names};
 use crate::sound::{self, Sound};
@@ -15,6 +16,15 @@ const MAX_SHEETS: usize = 16;
 pub(crate) fn open(item: &Item, source: &Source, layout: Layout, notes: &mut Notes) -> Result<Disc> {
     let (name, mut table) = (&source.name, Table::of_image(source, layout)?);
     let neighbours = item.parent().children();
+    if let Some(control) = ccd::namesake(item, &neighbours, "ccd") {
+        match ccd::table(control, source, layout, notes) {
+            Ok(table) => return table.finish(name),
+            Err(cause) => notes.warn(format!(
+                "{name}: \"{}\" is not used, so the disc may lack its audio tracks: {cause}",
+                control.name
+            )),
+        }
+    }
     if let Some((sheet, tracks)) = sheet_that_names(item, &neighbours) {
         if tracks > 1 {
             notes.warn(format!("{name}: opened alone, it has one track; open \"{}\" to get all {tracks}", sheet.name));
@@ -49,7 +59,7 @@ pub(crate) fn open(item: &Item, source: &Source, layout: Layout, notes: &mut Not
         used.push(&file.name);
     }
     match used[..] {
-        [] => {}
+        [] => tell_of_unread_tracks(item, &neighbours, source, layout, notes),
         [only] => notes.warn(format!("{name}: no cue sheet names it, so \"{only}\" is taken as track 2")),
         [first, .., last] => notes.warn(format!(
             "{name}: no cue sheet names it, so \"{first}\" to \"{last}\" are taken as tracks 2 to {}",
@@ -57,6 +67,40 @@ pub(crate) fn open(item: &Item, source: &Source, layout: Layout, notes: &mut Not
         )),
     }
     table.finish(name)
+}
+
+/// An image with no table of contents may still hold a whole disc, or have one in a format that we do not read.
+fn tell_of_unread_tracks(item: &Item, neighbours: &[Item], source: &Source, layout: Layout, notes: &mut Notes) {
+    let name = &source.name;
+    if let Some(other) = ["mds", "toc"].iter().find_map(|extension| ccd::namesake(item, neighbours, extension)) {
+        let advice = "so any audio tracks that it lists are missing; convert the dump to a cue sheet";
+        notes.warn(format!("{name}: \"{}\" is not read, {advice}", other.name));
+    } else if let Some(sectors) = sound_after_volume(source, layout) {
+        let advice = "but nothing says where its tracks start, so the disc has none; put its cue sheet beside it";
+        notes.warn(format!("{name}: the {sectors} sectors after its files look like audio, {advice}"));
+    }
+}
+
+/// How many sectors follow the ISO 9660 volume, if a sample of them is neither blank nor data.
+fn sound_after_volume(source: &Source, layout: Layout) -> Option<u64> {
+    /// The descriptor's sector, and where it has the volume's blocks and their size, high byte first.
+    const DESCRIPTOR: u64 = 16;
+    const VOLUME_BLOCKS: usize = 84;
+    const BLOCK_SIZE: usize = 130;
+    /// A track lasts four seconds at least.
+    const MIN_SECTORS: u64 = 300;
+    const SAMPLES: u64 = 8;
+    let stride = layout.stride as u64;
+    let sector =
+        |lba: u64| source.read_up_to(lba * stride, layout.size as u64).ok().filter(|it| it.len() == layout.size);
+    let stored = sector(DESCRIPTOR)?;
+    let descriptor = layout.user_data(&stored).ok()?;
+    let blocks = u32::from_be_bytes(*descriptor[VOLUME_BLOCKS..].first_chunk()?);
+    let end = u64::from(blocks) * u64::from(u16::from_be_bytes(*descriptor[BLOCK_SIZE..].first_chunk()?)) / 2048;
+    let extra = (source.len / stride).checked_sub(end).filter(|&extra| extra >= MIN_SECTORS)?;
+    let is_sound = |sector: &Vec<u8>| !sector.starts_with(&SYNC) && sector.iter().any(|&byte| byte != sector[0]);
+    let samples = (0..SAMPLES).filter_map(|sample| sector(end + extra * (2 * sample + 1) / (2 * SAMPLES)));
+    (samples.filter(is_sound).count() > 1).then_some(extra)
 }
 
 fn sheet_that_names<'a>(image: &Item, neighbours: &'a [Item]) -> Option<(&'a Item, usize)> {

@@ -13,7 +13,7 @@ use crate::source::Source;
 
 pub(super) const SYNC: [u8; 12] = [0, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0];
 /// Bit 5 of the subheader's submode byte.
-const FORM_2: u8 = 0x20;
+pub(super) const FORM_2: u8 = 0x20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {

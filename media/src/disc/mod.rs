@@ -1,8 +1,10 @@
 //! A CD: a table of tracks, and sectors that are read on demand.
 
 pub(crate) mod beside;
+pub(crate) mod ccd;
 pub(crate) mod chd;
 pub(crate) mod cue;
+mod damage;
 mod layout;
 mod sector;
 mod synthesised;
@@ -11,6 +13,7 @@ mod table;
 use std::fmt;
 use std::sync::Arc;
 
+use damage::Damage;
 pub(crate) use layout::Layout;
 pub use synthesised::SynthesisedTrack;
 use table::{Plan, Run, Table};
@@ -76,11 +79,12 @@ struct Contents {
     name: String,
     tracks: Vec<Track>,
     spans: Vec<Span>,
+    damage: Damage,
 }
 
 impl Disc {
     fn new(name: String, tracks: Vec<Track>, spans: Vec<Span>) -> Self {
-        Self(Arc::new(Contents { name, tracks, spans }))
+        Self(Arc::new(Contents { name, tracks, spans, damage: Damage::default() }))
     }
 
     /// A disc of one data track.
@@ -190,6 +194,9 @@ impl Disc {
         // Only the last sector of an audio file can be incomplete.
         let stored = span.source.len.saturating_sub(offset).min(span.layout.size as u64) as usize;
         span.source.read_exact_at(offset, &mut into[..stored])?;
+        if span.layout.kind != TrackKind::Audio && sector::has_wrong_edc(&into[..span.layout.size]) {
+            self.note_damage(lba);
+        }
         Ok(Some(span))
     }
 

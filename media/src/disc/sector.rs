@@ -1,6 +1,9 @@
-//! Builds the parts of a data sector that a cooked image leaves out, as ECMA-130 section 14 and annex A define them.
+//! Builds the parts of a data sector that a cooked image leaves out, as ECMA-130 section 14 and annex A define them,
+//! and checks those that a raw one has.
 
-use super::layout::SYNC;
+use crc::{CRC_32_CD_ROM_EDC, Crc, Table};
+
+use super::layout::{FORM_2, SYNC};
 use super::{DATA_BYTES, Lba, RAW_BYTES, TrackKind};
 
 /// Sectors from 00:00:00 to LBA 0.
@@ -13,15 +16,7 @@ const Q_PARITY: usize = 2248;
 const FORM_1_SUBHEADER: [u8; 8] = [0, 0, 8, 0, 0, 0, 8, 0];
 
 /// (x^16 + x^15 + x^2 + 1)(x^16 + x^2 + x + 1), low bit first.
-static EDC: [u32; 256] = {
-    let (mut table, mut step) = ([0; 256], 0);
-    while step < 256 * 8 {
-        let value = if step % 8 == 0 { step as u32 / 8 } else { table[step / 8] };
-        table[step / 8] = (value >> 1) ^ ((value & 1) * 0xD801_8001);
-        step += 1;
-    }
-    table
-};
+static EDC: Crc<u32, Table<16>> = Crc::<u32, Table<16>>::new(&CRC_32_CD_ROM_EDC);
 
 /// Division by α + 1.
 static OVER_THREE: [u8; 256] = {
@@ -66,9 +61,26 @@ pub(super) fn restore(sector: &mut [u8; RAW_BYTES]) {
     sector[HEADER..BODY].copy_from_slice(&header);
 }
 
+/// Whether a data sector, as it is stored, has an EDC that is not that of its contents. Zero stands for none.
+pub(super) fn has_wrong_edc(stored: &[u8]) -> bool {
+    const SUBHEADER: usize = FORM_1_SUBHEADER.len();
+    const FORM_2_BYTES: usize = 2324;
+    let (covered, length) = match stored.len() {
+        DATA_BYTES => return false,
+        RAW_BYTES if !stored.starts_with(&SYNC) => return false,
+        RAW_BYTES if stored[BODY - 1] != 2 => (stored, BODY + DATA_BYTES),
+        size => {
+            let body = &stored[size + BODY - RAW_BYTES..];
+            (body, SUBHEADER + if body[2] & FORM_2 == 0 { DATA_BYTES } else { FORM_2_BYTES })
+        }
+    };
+    let found = &covered[length..][..4];
+    found != [0; 4] && found != EDC.checksum(&covered[..length]).to_le_bytes()
+}
+
 /// Puts the EDC of `start..end` at `end`, then adds both parities.
 fn protect(sector: &mut [u8; RAW_BYTES], start: usize, end: usize) {
-    let edc = sector[start..end].iter().fold(0, |edc: u32, &byte| (edc >> 8) ^ EDC[usize::from(edc as u8 ^ byte)]);
+    let edc = EDC.checksum(&sector[start..end]);
     sector[end..][..4].copy_from_slice(&edc.to_le_bytes());
     add_parities(sector);
 }

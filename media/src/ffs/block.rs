@@ -12,6 +12,7 @@ pub const T_LIST: u32 = 16;
 pub const T_DIRCACHE: u32 = 33;
 pub const ST_ROOT: u32 = 1;
 pub const ST_USERDIR: u32 = 2;
+pub const ST_SOFTLINK: u32 = 3;
 pub const ST_LINKDIR: u32 = 4;
 pub const ST_FILE: u32 = -3_i32 as u32;
 pub const ST_LINKFILE: u32 = -4_i32 as u32;
@@ -37,6 +38,9 @@ pub const SIZE: usize = 81;
 pub const COMMENT: usize = 82;
 pub const DATE: usize = 105;
 pub const NAME: usize = 108;
+/// With long names, the name and the comment share the comment's place, and the date comes later.
+pub const LONG_NAME: usize = 82;
+pub const LONG_NAME_DATE: usize = 113;
 pub const REAL_ENTRY: usize = 117;
 pub const NEXT_LINK: usize = 118;
 pub const VOLUME_ALTERED: usize = 118;
@@ -48,6 +52,7 @@ pub const EXTENSION: usize = 126;
 pub const SECONDARY_TYPE: usize = 127;
 
 pub const LONGEST_NAME: usize = 30;
+pub const MAX_LONG_NAME_LEN: usize = 110;
 pub const LONGEST_COMMENT: usize = 79;
 
 #[derive(Clone)]
@@ -104,6 +109,10 @@ impl Block {
 
     pub fn is_directory(&self) -> bool {
         matches!(self.get(SECONDARY_TYPE), ST_ROOT | ST_USERDIR)
+    }
+
+    pub fn is_link(&self) -> bool {
+        self.is_hard_link() || self.get(SECONDARY_TYPE) == ST_SOFTLINK
     }
 
     pub fn is_hard_link(&self) -> bool {

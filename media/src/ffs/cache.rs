@@ -19,7 +19,7 @@ fn record(key: u32, entry: &Block) -> Vec<u8> {
 
 impl<B: Blocks> FileSystem<B> {
     fn has_caches(&self) -> bool {
-        self.kind >= 4
+        matches!(self.kind, 4 | 5)
     }
 
     pub(super) fn cache_blocks(&mut self, directory: &Block) -> Result<Vec<u32>> {

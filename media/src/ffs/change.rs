@@ -15,7 +15,8 @@ impl<B: Blocks> FileSystem<B> {
     /// Makes an empty volume that does not boot. `kind` is the last byte of `DOS\0` to `DOS\5`.
     pub fn format(blocks: B, kind: u8, name: &[u8], date: DateStamp) -> Result<Self> {
         check_name(name)?;
-        let mut files = Self { blocks, kind, pending: BTreeMap::new() };
+        let count = super::floppy_blocks(blocks.count());
+        let mut files = Self { blocks, kind, count, pending: BTreeMap::new() };
         if kind > 5 || files.blocks.count() < files.count() {
             return Err(Error::NotDos);
         }
@@ -32,6 +33,9 @@ impl<B: Blocks> FileSystem<B> {
     }
 
     pub(super) fn change<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.has_long_names() {
+            return Err(Error::Protected);
+        }
         self.transact(|files| files.prepare_bitmap().and_then(|()| change(files)))
     }
 

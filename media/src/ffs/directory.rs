@@ -1,11 +1,11 @@
 //! Reading directories: hash tables of chained headers.
 
 use super::block::*;
-use super::{Blocks, Error, FileSystem, Header, Result};
+use super::{Blocks, Error, FileSystem, Header, Result, link};
 use crate::latin1;
 
 impl<B: Blocks> FileSystem<B> {
-    fn fold(&self, name: &[u8]) -> Vec<u8> {
+    pub(super) fn fold(&self, name: &[u8]) -> Vec<u8> {
         if self.kind >= 2 { latin1::folded(name) } else { name.to_ascii_uppercase() }
     }
 
@@ -35,36 +35,52 @@ impl<B: Blocks> FileSystem<B> {
     pub(super) fn entry(&mut self, directory: u32, name: &[u8]) -> Result<Option<(u32, Block)>> {
         let table = self.directory(directory)?;
         let chain = self.hash_chain(&table, self.slot(name))?;
-        Ok(chain.into_iter().find(|(_, entry)| self.fold(entry.name()) == self.fold(name)))
+        Ok(chain.into_iter().find(|(_, entry)| self.fold(self.name_of(entry)) == self.fold(name)))
     }
 
-    fn describe(&mut self, key: u32, entry: &Block) -> Result<Header> {
-        let key = if entry.is_hard_link() { entry.get(REAL_ENTRY) } else { key };
-        let real = if entry.is_hard_link() { &self.checked(key, T_HEADER)? } else { entry };
-        let (name, is_directory) = (entry.name().into(), real.is_directory());
-        if key == self.root() {
-            return Ok(Header { key, name, is_directory, date: real.date(DATE), ..Header::default() });
+    pub(super) fn name_of<'a>(&self, entry: &'a Block) -> &'a [u8] {
+        let is_long = self.has_long_names() && entry.get(SECONDARY_TYPE) != ST_ROOT;
+        if is_long { entry.text(LONG_NAME, MAX_LONG_NAME_LEN) } else { entry.name() }
+    }
+
+    /// A comment that does not fit after a long name has a block of its own, which is not read.
+    fn comment_of(&self, entry: &Block) -> Vec<u8> {
+        if !self.has_long_names() {
+            return entry.text(COMMENT, LONGEST_COMMENT).into();
         }
-        Ok(Header {
+        let rest = &entry.0[4 * LONG_NAME..][1 + self.name_of(entry).len()..MAX_LONG_NAME_LEN + 2];
+        rest.iter().skip(1).take(LONGEST_COMMENT.min(rest[0].into())).copied().collect()
+    }
+
+    fn describe(&mut self, key: u32, entry: &Block) -> Header {
+        let named = Header { name: self.name_of(entry).into(), is_link: entry.is_link(), ..Header::default() };
+        let Some((key, real)) = self.follow(key, entry) else {
+            return Header { key, lost_target: Some(link::target_in_words(entry)), ..named };
+        };
+        let is_directory = real.is_directory();
+        if key == self.root() {
+            return Header { key, is_directory, date: real.date(DATE), ..named };
+        }
+        Header {
             key,
-            name,
             is_directory,
             size: if real.get(SECONDARY_TYPE) == ST_FILE { real.get(SIZE) } else { 0 },
-            date: real.date(DATE),
+            date: real.date(if self.has_long_names() { LONG_NAME_DATE } else { DATE }),
             protection: real.get(PROTECTION),
             owner: real.get(OWNER),
-            comment: real.text(COMMENT, LONGEST_COMMENT).into(),
-        })
+            comment: self.comment_of(&real),
+            ..named
+        }
     }
 
     /// What a key stands for.
     pub fn header(&mut self, key: u32) -> Result<Header> {
-        self.checked(key, T_HEADER).and_then(|entry| self.describe(key, &entry))
+        self.checked(key, T_HEADER).map(|entry| self.describe(key, &entry))
     }
 
     /// One name in a directory, in any letter case.
     pub fn lookup(&mut self, directory: u32, name: &[u8]) -> Result<Option<Header>> {
-        self.entry(directory, name)?.map(|(key, entry)| self.describe(key, &entry)).transpose()
+        Ok(self.entry(directory, name)?.map(|(key, entry)| self.describe(key, &entry)))
     }
 
     /// The entry of a directory that follows a position, and its own position. The first follows position 0.
@@ -76,7 +92,7 @@ impl<B: Blocks> FileSystem<B> {
             let placed =
                 self.hash_chain(&table, slot)?.into_iter().map(|(key, entry)| ((slot as u32) << 16 | key, entry));
             if let Some((position, entry)) = placed.filter(|&(position, _)| position > after).min_by_key(|it| it.0) {
-                return Ok(Some((position, self.describe(position & 0xffff, &entry)?)));
+                return Ok(Some((position, self.describe(position & 0xffff, &entry))));
             }
         }
         Ok(None)

@@ -1,4 +1,5 @@
 //! AmigaDOS's floppy file systems, `DOS\0` to `DOS\5`: old or fast, with international names and directory caches.
+//! `DOS\6` and `DOS\7`, which have long names, are only read.
 //!
 //! Files and directories are known by their keys, which are the numbers of their header blocks. A change is made whole
 //! or not at all.
@@ -21,6 +22,7 @@ mod cache;
 mod change;
 mod directory;
 mod file;
+mod link;
 
 use std::collections::BTreeMap;
 
@@ -30,6 +32,14 @@ use crate::date::DateStamp;
 
 /// The bytes in a block.
 pub const BLOCK_SIZE: usize = 512;
+
+/// The last byte of `DOS\7`.
+pub(crate) const LAST_KIND: u8 = 7;
+
+/// The size of the volume on a floppy with so many blocks. Extra cylinders at its end are no part of it.
+pub(crate) fn floppy_blocks(held: u32) -> u32 {
+    if held < 3520 { 1760 } else { 3520 }
+}
 
 /// What a file system lies on.
 pub trait Blocks {
@@ -99,7 +109,7 @@ pub enum Error {
 
 type Result<T> = std::result::Result<T, Error>;
 
-/// A file or directory. A hard link has its own name, and all else from what it leads to.
+/// A file or directory. A link has its own name, and all else from what it leads to.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -112,6 +122,9 @@ pub struct Header {
     pub protection: u32,
     pub owner: u32,
     pub comment: Vec<u8>,
+    pub is_link: bool,
+    /// For a link that leads to nothing on this volume, where it points, in words.
+    pub lost_target: Option<Vec<u8>>,
 }
 
 /// A volume on some blocks. It keeps nothing of them between calls.
@@ -119,34 +132,45 @@ pub struct FileSystem<B> {
     blocks: B,
     /// The last byte of `DOS\n`.
     kind: u8,
+    /// The blocks of the volume.
+    count: u32,
     /// What the change under way has written.
     pending: BTreeMap<u32, Block>,
 }
 
 impl<B: Blocks> FileSystem<B> {
     /// Checks the boot block's mark and the root block.
-    pub fn open(mut blocks: B) -> Result<Self> {
-        let Some([b'D', b'O', b'S', kind @ 0..=5, ..]) = blocks.read(0) else { return Err(Error::NotDos) };
-        let mut files = Self { blocks, kind, pending: BTreeMap::new() };
+    pub fn open(blocks: B) -> Result<Self> {
+        let count = floppy_blocks(blocks.count());
+        Self::open_sized(blocks, count)
+    }
+
+    /// As [`FileSystem::open`], to read a volume that is not of a floppy's size.
+    pub(crate) fn open_sized(mut blocks: B, count: u32) -> Result<Self> {
+        let Some([b'D', b'O', b'S', kind @ 0..=LAST_KIND, ..]) = blocks.read(0) else { return Err(Error::NotDos) };
+        let mut files = Self { blocks, kind, count, pending: BTreeMap::new() };
         match files.checked(files.root(), T_HEADER) {
             Ok(root) if root.get(SECONDARY_TYPE) == ST_ROOT => Ok(files),
             _ => Err(Error::NotDos),
         }
     }
 
-    /// `DOS\0` to `DOS\5`, as a number.
+    /// `DOS\0` to `DOS\7`, as a number.
     pub fn dos_type(&self) -> u32 {
         u32::from_be_bytes([b'D', b'O', b'S', self.kind])
     }
 
     /// The key of the root directory, whose name is the volume's.
     pub fn root(&self) -> u32 {
-        self.count() / 2
+        self.count().div_ceil(2)
     }
 
-    /// Extra cylinders at the end of an image are no part of the volume.
     fn count(&self) -> u32 {
-        if self.blocks.count() < 3520 { 1760 } else { 3520 }
+        self.count
+    }
+
+    pub(crate) fn has_long_names(&self) -> bool {
+        self.kind >= 6
     }
 
     /// The bytes of a file that one data block holds.

@@ -30,7 +30,9 @@ pub fn is_litter(name: &str) -> bool {
 fn stem(name: &str) -> String {
     let mut stem = name.to_lowercase();
     while let Some((rest, last)) = stem.rsplit_once('.')
-        && (SOUND.contains(&last) || RAW.contains(&last) || matches!(last, "cue" | "txt"))
+        && (SOUND.contains(&last)
+            || RAW.contains(&last)
+            || matches!(last, "cue" | "ccd" | "mds" | "mdf" | "toc" | "txt"))
     {
         stem.truncate(rest.len());
     }

@@ -111,6 +111,8 @@ impl Level {
                 match item.open().and_then(|source| recognise(&source)) {
                     Ok(Format::Program) => self.programs.push(item),
                     Ok(Format::CueSheet) => self.sheets.push(item),
+                    // Its image stands for the disc, and finds it again.
+                    Ok(Format::CloneCd) => {}
                     Ok(Format::Zip) | Err(_) => self.doubtful.extend(is_named_so.then_some(item)),
                     Ok(format) => {
                         self.floppies += usize::from(matches!(format, Format::Floppy));

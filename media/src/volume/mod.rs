@@ -58,9 +58,9 @@ impl Volume {
         Self(Arc::new(Mounted { origin, root, store: Store::Floppy(tree) }))
     }
 
-    pub(crate) fn floppy(&self) -> Option<&adf::Adf> {
+    pub(crate) fn floppy(&self) -> Option<&adf::Tree> {
         match &self.0.store {
-            Store::Floppy(tree) => Some(&tree.adf),
+            Store::Floppy(tree) => Some(tree),
             Store::Checked(volume, _) => volume.floppy(),
             _ => None,
         }

@@ -76,13 +76,13 @@ pub fn read_all(volume: &Volume) -> Result<Files, MediaError> {
     Ok(files)
 }
 
-/// An image as 2352-byte sectors, as ECMA-130 lays them out, with filler for the error correction.
+/// An image as 2352-byte sectors, as ECMA-130 lays them out, with no checksum and filler for the error correction.
 pub fn raw(image: &[u8], mode: u8) -> Vec<u8> {
     let bcd = |value: usize| (value / 10 * 16 + value % 10) as u8;
     let sector = |(time, data): (usize, &[u8])| {
         let header = [bcd(time / 4500), bcd(time / 75 % 60), bcd(time % 75), mode];
         let subheader: &[u8] = if mode == 2 { &[0, 0, 8, 0, 0, 0, 8, 0] } else { &[] };
-        let mut sector = [&[0][..], &[0xFF; 10], &[0], &header, subheader, data].concat();
+        let mut sector = [&[0][..], &[0xFF; 10], &[0], &header, subheader, data, &[0; 4]].concat();
         sector.resize(2352, 0xEC);
         sector
     };

@@ -52,7 +52,7 @@ fn prepare(bench: &mut Bench, words: &[&str]) -> Result<(), String> {
         ["chunk", name, block, id] => bench.names.set(name, chunk(bench, block, id)?.into()),
         ["poke", address, spec] => {
             let (address, bytes) = (bench.scope().sized(address, 4)?, spec::bytes(spec, bench.scope())?);
-            bench.machine.write_memory(address, &bytes);
+            bench.poke(address, bytes);
         }
         ["check", left, relation, right, ref message @ ..] => check(bench, [left, relation, right], message.first())?,
         _ => return Err(format!("{} is not a statement", words.join(" "))),

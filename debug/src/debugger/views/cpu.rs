@@ -72,8 +72,17 @@ pub fn list(debugger: &mut Debugger, start: u32, count: u32) -> Outcome {
         lines.extend(
             symbols.function_at(machine, address).and_then(|it| Some(format!("   ; {}", it.comment.as_ref()?))),
         );
-        let length = instruction.as_ref().map_or(2, |instruction| instruction.length());
-        let text = listing::text(machine, symbols, address, &forecast, is_next.then(|| machine.registers().sr));
+        let whole = instruction.as_ref().map_or(2, |instruction| instruction.length());
+        // What would run over a symbol, or over the PC, is data. The listing starts again there.
+        let starts_again = |at: u32| at == machine.pc() || symbols.exact_label(machine, at).is_some();
+        let overrun = (2..whole).step_by(2).find(|&beyond| !is_next && starts_again((address + beyond) & ADDRESS_MASK));
+        let (instruction, length) = overrun.map_or((instruction, whole), |length| (None, length));
+        let text = if overrun.is_some() {
+            let words = (0..length).step_by(2).map(|offset| format!("${:04x}", machine.word(address + offset)));
+            format!("dc.w {}", words.collect::<Vec<_>>().join(","))
+        } else {
+            listing::text(machine, symbols, address, &forecast, is_next.then(|| machine.registers().sr))
+        };
         let (mark, place) = (if is_next { "=>" } else { "  " }, symbols.place(machine, address));
         lines.push(format!("{mark} {place:<23} {:<17} {text}", hex(&machine.bytes(address, length))));
         match instruction.as_ref().map(effect) {

@@ -1,13 +1,16 @@
-//! IFF ILBM: ByteRun1, masks, extra half-brite, hold-and-modify and 24 planes.
+//! IFF ILBM: ByteRun1, masks, extra half-brite, hold-and-modify, palettes by the line and 24 planes.
 
 use std::borrow::Cow;
 
+use super::super::palette::half_bright;
 use super::super::{Bitplanes, Image, Indexed, Layout, Palette, Result, check_size, refuse};
+use super::line_colours::{self, Change};
 use super::{PictureFile, cut_short, rgb};
 
 /// Bits of CAMG.
 const HOLD_AND_MODIFY: u32 = 0x800;
 const EXTRA_HALFBRITE: u32 = 0x80;
+const HALFBRITE_REGISTERS: usize = 32;
 /// Values of BMHD's `masking`.
 const HAS_MASK: u8 = 1;
 const HAS_TRANSPARENT_COLOUR: u8 = 2;
@@ -42,7 +45,7 @@ pub fn read(bytes: &[u8]) -> Result<PictureFile> {
     } else {
         let mode = chunk(bytes, b"CAMG")?.and_then(<[u8]>::first_chunk).map(|&mode| u32::from_be_bytes(mode));
         let colours = chunk(bytes, b"CMAP")?.map(|map| colour_map(map, header[11] & CMAP_OK != 0));
-        coloured(planes(0, depth)?, colours, mode)
+        coloured(planes(0, depth)?, colours, mode, palette_changes(bytes, height)?)
     };
     let clear: Vec<bool> = match (masking, &file.indexed) {
         (HAS_MASK, _) => planes(depth, 1)?.indices.iter().map(|&bit| bit == 0).collect(),
@@ -51,6 +54,21 @@ pub fn read(bytes: &[u8]) -> Result<PictureFile> {
     };
     file.image.pixels.iter_mut().zip(clear).filter(|(_, clear)| *clear).for_each(|(pixel, _)| *pixel |= Image::CLEAR);
     Ok(file)
+}
+
+/// `PCHG` can say more than the older chunks, so it counts where a file has both.
+fn palette_changes(file: &[u8], height: usize) -> Result<Vec<Change>> {
+    // A file with none of them may end in anything once its picture is complete.
+    let find = |name| chunk(file, name).ok().flatten();
+    if let Some(changes) = find(b"PCHG") {
+        line_colours::changes(changes)
+    } else if let Some(tables) = find(b"SHAM").map(|it| it.get(2..).unwrap_or_default()).or(find(b"CTBL")) {
+        line_colours::tables(tables, height)
+    } else if find(b"BEAM").or(find(b"RAST")).is_some() {
+        refuse("its palette changes by the line in a BEAM or RAST chunk, which we do not read")
+    } else {
+        Ok(Vec::new())
+    }
 }
 
 /// The first chunk of a name.
@@ -89,19 +107,34 @@ fn colour_map(map: &[u8], has_8_bits: bool) -> Vec<u32> {
     colours.map(|colour| if is_old { colour | colour >> 4 } else { colour }).collect()
 }
 
-fn coloured(indexed: Indexed, mut colours: Option<Vec<u32>>, mode: Option<u32>) -> PictureFile {
+fn coloured(indexed: Indexed, mut colours: Option<Vec<u32>>, mode: Option<u32>, changes: Vec<Change>) -> PictureFile {
     let depth = indexed.depth;
     // Six planes with only 16 colours and no CAMG can only be HAM.
     let is_ham =
         mode.map_or(depth == 6 && colours.as_ref().is_some_and(|it| it.len() == 16), |it| it & HOLD_AND_MODIFY != 0);
-    if let Some(colours) = colours.as_mut().filter(|_| depth == 6 && mode.is_some_and(|it| it & EXTRA_HALFBRITE != 0)) {
+    let is_halfbrite = depth == 6 && mode.is_some_and(|it| it & EXTRA_HALFBRITE != 0);
+    if let Some(colours) = colours.as_mut().filter(|_| is_halfbrite) {
         colours.resize(32, 0);
     }
     let mut file = PictureFile::from_indices(indexed, colours.map(Palette::new));
-    if let Some(indexed) = file.indexed.as_ref().filter(|_| is_ham && depth >= 5) {
-        let base = Palette::table(file.palette.as_ref(), depth);
-        let rows = indexed.indices.chunks(indexed.width);
-        file.image.pixels = rows.flat_map(|row| hold_and_modify(row, &base, depth > 6)).collect();
+    let is_ham = is_ham && depth >= 5;
+    let Some(indexed) = file.indexed.as_ref().filter(|_| is_ham || !changes.is_empty()) else { return file };
+    let (mut base, mut changes) = (Palette::table(file.palette.as_ref(), depth), changes.into_iter().peekable());
+    let registers = if is_halfbrite { HALFBRITE_REGISTERS } else { base.len() };
+    file.image.pixels.clear();
+    for (line, row) in (0..).zip(indexed.indices.chunks(indexed.width)) {
+        let due = std::iter::from_fn(|| changes.next_if(|change| change.line <= line));
+        for Change { register, colour, .. } in due.filter(|change| change.register < registers) {
+            base[register] = colour;
+            if is_halfbrite {
+                base[register + HALFBRITE_REGISTERS] = half_bright(colour);
+            }
+        }
+        if is_ham {
+            file.image.pixels.extend(hold_and_modify(row, &base, depth > 6));
+        } else {
+            file.image.pixels.extend(row.iter().map(|&index| base[usize::from(index)]));
+        }
     }
     file
 }

@@ -3,6 +3,7 @@
 mod bmp;
 mod ilbm;
 mod jpeg;
+mod line_colours;
 mod png;
 mod pnm;
 

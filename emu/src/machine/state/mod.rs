@@ -12,6 +12,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use spellbound_hle::{Os, SavedOs};
+use spellbound_media::Media;
 
 use super::Machine;
 use crate::computer::Computer;
@@ -95,7 +96,10 @@ impl Machine {
             next_input_frame,
             fault,
         } = FORMAT.unpack(file)?;
-        if *media_hash != self.source.hash() {
+        // Until version 3 such a disk's files were listed only in part. Its name is a hash of all its sectors.
+        let is_same_floppy =
+            self.media().is_some_and(Media::is_extended_floppy) && floppy_names == self.floppy_copies.names();
+        if *media_hash != self.source.hash() && !is_same_floppy {
             return Err(StateError::OtherMedia(media_name));
         } else if floppy_names != self.floppy_copies.names() {
             return Err(StateError::OtherFloppies(floppy_names.len()));

@@ -1,15 +1,15 @@
 //! ADF floppy images: every sector's data, in order, and nothing else.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod tree;
+
 use std::fmt;
-use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use tree::Tree;
+
 use crate::error::{MediaError, Result};
-use crate::ffs::{self, BLOCK_SIZE, FileSystem, Header};
-use crate::latin1;
+use crate::ffs::BLOCK_SIZE;
 use crate::source::Source;
-use crate::volume::{Entry, MAX_DEPTH, Place, Record};
 
 const CYLINDER: usize = 2 * 11 * BLOCK_SIZE;
 const DOUBLE_DENSITY: usize = 80 * CYLINDER;
@@ -119,66 +119,5 @@ fn check_length(name: &str, len: u64) -> Result<()> {
         Err(MediaError::new(name, format!("too large for a floppy image: it has {len} bytes, and {SIZES}")))
     } else {
         Ok(())
-    }
-}
-
-/// The directories of an image. One with no file system has an empty root, named after the image.
-pub(crate) struct Tree {
-    pub adf: Adf,
-    pub root: Record,
-    directories: BTreeMap<usize, Vec<Record>>,
-}
-
-fn record(Header { key, name, is_directory, size, date, .. }: Header) -> Record {
-    let place = if is_directory { Place::Directory(key as usize) } else { Place::Header(key) };
-    Record { name: latin1::file_name(&latin1::decode(&name)), is_directory, size, date, place }
-}
-
-impl Tree {
-    /// Damage costs only the entries behind it, because many disks that boot have a file system in name alone.
-    pub fn read(adf: Adf, warnings: &mut Vec<String>) -> Self {
-        let opened = FileSystem::open(adf.bytes()).and_then(|mut files| Ok((files.header(files.root())?, files)));
-        let Ok((root, mut files)) = opened else {
-            let name = latin1::encode(&Path::new(adf.name()).file_stem().unwrap_or_default().to_string_lossy());
-            let root = record(Header { name, is_directory: true, ..Header::default() });
-            return Self { adf, root, directories: BTreeMap::new() };
-        };
-        let (mut directories, mut seen, mut waiting) =
-            (BTreeMap::new(), BTreeSet::from([root.key]), vec![(root.key, 0)]);
-        let (mut room, mut damage) = (adf.bytes().len() / BLOCK_SIZE, None);
-        while let Some((directory, depth)) = waiting.pop() {
-            let (mut records, mut position) = (Vec::new(), 0);
-            while room > 0 {
-                match files.next_entry(directory, position) {
-                    Ok(Some((next, header))) => {
-                        (position, room) = (next, room - 1);
-                        // A directory that is reached again, through a link, is listed only once.
-                        if !header.is_directory || depth < MAX_DEPTH && seen.insert(header.key) {
-                            waiting.extend(header.is_directory.then_some((header.key, depth + 1)));
-                            records.push(record(header));
-                        }
-                    }
-                    Ok(None) => break,
-                    Err(error) => {
-                        damage = damage.or(Some(error));
-                        break;
-                    }
-                }
-            }
-            records.sort_by_key(|record| latin1::folded(&record.name));
-            directories.insert(directory as usize, records);
-        }
-        warnings.extend(damage.map(|error| format!("{}: {error}, so some files cannot be listed", adf.name())));
-        Self { root: record(root), adf, directories }
-    }
-
-    pub fn children(&self, directory: &Entry) -> &[Record] {
-        let Place::Directory(key) = directory.place() else { return &[] };
-        self.directories.get(key).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn read_file(&self, key: u32, offset: u32, into: &mut [u8]) -> std::result::Result<(), ffs::Error> {
-        let bytes = FileSystem::open(self.adf.bytes())?.read(key, offset, into.len() as u32)?;
-        (bytes.len() == into.len()).then(|| into.copy_from_slice(&bytes)).ok_or(ffs::Error::Damaged(key))
     }
 }
