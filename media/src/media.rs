@@ -214,8 +214,8 @@ impl Media {
         self.volume.floppy().map(|tree| &tree.adf)
     }
 
-    /// Why a floppy disk's volume is empty, if it shows no file system. Many games' disks have none, so this is not among
-    /// the [warnings](Media::warnings).
+    /// Why a floppy disk's volume is empty, if it shows no file system. Many games' disks have none, so this is not
+    /// among the [warnings](Media::warnings).
     pub fn why_unlisted(&self) -> Option<&str> {
         self.volume.floppy()?.unlisted.as_deref()
     }

@@ -77,7 +77,7 @@ fn a_blit_is_exported_and_replayed_and_a_changed_case_fails() {
     changed("width", json!(0)).exits(2, &["not 0x10"]);
     changed("before", json!([{"address": 4, "bytes": "12é"}])).exits(2, &["four hex digits"]);
     changed("after", json!([{"address": u32::MAX - 1, "bytes": "00000000"}])).exits(2, &["chip RAM"]);
-    replay(program.clone()).exits(2, &["not a blit's test case"]);
+    replay(program.clone()).exits(2, &["not text", "a blit's test case was expected"]);
 }
 
 #[test]

@@ -128,7 +128,9 @@ fn damaged_commands_notes_manifests_and_recordings() {
 fn each_damaged_line_of_a_batch_gets_an_answer() {
     let (scratch, mut rng) = (Scratch::new(), Rng::with_seed(1));
     let line = |seed: usize| mutate(&mut rng, texts::BATCH[seed % 3].as_bytes());
-    let lines: Vec<_> = (0..600).map(line).filter(|line| !line.contains(&b'\n')).collect();
+    let damaged = (0..600).map(line).filter(|line| !line.contains(&b'\n') && !line.contains(&b'\r'));
+    // A file whose first line is no text is refused as a whole.
+    let lines: Vec<_> = [texts::BATCH[0].into()].into_iter().chain(damaged).collect();
     let call = spellbound().args(["call", "demo", "math.library:-36", "--limit", "1"]);
     let run = call.option("--batch", scratch.write("in", lines.join(&b'\n'))).run();
     let answers: Vec<_> = run.exits(2, &["in line"]).stdout.lines().map(|line| line.contains("\"error\":")).collect();
@@ -144,6 +146,7 @@ fn a_damaged_call_script_is_refused_by_its_line_or_runs() {
     call(texts::SCRIPT.as_bytes()).succeeds();
     for _ in 0..16 {
         let run = call(&mutate(&mut rng, texts::SCRIPT.as_bytes()));
-        assert!(run.status == 0 || matches!(run.status, 2 | 3) && run.stderr.contains("a.call line"), "{}", run.stderr);
+        let names_line = ["a.call line", "a.call: it is not text: line"].iter().any(|it| run.stderr.contains(it));
+        assert!(run.status == 0 || matches!(run.status, 2 | 3) && names_line, "{}", run.stderr);
     }
 }

@@ -18,8 +18,8 @@ pub(super) struct Damage {
 }
 
 impl Disc {
-    /// Has `listener` told of each sector with a wrong checksum, when it is first read. Those that were read as the disc
-    /// was opened are in [`Media::warnings`](crate::Media::warnings). A disc keeps its first listener.
+    /// Has `listener` told of each sector with a wrong checksum, when it is first read. Those that were read as the
+    /// disc was opened are in [`Media::warnings`](crate::Media::warnings). A disc keeps its first listener.
     pub fn on_damage(&self, listener: fn(&str)) {
         self.0.damage.listener.get_or_init(|| listener);
     }

@@ -73,7 +73,7 @@ pub fn list(debugger: &mut Debugger, start: u32, count: u32) -> Outcome {
             symbols.function_at(machine, address).and_then(|it| Some(format!("   ; {}", it.comment.as_ref()?))),
         );
         let whole = instruction.as_ref().map_or(2, |instruction| instruction.length());
-        // What would run over a symbol, or over the next instruction to be run, is data. The listing starts again there.
+        // What would run over a symbol, or over the PC, is data. The listing starts again there.
         let starts_again = |at: u32| at == machine.pc() || symbols.exact_label(machine, at).is_some();
         let overrun = (2..whole).step_by(2).find(|&beyond| !is_next && starts_again((address + beyond) & ADDRESS_MASK));
         let (instruction, length) = overrun.map_or((instruction, whole), |length| (None, length));
