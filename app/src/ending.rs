@@ -66,6 +66,9 @@ fn remedy(shortfall: &Shortfall, blame: &Blame, on_floppy: bool) -> String {
     match shortfall {
         Shortfall::Version { is_built_in: true, .. } => "it needs a later AmigaOS, which --rom boots".into(),
         Shortfall::Library(path) | Shortfall::Device(path) if path.contains(':') => file_remedy(path, on_floppy),
+        Shortfall::Device(name) if name.eq_ignore_ascii_case("trackdisk.device") => {
+            "--drives 1 fits a floppy drive".into()
+        }
         Shortfall::Library(_) | Shortfall::Version { .. } => supply("Libs"),
         Shortfall::Device(_) => supply("Devs"),
         Shortfall::Font(_) => format!("{}, or --keep-going uses the built-in letters", supply("Fonts")),

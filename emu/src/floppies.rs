@@ -8,8 +8,10 @@ use spellbound_media::{Adf, Media};
 
 use crate::config::{Config, Model};
 use crate::error::BootError;
+use crate::raw_tracks;
 use crate::saves::Unsaved;
 
+const REMEDY: &str = "restore it, move it away, or choose another folder with --saves";
 const MOST_DRIVES: u8 = 4;
 const MOST_DISKS: usize = 32;
 /// A guest's save takes many writes of the disk. It is over when there has been none for this many frames.
@@ -35,7 +37,6 @@ struct SavedDisk {
     /// The files that were half written at the last save, which shows them as they were before.
     unfinished: Vec<u32>,
     was_inserted: bool,
-    is_foreign: bool,
 }
 
 pub(crate) fn images<'a>(config: &'a Config, media: Option<&'a Media>) -> Vec<&'a Adf> {
@@ -69,18 +70,23 @@ pub(crate) fn load(config: &Config, media: Option<&Media>) -> Result<(FloppyDriv
     }
     let (mut disks, mut copies) = (Vec::new(), Copies::default());
     for (image, name) in images.iter().zip(copy_names(&images)) {
-        let bytes = config.os.saves.get(&name).map_or(image.bytes(), Vec::as_slice);
+        let (bytes, tracks) = match config.os.saves.get(&name) {
+            Some(copy) => raw_tracks::split(copy).ok_or_else(|| {
+                BootError::Input(format!("the raw tracks of the save file {name} are damaged; {REMEDY}"))
+            })?,
+            None => (image.bytes(), Vec::new()),
+        };
         let is_whole = |copy: Adf| copy.bytes() == bytes && copy.is_high_density() == image.is_high_density();
         if !Adf::from_bytes(&name, bytes.into()).is_ok_and(is_whole) {
             return Err(BootError::Input(format!(
-                "the save file {name} is damaged: it has {} bytes, and is a copy of {}, which has {}. Restore it, \
-                 move it away, or choose another folder with --saves",
+                "the save file {name} is damaged: it has {} bytes, and is a copy of {}, which has {}; {REMEDY}",
                 bytes.len(),
                 image.name(),
                 image.bytes().len()
             )));
         }
-        let disk = Floppy::new(bytes, image.is_high_density(), config.protect_floppies);
+        let mut disk = Floppy::new(bytes, image.is_high_density(), config.protect_floppies);
+        tracks.iter().for_each(|track| disk.write_track(track.number, &track.words));
         copies.disks.push(SavedDisk::new(name, &disk));
         disks.push(disk);
     }
@@ -107,7 +113,7 @@ impl Copies {
     /// The disks are now those of a saved state. The copies stay as they are until the guest writes again.
     pub fn resume(&mut self, chipset: &Chipset) {
         for (copy, disk) in self.disks.iter_mut().zip(chipset.floppies().disks()) {
-            *copy = SavedDisk { is_foreign: copy.is_foreign, ..SavedDisk::new(copy.name.clone(), disk) };
+            *copy = SavedDisk::new(copy.name.clone(), disk);
         }
     }
 
@@ -141,18 +147,12 @@ impl Copies {
             if !copy.unsaved.take_due(frame, QUIET_FRAMES, at_once) {
                 continue;
             }
-            let image = copy.whole(disk, frame).image();
+            let whole = copy.whole(disk, frame).clone();
+            let image = whole.image();
             copy.unfinished = unfinished();
             let mended = os.filter(|_| !copy.unfinished.is_empty());
             let bytes = mended.and_then(|os| os.without_unfinished_files(number, now, &image)).unwrap_or(image);
-            events.push(Event::Save { name: copy.name.clone(), bytes });
-            if disk.has_foreign_tracks() && !std::mem::replace(&mut copy.is_foreign, true) {
-                events.push(Event::Notice(format!(
-                    "warning: disk {} now has tracks in a format that an ADF cannot hold; only --save-state keeps \
-                     them after this run",
-                    number + 1
-                )));
-            }
+            events.push(Event::Save { name: copy.name.clone(), bytes: raw_tracks::append(bytes, &whole) });
         }
     }
 }

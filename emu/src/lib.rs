@@ -32,6 +32,7 @@ mod motherboard;
 mod nvram;
 mod os_board;
 mod polling;
+mod raw_tracks;
 mod rom;
 mod saves;
 mod source;

@@ -13,9 +13,9 @@ void test(void)
             break;
         case 'k': DOS(-948, .d1 = "\x9b p\x1b[0m"); break;
         case '*':
-            /* ActiveScreen, and WindowToFront(NULL) */
+            /* ActiveScreen, WindowToFront(NULL) and ClearMenuStrip(NULL) */
             DOS(-30, .d1 = "*", .d2 = 1005), base = OpenLibrary("intuition.library", 0);
-            CHECK(L(base, 56)), CALL(base, -312);
+            CHECK(L(base, 56)), CALL(base, -312), CALL(base, -54);
             break;
         case 'r': OpenLibrary("rexxsyslib.library", 0); break;
         case 'V': OpenLibrary("graphics.library", 45); break;
@@ -30,6 +30,7 @@ void test(void)
             break;
         case 'p': DOS(-948, .d1 = "Working\n"); break;
         case 'c': DOS(-948, .d1 = "I need absent.library\n"); break;
+        case 'n': DOS(-948, .d1 = "Not enough chip RAM\n"); break;
         case 't': Delay(50); break;
         case 'w': Wait(0); break;
         case 'o': CALL(OpenLibrary("intuition.library", 0), -606, .a1 = (u32[]){0x8000006a, 0x200, 0}); break;

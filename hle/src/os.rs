@@ -203,7 +203,7 @@ impl Os {
 
     /// Describes runaway recursion, if a stack shows it. Unless the guest has crashed, a small overflow does not count.
     pub fn stack_overflow(&mut self, board: &mut dyn Board, has_crashed: bool) -> Option<String> {
-        exec::overflow::describe(&self.context(board), has_crashed)
+        exec::overflow::describe(&mut self.context(board), has_crashed)
     }
 
     /// The address to which a process returns when it has no more to do.

@@ -25,8 +25,8 @@ fn a_second_run_brings_each_output_up_to_date() {
     run_in(&scratch, &format!("{RUN} {outputs} --load-state s --frames 4")).succeeds();
     assert!(fs::read(scratch.path("a.wav")).unwrap().len() > sound.len());
     assert_ne!(fs::read(scratch.path("s")).unwrap(), state);
-    for name in ["serial.txt", "run.log", "out.txt"] {
-        let log = scratch.write(name, "all tests passed\n");
+    for name in ["serial.txt", "run.log"] {
+        let log = scratch.write(name, "frame 1\n");
         run_in(&scratch, &format!("{RUN} --serial {name}")).succeeds();
         assert_eq!(fs::read(log).unwrap(), b"");
     }
@@ -102,4 +102,18 @@ fn a_picture_is_not_given_the_name_of_another_format() {
         run_in(&scratch, line).exits(2, &["end its name in .png"]);
     }
     assert_eq!(scratch.names(), ["A.PNG", "game", "orders"]);
+}
+
+#[test]
+fn an_output_with_no_signature_keeps_what_is_no_earlier_one() {
+    let scratch = with_a_program();
+    let dump =
+        |name| format!("debug game --batch -x {}", scratch.write("dump.gdb", format!("dump {name} 0 16\n")).display());
+    for (name, contents) in [("notes.txt", &b"my notes\n"[..]), ("old.sav", b"SPELSAVE\0\x01"), ("a.doc", &[1, 2, 3])] {
+        let file = scratch.write(name, contents);
+        for line in [format!("{RUN} --serial {name}"), dump(name)] {
+            run_in(&scratch, &line).exits(2, &[name, "cannot be written"]);
+            assert_eq!(fs::read(&file).unwrap(), contents);
+        }
+    }
 }

@@ -20,10 +20,12 @@ const FLOPPY_SIZES: [u64; 2] = [901_120, 1_802_240];
 /// As much as is looked at to tell text, and its kind.
 const TEXT_SAMPLE: usize = 2048;
 
-const SIGNATURES: [(&[u8], Content); 18] = [
+const SIGNATURES: [(&[u8], Content); 20] = [
     (b"\x89PNG", Content::Output(Kind::Picture)),
     (b"SPELSTAT", Content::Output(Kind::State)),
     (b"SPELCALL", Content::Output(Kind::Calls)),
+    (b"SPELSAVE", Content::Other("a save")),
+    (b"DMS!", Content::Other("a floppy image")),
     (&hunk::MAGIC, Content::Other("an Amiga program")),
     (b"\0\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\0", Content::Other("a disc image")),
     (b"MComprHD", Content::Other("a disc image")),
@@ -47,6 +49,8 @@ pub enum Content {
     Output(Kind),
     /// Of another kind that has a name.
     Other(&'static str),
+    /// Text whose every line could be a command. A log may look so by chance.
+    Script(&'static str),
     Text,
     Binary,
 }
@@ -68,6 +72,7 @@ impl Content {
         match decode(&head[..head.len().min(TEXT_SAMPLE)]) {
             _ if has(0, b"RIFF") && has(8, b"WAVE") => Self::Output(Kind::Sound),
             _ if PictureFile::recognises(head) => Self::Other("a picture in another format than PNG"),
+            _ if has(2, b"-lh") && has(6, b"-") => Self::Other("an archive"),
             _ if has(0, b"FORM") => Self::Other("an IFF file"),
             _ if has(ISO_SIGNATURE, b"CD001") => Self::Other("a disc image"),
             _ if FLOPPY_SIZES.contains(&size) => Self::Other("a floppy image"),
@@ -94,10 +99,10 @@ impl Content {
             () if first.starts_with("# Uncertain: ") => Self::Output(Kind::Model),
             () if starts("spellbound-notes") => Self::Other("a notes file"),
             () if starts("FILE ") && starts("TRACK ") => Self::Other("a cue sheet"),
-            () if all(|line| input::Script::parse(line).is_ok()) => Self::Other("an input script"),
-            () if all(call::is_statement) => Self::Other("a call script"),
-            () if all(call::is_request) => Self::Other("a batch of calls"),
-            () if all(Debugger::is_command) => Self::Other("a debugger script"),
+            () if all(|line| input::Script::parse(line).is_ok()) => Self::Script("an input script"),
+            () if all(call::is_statement) => Self::Script("a call script"),
+            () if all(call::is_request) => Self::Script("a batch of calls"),
+            () if all(Debugger::is_command) => Self::Script("a debugger script"),
             () => Self::Text,
         }
     }
@@ -109,7 +114,7 @@ impl Content {
     pub fn name(self) -> &'static str {
         match self {
             Self::Output(kind) => kind.name(),
-            Self::Other(name) => name,
+            Self::Other(name) | Self::Script(name) => name,
             Self::Text => "a text file",
             Self::Binary => "a file of another kind",
         }

@@ -67,19 +67,24 @@ impl Kind {
     pub fn may_replace(self, old: &Existing, new: Option<(Content, u64)>) -> bool {
         let is_alike = new.is_none_or(|(content, _)| content == old.content);
         match self {
+            Self::SerialLog if is_log_name(old.path) => {
+                old.content.is_plain() || matches!(old.content, Content::Script(_))
+            }
             Self::SerialLog => {
                 let is_neutral = old.path.extension().is_none()
                     || has_extension(old.path, &["txt"])
                     || has_extension(old.path, &RAW_EXTENSIONS);
-                old.content.is_plain() && (is_log_name(old.path) || (is_neutral && !old.is_guarded))
+                // Most guests send nothing, so an empty log is what a file that is named by mistake would become.
+                let has_news = new.is_none_or(|(_, size)| size > 0);
+                old.content.is_plain() && is_neutral && !old.is_guarded && is_alike && has_news
             }
             Self::Memory => {
                 // A few bytes of memory can pass for text.
-                let is_raw = old.content == Content::Binary
+                let is_raw = old.content == Content::Binary && old.path.extension().is_none()
                     || has_extension(old.path, &RAW_EXTENSIONS)
                     || new.is_some_and(|(_, size)| size == old.size);
                 let is_free = !old.is_guarded || has_extension(old.path, &["dump", "mem"]);
-                is_free && (is_alike || (old.content.is_plain() && is_raw))
+                is_free && if old.content.is_plain() { is_raw || new.is_none() } else { is_alike }
             }
             Self::Copy => !old.is_guarded && is_alike,
             _ => old.content == Content::Output(self),

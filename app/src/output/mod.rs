@@ -108,10 +108,10 @@ impl OutputFile {
     }
 
     /// As [`OutputFile::write`], for a file that grows while the guest runs. If it would replace one that may yet turn
-    /// out to be an input, it takes its name only in [`finish`].
+    /// out to be an input, or to be no log, it takes its name only in [`finish`].
     pub fn stream(&self, start: &[u8]) -> Result<File, Failure> {
-        let is_at_risk =
-            |path: &Path| size_of_file(path).is_some() && !is_log_name(path) && claims::may_yet_be_read(path);
+        let is_in_doubt = |path: &Path| self.kind == Kind::SerialLog || claims::may_yet_be_read(path);
+        let is_at_risk = |path: &Path| size_of_file(path).is_some() && !is_log_name(path) && is_in_doubt(path);
         let Some(target) = self.target().filter(|target| is_at_risk(target)) else { return self.write(start) };
         let mut file = tempfile::tempfile_in(folder_of(target)).map_err(|error| self.failure(error))?;
         self.append(&mut file, start)?;
@@ -179,9 +179,13 @@ fn size_of_file(path: &Path) -> Option<u64> {
     fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file).map(|file| file.len()).filter(|&size| size > 0)
 }
 
-/// A name for a stream that is already open, even if that leads to a regular file.
+/// A name for a stream that is already open, even if that leads to a regular file. Other than the standard streams, one
+/// whose file has something in it may have been opened to be read.
 fn is_descriptor(path: &Path) -> bool {
-    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|name| path.starts_with(name))
+    let is_standard = |name: &str| path == Path::new(name);
+    let is_unused = fs::metadata(path).is_ok_and(|file| file.len() == 0);
+    ["/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"].into_iter().any(is_standard)
+        || is_unused && ["/dev/fd", "/proc/self/fd"].iter().any(|folder| path.starts_with(folder))
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -82,4 +82,7 @@ pub struct State {
     pub formatted: BTreeMap<Ptr, Vec<u8>>,
     #[serde(default)]
     pub owners: owners::Owners,
+    /// The user and the supervisor stack pointer, when each was last searched for runaway recursion.
+    #[serde(default)]
+    searched_stacks: [Option<u32>; 2],
 }

@@ -28,13 +28,21 @@ struct Trail {
 }
 
 /// Describes the overflow of either stack, if there is one. After a crash, any overflow is taken for its cause.
-pub fn describe(os: &Context, has_crashed: bool) -> Option<String> {
+pub fn describe(os: &mut Context, has_crashed: bool) -> Option<String> {
     os.sys().non_null()?;
     let ram = boot::ram(os);
     let user = os.board().usp();
     let pointers = [Some(user), os.in_supervisor_mode().then(|| os.sp::<u8>().address())];
-    let mut strayed = pointers.into_iter().flatten().filter(|&sp| !is_in_bounds(os, &ram, sp));
-    let trail = strayed.find_map(|sp| overflow_at(os, &ram, sp, has_crashed))?;
+    let trail = pointers.into_iter().enumerate().find_map(|(stack, sp)| {
+        let sp = sp.filter(|&sp| !is_in_bounds(os, &ram, sp))?;
+        // A search is slow, and most stacks that are out of bounds have only been moved, and stay where they are.
+        let searched = &mut os.state.exec.searched_stacks[stack];
+        if !has_crashed && searched.is_some_and(|last| last.abs_diff(sp) < SLACK) {
+            return None;
+        }
+        *searched = Some(sp);
+        overflow_at(os, &ram, sp, has_crashed)
+    })?;
     let (place, size) = (os.place(Ptr::at(trail.return_address)), trail.extent.len());
     Some(format!("stack overflow: the recursive call that returns to {place} has filled {size} bytes"))
 }

@@ -68,7 +68,7 @@ pub fn start_shell(os: &mut Context, file: &Object, is_script: bool, stack_size:
     Ok(())
 }
 
-/// Says whether a program that `LoadSeg` refused is damaged or too large.
+/// Says whether a program that `LoadSeg` refused is damaged, too large, or was turned down by a patch.
 pub fn why_not_loaded(os: &mut Context, path: &str) -> Fault {
     load::too_large(os, path).unwrap_or_else(|fault| fault)
 }

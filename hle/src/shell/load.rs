@@ -4,7 +4,7 @@ use spellbound_media::hunk::HunkFile;
 
 use super::commands::{self, Command, Origin};
 use super::{run, search, this_shell};
-use crate::dos::errors::split;
+use crate::dos::errors::{DosError, io_err, split};
 use crate::dos::paths::{self, Object};
 use crate::dos::types::{FIBF_SCRIPT, ResidentSegment};
 use crate::dos::{names, residents, segments};
@@ -83,6 +83,10 @@ pub fn too_large(os: &mut Context, path: &str) -> Result<Fault> {
     };
     let (all, chip, fast) = (size_of(0), size_of(MEMF_CHIP), size_of(MEMF_FAST));
     let (free, free_chip) = (memory::avail_mem(os, Bits(0))?, memory::avail_mem(os, Bits(MEMF_CHIP | MEMF_LARGEST))?);
+    let error = io_err(os);
+    if error != DosError::NoFreeStore as i32 && all <= free.into() && chip <= free_chip.into() && fast == 0 {
+        return Ok(Fault::bad_input(format!("{}: a patch of LoadSeg refused {path} (error {error})", os.disc.origin)));
+    }
     Ok(Fault::bad_input(format!(
         "{}: {path} does not fit in memory: it needs {all} bytes ({chip} chip, {fast} fast), and {free} are free \
          ({free_chip} chip); try --fast-ram or another --machine",

@@ -5,6 +5,22 @@ use std::fmt;
 use crate::dos::names;
 use crate::prelude::*;
 
+/// How programs say that they give up, in English and German.
+const COMPLAINTS: [&str; 12] = [
+    "fail",
+    "error",
+    "can't",
+    "cannot",
+    "couldn't",
+    "could not",
+    "unable",
+    "not enough",
+    "out of",
+    "fehler",
+    "kein",
+    "zu wenig",
+];
+
 /// Something that the machine or the media lacked.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shortfall {
@@ -61,10 +77,11 @@ impl Shortfall {
         }
     }
 
-    /// Whether a line that the program printed is about this.
+    /// Whether a line that the program printed is about this, or says that something has failed.
     pub(super) fn is_mentioned_in(&self, line: &str) -> bool {
         let word = self.name().map_or("mem", |name| name.split_once('.').map_or(name, |(stem, _)| stem));
-        line.to_lowercase().contains(&word.to_lowercase())
+        let line = line.to_lowercase();
+        line.contains(&word.to_lowercase()) || COMPLAINTS.iter().any(|complaint| line.contains(complaint))
     }
 }
 

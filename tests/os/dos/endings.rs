@@ -17,6 +17,7 @@ fn assert_says(acts: &str, options: &[&str], phrases: &[&str]) {
 #[test]
 fn an_early_end_names_the_cause_and_the_option() {
     assert_says("l", &[], &["ended with return code 0", "open absent.library", "--overlay"]);
+    assert_says("Mn", &[], &["return code 0", "--fast-ram"]);
     assert_says("lk", &[], &["open absent.library"]);
     assert_says("lct", &[], &["open absent.library"]);
     assert_says("Vf", &[], &["return code 20", "version 45 of graphics.library (it is 40)", "--rom"]);

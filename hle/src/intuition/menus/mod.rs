@@ -36,6 +36,10 @@ declare! {
 
 /// While the old strip shows, the layers are locked. The caller waits for that to end, since it may free it.
 fn set_menu_strip<R: Value>(os: &mut Context, window: Ptr<Window>, strip: Ptr<Menu>, result: R) -> Result<Flow<R>> {
+    // Published programs clear the menus of a window that they have yet to open.
+    if window.is_null() && strip.is_null() {
+        return Ok(Flow::Done(result));
+    }
     check_window(os, window)?;
     os.set(window.menu_strip(), strip);
     let (screen, mut orders) = (os.get(window.screen()), Orders::default());
