@@ -18,7 +18,6 @@ pub type Parts = &'static [&'static [Entry]];
 pub enum Start {
     Boot,
     /// It is resident, and takes no memory until it is opened.
-    #[allow(dead_code)]
     FirstOpen,
     /// An Amiga loads it from the Workbench disk. So it is not resident, and a copy on the media is used in its place.
     Disk,

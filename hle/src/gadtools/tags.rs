@@ -1,5 +1,8 @@
 //! The tags of `libraries/gadtools.h`. A number gadget's pens, justification and clipping are a text gadget's.
 
+pub use crate::intuition::boopsi::gadgets::attributes::{GA_DISABLED, GA_IMMEDIATE, GA_REL_VERIFY, GA_TAB_CYCLE};
+pub use crate::intuition::boopsi::gadgets::prop::PGA_FREEDOM;
+pub use crate::intuition::boopsi::gadgets::string::{STRINGA_EXIT_HELP, STRINGA_JUSTIFICATION, STRINGA_REPLACE_MODE};
 use crate::support::tags::TAG_USER;
 
 const BASE: u32 = TAG_USER + 0x8_0000;
@@ -70,12 +73,4 @@ pub const GTTX_CLIPPED: u32 = BASE + 85;
 pub const GT_VISUAL_INFO: u32 = BASE + 52;
 pub const GT_UNDERSCORE: u32 = BASE + 64;
 
-pub const GA_DISABLED: u32 = TAG_USER + 0x3_000E;
-pub const GA_IMMEDIATE: u32 = TAG_USER + 0x3_0015;
-pub const GA_REL_VERIFY: u32 = TAG_USER + 0x3_0016;
-pub const GA_TAB_CYCLE: u32 = TAG_USER + 0x3_0024;
-pub const PGA_FREEDOM: u32 = TAG_USER + 0x3_1001;
-pub const STRINGA_REPLACE_MODE: u32 = TAG_USER + 0x3_200D;
-pub const STRINGA_JUSTIFICATION: u32 = TAG_USER + 0x3_2010;
-pub const STRINGA_EXIT_HELP: u32 = TAG_USER + 0x3_2013;
 pub const LAYOUTA_SPACING: u32 = TAG_USER + 0x3_8002;

@@ -5,7 +5,7 @@
 
 pub mod classes;
 mod connection;
-mod gadgets;
+pub mod gadgets;
 pub mod images;
 pub mod objects;
 pub mod painter;

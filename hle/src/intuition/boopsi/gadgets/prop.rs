@@ -18,7 +18,7 @@ declare! {
 }
 
 const PGA_DUMMY: u32 = TAG_USER + 0x3_1000;
-const PGA_FREEDOM: u32 = PGA_DUMMY + 1;
+pub const PGA_FREEDOM: u32 = PGA_DUMMY + 1;
 const PGA_BORDERLESS: u32 = PGA_DUMMY + 2;
 /// Each pot is followed by its body, and the total by `PGA_Visible`.
 const PGA_HORIZ_POT: u32 = PGA_DUMMY + 3;
