@@ -7,7 +7,7 @@ use spellbound_media::Media;
 
 use super::Machine;
 use crate::config::Config;
-use crate::floppies;
+use crate::{floppies, raw_tracks};
 
 impl Machine {
     /// Makes the next [`Machine::take_events`] give all that the guest has finished writing, without waiting for a
@@ -45,7 +45,8 @@ impl Machine {
     /// Every save as the guest has it now, by name.
     #[doc(hidden)]
     pub fn saves(&self) -> BTreeMap<String, Vec<u8>> {
-        let disks = self.computer.board.chipset.floppies().disks().iter().map(|disk| disk.image());
+        let disks =
+            self.computer.board.chipset.floppies().disks().iter().map(|disk| raw_tracks::append(disk.image(), disk));
         let ram_drives = self.os.iter().flat_map(|os| os.ram_drives(self.computer.board.now()));
         let floppies = self.floppy_copies.names().into_iter().zip(disks);
         floppies.chain(ram_drives).chain([(NVRAM_FILE.into(), self.nvram.to_bytes())]).collect()
