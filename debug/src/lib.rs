@@ -7,6 +7,7 @@ pub mod compare;
 pub mod debugger;
 pub mod disasm;
 mod exec;
+mod expression;
 mod forecast;
 mod history;
 mod notes;

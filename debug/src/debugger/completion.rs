@@ -1,7 +1,7 @@
 //! Finishing the word that is being typed.
 
-use super::expression::registers;
 use super::{Debugger, commands, stops, views};
+use crate::expression::registers;
 
 /// The words that could be typed when [`Debugger::completions`] was called.
 #[derive(Clone, Debug, Default)]

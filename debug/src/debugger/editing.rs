@@ -3,8 +3,8 @@
 use spellbound_media::text::counted;
 
 use super::commands::Command;
-use super::expression::{Expression, registers};
 use super::{Debugger, Outcome};
+use crate::expression::{Expression, registers};
 use crate::notes::Type;
 use crate::peek::Width;
 

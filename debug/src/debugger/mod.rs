@@ -23,7 +23,6 @@
 mod commands;
 mod completion;
 mod editing;
-mod expression;
 mod files;
 mod gdb;
 mod host;
@@ -37,10 +36,10 @@ use std::ops::Range;
 
 use spellbound_emu::Machine;
 
+use crate::expression::{Expression, Parser};
 use crate::symbols::{Symbols, Unresolved};
 use crate::{History, Notes};
 pub use completion::Completions;
-use expression::{Expression, Parser};
 pub use host::{Host, TextFile};
 use stops::Stops;
 
@@ -95,6 +94,15 @@ impl From<Unresolved> for Error {
         match unresolved {
             Unresolved::NotLoaded(message) => Self::Unknown(message),
             Unresolved::Wrong(message) => Self::Refused(message),
+        }
+    }
+}
+
+impl From<crate::expression::Error> for Error {
+    fn from(error: crate::expression::Error) -> Self {
+        match error {
+            crate::expression::Error::Unknown(message) => Self::Unknown(message),
+            crate::expression::Error::Invalid(message) => Self::Refused(message),
         }
     }
 }
@@ -195,11 +203,11 @@ impl<'a> Debugger<'a> {
     }
 
     fn parser<'t>(&self, text: &'t str) -> Result<Parser<'t>, Error> {
-        Parser::new(text, self.machine())
+        Ok(Parser::new(text, self.machine())?)
     }
 
     fn evaluate(&self, expression: &Expression) -> Result<u32, Error> {
-        expression.evaluate(self.machine(), &self.symbols)
+        Ok(expression.evaluate(self.machine(), &self.symbols)?)
     }
 
     /// The values of up to `N` arguments.
@@ -208,7 +216,8 @@ impl<'a> Debugger<'a> {
         for value in &mut values {
             *value = parser.optional()?.map(|expression| self.evaluate(&expression)).transpose()?;
         }
-        parser.finish().map(|()| values)
+        parser.finish()?;
+        Ok(values)
     }
 
     /// How many times to do something: once, unless the argument says more.

@@ -6,8 +6,8 @@ use spellbound_media::text::counted;
 use super::point::{Kind, Place, Point};
 use crate::chip_names;
 use crate::debugger::commands::{Command, split};
-use crate::debugger::expression::{Expression, Parser};
 use crate::debugger::{Debugger, Error, Outcome, no_arguments};
+use crate::expression::{Expression, Parser};
 use crate::peek::ADDRESS_MASK;
 use crate::symbols::Symbols;
 
@@ -131,8 +131,8 @@ impl Debugger<'_> {
                 Ok(Place { text: None, follows_libraries: false, addresses: vec![address], ..place })
             }
             Ok(_) => place.resolve(self.machine(), &self.symbols).map(|()| place),
-            Err(Error::Unknown(_)) => Ok(place),
-            Err(error) => Err(error),
+            Err(crate::expression::Error::Unknown(_)) => Ok(place),
+            Err(error) => Err(error.into()),
         }
     }
 
@@ -149,7 +149,8 @@ impl Debugger<'_> {
         if !(1..=ADDRESS_MASK + 1).contains(&length) {
             return Err("the length must be from 1 byte to 16 MB".into());
         }
-        parser.finish().map(|()| (target, length))
+        parser.finish()?;
+        Ok((target, length))
     }
 }
 

@@ -6,8 +6,8 @@ use super::report::{Cause, Hit};
 use super::{overlaps, written};
 use crate::chip_names::CUSTOM;
 use crate::debugger::Error;
-use crate::debugger::expression::{Expression, Parser};
 use crate::exec::Library;
+use crate::expression::{Expression, Parser};
 use crate::notes::Value;
 use crate::peek::{ADDRESS_MASK, Peek, escaped};
 use crate::symbols::Symbols;
@@ -146,7 +146,7 @@ impl Point {
         let (cause, machine) = (self.cause(scene)?, scene.machine);
         let complaint = match self.condition.as_ref().map(|(_, condition)| condition.evaluate(machine, scene.symbols)) {
             Some(Ok(0)) => return None,
-            Some(Err(error)) => Some(error),
+            Some(Err(error)) => Some(error.into()),
             _ => None,
         };
         let place = scene.symbols.describe(machine, scene.step.pc);

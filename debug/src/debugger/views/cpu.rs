@@ -3,9 +3,9 @@
 use spellbound_emu::CpuModel;
 use spellbound_media::text::hex;
 
-use crate::debugger::expression::Parser;
 use crate::debugger::{Debugger, Outcome, no_arguments};
 use crate::disasm::effect::{Effect, effect};
+use crate::expression::Parser;
 use crate::forecast::Forecast;
 use crate::peek::{ADDRESS_MASK, Peek, SUPERVISOR};
 use crate::trace::{flags, listing};

@@ -8,9 +8,9 @@ use std::ops::Range;
 use spellbound_emu::Allocation;
 
 use super::system::exec;
-use crate::debugger::expression::Parser;
 use crate::debugger::{Debugger, Error, Outcome, no_arguments};
 use crate::exec::{Exec, Region};
+use crate::expression::Parser;
 use crate::peek::{ADDRESS_MASK, escaped};
 
 /// How many of the things in one block are named.

@@ -2,9 +2,9 @@
 
 use spellbound_media::text::{counted, is_identifier};
 
-use crate::debugger::expression::{Parser, registers};
 use crate::debugger::{Debugger, Error, Outcome, no_arguments};
 use crate::disasm::REGISTER_NAMES;
+use crate::expression::{Parser, registers};
 use crate::notes::{Count, Mark, Record, Type, Value, Variable};
 use crate::peek::ADDRESS_MASK;
 
@@ -20,7 +20,7 @@ impl Debugger<'_> {
     }
 
     fn value_of(&self, text: &str) -> Result<Value, Error> {
-        Parser::whole(text, self.machine())?.value(self.machine(), &self.symbols)
+        Ok(Parser::whole(text, self.machine())?.value(self.machine(), &self.symbols)?)
     }
 
     /// It ends with the number, or the address, in hexadecimal.

@@ -1,7 +1,7 @@
 //! The words of an expression.
 
+use super::Error;
 use super::registers;
-use crate::debugger::Error;
 
 /// The longer of two with the same start comes first.
 const PUNCTUATION: [&str; 28] = [

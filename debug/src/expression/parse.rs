@@ -2,9 +2,9 @@
 
 use spellbound_emu::Machine;
 
+use super::Error;
 use super::lex::{Token, tokens};
 use super::{Expression, registers, suffix_width};
-use crate::debugger::Error;
 use crate::peek::Width;
 use crate::symbols::Symbols;
 

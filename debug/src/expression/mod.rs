@@ -1,5 +1,6 @@
 //! Expressions: C's operators on 32-bit numbers, with registers, memory, symbols and locations.
 
+mod error;
 mod evaluate;
 mod lex;
 mod parse;
@@ -7,6 +8,7 @@ pub mod registers;
 
 use crate::peek::Width;
 use crate::symbols::Symbols;
+pub use error::Error;
 pub use parse::Parser;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

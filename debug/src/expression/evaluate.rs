@@ -2,8 +2,8 @@
 
 use spellbound_emu::Machine;
 
+use super::Error;
 use super::{Expression, registers, suffix_width};
-use crate::debugger::Error;
 use crate::notes::{Type, Value};
 use crate::peek::Width;
 use crate::symbols::Symbols;
