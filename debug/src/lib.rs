@@ -3,7 +3,6 @@
 pub mod blits;
 pub mod calls;
 mod chip_names;
-pub mod compare;
 pub mod debugger;
 pub mod disasm;
 mod exec;
@@ -12,7 +11,6 @@ mod forecast;
 mod history;
 mod notes;
 mod peek;
-pub mod picture;
 pub mod scan;
 mod screenshot;
 mod symbols;
@@ -22,5 +20,5 @@ pub mod why;
 
 pub use history::{History, Past, PastError, Rerun};
 pub use notes::{Notes, NotesError};
-pub use screenshot::write_png;
+pub use screenshot::{screenshot, write_png};
 pub use trace::Tracer;

@@ -1,9 +1,9 @@
 //! Picture files, shapes and palettes, and a game's objects, sprites and fonts. Each is told by its contents.
 
-use spellbound_debug::picture::{Bitplanes, Palette, PictureFile};
 use spellbound_libs_shim::art::Art;
 use spellbound_libs_shim::demo;
 use spellbound_libs_shim::x3g::Group;
+use spellbound_picture::{Bitplanes, Palette, PictureFile};
 
 /// Says whether it was accepted as anything.
 pub fn run(bytes: &[u8]) -> bool {

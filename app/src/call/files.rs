@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use spellbound_debug::picture::{Bitplanes, Palette};
 use spellbound_emu::ADDRESS_SPACE;
+use spellbound_picture::{Bitplanes, Palette};
 
 use super::expression::Scope;
 use crate::failure::Failure;

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use spellbound_debug::compare::Options;
-use spellbound_debug::picture::PictureFile;
+use spellbound_picture::PictureFile;
+use spellbound_picture::compare::Options;
 
 use super::{CompareOptions, words, write_diff};
 use crate::failure::Failure;
@@ -36,7 +36,7 @@ pub fn compare(options: &CompareOptions, mut rules: Options, folders: [&Path; 2]
         let sizes = [&a, &b].map(|picture| (picture.width(), picture.height()));
         rules.placement = given.or(settled.filter(|&(known, _)| known == sizes).map(|(_, axes)| axes));
         let found =
-            spellbound_debug::compare::compare(&a, &b, &rules).map_err(|error| Failure::about(path_a, error))?;
+            spellbound_picture::compare::compare(&a, &b, &rules).map_err(|error| Failure::about(path_a, error))?;
         if settled.is_none() && found.is_equal() && found.alignment.found {
             settled = Some((sizes, found.alignment.axes));
             text += &words::alignment(&found, &folders.map(|folder| folder.display().to_string()));

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
-use spellbound_debug::compare::{Closest, ClosestFrame, Options};
-use spellbound_debug::picture::{Bitplanes, Image, Layout, PictureFile};
 use spellbound_debug::why::{Blame, Study};
 use spellbound_debug::{Past, PastError};
 use spellbound_emu::Machine;
+use spellbound_picture::compare::{Closest, ClosestFrame, Options};
+use spellbound_picture::{Bitplanes, Image, Layout, PictureFile};
 
 use super::{CompareOptions, as_numbers, blame, words, write_diff};
 use crate::failure::Failure;
@@ -108,7 +108,7 @@ fn load_capture(options: &CompareOptions, path: &Path) -> Result<Image, Failure>
 
 fn view(options: &CompareOptions, machine: &Machine) -> Result<Image, Failure> {
     let Some((address, shape)) = options.address.as_ref().zip(options.planes) else {
-        return Ok(Image::from(&machine.picture()));
+        return Ok(spellbound_debug::screenshot(&machine.picture()));
     };
     let indexed = address.read(machine, shape)?;
     Ok(if options.by_indices() { as_numbers(&indexed) } else { indexed.to_image(options.palette.as_ref()) })

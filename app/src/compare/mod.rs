@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::Value;
-use spellbound_debug::compare::{Axis, Comparison, Options, Rect};
-use spellbound_debug::picture::{Bitplanes, Image, Indexed, Palette, PictureFile};
+use spellbound_picture::compare::{Axis, Comparison, Options, Rect};
+use spellbound_picture::{Bitplanes, Image, Indexed, Palette, PictureFile};
 
 use crate::failure::Failure;
 use crate::frames::Frames;
@@ -117,7 +117,7 @@ fn is_media(path: &Path) -> bool {
 fn pictures(options: &CompareOptions, rules: &Options, paths: [&Path; 2]) -> Result<u8, Failure> {
     let (a, b) = (options.load(paths[0])?, options.load(paths[1])?);
     let [diff, report] = options.outputs()?;
-    let found = spellbound_debug::compare::compare(&a, &b, rules).map_err(Failure::input)?;
+    let found = spellbound_picture::compare::compare(&a, &b, rules).map_err(Failure::input)?;
     write_diff(diff.as_ref(), &found, &a)?;
     let names = paths.map(|path| path.display().to_string());
     let text = words::text(&found, &names, rules);

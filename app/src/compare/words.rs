@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use serde_json::{Value, json};
-use spellbound_debug::compare::{Comparison, Options, Rect};
+use spellbound_picture::compare::{Comparison, Options, Rect};
 
 pub fn json(found: &Comparison) -> Value {
     let rect = |it: Rect| json!({"x": it.x, "y": it.y, "width": it.width, "height": it.height});

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use serde_json::json;
-use spellbound_debug::picture::PictureFile;
 use spellbound_libs_shim::art::Format;
 use spellbound_media::{Entry, Media, latin1};
+use spellbound_picture::PictureFile;
 
 use super::drawings::Subject;
 use super::{InspectOptions, Report, objects, sprites};

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use spellbound_debug::picture::{Image, Palette};
+use spellbound_picture::{Image, Palette};
 
 use crate::failure::Failure;
 use crate::output::{self, Kind, OutputFile};

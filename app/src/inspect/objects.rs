@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use serde_json::{Value, json};
-use spellbound_debug::picture::Image;
 use spellbound_libs_shim::x3g::{Chunk, Face, Group, Object};
 use spellbound_media::text::{counted, hex};
+use spellbound_picture::Image;
 
 use super::Report;
 use super::drawings::Subject;

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use serde_json::{Value, json};
-use spellbound_debug::picture::{Image, Palette};
 use spellbound_libs_shim::art::{Art, Bank, Format, Sprite};
 use spellbound_media::text::counted;
+use spellbound_picture::{Image, Palette};
 
 use super::Report;
 use super::drawings::Subject;

@@ -5,9 +5,9 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use spellbound_debug::debugger::Debugger;
-use spellbound_debug::picture::PictureFile;
 use spellbound_media::hunk;
 use spellbound_media::text::decode;
+use spellbound_picture::PictureFile;
 
 use super::Kind;
 use crate::{call, input};

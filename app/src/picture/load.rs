@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use spellbound_debug::picture::{Bitplanes, Image, Indexed, Layout, Palette, PictureFile};
+use spellbound_picture::{Bitplanes, Image, Indexed, Layout, Palette, PictureFile};
 
 use crate::failure::{Failure, read_start};
 use crate::text_file::TextKind;
@@ -15,15 +15,15 @@ pub fn head(path: &Path) -> Vec<u8> {
 /// A whole file, unless it is longer than any picture needs.
 pub fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
     check_length(path, path.metadata().map_or(0, |file| file.len()))?;
-    let bytes = read_start(path, PictureFile::MOST_BYTES + 1)?;
+    let bytes = read_start(path, PictureFile::MAX_BYTES + 1)?;
     check_length(path, bytes.len() as u64).map(|()| bytes)
 }
 
 pub fn check_length(name: &Path, length: u64) -> Result<(), Failure> {
-    match length > PictureFile::MOST_BYTES {
+    match length > PictureFile::MAX_BYTES {
         true => Err(Failure::about(
             name,
-            format!("too large for a picture: the limit is {} MB", PictureFile::MOST_BYTES >> 20),
+            format!("too large for a picture: the limit is {} MB", PictureFile::MAX_BYTES >> 20),
         )),
         false => Ok(()),
     }

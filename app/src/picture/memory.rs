@@ -1,7 +1,7 @@
 //! Bitplanes in a guest's memory.
 
-use spellbound_debug::picture::{Bitplanes, Indexed};
 use spellbound_emu::{ADDRESS_SPACE, Machine};
+use spellbound_picture::{Bitplanes, Indexed};
 
 use crate::failure::Failure;
 

@@ -6,7 +6,7 @@ pub mod memory;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use spellbound_debug::picture::{Bitplanes, Image, Palette};
+use spellbound_picture::{Bitplanes, Image, Palette};
 
 use crate::failure::Failure;
 use crate::frames::Frames;

@@ -5,10 +5,10 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
-use spellbound_debug::compare::Comparison;
-use spellbound_debug::picture::Image;
 use spellbound_debug::why::{Replay, Stage, Story, Study, Suspect};
 use spellbound_emu::{Machine, SlotOwner};
+use spellbound_picture::Image;
+use spellbound_picture::compare::Comparison;
 
 use crate::blits::entry;
 use crate::failure::Failure;

@@ -7,10 +7,11 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use spellbound_picture::compare::Comparison;
+use spellbound_picture::{Bitplanes, Image};
+
 use super::study::MOST_HOPS;
 use super::trace::{Bit, Trails, Writer};
-use crate::compare::Comparison;
-use crate::picture::{Bitplanes, Image};
 use crate::{Past, PastError};
 
 /// A blit that passed over a pixel is a little less suspect than one that wrote it.
@@ -147,8 +148,9 @@ impl Blame {
         let mut tally = Tally::new((0..width * height).map(|pixel| pixel * depth..(pixel + 1) * depth).collect());
         let mut bits = Vec::new();
         for (pixel, x, y) in (0..width * height).map(|pixel| (pixel, pixel % width, pixel / width)) {
-            let changed =
-                |[ours, theirs]: [&Image; 2]| Some((ours.pixels[pixel] ^ comparison.counterpart(theirs, x, y)?) as u8);
+            let changed = |[ours, theirs]: [&Image; 2]| {
+                Some((ours.pixels()[pixel] ^ comparison.counterpart(theirs, x, y)?) as u8)
+            };
             tally.add_pixel(pixel, comparison.differs(x, y).then(|| indices.and_then(changed).unwrap_or(0xff)));
             let at_the_end =
                 |(byte, bit): (usize, u8)| Bit::read_by_cpu(address + byte as u32, bit, u64::MAX - 1, u64::MAX);

@@ -7,13 +7,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Range, RangeInclusive};
 
 use spellbound_emu::{Agent, Layer, Machine};
+use spellbound_picture::Image;
 
 use super::Study;
 use super::ledger::{Ledger, Write};
 use super::showings::{Outlet, Showings};
 use super::trace::{Flow, STRETCH};
 use crate::blits::{BlitLog, Logged};
-use crate::picture::Image;
 use crate::{Past, PastError};
 
 const MOST_FRAMES: u64 = 64;

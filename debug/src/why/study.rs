@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use spellbound_emu::{Dot, Layer, SlotOwner, Survey};
+use spellbound_picture::Image;
+use spellbound_picture::compare::Comparison;
 
 use super::blame::{Blame, Tally};
 use super::trace::{Bit, Trails, Writer};
-use crate::compare::Comparison;
-use crate::picture::Image;
 use crate::{Past, PastError};
 
 /// The most writes that are followed for one bit.
@@ -84,7 +84,7 @@ impl Study {
     pub fn map(&self, value: impl Fn(usize) -> u32) -> Image {
         let (width, height) = self.survey.size();
         let pixels = self.cell_at.iter().map(|cell| cell.map_or(0, |cell| value(cell as usize))).collect();
-        Image { width, height, pixels }
+        Image::new(width, height, pixels).expect("a display is within the size limits")
     }
 
     /// Who had each DMA slot of each line.

@@ -5,7 +5,7 @@
 
 use super::colour::{at, distance, is_dark_grey};
 use super::geometry::{Axis, Rect, SIDES, Side};
-use crate::picture::Image;
+use crate::Image;
 
 type Points = Vec<(usize, usize)>;
 

@@ -5,7 +5,7 @@ use super::geometry::{Axis, Cell, Grid, Rect};
 use super::margins::Margins;
 use super::outcome::{Alignment, Comparison, Verdict};
 use super::{Options, blanking};
-use crate::picture::Image;
+use crate::Image;
 
 /// The pictures must have had their treatments.
 pub(super) fn judge(pictures: [&Image; 2], alignment: Alignment, options: &Options) -> Comparison {

@@ -1,12 +1,12 @@
 //! PPM, PGM and PBM, as text or as bytes.
 
-use super::super::{Indexed, Result, check_size, refuse};
 use super::{PictureFile, cut_short, packed_sample, rgb, to_8_bits};
+use crate::{Indexed, Result, refuse, validate_size};
 
 pub fn read(bytes: &[u8]) -> Result<PictureFile> {
     let (kind, mut rest) = (bytes[1] - b'0', &bytes[2..]);
     let (width, height) = (number(&mut rest, 9)? as usize, number(&mut rest, 9)? as usize);
-    check_size(width, height)?;
+    validate_size(width, height)?;
     let is_bitmap = kind % 3 == 1;
     let most = if is_bitmap { 1 } else { number(&mut rest, 9)? };
     if !(1..=0xffff).contains(&most) {

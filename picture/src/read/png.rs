@@ -4,8 +4,8 @@ use std::io::Cursor;
 
 use png::{ColorType, Decoder, DecodingError, Transformations};
 
-use super::super::{Image, Indexed, Palette, PictureError, Result, check_size, refuse};
 use super::{PictureFile, packed_sample, rgb, to_8_bits};
+use crate::{Image, Indexed, Palette, PictureError, Result, refuse, validate_size};
 
 pub fn read(bytes: &[u8]) -> Result<PictureFile> {
     let damaged = |error| match error {
@@ -16,7 +16,7 @@ pub fn read(bytes: &[u8]) -> Result<PictureFile> {
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let header = decoder.read_header_info().map_err(damaged)?;
-    check_size(header.width as usize, header.height as usize)?;
+    validate_size(header.width as usize, header.height as usize)?;
     let has_indices = header.color_type == ColorType::Indexed;
     decoder.set_transformations(if has_indices { Transformations::IDENTITY } else { Transformations::EXPAND });
     let mut reader = decoder.read_info().map_err(damaged)?;

@@ -7,7 +7,7 @@ use super::judge::judge;
 use super::outcome::{Alignment, Comparison, Treatment};
 use super::search::Search;
 use super::{Options, colour, profile, scanlines};
-use crate::picture::Image;
+use crate::Image;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Effort {

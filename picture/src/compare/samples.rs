@@ -2,7 +2,7 @@
 
 use super::colour::{at, distance};
 use super::geometry::Axis;
-use crate::picture::Image;
+use crate::Image;
 
 const EDGES: usize = 500;
 const GRID: usize = 16;

@@ -1,6 +1,6 @@
 //! How far apart two colours are, and how 4-bit guns were made into 8-bit ones.
 
-use crate::picture::Image;
+use crate::Image;
 
 /// Marks a pixel that its picture's treatment cannot have made. It equals no true colour.
 pub(super) const IMPOSSIBLE: u32 = 1 << 24;

@@ -3,7 +3,7 @@
 use super::geometry::{Axis, Rect};
 use super::profile::{self, Profile};
 use super::samples::Samples;
-use crate::picture::Image;
+use crate::Image;
 
 /// Unrelated pictures share fewer edges than this, wherever they are laid.
 const LEAST_AGREEMENT: f64 = 0.3;

@@ -2,7 +2,7 @@
 
 use super::colour::{RGB, distance};
 use super::geometry::Axis;
-use crate::picture::Image;
+use crate::Image;
 
 /// The scales at which no pixel is blurred: lores, hires and superhires, and whole multiples of each.
 const WHOLE_SCALES: [(usize, usize); 11] =

@@ -25,7 +25,7 @@ type Reader = fn(&[u8]) -> Result<PictureFile>;
 
 impl PictureFile {
     /// No picture within the size limit needs a longer file.
-    pub const MOST_BYTES: u64 = 160 << 20;
+    pub const MAX_BYTES: u64 = 160 << 20;
 
     /// Whether a file that starts with these bytes is meant to be a picture. 32 bytes are enough.
     pub fn recognises(head: &[u8]) -> bool {

@@ -5,8 +5,8 @@
 //! blanking.
 //!
 //! ```
-//! use spellbound_debug::compare::{Options, compare};
-//! use spellbound_debug::picture::Image;
+//! use spellbound_picture::compare::{Options, compare};
+//! use spellbound_picture::Image;
 //!
 //! let a = Image::new(3, 1, vec![0xff0000, 0x0000ff, 0x00ff00])?;
 //! let b = Image::new(3, 1, vec![0xff0000, 0x0000fe, 0x00ff00])?;
@@ -33,7 +33,7 @@ pub use closest::{Closest, ClosestFrame};
 pub use geometry::{Axis, Rect};
 pub use outcome::{Alignment, Comparison, Treatment};
 
-use crate::picture::Image;
+use crate::Image;
 
 /// What the user allows. The default is an exact comparison of everything.
 #[derive(Clone, Debug, Default)]

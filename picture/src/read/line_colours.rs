@@ -6,9 +6,9 @@
 //! PCHG   a header of 20 bytes, a bit for each line that has changes, and then those lines' changes
 //! ```
 
-use super::super::palette::expand;
-use super::super::{Result, refuse};
 use super::{cut_short, rgb};
+use crate::palette::expand;
+use crate::{Result, refuse};
 
 const REGISTERS: usize = 16;
 const PCHG_HEADER: usize = 20;

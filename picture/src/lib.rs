@@ -1,28 +1,31 @@
 //! Pictures from memory and from files.
 //!
 //! ```
-//! use spellbound_debug::picture::{Bitplanes, Palette};
+//! use spellbound_picture::{Bitplanes, Palette};
 //!
 //! let shape: Bitplanes = "16x1x2:interleaved".parse()?;
 //! let indexed = shape.decode(&[0xc0, 0x00, 0xa0, 0x00])?;
 //! assert_eq!(indexed.indices()[..4], [3, 1, 2, 0]);
 //! let png = indexed.to_png(Some(&"000,f00,0f0,00f".parse::<Palette>()?));
 //! assert!(png.starts_with(b"\x89PNG"));
-//! # Ok::<(), spellbound_debug::picture::PictureError>(())
+//! # Ok::<(), spellbound_picture::PictureError>(())
 //! ```
 
+pub mod compare;
 mod image;
 mod palette;
 mod planar;
 mod read;
+mod write;
 
 pub use image::{Image, Indexed};
 pub use palette::Palette;
 pub use planar::{Bitplanes, Layout};
 pub use read::PictureFile;
+pub use write::is_spellbound_png;
 
-const LONGEST_SIDE: usize = 16_384;
-const MOST_PIXELS: usize = 1 << 24;
+const MAX_SIDE: usize = 16_384;
+const MAX_PIXELS: usize = 1 << 24;
 
 /// Why some bytes are not a picture.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,13 +39,13 @@ fn refuse<T>(cause: impl Into<String>) -> Result<T> {
 }
 
 /// Comes before any allocation whose size a file or a user chose.
-fn check_size(width: usize, height: usize) -> Result<()> {
+fn validate_size(width: usize, height: usize) -> Result<()> {
     if width == 0 || height == 0 {
         return refuse(format!("a picture of {width}x{height} has no pixels"));
     }
-    if width.max(height) > LONGEST_SIDE || width * height > MOST_PIXELS {
+    if width.max(height) > MAX_SIDE || width * height > MAX_PIXELS {
         return refuse(format!(
-            "a picture of {width}x{height} is too large: the limit is {LONGEST_SIDE} on a side and {MOST_PIXELS} pixels"
+            "a picture of {width}x{height} is too large: the limit is {MAX_SIDE} on a side and {MAX_PIXELS} pixels"
         ));
     }
     Ok(())

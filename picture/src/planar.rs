@@ -2,12 +2,10 @@
 
 use std::str::FromStr;
 
-use spellbound_media::text::number;
-
-use super::{Indexed, PictureError, Result, check_size, refuse};
+use super::{Indexed, PictureError, Result, refuse, validate_size};
 
 /// The most that a plane may span.
-const LONGEST_STEP: usize = 1 << 27;
+const MAX_PLANE_BYTES: usize = 1 << 27;
 
 /// The order of a picture's bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,7 +39,7 @@ pub struct Bitplanes {
 impl Bitplanes {
     /// A picture whose rows are whole words, with no gaps.
     pub fn new(width: usize, height: usize, depth: usize, layout: Layout) -> Result<Self> {
-        check_size(width, height)?;
+        validate_size(width, height)?;
         if !(1..=8).contains(&depth) {
             return refuse(format!("a picture has 1 to 8 planes, not {depth}"));
         }
@@ -56,8 +54,8 @@ impl Bitplanes {
             Layout::Words => self.width.div_ceil(16) * 2,
             _ => self.width.div_ceil(8),
         };
-        if !(least..=LONGEST_STEP / self.height).contains(&row_bytes) {
-            let most = LONGEST_STEP / self.height;
+        if !(least..=MAX_PLANE_BYTES / self.height).contains(&row_bytes) {
+            let most = MAX_PLANE_BYTES / self.height;
             return refuse(format!("a row of {} pixels takes {least} to {most} bytes, not {row_bytes}", self.width));
         }
         Ok(Self { row_bytes, ..self })
@@ -65,8 +63,8 @@ impl Bitplanes {
 
     /// Sets the distance from one plane to the next, in [`Layout::Planes`].
     pub fn with_plane_bytes(self, plane_bytes: usize) -> Result<Self> {
-        if self.layout != Layout::Planes || plane_bytes > LONGEST_STEP {
-            return refuse(format!("plane= needs the layout \"planes\", and at most {LONGEST_STEP} bytes"));
+        if self.layout != Layout::Planes || plane_bytes > MAX_PLANE_BYTES {
+            return refuse(format!("plane= needs the layout \"planes\", and at most {MAX_PLANE_BYTES} bytes"));
         }
         Ok(Self { plane_bytes: Some(plane_bytes), ..self })
     }
@@ -110,7 +108,7 @@ impl Bitplanes {
     }
 
     /// The byte and the bit that hold one plane of a pixel.
-    pub(crate) fn bit_of(&self, x: usize, y: usize, plane: usize) -> (usize, u8) {
+    pub fn bit_of(&self, x: usize, y: usize, plane: usize) -> (usize, u8) {
         match self.layout {
             Layout::Chunky => (y * self.row_bytes + x, plane as u8),
             _ => (self.byte_of(x, y, plane), 7 - (x % 8) as u8),
@@ -137,7 +135,11 @@ impl FromStr for Bitplanes {
                     .into(),
             )
         };
-        let number = |digits: &str| number(digits).map(|number| number as usize).ok_or_else(usage);
+        let number = |digits: &str| {
+            let hex = ["0x", "0X", "$"].iter().find_map(|prefix| digits.strip_prefix(prefix));
+            let number = hex.map_or_else(|| digits.parse(), |digits| u32::from_str_radix(digits, 16));
+            number.map(|number| number as usize).map_err(|_| usage())
+        };
         let mut parts = text.split(':');
         let sizes = parts.next().unwrap_or_default().split(['x', 'X']).map(number).collect::<Result<Vec<_>>>()?;
         let [width, height, depth] = sizes[..] else { return Err(usage()) };

@@ -10,7 +10,7 @@ use super::colour::twelve_bits;
 use super::geometry::Rect;
 use super::judge::judge;
 use super::{CompareError, Comparison, Options};
-use crate::picture::Image;
+use crate::Image;
 
 /// Until a frame is equal, one new picture in so many gets a search however it looks.
 const SEARCH_EVERY: usize = 16;

@@ -3,7 +3,7 @@
 use super::colour::{at, distance, is_dark_grey};
 use super::geometry::{Grid, Rect, SIDES, Side};
 use super::margins::typical_colour;
-use crate::picture::Image;
+use crate::Image;
 
 /// A filter smears the edge of the blanking over this many lines.
 const SMEAR: usize = 3;

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::super::palette::half_bright;
-use super::super::{Bitplanes, Image, Indexed, Layout, Palette, Result, check_size, refuse};
 use super::line_colours::{self, Change};
 use super::{PictureFile, cut_short, rgb};
+use crate::palette::half_bright;
+use crate::{Bitplanes, Image, Indexed, Layout, Palette, Result, refuse, validate_size};
 
 /// Bits of CAMG.
 const HOLD_AND_MODIFY: u32 = 0x800;
@@ -24,7 +24,7 @@ pub fn read(bytes: &[u8]) -> Result<PictureFile> {
     let Some(body) = chunk(bytes, b"BODY")? else { return refuse("it has no BODY chunk") };
     let word = |at: usize| usize::from(u16::from_be_bytes([header[at], header[at + 1]]));
     let (width, height, depth, masking) = (word(0), word(2), usize::from(header[8]), header[9]);
-    check_size(width, height)?;
+    validate_size(width, height)?;
     if !matches!(depth, 1..=8 | 24 | 32) {
         return refuse(format!("it has {depth} planes, not 1 to 8, 24 or 32"));
     }

@@ -3,7 +3,7 @@
 use super::CompareError;
 use super::colour::{at, guns, times_17};
 use super::geometry::{Axis, Rect};
-use crate::picture::Image;
+use crate::Image;
 
 /// What was undone in one picture before it was compared.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -94,7 +94,7 @@ impl Comparison {
     }
 
     /// The second picture's colour at a pixel of the first, with its guns widened if they are times 16.
-    pub(crate) fn counterpart(&self, second: &Image, x: usize, y: usize) -> Option<u32> {
+    pub fn counterpart(&self, second: &Image, x: usize, y: usize) -> Option<u32> {
         let [across, down] = self.alignment.axes;
         let colour = at(second, across.pixel(x, second.width)?, down.pixel(y, second.height)?);
         Some(if self.alignment.treatments[1].times_16 { times_17(colour) } else { colour })

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::picture::Image;
+use crate::Image;
 
 /// A rectangle of pixels. As text it is `X,Y,WIDTH,HEIGHT`, or `WIDTHxHEIGHT+X+Y`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

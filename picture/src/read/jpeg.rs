@@ -6,8 +6,8 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::super::{PictureError, Result, check_size};
 use super::{PictureFile, cut_short, rgb};
+use crate::{PictureError, Result, validate_size};
 
 const START_OF_SCAN: &[u8] = b"\xff\xda";
 const END_OF_IMAGE: &[u8] = b"\xff\xd9";
@@ -19,7 +19,7 @@ pub fn read(bytes: &[u8]) -> Result<PictureFile> {
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
     decoder.decode_headers().map_err(damaged)?;
     let (width, height) = decoder.dimensions().unwrap_or_default();
-    check_size(width, height)?;
+    validate_size(width, height)?;
     // The decoder would make up whatever is missing. Neither marker can occur within a scan.
     let last = |marker: &[u8]| bytes.windows(2).rposition(|pair| pair == marker);
     if last(END_OF_IMAGE) < last(START_OF_SCAN) {

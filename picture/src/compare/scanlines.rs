@@ -1,7 +1,7 @@
 //! Line doubling in which the added rows are darkened or blank.
 
 use super::colour::{IMPOSSIBLE, RGB, distance, guns};
-use crate::picture::Image;
+use crate::Image;
 
 const LONGEST_PERIOD: usize = 8;
 

@@ -1,8 +1,9 @@
 //! Pictures in memory, as colours or as palette indices, and their PNG files.
 
-use spellbound_emu::Picture;
+use png::ColorType;
 
-use super::{Palette, Result, check_size, refuse};
+use crate::write::encode_png;
+use crate::{Palette, Result, refuse, validate_size};
 
 /// A picture in true colour.
 #[derive(Clone, PartialEq, Eq)]
@@ -15,10 +16,10 @@ pub struct Image {
 /// A picture as palette indices.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Indexed {
-    pub(super) width: usize,
-    pub(super) height: usize,
-    pub(super) depth: usize,
-    pub(super) indices: Vec<u8>,
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    pub(crate) depth: usize,
+    pub(crate) indices: Vec<u8>,
 }
 
 impl Image {
@@ -27,7 +28,7 @@ impl Image {
 
     /// Takes pixels as 0x00RRGGBB, row by row.
     pub fn new(width: usize, height: usize, pixels: Vec<u32>) -> Result<Self> {
-        check_size(width, height)?;
+        validate_size(width, height)?;
         if pixels.len() != width * height {
             return refuse(format!("{} pixels do not make a picture of {width}x{height}", pixels.len()));
         }
@@ -52,19 +53,13 @@ impl Image {
     /// An 8-bit PNG file. It has an alpha channel only if some pixel is transparent.
     pub fn to_png(&self) -> Vec<u8> {
         let clear = self.pixels.iter().any(|pixel| pixel & Self::CLEAR != 0);
-        let (colour, samples) = if clear { (png::ColorType::Rgba, 4) } else { (png::ColorType::Rgb, 3) };
+        let (colour, samples) = if clear { (ColorType::Rgba, 4) } else { (ColorType::Rgb, 3) };
         let mut data = Vec::with_capacity(samples * self.pixels.len());
         for pixel in &self.pixels {
             let [_, red, green, blue] = pixel.to_be_bytes();
             data.extend_from_slice(&[red, green, blue, if pixel & Self::CLEAR == 0 { 255 } else { 0 }][..samples]);
         }
-        encode(self.width, self.height, &data, |encoder| encoder.set_color(colour))
-    }
-}
-
-impl From<&Picture> for Image {
-    fn from(picture: &Picture) -> Self {
-        Self { width: picture.width(), height: picture.height(), pixels: picture.pixels().to_vec() }
+        encode_png([self.width, self.height], colour, None, &data)
     }
 }
 
@@ -101,21 +96,6 @@ impl Indexed {
     pub fn to_png(&self, palette: Option<&Palette>) -> Vec<u8> {
         let colours = Palette::table(palette, self.depth);
         let guns: Vec<u8> = colours.iter().flat_map(|colour| colour.to_be_bytes().into_iter().skip(1)).collect();
-        encode(self.width, self.height, &self.indices, |encoder| {
-            encoder.set_color(png::ColorType::Indexed);
-            encoder.set_palette(guns);
-        })
+        encode_png([self.width, self.height], ColorType::Indexed, Some(guns), &self.indices)
     }
-}
-
-fn encode(width: usize, height: usize, data: &[u8], set_up: impl FnOnce(&mut png::Encoder<&mut Vec<u8>>)) -> Vec<u8> {
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, width as u32, height as u32);
-    set_up(&mut encoder);
-    let written = encoder.write_header().and_then(|mut writer| {
-        writer.write_image_data(data)?;
-        writer.finish()
-    });
-    written.expect("the size was checked when the picture was made, and memory takes every write");
-    file
 }

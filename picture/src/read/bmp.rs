@@ -1,7 +1,7 @@
 //! Windows and OS/2 bitmaps. General libraries give only their colours, and a port's indices are wanted too.
 
-use super::super::{Indexed, Palette, Result, check_size, refuse};
 use super::{PictureFile, cut_short, packed_sample, rgb, to_8_bits};
+use crate::{Indexed, Palette, Result, refuse, validate_size};
 
 const FILE_HEADER: usize = 14;
 const BI_RGB: u32 = 0;
@@ -22,7 +22,7 @@ pub fn read(bytes: &[u8]) -> Result<PictureFile> {
         _ => (field(18, 4)?, field(22, 4)? as i32, field(28, 2)?, field(30, 4)?, 4),
     };
     let (width, height, bits) = (width as usize, signed_height.unsigned_abs() as usize, bits as usize);
-    check_size(width, height)?;
+    validate_size(width, height)?;
     let (Some(table), Some(data)) = (bytes.get(FILE_HEADER + header..start), bytes.get(start..)) else {
         return cut_short();
     };
