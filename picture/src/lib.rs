@@ -22,7 +22,6 @@ pub use image::{Image, Indexed};
 pub use palette::Palette;
 pub use planar::{Bitplanes, Layout};
 pub use read::PictureFile;
-pub use write::is_spellbound_png;
 
 const MAX_SIDE: usize = 16_384;
 const MAX_PIXELS: usize = 1 << 24;
