@@ -1,5 +1,5 @@
 //! The compiled test programs of amitools 0.8.1, which `scripts/test` downloads.
-//! `docs/compatibility-amitools.md` lists those that are left out.
+//! `docs/internals/amitools.md` lists those that are left out.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,29 +1,29 @@
 //! The commands that the manual shows.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use crate::support::{Scratch, repository, without_identity};
 
 #[test]
 fn calling() {
-    assert_commands_print_what_is_shown("docs/calling.md");
+    assert_commands_print_what_is_shown("docs/reference/calling.md");
 }
 
 #[test]
 fn debugger() {
-    assert_commands_print_what_is_shown("docs/debugger.md");
+    assert_commands_print_what_is_shown("docs/reference/debugger.md");
 }
 
 #[test]
 fn perspective_divide() {
-    assert_commands_print_what_is_shown("docs/perspective-divide.md");
+    assert_commands_print_what_is_shown("docs/guide/perspective-divide.md");
 }
 
 #[test]
 fn recording_calls() {
-    assert_commands_print_what_is_shown("docs/recording-calls.md");
+    assert_commands_print_what_is_shown("docs/reference/recording-calls.md");
 }
 
 /// The README's first steps, but for the one that opens a window.
@@ -43,8 +43,8 @@ fn readme() {
 #[cfg(feature = "desktop")]
 fn every_example_has_options_that_exist() {
     let (scratch, mut count) = (Scratch::new(), 0);
-    for file in fs::read_dir(repository("docs")).unwrap() {
-        let page = fs::read_to_string(file.unwrap().path()).unwrap_or_default();
+    for path in pages_under(&repository("docs")) {
+        let page = fs::read_to_string(path).unwrap();
         for line in shell_lines(&page).filter(|line| line.starts_with("spellbound ")) {
             let cut = [" #", " |", " >", " <", " 2>", " -- ", " &"].iter().filter_map(|end| line.find(end)).min();
             let output =
@@ -55,6 +55,18 @@ fn every_example_has_options_that_exist() {
         }
     }
     assert!(count > 50);
+}
+
+fn pages_under(folder: &Path) -> Vec<PathBuf> {
+    let mut pages = Vec::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            pages.extend(pages_under(&path));
+        } else if path.extension().is_some_and(|extension| extension == "md") {
+            pages.push(path);
+        }
+    }
+    pages
 }
 
 fn blocks<'a>(page: &'a str, fence: &'a str) -> impl Iterator<Item = &'a str> {

@@ -1,4 +1,4 @@
-//! The coverage table of `docs/os.md`.
+//! The coverage table of `docs/reference/os/README.md`.
 
 use crate::exec::rom_library;
 use crate::exec::types::NT_RESOURCE;

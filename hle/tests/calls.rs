@@ -107,11 +107,14 @@ fn wild_arguments_neither_panic_nor_hang() {
 #[test]
 fn the_manual_has_the_present_coverage_table() {
     const HEADER: &str = "| Module | Working |";
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/os.md");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/reference/os/README.md");
     let manual = std::fs::read_to_string(path).unwrap();
     let expected = format!("{}{}", &manual[..manual.find(HEADER).unwrap()], coverage_table());
     if std::env::var_os("SPELLBOUND_BLESS").is_some() {
         return std::fs::write(path, expected).unwrap();
     }
-    assert!(manual == expected, "docs/os.md is out of date: run SPELLBOUND_BLESS=1 cargo test -p spellbound-hle");
+    assert!(
+        manual == expected,
+        "docs/reference/os/README.md is out of date: run SPELLBOUND_BLESS=1 cargo test -p spellbound-hle"
+    );
 }

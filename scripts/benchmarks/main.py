@@ -1,4 +1,4 @@
-"""Measures Spellbound's speed. docs/performance.md explains each figure. Run it on an idle machine.
+"""Measures Spellbound's speed. docs/reference/performance.md explains each figure. Run it on an idle machine.
 
 parts (all by default):
   peers     the loads beside FS-UAE

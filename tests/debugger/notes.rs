@@ -12,9 +12,9 @@ use super::*;
 use crate::support::guest::{HANG, RTS};
 use crate::support::repository;
 
-/// The notes of docs/notes.md, on a program with a model at $30 and a table of pointers at $20.
+/// The notes of docs/reference/notes.md, on a program with a model at $30 and a table of pointers at $20.
 fn shapes(scratch: &Scratch) -> (PathBuf, PathBuf) {
-    let page = fs::read_to_string(repository("docs/notes.md")).unwrap();
+    let page = fs::read_to_string(repository("docs/reference/notes.md")).unwrap();
     let notes = page.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
     // lea cube(pc),a0; lea models(pc),a5; move.l a0,4(a5); pea (a0); bsr.s flatten; bra.s itself
     let main: &[u16] = &[0x41FA, 0x2E, 0x4BFA, 0x1A, 0x2B48, 4, 0x4850, 0x6102, 0x60FE];

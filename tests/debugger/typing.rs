@@ -92,7 +92,7 @@ fn words_are_completed_and_every_command_has_help_and_a_place_in_the_manual() {
     ] {
         assert_eq!(debugger.completions().complete(line), Some((start, vec![word.into()])));
     }
-    let manual = std::fs::read_to_string(crate::support::repository("docs/debugger.md")).unwrap();
+    let manual = std::fs::read_to_string(crate::support::repository("docs/reference/debugger.md")).unwrap();
     for command in commands(&debugger) {
         debugger.execute(&format!("help {command}")).unwrap();
         assert!(manual.contains(&format!("`{command}")), "{command}");

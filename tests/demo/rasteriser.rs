@@ -1,4 +1,4 @@
-//! Draws a display list a pixel at a time, by the rules in `docs/demo.md`. It knows nothing of the Blitter.
+//! Draws a display list a pixel at a time, by the rules in `docs/reference/demo.md`. It knows nothing of the Blitter.
 
 use super::flight::{HEIGHT, Page, Primitive, Shape, WIDTH};
 

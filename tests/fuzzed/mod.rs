@@ -1,4 +1,5 @@
-//! The cases of the fuzz targets, with seeded changes to their seeds, and what fuzzing has found. See docs/fuzzing.md.
+//! The cases of the fuzz targets, with seeded changes to their seeds, and what fuzzing has found.
+//! See docs/internals/fuzzing.md.
 //!
 //! A case passes by returning: it asserts what must hold, and an overflow or a bad index panics.
 

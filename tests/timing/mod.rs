@@ -1,5 +1,5 @@
 //! The loops of `guest/timing/loops.S`, against what others have measured on a stock A1200 and a PAL CD32.
-//! `docs/accuracy.md` names the sources.
+//! `docs/reference/accuracy.md` names the sources.
 
 use crate::support::{headless, repository};
 

@@ -1,4 +1,5 @@
-//! The window's settings, and its map from the host's keys and gamepads to the Amiga's. `docs/playing.md` has the file.
+//! The window's settings, and its map from the host's keys and gamepads to the Amiga's.
+//! `docs/reference/window.md` has the file.
 
 mod action;
 mod held;

@@ -1,4 +1,4 @@
-//! `--input` and `--record-input`: a text file of timed events. `docs/cli.md` has the format.
+//! `--input` and `--record-input`: a text file of timed events. `docs/reference/cli.md` has the format.
 
 pub mod keys;
 pub mod line;

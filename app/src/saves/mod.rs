@@ -1,5 +1,5 @@
 //! The one owner of what a guest stores between runs: NVRAM, RAM drives and floppy disks.
-//! `docs/saves.md` has the rules.
+//! `docs/reference/saves.md` has the rules.
 
 pub mod command;
 mod folder;

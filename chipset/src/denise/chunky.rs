@@ -31,7 +31,8 @@ impl Planar<'_> {
     pub fn convert(self, line: &mut [u8]) {
         #[cfg(target_arch = "x86_64")]
         if self.width > 1 && is_x86_feature_detected!("avx2") {
-            // SAFETY: the host has AVX2, which is all that the function needs. docs/performance.md has its gain.
+            // SAFETY: the host has AVX2, which is all that the function needs.
+            // docs/reference/performance.md has its gain.
             #[expect(unsafe_code)]
             return unsafe { self.convert_with_avx2(line) };
         }

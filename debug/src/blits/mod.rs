@@ -1,4 +1,4 @@
-//! The blit log: every blit, with the code that started it. docs/blits.md describes it.
+//! The blit log: every blit, with the code that started it. docs/reference/blits.md describes it.
 
 mod decode;
 mod starters;

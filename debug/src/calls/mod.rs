@@ -1,4 +1,5 @@
-//! Recording the calls into a library or routine, and making them again. docs/recording-calls.md describes both.
+//! Recording the calls into a library or routine, and making them again.
+//! docs/reference/recording-calls.md describes both.
 //!
 //! ```no_run
 //! use spellbound_debug::Notes;

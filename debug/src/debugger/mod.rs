@@ -1,4 +1,4 @@
-//! The debugger's commands, with no terminal of their own. docs/debugger.md describes them.
+//! The debugger's commands, with no terminal of their own. docs/reference/debugger.md describes them.
 //!
 //! ```no_run
 //! use spellbound_debug::debugger::{Debugger, Host};

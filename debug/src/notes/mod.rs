@@ -1,6 +1,6 @@
 //! Notes files: what somebody has learnt of a program, as labels, comments, signatures and record layouts.
 //!
-//! docs/notes.md describes the format.
+//! docs/reference/notes.md describes the format.
 
 mod identity;
 mod read;

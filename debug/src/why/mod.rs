@@ -1,4 +1,4 @@
-//! From a pixel back to the code that made it. docs/blits.md describes the rules.
+//! From a pixel back to the code that made it. docs/reference/blits.md describes the rules.
 //!
 //! A survey of the frame gives the words behind the pixel. `trace` then follows their bits back through a [`Past`].
 //!

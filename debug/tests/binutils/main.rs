@@ -1,4 +1,4 @@
-//! The disassembler against GNU binutils' `objdump`. docs/disassembler.md lists the differences allowed here.
+//! The disassembler against GNU binutils' `objdump`. docs/reference/disassembler.md lists the differences allowed here.
 
 mod syntax;
 

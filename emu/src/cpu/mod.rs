@@ -1,6 +1,6 @@
 //! The 68000 and the 68EC020, as an adapter between the `m68k` crate and the machine's [`Bus`].
 //!
-//! `docs/cpu.md` describes the timing of each and what the adapter corrects.
+//! `docs/reference/cpu.md` describes the timing of each and what the adapter corrects.
 
 mod address_error;
 mod bus;

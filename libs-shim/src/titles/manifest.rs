@@ -1,4 +1,5 @@
-//! One pressing's facts, as TOML. `docs/verify.md` describes the keys. A fact that is left out is not checked.
+//! One pressing's facts, as TOML. `docs/reference/verify.md` describes the keys.
+//! A fact that is left out is not checked.
 
 use serde::{Deserialize, Serialize};
 use spellbound_media::text::line_at;

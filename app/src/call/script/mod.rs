@@ -1,4 +1,4 @@
-//! `--script`: successive calls on one machine. `docs/calling.md` describes the language.
+//! `--script`: successive calls on one machine. `docs/reference/calling.md` describes the language.
 
 mod statements;
 

@@ -1,4 +1,4 @@
-//! GDB's remote protocol, over any pair of streams. docs/gdb.md describes it.
+//! GDB's remote protocol, over any pair of streams. docs/guide/gdb.md describes it.
 
 mod arch;
 mod elf;

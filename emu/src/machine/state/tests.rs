@@ -1,4 +1,5 @@
-//! No change to what a state holds goes without a new version. `docs/states.md` says what to do when these fail.
+//! No change to what a state holds goes without a new version.
+//! `docs/reference/states.md` says what to do when these fail.
 
 use std::collections::BTreeSet;
 use std::fs;
