@@ -199,7 +199,7 @@ impl Copper {
         }
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.list < self.locations.len()
     }
 }

@@ -12,7 +12,7 @@ pub(crate) const NEVER: ColourClock = ColourClock::MAX;
 
 /// No time or count in a saved state is as large as this, which is over a year of colour clocks. Arithmetic below it
 /// cannot overflow.
-pub const LATEST: u64 = 1 << 47;
+pub const MAX_TIME: u64 = 1 << 47;
 
 /// The family of custom chips.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

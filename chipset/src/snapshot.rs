@@ -6,7 +6,7 @@
 use crate::agnus::{Beam, SlotTable};
 use crate::chipset::Chipset;
 use crate::cia::CiaId;
-use crate::hardware::{LATEST, Stepping};
+use crate::hardware::{MAX_TIME, Stepping};
 use crate::timeline::{Event, Horizons};
 
 impl Chipset {
@@ -38,7 +38,7 @@ impl Chipset {
     pub fn restore(&mut self) -> Result<(), &'static str> {
         let Self { now, ref beam, .. } = *self;
         // All the rest relies on these.
-        if now.max(self.blits) >= LATEST || beam.line_start > now || now > beam.line_end() || !beam.is_whole() {
+        if now.max(self.blits) >= MAX_TIME || beam.line_start > now || now > beam.line_end() || !beam.is_valid() {
             return Err("the beam");
         }
         self.restore_derived();
@@ -57,24 +57,24 @@ impl Chipset {
         self.drive.rate = self.hardware.video.colour_clock_rate().into();
     }
 
-    /// Each `is_whole` looks at the fields on which an index, a loop or a sum depends.
+    /// Each `is_valid` looks at the fields on which an index, a loop or a sum depends.
     fn validate(&self) -> Result<(), &'static str> {
         let Self { now, ref beam, ref events, ref floppies, .. } = *self;
         let rate = self.hardware.video.colour_clock_rate().into();
         let parts = [
             ("chip RAM", self.ram.has_size(self.hardware.generation.chip_ram())),
-            ("the display", self.denise.is_whole(beam, now, events.due(Event::DeniseLine))),
-            ("the Copper", self.copper.is_whole()),
-            ("the Blitter", self.blitter.is_whole()),
-            ("the interrupts", self.interrupts.is_whole()),
-            ("the sound", self.audio.is_whole() && self.mixer.as_ref().is_none_or(|mixer| mixer.is_whole(rate, now))),
-            ("the CIAs", self.cias.iter().all(|cia| cia.is_whole(now))),
-            ("the keyboard", self.keyboard.is_whole()),
-            ("the floppy drives", floppies.is_whole() && self.disk.is_whole(now, floppies)),
-            ("Akiko", self.akiko.is_whole()),
-            ("the CD drive", self.drive.is_whole() && self.akiko.firmware.is_whole()),
+            ("the display", self.denise.is_valid(beam, now, events.due(Event::DeniseLine))),
+            ("the Copper", self.copper.is_valid()),
+            ("the Blitter", self.blitter.is_valid()),
+            ("the interrupts", self.interrupts.is_valid()),
+            ("the sound", self.audio.is_valid() && self.mixer.as_ref().is_none_or(|mixer| mixer.is_valid(rate, now))),
+            ("the CIAs", self.cias.iter().all(|cia| cia.is_valid(now))),
+            ("the keyboard", self.keyboard.is_valid()),
+            ("the floppy drives", floppies.is_valid() && self.disk.is_valid(now, floppies)),
+            ("Akiko", self.akiko.is_valid()),
+            ("the CD drive", self.drive.is_valid() && self.akiko.firmware.is_valid()),
         ];
-        parts.into_iter().find(|&(_, is_whole)| !is_whole).map_or(Ok(()), |(part, _)| Err(part))
+        parts.into_iter().find(|&(_, is_valid)| !is_valid).map_or(Ok(()), |(part, _)| Err(part))
     }
 
     /// Readies a chipset that has been [restored](Chipset::restore), with the disc and the host's

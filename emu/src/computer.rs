@@ -2,9 +2,9 @@
 
 use educe::Educe;
 use serde::{Deserialize, Serialize};
+use spellbound_cpu::{ADDRESS_MASK, Bus, Cpu, Exit};
 
 use crate::config::Config;
-use crate::cpu::{ADDRESS_MASK, Bus, Cpu, Exit};
 use crate::motherboard::Motherboard;
 use crate::polling::Polling;
 
@@ -91,7 +91,7 @@ impl Computer {
                     self.board.catch_up();
                     break Pause::Trap(address);
                 }
-                Exit::Tripped => break Pause::Boundary,
+                Exit::JumpBreakpoint => break Pause::Boundary,
                 Exit::Halted { address } => break Pause::Halted(address),
             }
             if self.board.slice_over() {
@@ -140,7 +140,7 @@ impl Computer {
     /// have left there.
     pub fn restore(&mut self) -> Result<(), &'static str> {
         self.board.restore(self.cpu.model())?;
-        if !self.cpu.is_whole(4 * self.board.chipset.now() + (1 << 20)) {
+        if !self.cpu.is_valid(4 * self.board.chipset.now() + (1 << 20)) {
             return Err("the CPU");
         }
         if self.frames > self.board.chipset.frames() { Err("the count of frames") } else { Ok(()) }

@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use spellbound_chipset::{Generation, VideoStandard};
+use spellbound_cpu::CpuModel;
 use spellbound_media::Adf;
-
-use crate::cpu::CpuModel;
 
 /// A computer as it was sold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -22,7 +22,6 @@
 pub mod call;
 mod computer;
 mod config;
-mod cpu;
 mod disc;
 mod error;
 mod floppies;
@@ -44,7 +43,6 @@ mod system;
 mod tests;
 
 pub use config::{Config, Model};
-pub use cpu::{CpuModel, Registers};
 pub use error::{BootError, Fault, StateError};
 pub use machine::{Checkpoint, Machine, Step, StepKind};
 pub use rom::Rom;
@@ -52,6 +50,7 @@ pub use spellbound_chipset::{
     Access, Activity, Agent, BeamPosition, Blit, Controller, Happening, Input, MouseButton, PadButton, Picture, Port,
     SAMPLE_RATE, VideoStandard, Watch,
 };
+pub use spellbound_cpu::{CpuModel, Registers};
 pub use spellbound_hle::{
     Blame, Ending, Event, Location, Options as OsOptions, RomFunction, RomModule, Shortfall, Stub, StubbedCall,
     catalogue,
@@ -61,8 +60,8 @@ pub use spellbound_media::{Adf, Media, MediaError};
 // These serve the other crates, and are no part of the stable API.
 #[doc(hidden)]
 pub use {
-    cpu::{ADDRESS_MASK, ADDRESS_SPACE},
-    spellbound_chipset::{CiaId, Dot, Layer, ShownBit, SlotOwner, Survey, registers},
+    spellbound_chipset::{CiaId, DmaTrace, Layer, ShownBit, SlotOwner, TracedPixel, registers},
+    spellbound_cpu::{ADDRESS_MASK, ADDRESS_SPACE},
     spellbound_hle::{Allocation, LoadedHunk, LoadedModule, Merged, exception_name, may_have_icons, merge_saves},
     system::offsets,
 };

@@ -4,11 +4,11 @@
 //! a file is known before any of its code runs.
 
 use serde::{Deserialize, Serialize};
+use spellbound_cpu::ADDRESS_MASK;
 use spellbound_hle::{LoadedHunk, LoadedModule};
 
 use crate::call::file_part;
 use crate::computer::Computer;
-use crate::cpu::ADDRESS_MASK;
 use crate::motherboard::{EXTENDED_ROM, Motherboard, ROM};
 use crate::system::System;
 use crate::system::offsets::*;
@@ -65,11 +65,11 @@ impl Loads {
                 system.bcpl_text(system.bptr(cli, CLI_COMMAND_NAME)),
             );
         }
-        self.set_tripwires(computer);
+        self.set_breakpoints(computer);
     }
 
-    /// The CPU has jumped or returned to one of our tripwires.
-    pub fn at_tripwire(&mut self, computer: &mut Computer) {
+    /// The CPU has jumped or returned to one of our jump breakpoints.
+    pub fn at_breakpoint(&mut self, computer: &mut Computer) {
         let (system, cpu, Some((exec, dos))) = (System(&computer.board), &computer.cpu, self.bases) else { return };
         let (pc, d0, d1, a1, sp) = (cpu.pc(), cpu.reg(0), cpu.reg(1), cpu.reg(9), cpu.reg(15));
         match dos.wrapping_sub(pc) {
@@ -89,14 +89,16 @@ impl Loads {
                 }
             }
         }
-        self.set_tripwires(computer);
+        self.set_breakpoints(computer);
     }
 
-    fn set_tripwires(&self, computer: &mut Computer) {
+    fn set_breakpoints(&self, computer: &mut Computer) {
         let Some((exec, dos)) = self.bases else { return };
         let vectors = [(exec, INIT_RESIDENT), (dos, LOAD_SEG), (dos, UN_LOAD_SEG), (dos, NEW_LOAD_SEG)];
         let entries = vectors.map(|(base, offset)| base.wrapping_sub(offset));
-        computer.cpu.set_tripwires(entries.into_iter().chain(self.pending.iter().map(|load| load.resume.0)).collect());
+        computer
+            .cpu
+            .set_jump_breakpoints(entries.into_iter().chain(self.pending.iter().map(|load| load.resume.0)).collect());
     }
 
     fn add_unless_known(&mut self, system: System, seg_list: u32, name: String) {

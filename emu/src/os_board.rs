@@ -1,9 +1,9 @@
 //! The computer as the ROM-free OS sees it. Memory is reached in no time; a device takes its real bus cycle.
 
+use spellbound_cpu::{ADDRESS_MASK, Bus};
 use spellbound_hle::{Board, DriveCommand, DriveStatus, FloppyDrive, FloppyKind, Reg};
 
 use crate::computer::Computer;
-use crate::cpu::{ADDRESS_MASK, Bus};
 
 impl Board for Computer {
     fn read_u8(&mut self, address: u32) -> u8 {

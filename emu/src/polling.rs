@@ -4,7 +4,8 @@
 //! same values and no interrupt comes. Its bus cycles are still made one by one, since they take slots from the
 //! Blitter; it is the instructions between them that are skipped.
 
-use crate::cpu::{Bus, Cpu, Fingerprint};
+use spellbound_cpu::{Bus, Cpu, Fingerprint};
+
 use crate::motherboard::Motherboard;
 
 /// The most laps let by between two looks, when looking keeps failing.

@@ -2,10 +2,10 @@
 
 use std::iter::successors;
 
+use spellbound_cpu::ADDRESS_MASK;
 use spellbound_media::latin1;
 use spellbound_media::text::printable;
 
-use crate::cpu::ADDRESS_MASK;
 use crate::motherboard::Motherboard;
 
 /// Offsets and constants, named as in the NDK's include files.

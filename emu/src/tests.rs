@@ -1,9 +1,9 @@
 //! The CPU, the memory map and the chipset together, running small programs from a ROM.
 
 use fastrand::Rng;
+use spellbound_cpu::Bus;
 
 use crate::computer::{Computer, Pace, Pause};
-use crate::cpu::Bus;
 use crate::{Config, CpuModel, Model, Watch};
 
 const CODE: u32 = 0x1000;

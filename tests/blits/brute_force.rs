@@ -84,7 +84,7 @@ fn in_every_display_mode_each_pixel_has_the_bits_that_it_is_said_to_have() {
         let (mut random, mut flipped, mut expected) = (fastrand::Rng::with_seed(7), machine.clone(), Vec::new());
         let mut seen = std::collections::BTreeSet::new();
         for (x, y) in (0..30_000).map(|_| (random.usize(1..752), random.usize(..574))) {
-            let Some(dot) = survey.dot(x, y) else { continue };
+            let Some(dot) = survey.pixel(x, y) else { continue };
             assert_eq!(dot.colour, picture.pixels()[752 * y + x], "{name} {x},{y}");
             let planes = (0..survey.depth(dot)).map(|plane| (survey.plane_bit(dot, plane), dot.planes >> plane));
             let sprite =

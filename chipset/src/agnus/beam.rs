@@ -60,10 +60,10 @@ impl Beam {
     }
 
     /// Whether a beam that has been deserialised is one that could have been reached.
-    pub fn is_whole(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let Raster { slots, long_lines, lines, .. } = self.raster;
         self.raster.is_emulated()
-            && self.control.is_whole()
+            && self.control.is_valid()
             && (slots..=slots + u16::from(long_lines)).contains(&self.length)
             && self.vpos < lines
     }

@@ -94,7 +94,7 @@ impl RasterControl {
         if raster.is_emulated() { Ok(raster) } else { Err(standard) }
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.htotal <= 0xff && self.vtotal <= 0x7ff
     }
 }

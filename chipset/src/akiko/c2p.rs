@@ -24,7 +24,7 @@ impl ChunkyToPlanar {
         self.pixels[8 * byte..][..8].iter().fold(0, |bits, pixel| bits << 1 | pixel >> plane & 1)
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.next_write < 8 && self.next_read < 8
     }
 }

@@ -7,7 +7,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::hardware::LATEST;
+use crate::hardware::MAX_TIME;
 
 /// Bytes in the CD32's EEPROM.
 pub const EEPROM_SIZE: usize = 1024;
@@ -125,10 +125,10 @@ impl Eeprom {
         self.phase != Phase::Idle && phase != Phase::Read
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.memory.len() == EEPROM_SIZE
             && self.address < EEPROM_SIZE
             && self.pulses <= 8 + u8::from(self.scl)
-            && self.changes < LATEST
+            && self.changes < MAX_TIME
     }
 }

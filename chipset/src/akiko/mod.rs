@@ -22,7 +22,7 @@ pub use eeprom::EEPROM_SIZE;
 use eeprom::Eeprom;
 
 use crate::cd::Firmware;
-use crate::hardware::{ColourClock, LATEST};
+use crate::hardware::{ColourClock, MAX_TIME};
 
 const ID: [u8; 4] = [0xc0, 0xca, 0xca, 0xfe];
 const SCL: u8 = 0x80;
@@ -180,7 +180,7 @@ impl Akiko {
         self.eeprom.drive(driven(SCL).unwrap_or(true), driven(SDA));
     }
 
-    pub fn is_whole(&self) -> bool {
-        self.c2p.is_whole() && self.eeprom.is_whole() && self.sectors < 32 && self.mute_edges < LATEST
+    pub fn is_valid(&self) -> bool {
+        self.c2p.is_valid() && self.eeprom.is_valid() && self.sectors < 32 && self.mute_edges < MAX_TIME
     }
 }

@@ -219,7 +219,7 @@ impl Blitter {
         self.decode_control();
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         match self.rows_left {
             0 => self.cycles.is_flushing(),
             _ => (1..=self.width).contains(&self.words_left),

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::subcode::{self, FRAMES_BEFORE_BLOCK_0, SUBCODE_FRAME};
 use super::{AUDIO_SECTOR, Drive, FULL_VOLUME};
-use crate::hardware::{ColourClock, LATEST, NEVER};
+use crate::hardware::{ColourClock, MAX_TIME, NEVER};
 
 const NOTHING: u8 = 0;
 const STOP: u8 = 1;
@@ -268,13 +268,13 @@ impl Firmware {
         SEEKING | SPINNING
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let length = self.command.first().map(|first| LENGTHS.get(usize::from(first & 15)).copied().unwrap_or(1));
         let command_fits = match self.executes_at {
             Some(_) => length == Some(self.command.len()),
             None => length.is_none_or(|length| self.command.len() < length),
         };
-        command_fits && self.job_due < LATEST && !matches!(self.job, Job::Toc(0x1_0000..))
+        command_fits && self.job_due < MAX_TIME && !matches!(self.job, Job::Toc(0x1_0000..))
     }
 }
 

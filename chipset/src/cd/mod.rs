@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use crate::hardware::{ColourClock, LATEST};
+use crate::hardware::{ColourClock, MAX_TIME};
 use crate::sound::SAMPLE_RATE;
 pub(crate) use firmware::Firmware;
 use play::Play;
@@ -215,7 +215,7 @@ impl Drive {
         })
     }
 
-    pub(crate) fn is_whole(&self) -> bool {
-        self.now < LATEST && self.head.1 < LATEST && self.play.is_none_or(|play| play.is_whole())
+    pub(crate) fn is_valid(&self) -> bool {
+        self.now < MAX_TIME && self.head.1 < MAX_TIME && self.play.is_none_or(|play| play.is_valid())
     }
 }

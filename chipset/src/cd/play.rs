@@ -57,7 +57,7 @@ impl Play {
         heard.then(|| (self.sector(time), (self.place(time) % SECTOR_SAMPLES) as usize))
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let disc = 0..=i64::from(u32::MAX) * SECTOR_SAMPLES;
         [self.first, self.end, self.anchor].iter().all(|sample| disc.contains(sample)) && self.first <= self.end
     }

@@ -200,7 +200,7 @@ impl Cia {
     }
 
     /// A CIA is woken before it is stored.
-    pub fn is_whole(&self, now: u64) -> bool {
-        self.ticks.abs_diff(now / E_CLOCK) <= 2 && self.tod.is_whole()
+    pub fn is_valid(&self, now: u64) -> bool {
+        self.ticks.abs_diff(now / E_CLOCK) <= 2 && self.tod.is_valid()
     }
 }

@@ -42,7 +42,7 @@ impl Tod {
         !met && self.count == self.alarm
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.count <= 0xff_ffff
     }
 }

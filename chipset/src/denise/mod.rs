@@ -30,13 +30,13 @@ mod window;
 pub(crate) use control::Bplcon0;
 pub(crate) use feed::Fetched;
 pub use screen::Picture;
-pub use tap::{Dot, Layer, ShownBit, Survey};
+pub use tap::{DmaTrace, Layer, ShownBit, TracedPixel};
 
 use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use crate::agnus::{Beam, Groups, SpriteRegister};
-use crate::hardware::{ColourClock, Generation, Hardware, LATEST, NEVER, Stepping};
+use crate::hardware::{ColourClock, Generation, Hardware, MAX_TIME, NEVER, Stepping};
 use crate::ram::{FetchWidth, repeated};
 use crate::registers::*;
 use collisions::Collisions;
@@ -235,7 +235,7 @@ impl Denise {
         self.screen.restore_derived();
     }
 
-    pub fn is_whole(&self, beam: &Beam, now: ColourClock, next_line: ColourClock) -> bool {
+    pub fn is_valid(&self, beam: &Beam, now: ColourClock, next_line: ColourClock) -> bool {
         let is_in_step = match beam.line_start.checked_sub(self.origin) {
             Some(0) => next_line == NEVER,
             Some(..=228) => next_line == beam.line_start + FIRST_SLOT && now <= next_line,
@@ -243,10 +243,10 @@ impl Denise {
         };
         is_in_step
             && (LINE_START..LINE_BUFFER).contains(&self.drawn)
-            && self.shifters.is_whole()
-            && self.sprites.is_whole()
-            && self.screen.is_whole()
-            && self.screen.frames < LATEST
+            && self.shifters.is_valid()
+            && self.sprites.is_valid()
+            && self.screen.is_valid()
+            && self.screen.frames < MAX_TIME
     }
 
     pub fn frames(&self) -> u64 {

@@ -189,7 +189,7 @@ impl Screen {
         }
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let whole = |Field { pixels, raster, glass, .. }: &Field| {
             raster.is_emulated() && pixels.len() == glass.width() * glass.rows
         };

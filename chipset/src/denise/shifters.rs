@@ -140,7 +140,7 @@ impl Shifters {
         }
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         (LINE_START..LINE_BUFFER).contains(&self.compared)
     }
 }

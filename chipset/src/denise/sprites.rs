@@ -174,7 +174,7 @@ impl Sprites {
         Some(base + select_unpredictable(attached, both, alone))
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         (LINE_START..LINE_BUFFER).contains(&self.compared) && self.line.get(self.extent.clone()).is_some()
     }
 }

@@ -1,4 +1,4 @@
-//! Denise's side of a survey. Beside the screen there is a second one, whose pixels are the numbers of [`Dot`]s.
+//! Denise's side of a survey. Beside the screen there is a second one, whose pixels are the numbers of [`TracedPixel`]s.
 
 use super::control::{ColourMode, Control};
 use super::feed::{Fetched, Run};
@@ -7,9 +7,9 @@ use super::pixel::Shade;
 use super::screen::Screen;
 use super::{Denise, Picture};
 use crate::agnus::Beam;
+use crate::dma_trace::SlotOwner;
 use crate::hardware::ColourClock;
 use crate::registers::{BPL1DAT, SPR0POS};
-use crate::survey::SlotOwner;
 
 /// Tells a dot's number from a colour that was on the screen before the survey began.
 const NUMBERED: u32 = 1 << 31;
@@ -30,7 +30,7 @@ pub enum Layer {
 /// How one pixel came about.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Dot {
+pub struct TracedPixel {
     /// As 0x00RRGGBB.
     pub colour: u32,
     /// What shows.
@@ -73,7 +73,7 @@ struct Look {
 #[derive(Clone)]
 pub(crate) struct Tap {
     numbers: Screen,
-    dots: Vec<Dot>,
+    dots: Vec<TracedPixel>,
     looks: Vec<Look>,
     /// When `looks` was last brought up to date.
     looked: ColourClock,
@@ -84,9 +84,9 @@ pub(crate) struct Tap {
 }
 
 /// What made a frame.
-pub struct Survey {
+pub struct DmaTrace {
     numbers: Picture,
-    dots: Vec<Dot>,
+    dots: Vec<TracedPixel>,
     looks: Vec<Look>,
     playfield_runs: Vec<Run>,
     sprite_runs: Vec<Run>,
@@ -113,16 +113,16 @@ impl Tap {
 }
 
 impl Denise {
-    pub fn begin_survey(&mut self) {
+    pub fn begin_dma_trace(&mut self) {
         (self.shifters.feed, self.sprites.feed) = (Some(Box::default()), Some(Box::default()));
         let (numbers, dots, looks) = (self.screen.clone(), Vec::new(), Vec::new());
         self.tap = Some(Box::new(Tap { numbers, dots, looks, looked: 0, loaded: (0, 0), slots: Default::default() }));
     }
 
-    pub fn end_survey(&mut self) -> Option<Survey> {
+    pub fn end_dma_trace(&mut self) -> Option<DmaTrace> {
         let Tap { numbers, dots, looks, slots: [slots, _], .. } = *self.tap.take()?;
         let (playfield_runs, sprite_runs) = (self.shifters.feed.take()?.runs, self.sprites.feed.take()?.runs);
-        Some(Survey { numbers: numbers.picture(), dots, looks, playfield_runs, sprite_runs, slots })
+        Some(DmaTrace { numbers: numbers.picture(), dots, looks, playfield_runs, sprite_runs, slots })
     }
 
     pub fn note_plane(&mut self, plane: usize, fetched: Fetched) {
@@ -166,7 +166,7 @@ impl Denise {
         if std::mem::replace(&mut tap.looked, now) != now && !tap.looks.last().is_some_and(is_current) {
             tap.looks.push(Look { control, colours: self.palette.colours });
         }
-        let mut dot = Dot {
+        let mut dot = TracedPixel {
             colour,
             layer: Layer::Border,
             index: 0,
@@ -198,14 +198,14 @@ impl Denise {
     }
 }
 
-impl Survey {
+impl DmaTrace {
     /// The size of the frame's [`Picture`].
     pub fn size(&self) -> (usize, usize) {
         (self.numbers.width(), self.numbers.height())
     }
 
     /// Whether no pixel that shows was drawn before the survey began.
-    pub fn is_whole(&self) -> bool {
+    pub fn is_complete(&self) -> bool {
         self.numbers.pixels().iter().all(|&number| number & NUMBERED != 0 || number == 0) && !self.dots.is_empty()
     }
 
@@ -218,7 +218,7 @@ impl Survey {
     }
 
     /// The dot at this pixel of the [`Picture`].
-    pub fn dot(&self, x: usize, y: usize) -> Option<&Dot> {
+    pub fn pixel(&self, x: usize, y: usize) -> Option<&TracedPixel> {
         self.dots.get(self.number(x, y)?)
     }
 
@@ -228,7 +228,7 @@ impl Survey {
     }
 
     /// `indexed`, `half-brite`, `dual-playfield`, `ham6` or `ham8`.
-    pub fn mode(&self, dot: &Dot) -> &'static str {
+    pub fn mode(&self, dot: &TracedPixel) -> &'static str {
         match self.looks[dot.look as usize].control.colour_mode() {
             ColourMode::Indexed => "indexed",
             ColourMode::HalfBrite => "half-brite",
@@ -239,14 +239,14 @@ impl Survey {
     }
 
     /// How many planes there are at a dot. The border has none.
-    pub fn depth(&self, dot: &Dot) -> usize {
+    pub fn depth(&self, dot: &TracedPixel) -> usize {
         let shifted: usize =
             dot.playfield_runs.iter().flatten().map(|&run| self.playfield_runs[run as usize].words.len()).sum();
         if dot.layer == Layer::Border { 0 } else { shifted.max(self.looks[dot.look as usize].control.planes()) }
     }
 
     /// The colour that the playfield would have had with other plane bits, after a pixel of the colour `before`.
-    pub fn colour_with(&self, dot: &Dot, planes: u8, before: u32) -> u32 {
+    pub fn colour_with(&self, dot: &TracedPixel, planes: u8, before: u32) -> u32 {
         let Look { control, colours } = &self.looks[dot.look as usize];
         match Shade::of(planes, control) {
             Shade::Palette(entry) => colours[usize::from(entry)],
@@ -255,13 +255,13 @@ impl Survey {
     }
 
     /// Where the bit of a plane, counted from 0, came from. There is none if its shifter had run empty.
-    pub fn plane_bit(&self, dot: &Dot, plane: usize) -> Option<ShownBit> {
+    pub fn plane_bit(&self, dot: &TracedPixel, plane: usize) -> Option<ShownBit> {
         let run = &self.playfield_runs[dot.playfield_runs[plane % 2]? as usize];
         shown(run, plane / 2, dot, BPL1DAT + 2 * plane as u16)
     }
 
     /// Where the bits of the sprite that shows came from, lowest first, each with its sprite's number.
-    pub fn sprite_bits(&self, dot: &Dot) -> Vec<(u8, ShownBit)> {
+    pub fn sprite_bits(&self, dot: &TracedPixel) -> Vec<(u8, ShownBit)> {
         let runs = dot.sprite_runs.iter().flatten().map(|&run| &self.sprite_runs[run as usize]);
         let bit = |(run, word): (&Run, usize)| {
             Some((run.channel as u8, shown(run, word, dot, SPR0POS + (8 * run.channel + 4 + 2 * word) as u16)?))
@@ -270,7 +270,7 @@ impl Survey {
     }
 }
 
-fn shown(run: &Run, word: usize, dot: &Dot, register: u16) -> Option<ShownBit> {
+fn shown(run: &Run, word: usize, dot: &TracedPixel, register: u16) -> Option<ShownBit> {
     let pixel = (usize::from(dot.position) - run.positions.start) / run.pixel_width;
     let (address, time) = match run.words.get(word)? {
         Some(fetched) => (fetched.word_of(pixel)?, fetched.time),

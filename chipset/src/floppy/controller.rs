@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::{CELL, FloppyDrives};
-use crate::hardware::{ColourClock, LATEST, NEVER};
+use crate::hardware::{ColourClock, MAX_TIME, NEVER};
 use crate::registers::*;
 
 const SLOTS: u64 = 1 << 7 | 1 << 9 | 1 << 11;
@@ -200,7 +200,7 @@ impl DiskController {
     }
 
     /// While it has anything to do, it is never more than a few words behind.
-    pub fn is_whole(&self, now: ColourClock, drives: &FloppyDrives) -> bool {
-        self.cells < LATEST && self.runs_from(drives) >= (now / CELL).saturating_sub(64) && self.requests < 0x8000
+    pub fn is_valid(&self, now: ColourClock, drives: &FloppyDrives) -> bool {
+        self.cells < MAX_TIME && self.runs_from(drives) >= (now / CELL).saturating_sub(64) && self.requests < 0x8000
     }
 }

@@ -167,7 +167,7 @@ impl Floppy {
         }
     }
 
-    pub(super) fn is_whole(&self) -> bool {
+    pub(super) fn is_valid(&self) -> bool {
         let words = self.cells() as usize / 16;
         self.tracks.len() == TRACKS
             && self.tracks.iter().all(|track| track.written.as_ref().is_none_or(|it| it.len() == words))

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::CELL;
 use super::disk::Floppy;
 use super::drive::{Drive, SEL0, SIDE};
-use crate::hardware::{ColourClock, LATEST, NEVER};
+use crate::hardware::{ColourClock, MAX_TIME, NEVER};
 
 /// A second, for which a drive is empty while one disk is swapped for another.
 const SWAP_TIME: ColourClock = 3_546_895;
@@ -145,10 +145,10 @@ impl FloppyDrives {
         self.disks.iter_mut().for_each(Floppy::settle);
     }
 
-    pub(crate) fn is_whole(&self) -> bool {
-        let fits = |(disk, arrival)| usize::from(disk) < self.disks.len() && arrival < LATEST;
+    pub(crate) fn is_valid(&self) -> bool {
+        let fits = |(disk, arrival)| usize::from(disk) < self.disks.len() && arrival < MAX_TIME;
         self.drives.len() <= 4
             && self.drives.iter().all(|drive| drive.disk.is_none_or(fits))
-            && self.disks.iter().all(Floppy::is_whole)
+            && self.disks.iter().all(Floppy::is_valid)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use crate::hardware::{ColourClock, LATEST, NEVER};
+use crate::hardware::{ColourClock, MAX_TIME, NEVER};
 
 /// Eight bits of 60 microseconds.
 const CODE_TIME: ColourClock = 1700;
@@ -47,7 +47,7 @@ impl Keyboard {
         self.line_held = held;
     }
 
-    pub fn is_whole(&self) -> bool {
-        self.free_at < LATEST
+    pub fn is_valid(&self) -> bool {
+        self.free_at < MAX_TIME
     }
 }

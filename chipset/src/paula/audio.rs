@@ -215,7 +215,7 @@ impl Audio {
         }
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.wanted_slots & !(0x55 << FIRST_SLOT) == 0
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::hardware::{ColourClock, LATEST};
+use crate::hardware::{ColourClock, MAX_TIME};
 use crate::registers::{int, set_or_clear};
 
 /// Colour clocks from a change of request to the pins.
@@ -62,8 +62,8 @@ impl Interrupts {
         self.levels[0].0
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         (self.intena | self.intreq | self.held) < 0x8000
-            && self.levels.iter().all(|&(from, level)| from < LATEST && level < 7)
+            && self.levels.iter().all(|&(from, level)| from < MAX_TIME && level < 7)
     }
 }

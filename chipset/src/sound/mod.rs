@@ -71,7 +71,7 @@ impl Mixer {
         self.level = level;
     }
 
-    pub fn is_whole(&self, rate: u64, now: ColourClock) -> bool {
+    pub fn is_valid(&self, rate: u64, now: ColourClock) -> bool {
         self.sample_length == rate
             && self.number.abs_diff(now * SAMPLE_RATE / rate) <= 1
             && self.level.iter().all(|level| level.unsigned_abs() <= 1 << 16)

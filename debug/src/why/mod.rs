@@ -27,7 +27,7 @@ mod through_cpu;
 mod trace;
 mod words;
 
-use spellbound_emu::{BeamPosition, Dot, Layer, ShownBit, Survey};
+use spellbound_emu::{BeamPosition, DmaTrace, Layer, ShownBit, TracedPixel};
 
 use crate::{Past, PastError};
 pub use blame::{Blame, Suspect};
@@ -82,8 +82,8 @@ pub struct Explanation {
     /// The pixel, across and down.
     pub pixel: [usize; 2],
     /// What the display made of it. There is none in a row that the beam did not reach.
-    pub dot: Option<Dot>,
-    /// See [`Survey::mode`].
+    pub dot: Option<TracedPixel>,
+    /// See [`DmaTrace::mode`].
     pub mode: &'static str,
     /// Who set the colour register, then who wrote the word that they set it from, and so on.
     pub register: Vec<Hop>,
@@ -106,16 +106,16 @@ impl Explanation {
 }
 
 /// Runs a frame again under a survey, with the one before for the other field of an interlaced picture.
-pub fn survey(past: &mut Past, frame: u64) -> Result<Survey, PastError> {
+pub fn survey(past: &mut Past, frame: u64) -> Result<DmaTrace, PastError> {
     // A long call into the built-in OS can leave the chips some frames ahead of the count.
     for lead in [1, 8, 64] {
         let mut machine = past.start_of(frame.saturating_sub(lead))?;
         let first = machine.frames();
-        machine.begin_survey();
+        machine.begin_dma_trace();
         while machine.frames() <= frame && past.run_frame(&mut machine, spellbound_emu::Machine::advance, |_, _| ())? {}
         let is_all_there_is = first == past.first_frame() || lead == 64;
-        match machine.end_survey().filter(|_| first <= frame) {
-            Some(survey) if survey.is_whole() || is_all_there_is => return Ok(survey),
+        match machine.end_dma_trace().filter(|_| first <= frame) {
+            Some(survey) if survey.is_complete() || is_all_there_is => return Ok(survey),
             _ if is_all_there_is => break,
             _ => {}
         }
@@ -133,7 +133,7 @@ pub fn explain(past: &mut Past, frame: u64, x: usize, y: usize) -> Result<Explan
     let mut explanation = Explanation {
         frame,
         pixel: [x, y],
-        dot: survey.dot(x, y).copied(),
+        dot: survey.pixel(x, y).copied(),
         mode: "blank",
         register: Vec::new(),
         planes: Vec::new(),
@@ -141,8 +141,8 @@ pub fn explain(past: &mut Past, frame: u64, x: usize, y: usize) -> Result<Explan
         guns_from: None,
         since: past.first_frame(),
     };
-    let Some(dot) = survey.dot(x, y) else {
-        return if survey.is_whole() { Ok(explanation) } else { Err(PastError::TooEarly(frame)) };
+    let Some(dot) = survey.pixel(x, y) else {
+        return if survey.is_complete() { Ok(explanation) } else { Err(PastError::TooEarly(frame)) };
     };
     let planes = (0..survey.depth(dot)).map(|n| (n as u8 + 1, dot.planes >> n & 1 != 0, survey.plane_bit(dot, n)));
     let sprite = survey.sprite_bits(dot).into_iter().enumerate();
@@ -176,7 +176,7 @@ pub fn explain(past: &mut Past, frame: u64, x: usize, y: usize) -> Result<Explan
 }
 
 /// The nearest column to the left whose pixel did not hold this gun over.
-fn gun_from(survey: &Survey, x: usize, y: usize, gun: u32) -> usize {
-    let sets = |dot: &Dot| dot.layer == Layer::Border || dot.layer == Layer::Playfield && dot.held & gun == 0;
-    (0..=x).rfind(|&x| survey.dot(x, y).is_some_and(sets)).unwrap_or(0)
+fn gun_from(survey: &DmaTrace, x: usize, y: usize, gun: u32) -> usize {
+    let sets = |dot: &TracedPixel| dot.layer == Layer::Border || dot.layer == Layer::Playfield && dot.held & gun == 0;
+    (0..=x).rfind(|&x| survey.pixel(x, y).is_some_and(sets)).unwrap_or(0)
 }

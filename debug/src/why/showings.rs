@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use spellbound_emu::registers::{BPL1PTH, BPL8PTL};
-use spellbound_emu::{Access, Agent, Happening, Survey, Watch};
+use spellbound_emu::{Access, Agent, DmaTrace, Happening, Watch};
 
 use super::trace::Writer;
 use crate::blits::Starters;
@@ -101,11 +101,11 @@ impl Showings {
 }
 
 /// When a frame's display fetched each of these words.
-fn fetches(survey: &Survey, words: &BTreeSet<(u32, Outlet)>) -> BTreeMap<u32, u64> {
+fn fetches(survey: &DmaTrace, words: &BTreeSet<(u32, Outlet)>) -> BTreeMap<u32, u64> {
     /// A word spans at least so many pixels of a frame, in superhires.
     const PIXELS: usize = 8;
     let (width, height) = survey.size();
-    let dots = (0..height).flat_map(|y| (0..width).step_by(PIXELS).filter_map(move |x| survey.dot(x, y)));
+    let dots = (0..height).flat_map(|y| (0..width).step_by(PIXELS).filter_map(move |x| survey.pixel(x, y)));
     let bits = dots.flat_map(|dot| (0..survey.depth(dot)).filter_map(move |plane| survey.plane_bit(dot, plane)));
     bits.filter(|bit| words.contains(&(bit.address, Outlet::Display))).map(|bit| (bit.address, bit.time)).collect()
 }

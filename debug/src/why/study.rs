@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use spellbound_emu::{Dot, Layer, SlotOwner, Survey};
+use spellbound_emu::{DmaTrace, Layer, SlotOwner, TracedPixel};
 use spellbound_picture::Image;
 use spellbound_picture::compare::Comparison;
 
@@ -16,7 +16,7 @@ pub(super) const MOST_HOPS: u8 = 12;
 
 /// Neighbouring pixels that the same bits made.
 pub(super) struct Cell {
-    pub dot: Dot,
+    pub dot: TracedPixel,
     /// The planes' bits, or the sprite's.
     pub bits: Range<usize>,
     /// There is no cell to its left.
@@ -26,7 +26,7 @@ pub(super) struct Cell {
 /// A frame, and the writes behind all of it.
 pub struct Study {
     pub(super) frame: u64,
-    pub(super) survey: Survey,
+    pub(super) survey: DmaTrace,
     pub(super) cells: Vec<Cell>,
     /// For each pixel. A row that the beam did not reach has none.
     cell_at: Vec<Option<u32>>,
@@ -54,7 +54,7 @@ impl Study {
     /// Studies a frame that has ended. `against` is its comparison with a capture, and that capture.
     pub fn of(past: &mut Past, frame: u64, against: Option<(&Comparison, &Image)>) -> Result<Self, PastError> {
         let survey = super::survey(past, frame)?;
-        if !survey.is_whole() {
+        if !survey.is_complete() {
             return Err(PastError::TooEarly(frame));
         }
         let (cells, cell_at, bits) = cut_into_cells(&survey);
@@ -125,7 +125,7 @@ impl Study {
     }
 }
 
-fn cut_into_cells(survey: &Survey) -> (Vec<Cell>, Vec<Option<u32>>, Vec<Option<Bit>>) {
+fn cut_into_cells(survey: &DmaTrace) -> (Vec<Cell>, Vec<Option<u32>>, Vec<Option<Bit>>) {
     let (width, height) = survey.size();
     let (mut cells, mut cell_at, mut bits) = (Vec::<Cell>::new(), Vec::new(), Vec::new());
     for y in 0..height {
@@ -135,7 +135,7 @@ fn cut_into_cells(survey: &Survey) -> (Vec<Cell>, Vec<Option<u32>>, Vec<Option<B
         }
         let mut left = None;
         for x in 0..width {
-            let Some(&dot) = survey.dot(x, y) else {
+            let Some(&dot) = survey.pixel(x, y) else {
                 cell_at.push(None);
                 continue;
             };
@@ -156,7 +156,7 @@ fn cut_into_cells(survey: &Survey) -> (Vec<Cell>, Vec<Option<u32>>, Vec<Option<B
 }
 
 /// The fewest planes that would have to change to give the capture's colour. If none would, all are suspect.
-fn suspect_planes(survey: &Survey, cells: &[Cell], cell: usize, theirs: Option<u32>) -> u8 {
+fn suspect_planes(survey: &DmaTrace, cells: &[Cell], cell: usize, theirs: Option<u32>) -> u8 {
     let Cell { dot, bits, starts_row } = &cells[cell];
     let before = if *starts_row { 0 } else { cells[cell - 1].dot.colour };
     let changes = (1..1_u16 << bits.len()).map(|change| change as u8).filter(|_| dot.layer == Layer::Playfield);

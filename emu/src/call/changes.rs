@@ -1,10 +1,10 @@
 //! From the writes of a call to the memory that it has changed.
 
 use spellbound_chipset::Access;
+use spellbound_cpu::ADDRESS_MASK;
 
 use super::Change;
 use crate::Machine;
-use crate::cpu::ADDRESS_MASK;
 
 /// A log this long is worth tidying.
 const FIRST_TIDY: usize = 1 << 16;

@@ -5,8 +5,8 @@
 
 use spellbound_chipset::registers::{INTREQ, SETCLR};
 use spellbound_chipset::{Access, Agent, Happening};
+use spellbound_cpu::ADDRESS_MASK;
 
-use crate::cpu::ADDRESS_MASK;
 use crate::{Machine, Registers};
 
 const INTREQ_ADDRESS: u32 = 0xDF_F000 + INTREQ as u32;

@@ -1,11 +1,11 @@
 //! Looking at a machine between two steps, and changing it. Looking has no effect on the run.
 
 use spellbound_chipset::{BeamPosition, CiaId};
+use spellbound_cpu::{ADDRESS_MASK, CpuModel, Registers};
 use spellbound_hle::{Allocation, LoadedModule, Location, Os};
 
 use super::Machine;
 use crate::config::Model;
-use crate::cpu::{ADDRESS_MASK, CpuModel, Registers};
 use crate::loads;
 use crate::motherboard::EXTENDED_ROM;
 use crate::system::System;

@@ -3,6 +3,7 @@
 use std::sync::{Arc, mpsc};
 
 use spellbound_chipset::{FloppyDrives, Generation, VideoStandard};
+use spellbound_cpu::CpuModel;
 use spellbound_hle::{Hardware, Os, ROM_BASE, ROM_SIZE};
 use spellbound_media::{Disc, Media};
 
@@ -10,11 +11,10 @@ use super::Machine;
 use super::schedule::Schedule;
 use crate::computer::Computer;
 use crate::config::{Config, Model};
-use crate::cpu::CpuModel;
 use crate::disc::DiscInDrive;
 use crate::error::BootError;
 use crate::floppies::{self, Copies};
-use crate::motherboard::MOST_FAST_RAM;
+use crate::motherboard::MAX_FAST_RAM;
 use crate::nvram::Nvram;
 use crate::rom::{self, Rom};
 use crate::source::Source;
@@ -113,7 +113,7 @@ fn as_disc(config: &Config, rom: &Rom, media: Media, warnings: &mut Vec<String>)
 }
 
 fn check_fast_ram(config: &Config) -> Result<(), BootError> {
-    let fits = config.fast_ram <= MOST_FAST_RAM && config.fast_ram.is_multiple_of(64 << 10);
+    let fits = config.fast_ram <= MAX_FAST_RAM && config.fast_ram.is_multiple_of(64 << 10);
     fits.then_some(()).ok_or(BootError::FastRam(config.fast_ram))
 }
 

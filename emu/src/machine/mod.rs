@@ -2,12 +2,12 @@
 
 mod access;
 mod boot;
+mod dma_trace;
 mod floppy;
 mod saves;
 mod schedule;
 mod state;
 mod stepping;
-mod survey;
 
 use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex, OnceLock};

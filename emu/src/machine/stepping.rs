@@ -3,11 +3,11 @@
 //! However a run is cut into steps, and whatever is watched, the guest does the same.
 
 use spellbound_chipset::{Activity, Happening, Watch};
+use spellbound_cpu::{ADDRESS_MASK, CpuModel};
 use spellbound_hle::Os;
 
 use super::Machine;
 use crate::computer::{Pace, Pause};
-use crate::cpu::{ADDRESS_MASK, CpuModel};
 use crate::error::Fault;
 
 /// Runaway recursion leaves a trail that lasts, so it is enough to look for one this seldom.
@@ -123,8 +123,8 @@ impl Machine {
             Pause::Boundary => {}
         }
         let frame_ended = self.computer.settle();
-        if self.computer.cpu.take_trip() {
-            self.loads.at_tripwire(&mut self.computer);
+        if self.computer.cpu.take_jump_breakpoint_hit() {
+            self.loads.at_breakpoint(&mut self.computer);
         }
         if frame_ended && self.os.is_none() {
             self.loads.at_end_of_frame(&mut self.computer);

@@ -10,9 +10,9 @@
 
 use serde::{Deserialize, Serialize};
 use spellbound_chipset::{ColourClock, E_CLOCK};
+use spellbound_cpu::CpuModel;
 
 use super::Motherboard;
-use crate::cpu::CpuModel;
 
 /// Far more colour clocks than the CPU is ever ahead of the chipset between two steps.
 const SLACK: u64 = 1 << 16;
@@ -53,7 +53,7 @@ impl Clock {
     pub fn new(cpu: CpuModel) -> Self {
         let (shift, cycle, lead, tail, posts_writes) = match cpu {
             CpuModel::M68000 => (1, 4, 2, 2, false),
-            CpuModel::M68EC020 => (SHIFT_020, 3, LEAD_020, TAIL_020, true),
+            _ => (SHIFT_020, 3, LEAD_020, TAIL_020, true),
         };
         Self { cpu: 0, bus_free: 0, written: 0, shift, cycle, lead, tail, posts_writes, waits: 0 }
     }

@@ -97,7 +97,7 @@ impl Expansion {
         (self.configured, self.base_low) = (self.configured + pages, 0);
     }
 
-    pub fn is_whole(&self, fast_ram_words: usize) -> bool {
+    pub fn is_valid(&self, fast_ram_words: usize) -> bool {
         self.pages <= 128
             && fast_ram_words == usize::from(self.pages) * PAGE as usize / 2
             && self.configured <= self.pages

@@ -4,7 +4,7 @@ use super::Motherboard;
 use crate::config::Model;
 
 pub(super) const CHIP_SPACE: u32 = 0x20_0000;
-pub(crate) const MOST_FAST_RAM: u32 = 8 << 20;
+pub(crate) const MAX_FAST_RAM: u32 = 8 << 20;
 const SLOW_RAM: u32 = 0xc0_0000;
 pub(super) const CUSTOM: u32 = 0xdf_f000;
 pub(crate) const EXTENDED_ROM: u32 = 0xe0_0000;

@@ -15,13 +15,13 @@ use educe::Educe;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use spellbound_chipset::{Chipset, Generation, Hardware, Memory, Stepping};
+use spellbound_cpu::CpuModel;
 
 use crate::config::{Config, Model};
-use crate::cpu::CpuModel;
 use cycles::Clock;
 use expansion::Expansion;
 use gayle::Gayle;
-pub(crate) use map::{EXTENDED_ROM, MOST_FAST_RAM, ROM};
+pub(crate) use map::{EXTENDED_ROM, MAX_FAST_RAM, ROM};
 use tape::Tape;
 
 #[derive(Educe, Serialize, Deserialize)]
@@ -106,7 +106,7 @@ impl Motherboard {
         self.chipset.restore()?;
         self.wide = self.model.generation() == Generation::Aga;
         let has_its_ram =
-            2 * self.slow_ram.len() == self.model.slow_ram() as usize && self.expansion.is_whole(self.fast_ram.len());
+            2 * self.slow_ram.len() == self.model.slow_ram() as usize && self.expansion.is_valid(self.fast_ram.len());
         if self.wide != self.chipset.is_aga() || !has_its_ram {
             return Err("the memory map");
         }

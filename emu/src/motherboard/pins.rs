@@ -1,9 +1,10 @@
 //! The motherboard as the CPU's [`Bus`].
 
+use spellbound_cpu::Bus;
+
 use super::Motherboard;
 use super::gayle::Gayle;
 use super::map::{CHIP_SPACE, CUSTOM, Region, byte_of, lane_of, on_both_lanes};
-use crate::cpu::Bus;
 
 const WORD: u16 = 0xffff;
 

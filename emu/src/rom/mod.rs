@@ -8,8 +8,9 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use spellbound_cpu::CpuModel;
+
 use crate::config::{Config, Model};
-use crate::cpu::CpuModel;
 use crate::error::BootError;
 use identify::{Contents, Family};
 pub(crate) use master::master;

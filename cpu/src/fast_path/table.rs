@@ -1,0 +1,89 @@
+//! Every opcode that has been run so far, decoded. It follows from the CPU model alone, so it is no part of the state.
+
+use std::sync::Arc;
+
+use m68k::{CpuCore, CpuType};
+
+use super::decode::decode;
+use super::stopwatch::Stopwatch;
+use super::{Kind, Op};
+use crate::mc68020::timing::Schedule;
+
+const OPCODES: usize = 1 << 16;
+const RECENT: usize = 1 << 14;
+
+pub(super) struct Table {
+    /// By opcode. Copies of a CPU share it until one of them learns another.
+    ops: Arc<[Op]>,
+    /// Copies of those that ran lately, by address. The host reads them in order, and need not wait for the opcode to
+    /// know where. A copy of a CPU starts with none.
+    recent: Vec<Op>,
+    /// The CPU for which they were decoded, once one has been.
+    cpu_type: Option<CpuType>,
+}
+
+impl Default for Table {
+    fn default() -> Self {
+        let ops = std::iter::repeat_n(Op::of(Kind::Undecoded), OPCODES).collect();
+        Self { ops, recent: Vec::new(), cpu_type: None }
+    }
+}
+
+impl Clone for Table {
+    fn clone(&self) -> Self {
+        Self { ops: Arc::clone(&self.ops), recent: Vec::new(), cpu_type: self.cpu_type }
+    }
+
+    /// What has been learnt is kept, so that code which is run again after a rewind is not decoded again.
+    fn clone_from(&mut self, source: &Self) {
+        if source.cpu_type.is_none() || self.cpu_type != source.cpu_type {
+            *self = source.clone();
+        }
+    }
+}
+
+impl Table {
+    /// The opcode that is at PC.
+    #[inline(always)]
+    pub fn op(&mut self, core: &CpuCore, opcode: u16) -> &Op {
+        let place = (core.pc / 2) as usize % RECENT;
+        if self.recent.get(place).is_some_and(|op| op.opcode == opcode) {
+            return &self.recent[place];
+        }
+        self.look_up(place, opcode, core.cpu_type)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn look_up(&mut self, place: usize, opcode: u16, cpu_type: CpuType) -> &Op {
+        if self.ops[usize::from(opcode)].kind == Kind::Undecoded {
+            self.learn(opcode, cpu_type);
+        }
+        let op = self.ops[usize::from(opcode)];
+        self.recent.resize(RECENT, op);
+        self.recent[place] = op;
+        &self.recent[place]
+    }
+
+    fn learn(&mut self, opcode: u16, cpu_type: CpuType) {
+        let mut op = decode(opcode).unwrap_or(Op::of(Kind::Core));
+        (op.opcode, op.schedule) = (opcode, Schedule::open(opcode));
+        if !matches!(op.kind, Kind::Core | Kind::Divide) {
+            match Stopwatch::new(cpu_type).time(opcode) {
+                Some(schedule) => op.schedule = schedule,
+                None => op.kind = Kind::Core,
+            }
+        }
+        self.cpu_type = Some(cpu_type);
+        Arc::make_mut(&mut self.ops)[usize::from(opcode)] = op;
+    }
+
+    #[cfg(test)]
+    pub fn disable(&mut self, cpu_type: CpuType) {
+        for opcode in 0..=u16::MAX {
+            self.learn(opcode, cpu_type);
+            Arc::make_mut(&mut self.ops)[usize::from(opcode)].kind =
+                if crate::divide::is_word_divide(opcode) { Kind::Divide } else { Kind::Core };
+        }
+    }
+}
