@@ -5,7 +5,7 @@ pub mod calls;
 mod chip_names;
 pub mod debugger;
 mod exec;
-mod expression;
+pub mod expression;
 mod forecast;
 mod history;
 mod notes;

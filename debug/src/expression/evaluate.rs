@@ -1,16 +1,19 @@
-//! From an expression to its value. Arithmetic wraps, and comparison and division are signed.
+//! Works out an expression's value. Arithmetic wraps at 32 bits, and comparison and division are signed.
 
 use spellbound_emu::Machine;
 
 use super::Error;
-use super::{Expression, registers, suffix_width};
+use super::tree::width_named;
+use super::{Environment, Expression, registers};
 use crate::notes::{Type, Value};
 use crate::peek::Width;
 use crate::symbols::Symbols;
 
-struct Scope<'a> {
-    machine: &'a Machine,
-    symbols: &'a Symbols,
+pub(super) struct Evaluator<'a> {
+    pub machine: &'a Machine,
+    pub symbols: &'a Symbols,
+    /// The debugger has none.
+    pub environment: Option<&'a Environment>,
 }
 
 impl Expression {
@@ -18,17 +21,50 @@ impl Expression {
         Ok(self.value(machine, symbols)?.number)
     }
 
-    /// With its type, and its place if it is in memory.
+    /// The value with its type, and with its address if it is in memory.
     pub fn value(&self, machine: &Machine, symbols: &Symbols) -> Result<Value, Error> {
-        Scope { machine, symbols }.value(self)
+        Evaluator { machine, symbols, environment: None }.value(self)
     }
 }
 
-impl Scope<'_> {
-    fn value(&self, expression: &Expression) -> Result<Value, Error> {
-        let Self { machine, symbols } = *self;
+impl Evaluator<'_> {
+    /// The value without wrapping, so that a caller can tell whether it fits. Only `+`, `-` and `*` go beyond 32 bits.
+    pub fn exact(&self, expression: &Expression) -> Result<i64, Error> {
+        let is_module = |name| self.bound(name).is_none() && Symbols::is_module(self.machine, name);
+        match expression {
+            Expression::Number(number) => Ok(*number),
+            Expression::Unary("+", inner) => self.exact(inner),
+            Expression::Unary("-", inner) => Ok(self.exact(inner)?.saturating_neg()),
+            Expression::Binary(first, rest)
+                if rest.iter().all(|(operator, _)| matches!(*operator, "+" | "-" | "*"))
+                    && !first.as_name().is_some_and(is_module) =>
+            {
+                rest.iter().try_fold(self.exact(first)?, |left, (operator, right)| {
+                    Ok(match (*operator, self.exact(right)?) {
+                        ("+", right) => left.saturating_add(right),
+                        ("-", right) => left.saturating_sub(right),
+                        (_, right) => left.saturating_mul(right),
+                    })
+                })
+            }
+            _ => {
+                if let Some(value) = expression.as_name().and_then(|name| self.bound(name)) {
+                    return Ok(value);
+                }
+                let Value { number, ty, .. } = self.value(expression)?;
+                let is_signed = match ty.as_ref().and_then(Type::width) {
+                    Some(width) => width.signed,
+                    None => matches!(expression, Expression::Unary(..) | Expression::Binary(..)),
+                };
+                Ok(if is_signed { number.cast_signed().into() } else { number.into() })
+            }
+        }
+    }
+
+    pub fn value(&self, expression: &Expression) -> Result<Value, Error> {
+        let Self { machine, symbols, .. } = *self;
         Ok(match expression {
-            Expression::Number(number) => Value::plain(*number, false),
+            Expression::Number(number) => Value::plain(*number as u32, false),
             Expression::Name(name) => self.dotted(name, |name| self.name(name))?,
             Expression::Vector(library, offset) => Value::plain(symbols.vector(machine, library, *offset)?, false),
             Expression::Member(module, name) => {
@@ -38,20 +74,30 @@ impl Scope<'_> {
             Expression::Part(inner, width) => self.value(inner)?.cast(Type::Integer(*width)),
             Expression::Cast(ty, inner) => self.value(inner)?.cast(symbols.parse_type(machine, ty)?),
             Expression::Field(record, name) => self.field(&self.value(record)?, name)?,
-            Expression::Index(array, index) => {
-                let index = self.value(index)?;
-                let element = self.value(array)?.element(machine, symbols.records(), index.number);
-                let element =
-                    element.ok_or("only an array or a pointer has elements; \"help let\" gives a value a type")?;
-                Value { is_volatile: element.is_volatile || index.has_volatile_number(), ..element }
-            }
+            Expression::Index(array, index) => self.element(array, &self.value(index)?)?,
             Expression::Unary(operator, inner) => self.unary(operator, self.value(inner)?)?,
-            Expression::Binary(operator, left, right) => self.binary(operator, left, right)?,
+            Expression::Binary(first, rest) => {
+                let mut name = first.as_name();
+                rest.iter().try_fold(self.value(first)?, |left, (operator, right)| {
+                    self.binary(operator, &left, name.take(), right)
+                })?
+            }
         })
     }
 
+    /// The value of one of the environment's variables or blocks.
+    fn bound(&self, name: &str) -> Option<i64> {
+        self.environment?.get(name)
+    }
+
     fn name(&self, name: &str) -> Result<Value, Error> {
-        let Self { machine, symbols } = *self;
+        let Self { machine, symbols, environment } = *self;
+        if let Some(value) = self.bound(name) {
+            return Ok(Value::plain(value as u32, true));
+        } else if environment.is_some() && registers::general(name).is_some() {
+            // Between calls the CPU's registers hold nothing that the user put there.
+            return Err(format!("{name} has no value before a call has been made").into());
+        }
         (registers::read(machine, name).map(|number| Value::plain(number, true)))
             .or_else(|| symbols.variable(machine, name))
             .or_else(|| Some(symbols.labelled(machine, name, symbols.address(machine, name)?)))
@@ -78,13 +124,28 @@ impl Scope<'_> {
         {
             return Ok(value.field(self.machine, record, field));
         }
-        match (record, suffix_width(name)) {
+        match (record, width_named(name)) {
             (Some((_, record)), _) => {
                 let names: Vec<_> = record.fields.iter().map(|field| field.name.as_str()).collect();
                 Err(format!("{} has no field {name}; it has {}", record.name, names.join(", ")).into())
             }
             (None, Some(width)) => Ok(value.cast(Type::Integer(width))),
-            (None, None) => Err(format!("only a record has a field such as .{name}; see \"help let\"").into()),
+            (None, None) => Err(format!("only a record has a field such as .{name}; notes or a cast give a type").into()),
+        }
+    }
+
+    /// An element of an array. Unless an array is called `w`, `w[p]` is the word at `p`.
+    fn element(&self, array: &Expression, index: &Value) -> Result<Value, Error> {
+        let element = self.value(array).and_then(|array| {
+            let element = array.element(self.machine, self.symbols.records(), index.number);
+            element.ok_or_else(|| {
+                "only an array or a pointer has elements; b[...], w[...] and l[...] read memory, with a sign after an s"
+                    .into()
+            })
+        });
+        match element {
+            Ok(element) => Ok(Value { is_volatile: element.is_volatile || index.has_volatile_number(), ..element }),
+            Err(error) => array.as_name().and_then(width_named).map(|width| self.memory(index, width)).ok_or(error),
         }
     }
 
@@ -110,6 +171,7 @@ impl Scope<'_> {
                     _ => Err("that is not in memory, so it has no address".into()),
                 };
             }
+            "+" => value.number,
             "-" => value.number.wrapping_neg(),
             "~" => !value.number,
             _ => (value.number == 0).into(),
@@ -117,16 +179,16 @@ impl Scope<'_> {
         Ok(Value::plain(number, value.has_volatile_number()))
     }
 
-    fn binary(&self, operator: &str, left: &Expression, right: &Expression) -> Result<Value, Error> {
-        let first = self.value(left)?;
+    /// `name` is the first operand's, if it is written as a name.
+    fn binary(&self, operator: &str, first: &Value, name: Option<&str>, right: &Expression) -> Result<Value, Error> {
         if operator == "&&" && first.number == 0 || operator == "||" && first.number != 0 {
             return Ok(Value::plain((first.number != 0).into(), first.has_volatile_number()));
         }
         let second = self.value(right)?;
-        let number = match (operator, left) {
+        let number = match (operator, name) {
             ("&&" | "||", _) => (second.number != 0).into(),
             // A module's hunks lie apart, so its offsets cannot just be added to its start.
-            ("+", Expression::Name(name)) if !first.is_volatile && self.is_module_at(name, first.number) => {
+            ("+", Some(name)) if !first.is_volatile && self.is_module_at(name, first.number) => {
                 self.symbols.in_module(self.machine, name, second.number)?
             }
             _ => apply(operator, first.number, second.number).ok_or("that divides by zero")?,
@@ -134,7 +196,7 @@ impl Scope<'_> {
         Ok(Value::plain(number, first.has_volatile_number() || second.has_volatile_number()))
     }
 
-    /// A symbol may have its module's name.
+    /// Whether the name meant the module, and not a symbol that has the module's name.
     fn is_module_at(&self, name: &str, address: u32) -> bool {
         self.machine.resolve(name, 0) == Some(address)
     }

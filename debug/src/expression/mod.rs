@@ -1,55 +1,42 @@
-//! Expressions: C's operators on 32-bit numbers, with registers, memory, symbols and locations.
+//! The one language of values and addresses, for the debugger, calls, call scripts and replays.
+//!
+//! An expression has C's operators, and is made of numbers, registers, memory (`w[p]` or `[p].w`), names and
+//! locations. The debugger takes its arguments one by one from a `Parser`. Everything else has an [`Environment`] of
+//! blocks and variables, and asks its [`Scope`]:
+//!
+//! ```no_run
+//! # use spellbound_debug::{Notes, expression::Environment};
+//! # fn example(machine: &spellbound_emu::Machine) -> Result<(), Box<dyn std::error::Error>> {
+//! let mut environment = Environment::new(Notes::default());
+//! environment.set_variable("index", 3);
+//! let score = environment.scope(machine).value("sw[Game+0x76c+2*index]")?;
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! The two uses differ only here:
+//!
+//! | | In the debugger | In a [`Scope`] |
+//! |---|---|---|
+//! | `$a0`, `$d7`, `$cf` | A register, as in GDB | A hexadecimal number |
+//! | `d0` to `a7` | The CPU's registers | Variables, which hold a call's registers |
+//! | `w[3]`, if an array is called `w` | Its element | The word at address 3 |
+//! | `+`, `-` and `*` | Wrap at 32 bits | Are exact, so that a value which does not fit is refused |
+//!
+//! A new operator goes in `lex.rs`, in `LEVELS` of `parse.rs` and in `evaluate.rs`. A new name for a part of the
+//! machine's state goes in `registers.rs`.
 
+mod environment;
 mod error;
 mod evaluate;
 mod lex;
 mod parse;
-pub mod registers;
+pub(crate) mod registers;
+mod scope;
+mod tree;
 
-use crate::peek::Width;
-use crate::symbols::Symbols;
-pub use error::Error;
-pub use parse::Parser;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Expression {
-    Number(u32),
-    /// A register, a counter, a variable, a module, a symbol, an OS function or a chip register, and perhaps fields.
-    Name(String),
-    /// `library:-36`
-    Vector(String, i32),
-    /// `library:Name`
-    Member(String, String),
-    /// The bytes at an address.
-    Memory(Box<Self>, Width),
-    /// The low bytes of a value.
-    Part(Box<Self>, Width),
-    /// `(Vertex *)a0`
-    Cast(String, Box<Self>),
-    Field(Box<Self>, String),
-    Index(Box<Self>, Box<Self>),
-    Unary(&'static str, Box<Self>),
-    Binary(&'static str, Box<Self>, Box<Self>),
-}
-
-/// What follows the dot of `d0.w`.
-fn suffix_width(suffix: &str) -> Option<Width> {
-    let suffix = suffix.to_lowercase();
-    let bytes = 1 << ["b", "w", "l"].iter().position(|&size| size == suffix.strip_prefix('s').unwrap_or(&suffix))?;
-    Some(Width { bytes, signed: suffix.starts_with('s') })
-}
-
-impl Expression {
-    /// Whether it is found through a library's jump table.
-    pub fn needs_library(&self) -> bool {
-        match self {
-            Self::Number(_) => false,
-            Self::Vector(..) => true,
-            Self::Member(module, _) => module.contains('.'),
-            Self::Name(name) => Symbols::os_function(None, name).is_some(),
-            Self::Memory(inner, _) | Self::Part(inner, _) | Self::Field(inner, _) => inner.needs_library(),
-            Self::Unary(_, inner) | Self::Cast(_, inner) => inner.needs_library(),
-            Self::Binary(_, left, right) | Self::Index(left, right) => left.needs_library() || right.needs_library(),
-        }
-    }
-}
+pub use environment::{Block, Environment};
+pub use error::{Error, ValueError};
+pub(crate) use parse::Parser;
+pub use scope::{Scope, fit};
+pub(crate) use tree::Expression;

@@ -18,6 +18,12 @@ pub fn is_known(name: &str) -> bool {
     names().any(|known| known.eq_ignore_ascii_case(name))
 }
 
+/// The usual name of one of D0 to A7, in any letter case. `sp` is `a7`.
+pub fn general(name: &str) -> Option<&'static str> {
+    let name = REGISTER_NAMES.into_iter().chain(["a7"]).find(|known| known.eq_ignore_ascii_case(name))?;
+    Some(if name == "sp" { "a7" } else { name })
+}
+
 pub fn read(machine: &Machine, name: &str) -> Option<u32> {
     let name = name.to_ascii_lowercase();
     if let Some(number) = REGISTER_NAMES.iter().position(|&known| known == name) {
@@ -43,7 +49,7 @@ pub fn read(machine: &Machine, name: &str) -> Option<u32> {
     })
 }
 
-/// Gives nothing for a name that is no register.
+/// The registers with one of them, or one flag, changed. Gives nothing for a name that is neither.
 pub fn with(mut registers: Registers, name: &str, value: u32) -> Option<Registers> {
     let name = name.to_ascii_lowercase();
     match (REGISTER_NAMES.iter().position(|&known| known == name), name.as_str()) {
