@@ -65,6 +65,7 @@ An expression or a location is made of these, with C's operators. Values have 32
   vertex[3].z  point.x  &it    a variable of the notes or of \"let\", its parts, and its address
   ((Vertex *)a0)[3].z          an address as a pointer to a record of the notes
   [a1+2]  *(a1+2)              the long at an address; [a1].w and [a1].b are a word and a byte
+  l[a1+2]  w[a1]  sw[a1]       the same, as calls and scripts usually write it
   d0.w  d0.b                   the low part of a value; .sw and .sb extend the sign
 Put a name in quotes if it has a space or a sign in it.";
 

@@ -130,7 +130,7 @@ impl Evaluator<'_> {
                 Err(format!("{} has no field {name}; it has {}", record.name, names.join(", ")).into())
             }
             (None, Some(width)) => Ok(value.cast(Type::Integer(width))),
-            (None, None) => Err(format!("only a record has a field such as .{name}; notes or a cast give a type").into()),
+            (None, None) => Err(self.untyped(&format!("only a record has a field such as .{name}"))),
         }
     }
 
@@ -138,14 +138,19 @@ impl Evaluator<'_> {
     fn element(&self, array: &Expression, index: &Value) -> Result<Value, Error> {
         let element = self.value(array).and_then(|array| {
             let element = array.element(self.machine, self.symbols.records(), index.number);
-            element.ok_or_else(|| {
-                "only an array or a pointer has elements; b[...], w[...] and l[...] read memory, with a sign after an s"
-                    .into()
-            })
+            element.ok_or_else(|| self.untyped("only an array or a pointer has elements"))
         });
         match element {
             Ok(element) => Ok(Value { is_volatile: element.is_volatile || index.has_volatile_number(), ..element }),
             Err(error) => array.as_name().and_then(width_named).map(|width| self.memory(index, width)).ok_or(error),
+        }
+    }
+
+    /// The error for a plain number in a place that needs a type.
+    fn untyped(&self, problem: &str) -> Error {
+        match self.environment {
+            Some(_) => format!("{problem}, and memory is read with b[], w[], l[], sb[], sw[] or sl[]").into(),
+            None => format!("{problem}; \"help let\" gives a value a type").into(),
         }
     }
 

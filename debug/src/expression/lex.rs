@@ -41,7 +41,8 @@ pub fn tokens<'a>(
         } else if is_in_word(first) {
             let text = &rest[..rest.find(|c| !is_in_word(c)).unwrap_or(rest.len())];
             let token = word(text, environment.is_none());
-            let is_operand = environment.is_some_and(|it| matches!(token, Ok(Token::Number(_))) || it.get(text).is_some());
+            let is_operand =
+                environment.is_some_and(|it| matches!(token, Ok(Token::Number(_))) || it.get(text).is_some());
             // A hyphen is a minus unless it is in the name of a loaded module.
             match (!is_operand && rest[text.len()..].starts_with('-')).then(|| hyphenated(rest)) {
                 Some(name) if Symbols::is_module(machine, name) => (Token::Quoted(name), name.len()),
@@ -81,7 +82,9 @@ fn word(text: &str, is_in_debugger: bool) -> Result<Token<'_>, Error> {
         (Some(digits), ..) | (_, Some(digits), _) => (digits, 16),
         (.., Some(digits)) => (digits, 2),
         // A file's name may start with a digit.
-        _ if !text.starts_with(|c: char| c.is_ascii_digit()) || text.contains(|c: char| c.to_ascii_lowercase() > 'f') => {
+        _ if !text.starts_with(|c: char| c.is_ascii_digit())
+            || text.contains(|c: char| c.to_ascii_lowercase() > 'f') =>
+        {
             return Ok(Token::Word(text));
         }
         _ => (text, 10),

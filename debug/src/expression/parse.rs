@@ -261,8 +261,12 @@ impl<'a> Parser<'a> {
         // Every LVO is negative, so the sign may be left out.
         self.take(&["-"]);
         match self.tokens.pop() {
-            Some((Token::Number(lvo @ 1..0x8000), _)) if lvo % 6 == 0 => Ok(Expression::Vector(name.into(), -lvo as i32)),
-            Some((Token::Word(member) | Token::Quoted(member), _)) => Ok(Expression::Member(name.into(), member.into())),
+            Some((Token::Number(lvo @ 1..0x8000), _)) if lvo % 6 == 0 => {
+                Ok(Expression::Vector(name.into(), -lvo as i32))
+            }
+            Some((Token::Word(member) | Token::Quoted(member), _)) => {
+                Ok(Expression::Member(name.into(), member.into()))
+            }
             _ => Err(format!("after \"{name}:\" comes a function's name, or an offset such as -30 or -36").into()),
         }
     }

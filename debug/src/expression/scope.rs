@@ -87,5 +87,9 @@ impl<'a> Scope<'a> {
 pub fn fit(value: i64, bytes: usize) -> Result<u32, ValueError> {
     let bits = 8 * bytes.clamp(1, 4) as u32;
     let (min, max) = (-1_i64 << (bits - 1), (1_i64 << bits) - 1);
-    if (min..=max).contains(&value) { Ok((value & max) as u32) } else { Err(ValueError::TooWide { value, bits, min, max }) }
+    if (min..=max).contains(&value) {
+        Ok((value & max) as u32)
+    } else {
+        Err(ValueError::TooWide { value, bits, min, max })
+    }
 }

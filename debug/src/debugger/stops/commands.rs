@@ -139,9 +139,9 @@ impl Debugger<'_> {
     /// `ADDRESS [BYTES]`, where the address may be written as the memory or the variable that is there.
     pub(in crate::debugger) fn watched(&self, parser: &mut Parser, usual: u32) -> Result<(Expression, u32), Error> {
         let target = parser.argument()?;
-        let length = match (parser.optional()?, target.value(self.machine(), &self.symbols), &target) {
+        let length = match (parser.optional()?, target.value(self.machine(), &self.symbols), target.memory_width()) {
             (Some(length), ..) => self.evaluate(&length)?,
-            (None, _, Expression::Memory(_, width)) => width.bytes,
+            (None, _, Some(width)) => width.bytes,
             (None, Ok(value), _) if value.address.is_some() => value.extent(self.machine(), self.symbols.records()),
             (None, Ok(value), _) if chip_names::name(value.number).is_some() => usual.min(2),
             _ => usual,
