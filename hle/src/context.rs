@@ -8,7 +8,7 @@ use spellbound_media::{Media, latin1};
 use crate::board::{Board, Reg};
 use crate::call::Returned;
 use crate::config::{Hardware, Options};
-use crate::dos::disc::Disc;
+use crate::dos::cd_file_system::Disc;
 use crate::exec::types::{ExecBase, Library, Task};
 use crate::fault::{Fault, Result};
 use crate::guest::{Bptr, Ptr, Text, Value};

@@ -1,4 +1,4 @@
-//! The ROM's libraries and resources.
+//! The list of the ROM's libraries, devices and resources.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -8,7 +8,7 @@ use crate::config::Hardware;
 use crate::exec::types::{Library, NT_DEVICE, NT_LIBRARY, NT_RESOURCE};
 use crate::prelude::*;
 use crate::rom::Stub;
-use crate::{devices, dos, drawing, exec, floppy, graphics, intuition, layers, resources, support};
+use crate::{devices, dos, exec, graphics, math, resources};
 
 /// The `ENTRIES` of each file of a folder.
 pub type Parts = &'static [&'static [Entry]];
@@ -89,30 +89,62 @@ pub static DOS: Module = Module {
 
 pub static GRAPHICS: Module = Module {
     base_size: graphics::types::GfxBase::SIZE,
-    parts: &[graphics::PARTS, drawing::PARTS],
-    init: |os, base| graphics::boot::init(os, base).and_then(|()| drawing::font::init(os, base.cast())),
+    parts: &[graphics::PARTS],
+    init: |os, base| graphics::boot::init(os, base).and_then(|()| graphics::font::init(os, base.cast())),
     ..library(2, "graphics.library", 24, include_str!("missing/graphics.txt"))
 };
 
-/// In the order in which they start.
-pub static MODULES: LazyLock<Vec<&Module>> = LazyLock::new(|| {
-    let display = [&GRAPHICS, &layers::LAYERS];
-    [
-        &[&EXEC],
-        support::MODULES,
-        resources::MODULES,
-        &display,
-        devices::MODULES,
-        floppy::MODULES,
-        &[&crate::commodities::COMMODITIES],
-        &[&intuition::INTUITION, &DOS],
-        &[&crate::asl::ASL, &crate::reqtools::REQTOOLS],
-        &[&crate::diskfont::DISKFONT, &crate::iffparse::IFFPARSE, &crate::locale::LOCALE],
-        &[&crate::gadtools::GADTOOLS],
-        &[&crate::icon::ICON, &crate::workbench::WORKBENCH],
-    ]
-    .concat()
-});
+/// Opening it ends a CD32's boot animation, and there is none. It has no functions.
+static FREEANIM: Module = library(12, "freeanim.library", 1, "");
+
+/// Every module, in the order in which they start.
+pub static MODULES: &[&Module] = &[
+    &EXEC,
+    &crate::utility::UTILITY,
+    &crate::expansion::EXPANSION,
+    &math::FFP,
+    &math::IEEE_SING_BAS,
+    &math::TRANS,
+    &math::IEEE_SING_TRANS,
+    &math::IEEE_DOUB_BAS,
+    &math::IEEE_DOUB_TRANS,
+    &resources::cia::CIAA,
+    &resources::cia::CIAB,
+    &resources::potgo::POTGO_RESOURCE,
+    &resources::misc::MISC,
+    &devices::timer::TIMER,
+    &resources::file_system::FILE_SYSTEM,
+    &resources::battclock::BATTCLOCK,
+    &resources::battclock::BATTMEM,
+    &resources::card::CARD,
+    &devices::ramdrive::RAMDRIVE,
+    &GRAPHICS,
+    &crate::layers::LAYERS,
+    &crate::keymap::KEYMAP,
+    &devices::keyboard::KEYBOARD,
+    &devices::gameport::GAMEPORT,
+    &devices::input::INPUT,
+    &devices::console::CONSOLE,
+    &devices::audio::AUDIO,
+    &devices::cd::CD,
+    &devices::serial::SERIAL,
+    &crate::lowlevel::LOWLEVEL,
+    &crate::nonvolatile::NONVOLATILE,
+    &FREEANIM,
+    &resources::disk::DISK_RESOURCE,
+    &devices::trackdisk::TRACKDISK,
+    &crate::commodities::COMMODITIES,
+    &crate::intuition::INTUITION,
+    &DOS,
+    &crate::asl::ASL,
+    &crate::reqtools::REQTOOLS,
+    &crate::diskfont::DISKFONT,
+    &crate::iffparse::IFFPARSE,
+    &crate::locale::LOCALE,
+    &crate::gadtools::GADTOOLS,
+    &crate::icon::ICON,
+    &crate::workbench::WORKBENCH,
+];
 
 impl Module {
     pub fn entries(&self) -> impl Iterator<Item = &'static Entry> {

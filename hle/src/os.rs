@@ -9,7 +9,7 @@ use spellbound_media::Media;
 use crate::board::Board;
 use crate::call::stubs::StubbedCall;
 use crate::config::{Hardware, Options};
-use crate::dos::disc::Disc;
+use crate::dos::cd_file_system::Disc;
 use crate::exec::types::Library;
 use crate::locate::{LoadedModule, Location, Segments};
 use crate::prelude::*;
@@ -48,16 +48,16 @@ pub struct State {
     pub exec: exec::State,
     pub dos: dos::State,
     pub graphics: graphics::State,
-    pub drawing: crate::drawing::State,
+    pub drawing: graphics::DrawingState,
     pub intuition: crate::intuition::State,
     #[serde(default)]
     pub commodities: crate::commodities::State,
     pub resources: crate::resources::State,
     pub devices: crate::devices::State,
-    pub floppy: crate::floppy::State,
+    pub floppy: crate::devices::trackdisk::State,
     pub shell: shell::State,
     #[serde(default)]
-    pub shortfalls: crate::shortfalls::State,
+    pub shortfalls: crate::diagnosis::State,
     #[serde(default)]
     pub workbench: crate::workbench::State,
     #[serde(default)]
@@ -188,7 +188,7 @@ impl Os {
 
     /// One line for each task, which says where it runs or what it waits for. `pc` is the CPU's program counter.
     pub fn task_report(&mut self, board: &mut dyn Board, pc: u32) -> Vec<String> {
-        exec::report::tasks(&self.context(board), Ptr::at(pc & 0xFF_FFFF))
+        exec::task_report::tasks(&self.context(board), Ptr::at(pc & 0xFF_FFFF))
     }
 
     /// Whether a program has asked for something in vain, and has not yet shown that it can do without.
@@ -198,17 +198,17 @@ impl Os {
 
     /// What was asked for in vain, if that is likely to be why the run ended as it did.
     pub fn blame(&mut self, board: &mut dyn Board, ending: crate::Ending) -> Option<crate::Blame> {
-        crate::shortfalls::verdict::blame(&self.context(board), ending)
+        crate::diagnosis::verdict::blame(&self.context(board), ending)
     }
 
     /// Describes runaway recursion, if a stack shows it. Unless the guest has crashed, a small overflow does not count.
     pub fn stack_overflow(&mut self, board: &mut dyn Board, has_crashed: bool) -> Option<String> {
-        exec::overflow::describe(&mut self.context(board), has_crashed)
+        exec::stack_overflow::describe(&mut self.context(board), has_crashed)
     }
 
     /// The address to which a process returns when it has no more to do.
     pub fn process_exit(&self) -> u32 {
-        dos::spawn::ProcessExit.address().address()
+        dos::create_proc::ProcessExit.address().address()
     }
 
     /// The loaded file or ROM module that an address lies in.

@@ -249,7 +249,7 @@ impl Image {
         self.put_address(tag.name(), module.name_in_rom().0);
         self.put_address(tag.id_string(), module.id_in_rom().0);
         if module.slot == DOS.slot {
-            self.put_address(tag.init(), crate::floppy::strap::StartDos.address());
+            self.put_address(tag.init(), crate::strap::StartDos.address());
         }
         self.put(module.name_in_rom().0, format!("{}\0", module.name).as_bytes());
         let stem = module.name.split('.').next().unwrap_or_default();
@@ -286,7 +286,7 @@ pub fn image() -> Vec<u8> {
         image.put(Stub::Exception { vector }.address(), &assemble(&[Op::Trap]));
     }
     MODULES.iter().for_each(|module| image.put_module(module));
-    image.put(crate::drawing::rom_font::ADDRESS, &crate::drawing::rom_font::image());
+    image.put(crate::graphics::rom_font::ADDRESS, &crate::graphics::rom_font::image());
     // A 68000 reads its vector number from the last bytes of the ROM while it acknowledges an interrupt.
     image.put(start.index(ROM_SIZE - 16), &[0, 24, 0, 25, 0, 26, 0, 27, 0, 28, 0, 29, 0, 30, 0, 31]);
     image.0

@@ -6,7 +6,7 @@ use super::types::*;
 use crate::dos::errors::split;
 use crate::dos::types::SHARED_LOCK;
 use crate::dos::{locks, paths};
-use crate::exec::allocation::{allocate_own_vec, free_vec};
+use crate::exec::alloc_vec::{allocate_own_vec, free_vec};
 use crate::prelude::*;
 
 /// One block holds the `WBArg`s and then their names. They share one lock.

@@ -7,7 +7,7 @@ use super::types::*;
 use super::view::{self, View};
 use super::window::{self, Resources};
 use super::{Kind, Requester, hooks, input, sample};
-use crate::dos::drive;
+use crate::dos::cd_timing;
 use crate::dos::errors::{DosError, set_io_err};
 use crate::exec::{memory, ports, rom_modules};
 use crate::gadtools::GADTOOLS;
@@ -191,7 +191,7 @@ fn go_on(os: &mut Context, dialog: &mut Dialog) -> Next {
             dialog.unfiltered = (dialog.requester.kind.behaviour().scan)(os, dialog)?.into();
             dialog.unfiltered.truncate(MAX_ENTRIES);
             (dialog.listing, dialog.entries, dialog.last_click) = (Listing::Filtering, Vec::new(), None);
-            return Ok(Flow::call(drive::wait(os), AslGoOn(address)));
+            return Ok(Flow::call(cd_timing::wait(os), AslGoOn(address)));
         }
         Listing::Filtering => return filter(os, dialog),
         Listing::Current => {}
@@ -259,5 +259,5 @@ fn closed(os: &mut Context, address: Ptr) -> Result<Flow<bool>> {
         Ending::NoEntries => DosError::NoMoreEntries as i32,
     };
     set_io_err(os, error);
-    Ok(drive::answer(os, ending == Ending::Accepted))
+    Ok(cd_timing::answer(os, ending == Ending::Accepted))
 }

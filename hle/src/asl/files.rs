@@ -5,7 +5,7 @@ use super::form::{Control, Details, Entry, Event, Form, Id, Widget};
 use super::types::*;
 use super::{Behaviour, Requester, arguments, input, listing, short_text};
 use crate::dos::errors::split;
-use crate::dos::{changes, names, paths};
+use crate::dos::{file_ops, file_part, paths};
 use crate::guest::same_name;
 use crate::prelude::*;
 
@@ -131,14 +131,14 @@ fn react(os: &mut Context, dialog: &mut Dialog, event: Event) -> Result<()> {
                 dialog.ending = Some(Ending::Accepted);
             }
         }
-        (Event::Clicked { .. }, Some(entry)) => enter(dialog, &names::joined(&drawer, &entry.name)),
+        (Event::Clicked { .. }, Some(entry)) => enter(dialog, &file_part::joined(&drawer, &entry.name)),
         // Return opens a drawer that the cursor keys have selected.
         (Event::Used(_), Some(entry))
             if is_return
                 && !matches!(entry.details, Details::File { .. })
                 && (name.is_empty() || !dialog.form.is_shown(Id::Name)) =>
         {
-            enter(dialog, &names::joined(&drawer, &entry.name));
+            enter(dialog, &file_part::joined(&drawer, &entry.name));
         }
         (Event::Used(Id::Drawer | Id::Pattern) | Event::Left(Id::Drawer | Id::Pattern), _) => enter(dialog, &drawer),
         (Event::Used(Id::Name), _) => take_path(os, dialog, &drawer, &name)?,
@@ -164,7 +164,7 @@ fn mark(dialog: &mut Dialog, is_shifted: bool, is_double: bool) {
 
 /// Return in the File field, which may hold a path. A drawer is opened, and anything else is the answer.
 fn take_path(os: &mut Context, dialog: &mut Dialog, drawer: &str, name: &str) -> Result<()> {
-    let (path, file) = (names::joined(drawer, name), names::file_part(name));
+    let (path, file) = (file_part::joined(drawer, name), file_part::file_part(name));
     if !name.is_empty() && split(paths::find_directory(os, &path))?.is_ok() {
         dialog.form.set_text(Id::Name, "");
         enter(dialog, without_slash(&path));
@@ -186,7 +186,7 @@ fn without_slash(path: &str) -> &str {
 /// In save mode, a drawer that the user has typed is made if it is absent.
 fn create_drawer(os: &mut Context, drawer: &str) -> Result<()> {
     let absent = split(paths::resolve(os, drawer))?.ok().filter(|found| found.info.is_none());
-    if let Some(Err(error)) = absent.map(|found| split(changes::make_directory(os, found))).transpose()? {
+    if let Some(Err(error)) = absent.map(|found| split(file_ops::make_directory(os, found))).transpose()? {
         os.notice(format!("the file requester could not make the drawer {drawer:?}: {error}"));
     }
     Ok(())

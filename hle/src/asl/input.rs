@@ -4,7 +4,7 @@ use super::dialog::Dialog;
 use super::form::{Event, Id, Widget};
 use super::types::ASL_PRIVATE_IDCMP;
 use super::{ASL, hooks, view};
-use crate::devices::events::{IEQUALIFIER_LSHIFT, IEQUALIFIER_RSHIFT};
+use crate::devices::input_events::{IEQUALIFIER_LSHIFT, IEQUALIFIER_RSHIFT};
 use crate::exec::types::MsgPort;
 use crate::gadtools::GADTOOLS;
 use crate::intuition::gadgets::types::SGWork;

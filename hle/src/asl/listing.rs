@@ -5,10 +5,10 @@ use super::files::{ASLFR_DRAWERS_ONLY, ASLFR_FILTER_DRAWERS, ASLFR_REJECT_ICONS}
 use super::form::{Details, Entry, Id};
 use super::types::{ASL_TB, OWNER};
 use crate::dos::errors::split;
-use crate::dos::matching::{AChain, AnchorPath};
+use crate::dos::match_first::{AChain, AnchorPath};
 use crate::dos::patterns::Pattern;
 use crate::dos::types::{DLT_VOLUME, SHARED_LOCK};
-use crate::dos::{directories, dos_list, locks, names, paths};
+use crate::dos::{dos_list, examine, file_part, locks, paths};
 use crate::intuition::orders::Orders;
 use crate::prelude::*;
 
@@ -70,15 +70,15 @@ pub fn describe(os: &mut Context, orders: &mut Orders, dialog: &Dialog, entry: &
     os.set(anchor.base(), chain);
     os.set(anchor.last(), chain);
     os.set(chain.lock(), os.get(dialog.resources.drawer_lock()));
-    if let Ok((_, info)) = split(paths::find(os, &names::joined(&dialog.form.text(Id::Drawer), &entry.name)))? {
-        directories::fill(os, anchor.info(), info.key, &info);
+    if let Ok((_, info)) = split(paths::find(os, &file_part::joined(&dialog.form.text(Id::Drawer), &entry.name)))? {
+        examine::fill(os, anchor.info(), info.key, &info);
     }
     Ok(if dialog.requester.is_on(OWNER) { anchor.info().raw() } else { anchor.raw() })
 }
 
 /// The path of the drawer that holds this one. A volume's root has none.
 pub fn parent(os: &mut Context, drawer: &str) -> Result<Option<String>> {
-    let name = names::file_part(drawer);
+    let name = file_part::file_part(drawer);
     if let Some(rest) = drawer.strip_suffix(name).filter(|_| !name.is_empty()) {
         return Ok(Some(rest.strip_suffix('/').unwrap_or(rest).into()));
     }

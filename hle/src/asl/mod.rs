@@ -33,7 +33,7 @@ use crate::intuition::types::IBox;
 use crate::modules::{Module, Parts, Start, library};
 use crate::prelude::*;
 use crate::rom::Stub;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 const PARTS: Parts = &[
     crate::exec::rom_library::ENTRIES,

@@ -3,9 +3,9 @@
 use super::dialog::{self, Dialog};
 use super::form::{Control, Details, Id, Widget};
 use super::{ASL, fonts};
-use crate::drawing::font;
-use crate::drawing::metrics::Line;
-use crate::drawing::types::TextFont;
+use crate::graphics::font;
+use crate::graphics::raster_types::TextFont;
+use crate::graphics::text_extent::Line;
 use crate::intuition::boopsi::painter::inset;
 use crate::intuition::imagery;
 use crate::intuition::orders::{Orders, vectors};

@@ -6,7 +6,7 @@ use crate::intuition::orders::Orders;
 use crate::intuition::types::*;
 use crate::intuition::{INTUITION, pointer};
 use crate::prelude::*;
-use crate::support::tags::TAG_USER;
+use crate::utility::tags::TAG_USER;
 
 const WA_BUSY_POINTER: u32 = TAG_USER + 99 + 0x35;
 const END_REQUEST: i16 = -120;

@@ -1,11 +1,11 @@
 //! The structures and tags of `libraries/asl.h`. Fields past a structure's public size are ours.
 
 use crate::dos::types::FileLock;
-use crate::drawing::types::TextAttr;
 use crate::exec::types::Node;
+use crate::graphics::raster_types::TextAttr;
 use crate::guest::{Bptr, Ptr, Text, layout};
 use crate::intuition::types::IBox;
-use crate::support::tags::TAG_USER;
+use crate::utility::tags::TAG_USER;
 
 pub const ASL_TB: u32 = TAG_USER + 0x8_0000;
 

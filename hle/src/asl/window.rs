@@ -6,10 +6,10 @@ use super::sleep::{self, Sleep};
 use super::types::*;
 use super::{Kind, layout};
 use crate::dos::types::FileLock;
-use crate::drawing::font;
-use crate::drawing::types::{TextAttr, TextFont};
 use crate::exec::types::Library;
 use crate::gadtools::GADTOOLS;
+use crate::graphics::font;
+use crate::graphics::raster_types::{TextAttr, TextFont};
 use crate::guest::layout;
 use crate::intuition::boopsi::objects::tag_list;
 use crate::intuition::orders::Orders;
@@ -17,7 +17,7 @@ use crate::intuition::types::*;
 use crate::intuition::{INTUITION, imagery, read_box, write_box};
 use crate::modules::EXEC;
 use crate::prelude::*;
-use crate::support::tags::TAG_USER;
+use crate::utility::tags::TAG_USER;
 
 pub const DEFAULT_BOX: [i32; 4] = [30, 20, 318, 178];
 

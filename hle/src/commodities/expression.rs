@@ -1,9 +1,10 @@
 //! Input expressions, which say what a filter lets through.
 
 use super::parse::{self, Key};
-use crate::devices::events::*;
-use crate::devices::keymap::{self, KeyMap};
+use crate::devices::input_events::*;
 use crate::guest::layout;
+use crate::keymap;
+use crate::keymap::KeyMap;
 use crate::prelude::*;
 
 declare! {

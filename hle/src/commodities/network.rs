@@ -5,12 +5,12 @@ use std::collections::VecDeque;
 
 use super::COMMODITIES;
 use super::objects::{self, *};
-use crate::devices::events::*;
 use crate::devices::input;
-use crate::drawing::job::c_call;
+use crate::devices::input_events::*;
 use crate::exec::types::{Message, MsgPort, NT_FREEMSG};
 use crate::exec::{memory, ports, signals};
 use crate::graphics::chain;
+use crate::graphics::draw_job::c_call;
 use crate::guest::layout;
 use crate::prelude::*;
 

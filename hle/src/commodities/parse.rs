@@ -2,7 +2,7 @@
 //! is optional. A minus before a word means that it may be either way.
 
 use super::expression::*;
-use crate::devices::events::*;
+use crate::devices::input_events::*;
 
 #[derive(Clone, Copy)]
 pub struct Key {

@@ -1,9 +1,9 @@
 //! gameport.device, which looks at the controller ports once a frame.
 
-use super::events::*;
-use super::input;
-use super::ports::{Buttons, Port};
-use super::queue::{self, Locate, Stream};
+use super::controller_ports::{Buttons, Port};
+use super::input_events::*;
+use super::request_queue::{Locate, Stream};
+use super::{input, request_queue};
 use crate::exec::types::*;
 use crate::exec::{io, rom_device};
 use crate::guest::layout;
@@ -187,7 +187,7 @@ pub fn poll(os: &mut Context) -> Result<()> {
                 input::post(os, report)?;
             }
             if !is_mouse_port || os.get(os.base(&GAMEPORT).open_count()) > 0 {
-                queue::post(os, stream(port), report)?;
+                request_queue::post(os, stream(port), report)?;
             }
         }
     }
@@ -205,7 +205,7 @@ fn begin_io(os: &mut Context, request: Ptr<IOStdReq>) -> Result<()> {
     let (port, data, mut error) = (port_of(os, request), os.get(request.data()), 0);
     let Controller { kind, trigger, .. } = *controller(os, port);
     match io::accept(os, request) {
-        GPD_READEVENT => return queue::read(os, stream(port), request),
+        GPD_READEVENT => return request_queue::read(os, stream(port), request),
         GPD_ASKCTYPE => {
             os.set(data.cast(), kind);
             os.set(request.actual(), 1);
@@ -216,7 +216,7 @@ fn begin_io(os: &mut Context, request: Ptr<IOStdReq>) -> Result<()> {
             os.set(request.actual(), TRIGGER_SIZE);
         }
         GPD_SETTRIGGER => controller(os, port).trigger = Trigger::read(os, data),
-        command => error = queue::standard_command(os, stream(port), command)?,
+        command => error = request_queue::standard_command(os, stream(port), command)?,
     }
     io::complete(os, request, error)
 }
@@ -224,5 +224,5 @@ fn begin_io(os: &mut Context, request: Ptr<IOStdReq>) -> Result<()> {
 fn abort_io(os: &mut Context, request: Ptr<IOStdReq>) -> Result<i32> {
     let port = port_of(os, request);
     let was_held = controller(os, port).stream.readers.remove(request);
-    queue::aborted(os, request, was_held)
+    request_queue::aborted(os, request, was_held)
 }

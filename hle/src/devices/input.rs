@@ -1,17 +1,19 @@
 //! input.device, whose task passes key, mouse and timer events down a chain of handlers.
 
-use super::events::{self, *};
+use super::controller_ports::Port;
 use super::gameport::{self, GPCT_MOUSE, GPCT_NOCONTROLLER, Trigger};
-use super::ports::Port;
-use super::queue::{self, Queue};
-use super::{keyboard, keymap, new_interrupt};
+use super::input_events::*;
+use super::request_queue::Queue;
+use super::timer::clock;
+use super::timer::clock::MICROS;
+use super::{input_events, keyboard, new_interrupt, request_queue};
 use crate::exec::interrupts::{self, INTB_VERTB};
 use crate::exec::types::*;
 use crate::exec::{io, lists, memory, rom_device, signals, tasks};
 use crate::guest::layout;
+use crate::keymap;
 use crate::modules::{Module, device};
 use crate::prelude::*;
-use crate::resources::clock::{self, MICROS};
 
 declare! {
     functions {
@@ -202,7 +204,7 @@ fn work(os: &mut Context) -> Result<Flow<()>> {
             if reports.is_empty() {
                 return Ok(Flow::wait(WORK_TO_DO, InputSignalled()));
             }
-            events::write_chain(os, base(os).events(), &reports);
+            input_events::write_chain(os, base(os).events(), &reports);
             (base(os).events(), Ptr::NULL)
         };
         if let Some(flow) = call_handler(os, base(os).handlers().cast(), events, request)? {
@@ -276,7 +278,7 @@ fn begin_io(os: &mut Context, request: Ptr<IOStdReq>) -> Result<()> {
         command @ (CMD_RESET | CMD_FLUSH) => {
             state(os).stopped &= command == CMD_FLUSH;
             let flushed = state(os).requests.take();
-            queue::complete_all(os, flushed, IOERR_ABORTED)?;
+            request_queue::complete_all(os, flushed, IOERR_ABORTED)?;
         }
         _ => error = IOERR_NOCMD,
     }
@@ -285,5 +287,5 @@ fn begin_io(os: &mut Context, request: Ptr<IOStdReq>) -> Result<()> {
 
 fn abort_io(os: &mut Context, request: Ptr<IOStdReq>) -> Result<i32> {
     let was_held = state(os).requests.remove(request);
-    queue::aborted(os, request, was_held)
+    request_queue::aborted(os, request, was_held)
 }

@@ -1,10 +1,11 @@
 //! keyboard.device, which takes key codes from CIA-A's serial port.
 
-use super::events::*;
-use super::queue::{self, Queue, Stream};
-use super::{input, lowlevel, new_interrupt};
+use super::input_events::*;
+use super::request_queue::{Queue, Stream};
+use super::{input, new_interrupt, request_queue};
 use crate::exec::types::*;
 use crate::exec::{interrupts, io, rom_device};
+use crate::lowlevel;
 use crate::modules::{Module, device};
 use crate::prelude::*;
 use crate::resources::cia::{self, CIAA};
@@ -105,7 +106,7 @@ fn key_arrived(os: &mut Context) -> Result<Flow<()>> {
     let report = Report { class: IECLASS_RAWKEY, code: code.into(), qualifier, ..Report::default() };
     input::post(os, report)?;
     if os.get(os.base(&KEYBOARD).open_count()) > 0 {
-        queue::post(os, stream, report)?;
+        request_queue::post(os, stream, report)?;
     }
     Ok(lowlevel::keyboard_hook(os)
         .map_or(Flow::Done(()), |call| Flow::call(call.with(Reg::D0, code), KeyHookReturned())))
@@ -121,7 +122,7 @@ fn open(os: &mut Context, request: Ptr<IOStdReq>) {
 fn begin_io(os: &mut Context, request: Ptr<IOStdReq>) -> Result<()> {
     let (data, mut error) = (os.get(request.data()), 0);
     match io::accept(os, request) {
-        KBD_READEVENT => return queue::read(os, stream, request),
+        KBD_READEVENT => return request_queue::read(os, stream, request),
         KBD_READMATRIX => {
             let matrix = os.state.devices.keyboard.matrix.to_le_bytes();
             let length = matrix.len().min(os.get(request.length()) as usize);
@@ -132,12 +133,12 @@ fn begin_io(os: &mut Context, request: Ptr<IOStdReq>) -> Result<()> {
         KBD_REMRESETHANDLER => _ = os.state.devices.keyboard.reset_handlers.remove(data.cast()),
         // The keyboard resets the machine by itself, so nothing waits for the handlers.
         KBD_RESETHANDLERDONE => {}
-        command => error = queue::standard_command(os, stream, command)?,
+        command => error = request_queue::standard_command(os, stream, command)?,
     }
     io::complete(os, request, error)
 }
 
 fn abort_io(os: &mut Context, request: Ptr<IOStdReq>) -> Result<i32> {
     let was_held = stream(&mut os.state.devices).readers.remove(request);
-    queue::aborted(os, request, was_held)
+    request_queue::aborted(os, request, was_held)
 }

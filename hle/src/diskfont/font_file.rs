@@ -4,10 +4,10 @@ use spellbound_media::hunk;
 
 use super::types::*;
 use crate::context::ADDRESS_SPACE;
-use crate::drawing::font_match::{Attributes, TA_DEVICE_DPI};
-use crate::drawing::types::*;
+use crate::graphics::raster_types::*;
+use crate::graphics::weigh_ta_match::{Attributes, TA_DEVICE_DPI};
 use crate::prelude::*;
-use crate::support::tags::{TAG_DONE, TagItem};
+use crate::utility::tags::{TAG_DONE, TagItem};
 
 type Checked<T> = std::result::Result<T, &'static str>;
 

@@ -3,28 +3,27 @@
 //! A font that it loads or scales is a segment list that starts with a `DiskFontHeader`. It stays on graphics.library's
 //! list when it is closed, until memory runs low.
 
-pub mod avail;
-pub mod contents;
+pub mod avail_fonts;
+mod fallback;
+pub mod font_contents;
 pub mod font_file;
-mod open;
+mod open_disk_font;
 mod scale;
-mod stand_in;
 pub mod types;
 
 use self::types::{DiskFontBase, DiskFontHeader, TFE1_UNLOADABLE};
-use crate::dos::segments;
-use crate::drawing::font;
-use crate::drawing::types::TextFont;
-use crate::exec::reclaim::{MEM_ALL_DONE, MEM_DID_NOTHING};
+use crate::dos::load_seg;
+use crate::exec::mem_handlers::{MEM_ALL_DONE, MEM_DID_NOTHING};
 use crate::exec::types::Library;
 use crate::exec::{self, lists};
-use crate::graphics::gfx;
+use crate::graphics::raster_types::TextFont;
+use crate::graphics::{font, gfx};
 use crate::modules::{Module, Start, library};
 use crate::prelude::*;
 
 pub static DISKFONT: Module = Module {
     base_size: DiskFontBase::SIZE,
-    parts: &[&[exec::rom_library::ENTRIES, ENTRIES, avail::ENTRIES, open::ENTRIES, scale::ENTRIES]],
+    parts: &[&[exec::rom_library::ENTRIES, ENTRIES, avail_fonts::ENTRIES, open_disk_font::ENTRIES, scale::ENTRIES]],
     start: Start::Disk,
     init,
     ..library(38, "diskfont.library", 1, "")
@@ -48,7 +47,7 @@ fn publish(os: &mut Context, header: Ptr<DiskFontHeader>, tags: Ptr) -> Result<O
     let font = header.font();
     font::extend_font(os, font, tags)?;
     let Some(extension) = font::extension(os, font) else {
-        return segments::unload(os, os.get(header.segment())).map(|()| None);
+        return load_seg::unload(os, os.get(header.segment())).map(|()| None);
     };
     os.set_bits(extension.flags1(), TFE1_UNLOADABLE);
     font::add_font(os, font).map(|()| Some(font))
@@ -61,7 +60,7 @@ fn flush_fonts(os: &mut Context) -> Result<i32> {
         let is_ours = font::extension(os, font).is_some_and(|it| os.get(it.flags1()) & TFE1_UNLOADABLE != 0);
         if is_ours && os.get(font.accessors()) == 0 {
             font::rem_font(os, font)?;
-            segments::unload(os, os.get(types::header_of(font).segment()))?;
+            load_seg::unload(os, os.get(types::header_of(font).segment()))?;
             answer = MEM_ALL_DONE;
         }
     }

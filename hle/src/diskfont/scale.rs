@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::open::{describe, with_dpi_tags};
+use super::open_disk_font::{describe, with_dpi_tags};
 use super::types::*;
 use crate::context::ADDRESS_SPACE;
-use crate::dos::segments;
+use crate::dos::load_seg;
 use crate::dos::types::Segment;
-use crate::drawing::font;
-use crate::drawing::font_match::Attributes;
-use crate::drawing::types::*;
-use crate::exec::allocation::allocate_own_vec;
+use crate::exec::alloc_vec::allocate_own_vec;
+use crate::graphics::font;
+use crate::graphics::raster_types::*;
+use crate::graphics::weigh_ta_match::Attributes;
 use crate::prelude::*;
 
 type Font = Ptr<TextFont>;
@@ -149,7 +149,7 @@ pub fn scaled(os: &mut Context, source: Font, wanted: &Attributes) -> Result<Opt
     if with_dpi_tags(os, wanted.dpi.or(old.dpi), |os, tags| font::extend_font(os, font, tags))? {
         Ok(Some(header))
     } else {
-        segments::unload(os, segment.bptr()).map(|()| None)
+        load_seg::unload(os, segment.bptr()).map(|()| None)
     }
 }
 

@@ -1,8 +1,8 @@
 //! The structures and constants of diskfont.library.
 
 use crate::dos::types::Segment;
-use crate::drawing::types::{TextAttr, TextFont};
 use crate::exec::types::{Interrupt, Node};
+use crate::graphics::raster_types::{TextAttr, TextFont};
 use crate::guest::{Bptr, Ptr, layout};
 
 pub const DFH_ID: u16 = 0x0F80;

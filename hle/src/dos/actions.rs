@@ -1,12 +1,12 @@
 //! What a handler does for each type of packet.
 
-use super::changes::{self, Note};
-use super::devices::{self, file_system};
 use super::errors::{DosError, DosResult};
+use super::file_ops::Note;
 use super::files::{self, FileId};
+use super::handlers::file_system;
 use super::paths::{self, Found, Object};
 use super::types::*;
-use super::{directories, dos_list, floppies, locks, ram_drive, time, transfer, volumes};
+use super::{date_stamp, dos_list, examine, file_ops, floppy_volumes, handlers, locks, ram_drive, read_write, volumes};
 use crate::exec::types::MsgPort;
 use crate::prelude::*;
 
@@ -65,19 +65,19 @@ fn bptr<T>(raw: u32) -> Ptr<T> {
 
 /// Gives `dp_Res1`.
 pub fn perform(os: &mut Context, port: Ptr<MsgPort>, packet: Ptr<DosPacket>) -> DosResult<u32> {
-    let (port, action) = (floppies::addressed(os, port)?, os.get(packet.action()));
+    let (port, action) = (floppy_volumes::addressed(os, port)?, os.get(packet.action()));
     let arguments @ [a, b, c, _] = [0, 1, 2, 3].map(|index| os.get(packet.args().index(index)));
     Ok(match action {
-        ACTION_READ => transfer::read_buffer(os, FileId(a), Ptr::at(b), c as i32)?.raw(),
-        ACTION_WRITE => transfer::write_buffer(os, FileId(a), Ptr::at(b), c as i32)?.raw(),
-        ACTION_SEEK => transfer::seek(os, FileId(a), b as i32, c as i32)?.raw(),
-        ACTION_SET_FILE_SIZE => transfer::set_size(os, FileId(a), b as i32, c as i32)?.raw(),
+        ACTION_READ => read_write::read_buffer(os, FileId(a), Ptr::at(b), c as i32)?.raw(),
+        ACTION_WRITE => read_write::write_buffer(os, FileId(a), Ptr::at(b), c as i32)?.raw(),
+        ACTION_SEEK => read_write::seek(os, FileId(a), b as i32, c as i32)?.raw(),
+        ACTION_SET_FILE_SIZE => read_write::set_size(os, FileId(a), b as i32, c as i32)?.raw(),
         ACTION_LOCATE_OBJECT => {
             let (object, _) = named(os, port, a, b)?.existing()?;
             locks::lock(os, object, c as i32)?.raw()
         }
         ACTION_CREATE_DIR => {
-            let directory = named(os, port, a, b).and_then(|found| changes::make_directory(os, found))?;
+            let directory = named(os, port, a, b).and_then(|found| file_ops::make_directory(os, found))?;
             locks::lock(os, directory, EXCLUSIVE_LOCK)?.raw()
         }
         ACTION_COPY_DIR => locks::lock(os, locked(os, port, a)?, SHARED_LOCK)?.raw(),
@@ -87,15 +87,16 @@ pub fn perform(os: &mut Context, port: Ptr<MsgPort>, packet: Ptr<DosPacket>) -> 
         ACTION_SAME_LOCK => DosBool(locked(os, port, a)? == locked(os, port, b)?).raw(),
         ACTION_CHANGE_MODE => locks::change_mode(os, a as i32, Bits(b), c as i32)?.raw(),
         ACTION_CURRENT_VOLUME => dos_list::volume_of(os, port)?.bptr().raw(),
-        ACTION_IS_FILESYSTEM => DosBool(devices::has_files(os, port)).raw(),
+        ACTION_IS_FILESYSTEM => DosBool(handlers::has_files(os, port)).raw(),
         _ => perform_plain(os, port, action, arguments).map(|()| DosBool(true).raw())?,
     })
 }
 
 /// The actions that only succeed or fail.
 fn perform_plain(os: &mut Context, port: Ptr<MsgPort>, action: i32, [a, b, c, d]: [u32; 4]) -> DosResult<()> {
-    let annotate = |os: &mut Context, note| named(os, port, b, c).and_then(|found| changes::annotate(os, found, note));
-    let (comment, date) = (|os: &Context| os.bstr(Bptr::from_raw(d)), |os: &Context| time::read_date(os, Ptr::at(d)));
+    let annotate = |os: &mut Context, note| named(os, port, b, c).and_then(|found| file_ops::annotate(os, found, note));
+    let (comment, date) =
+        (|os: &Context| os.bstr(Bptr::from_raw(d)), |os: &Context| date_stamp::read_date(os, Ptr::at(d)));
     match action {
         // The three that open a file are numbered as the modes of `Open`.
         MODE_READWRITE | MODE_OLDFILE | MODE_NEWFILE => {
@@ -107,13 +108,13 @@ fn perform_plain(os: &mut Context, port: Ptr<MsgPort>, action: i32, [a, b, c, d]
         ACTION_FREE_LOCK => Ok(locks::unlock(os, Bptr::from_raw(a))?),
         ACTION_EXAMINE_OBJECT | ACTION_EXAMINE_NEXT | ACTION_EXAMINE_FH => {
             let object = if action == ACTION_EXAMINE_FH { files::object(os, FileId(a)) } else { locked(os, port, a) }?;
-            let examine = if action == ACTION_EXAMINE_NEXT { directories::examine_next } else { directories::examine };
-            examine(os, &object, bptr(b)).map(|()| directories::convert_to_bcpl(os, bptr(b)))
+            let examine = if action == ACTION_EXAMINE_NEXT { examine::examine_next } else { examine::examine };
+            examine(os, &object, bptr(b)).map(|()| examine::convert_to_bcpl(os, bptr(b)))
         }
-        ACTION_DELETE_OBJECT => named(os, port, a, b).and_then(|found| changes::delete(os, found)),
+        ACTION_DELETE_OBJECT => named(os, port, a, b).and_then(|found| file_ops::delete(os, found)),
         ACTION_RENAME_OBJECT => {
             let (from, to) = (named(os, port, a, b)?, named(os, port, c, d)?);
-            changes::rename(os, from, to, &os.bstr(Bptr::from_raw(d)))
+            file_ops::rename(os, from, to, &os.bstr(Bptr::from_raw(d)))
         }
         ACTION_SET_PROTECT => annotate(os, Note::Protection(d)),
         ACTION_SET_OWNER => annotate(os, Note::Owner(d)),
@@ -125,10 +126,10 @@ fn perform_plain(os: &mut Context, port: Ptr<MsgPort>, action: i32, [a, b, c, d]
         ACTION_FORMAT => volumes::format(os, port, &os.bstr(Bptr::from_raw(a)), b),
         ACTION_FLUSH | ACTION_INHIBIT | ACTION_MORE_CACHE => {
             if action == ACTION_FLUSH {
-                super::unfinished::accept(os, port);
+                super::partial_writes::accept(os, port);
             }
             ram_drive::save_changed(os);
-            floppies::relist(os, port)?;
+            floppy_volumes::relist(os, port)?;
             file_system(os, port).map(drop)
         }
         _ => Err(DosError::ActionNotKnown.into()),

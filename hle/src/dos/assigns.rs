@@ -4,11 +4,12 @@ use super::dos_list::{self, chain};
 use super::errors::{DosError, DosResult, allocate, done, store};
 use super::paths::{self, Object};
 use super::types::*;
-use super::{boot, changes, locks};
-use crate::exec::allocation::free_vec;
+use super::{boot, file_ops, locks};
+use crate::diagnosis;
+use crate::diagnosis::Shortfall;
+use crate::exec::alloc_vec::free_vec;
 use crate::guest::same_name;
 use crate::prelude::*;
-use crate::shortfalls::{self, Shortfall};
 
 type Lock = Bptr<FileLock>;
 
@@ -141,7 +142,7 @@ pub fn directories(os: &mut Context, entry: Ptr<DosList>, depth: u32) -> DosResu
     let path = os.text(os.get(entry.assign_name()));
     let found = paths::resolve_nested(os, &path, depth + 1)?;
     let directory = match found.info {
-        None if boot::is_made_on_demand(&path) => changes::make_directory(os, found)?,
+        None if boot::is_made_on_demand(&path) => file_ops::make_directory(os, found)?,
         _ => found.existing()?.0,
     };
     if kind == DLT_LATE {
@@ -158,10 +159,10 @@ pub fn directories(os: &mut Context, entry: Ptr<DosList>, depth: u32) -> DosResu
 /// Where Kickstart would put up a requester, tells the user once how to supply the volume.
 pub fn report_missing_volume(os: &mut Context, error: DosError) {
     let Some(name) = os.state.dos.missing_volume.take_if(|_| error == DosError::DeviceNotMounted) else { return };
-    if super::floppies::disk_named(os, &name).is_some() {
+    if super::floppy_volumes::disk_named(os, &name).is_some() {
         return;
     }
-    shortfalls::note(os, Shortfall::Volume(name.clone()));
+    diagnosis::note(os, Shortfall::Volume(name.clone()));
     let reported = &mut os.state.dos.reported_volumes;
     if reported.len() < MOST_REPORTS && reported.insert(name.to_lowercase()) {
         os.notice(format!("there is no volume {name}:; {}", advice(&name)));

@@ -9,7 +9,10 @@
 //! ```
 
 use super::types::{DosLibrary, MODE_NEWFILE, MODE_OLDFILE, Process, SHARED_LOCK};
-use super::{changes, command, con, errors, files, locks, process, segments, spawn, text, time, transfer, volumes};
+use super::{
+    buffered_io, con, create_proc, date_stamp, errors, file_ops, files, load_seg, locks, process, read_write,
+    run_command, volumes,
+};
 use crate::call::caller;
 use crate::exec::memory;
 use crate::modules::DOS;
@@ -54,39 +57,39 @@ fn equivalent(offset: i32) -> Option<(i16, Arguments)> {
     Some(match offset {
         -0x6C => (system::Execute, Same),
         -0x68 => (files::IsInteractive, Same),
-        -0x64 => (time::DateStamp, Same),
-        -0x60 => (changes::SetProtection, Same),
-        -0x5C => (changes::SetComment, Same),
+        -0x64 => (date_stamp::DateStamp, Same),
+        -0x60 => (file_ops::SetProtection, Same),
+        -0x5C => (file_ops::SetComment, Same),
         -0x58 => (volumes::DeviceProc, Same),
-        -0x4C => (segments::LoadSeg, Same),
-        -0x48 => (spawn::CreateProc, Same),
+        -0x4C => (load_seg::LoadSeg, Same),
+        -0x48 => (create_proc::CreateProc, Same),
         -0x44 => (errors::IoErr, Same),
         -0x40 => (locks::CurrentDir, Same),
-        -0x3C => (changes::CreateDir, Same),
+        -0x3C => (file_ops::CreateDir, Same),
         -0x2C => (locks::Lock, Same),
-        -0x28 => (changes::Rename, Same),
-        -0x24 => (changes::DeleteFile, Same),
-        -0x20 => (transfer::Seek, Same),
-        -0x18 => (transfer::Write, Same),
-        -0x0C => (transfer::Read, Same),
+        -0x28 => (file_ops::Rename, Same),
+        -0x24 => (file_ops::DeleteFile, Same),
+        -0x20 => (read_write::Seek, Same),
+        -0x18 => (read_write::Write, Same),
+        -0x0C => (read_write::Read, Same),
         -0x04 => (files::Open, Same),
-        0x08 => (command::Exit, Same), // stop
+        0x08 => (run_command::Exit, Same), // stop
         0x8C => (locks::ParentDir, Same),
-        0xBC => (time::Delay, Same),
-        0xD8 => (text::FGetC, Input),              // rdch
-        0xE0 => (text::FPutC, Character(None)),    // wrch
-        0xEC => (files::Open, Name(MODE_OLDFILE)), // findinput
-        0xF0 => (files::Open, Name(MODE_NEWFILE)), // findoutput
+        0xBC => (date_stamp::Delay, Same),
+        0xD8 => (buffered_io::FGetC, Input),           // rdch
+        0xE0 => (buffered_io::FPutC, Character(None)), // wrch
+        0xEC => (files::Open, Name(MODE_OLDFILE)),     // findinput
+        0xF0 => (files::Open, Name(MODE_NEWFILE)),     // findoutput
         0xF4 => (process::SelectInput, Same),
         0xF8 => (process::SelectOutput, Same),
         0x104 => (process::Input, Same),
         0x108 => (process::Output, Same),
-        0x110 => (text::FPutC, Character(Some(b'\n'))), // newline
-        0x124 => (text::PutStr, Name(0)),               // writes
-        0x144 => (segments::LoadSeg, Name(0)),
-        0x148 => (segments::UnLoadSeg, Same),
+        0x110 => (buffered_io::FPutC, Character(Some(b'\n'))), // newline
+        0x124 => (buffered_io::PutStr, Name(0)),               // writes
+        0x144 => (load_seg::LoadSeg, Name(0)),
+        0x148 => (load_seg::UnLoadSeg, Same),
         0x15C => (con::reading::WaitForChar, Same),
-        0x168 => (changes::DeleteFile, Name(0)), // deleteobj
+        0x168 => (file_ops::DeleteFile, Name(0)), // deleteobj
         0x174 => (files::Close, Same),
         0x1B0 => (locks::Lock, Name(SHARED_LOCK)), // locateobj
         0x1B4 => (locks::UnLock, Same),

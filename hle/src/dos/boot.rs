@@ -2,18 +2,17 @@
 
 use spellbound_media::Start;
 
-use super::devices::{self, Handler};
 use super::errors::{DosError, DosResult, split};
+use super::handlers::Handler;
 use super::paths::{self, Object};
-use super::ram::RamDisk;
+use super::ram_handler::RamDisk;
 use super::types::*;
-use super::{assigns, cli, dos_list, floppies};
+use super::{assigns, cli, dos_list, floppy_volumes, handlers};
 use crate::exec::types::{Library, MsgPort};
 use crate::exec::{lists, memory, semaphores};
-use crate::floppy::strap;
 use crate::modules::DOS;
 use crate::prelude::*;
-use crate::shell;
+use crate::{shell, strap};
 
 /// Each stands for the directory of its name on the boot volume, or for the root if there is none.
 const STANDARD_ASSIGNS: [&str; 6] = ["C", "S", "L", "LIBS", "DEVS", "FONTS"];
@@ -59,21 +58,21 @@ fn start(os: &mut Context, base: Ptr<DosLibrary>) -> DosResult<()> {
 
 /// Programs take these from the base in place of opening them.
 fn link_bases(os: &mut Context, base: Ptr<DosLibrary>) -> Result<()> {
-    let request = crate::resources::timer::own_request(os)?;
+    let request = crate::devices::timer::own_request(os)?;
     os.set(base.time_req(), request);
-    os.set(base.utility_base(), os.base(&crate::support::utility::UTILITY));
+    os.set(base.utility_base(), os.base(&crate::utility::UTILITY));
     os.set(base.intuition_base(), os.base(&crate::intuition::INTUITION));
     super::bcpl::global_vector(os).map(drop)
 }
 
 /// That of `DF0:` if the media is a floppy disk, and otherwise that of `CD0:`.
 fn mount_boot_volume(os: &mut Context) -> DosResult<Ptr<MsgPort>> {
-    floppies::mount(os)?;
+    floppy_volumes::mount(os)?;
     if os.media.floppy().is_none() {
         crate::devices::cd::buffers::reserve_for_file_system(os)?;
         return mount(os, Handler::Disc, &["CD0"]);
     }
-    let port = floppies::in_drive(os, 0).unwrap_or_default();
+    let port = floppy_volumes::in_drive(os, 0).unwrap_or_default();
     match split(Object::root(port).info(os))? {
         Ok(_) => Ok(port),
         Err(error) => {
@@ -113,7 +112,7 @@ pub fn mount_and_start(os: &mut Context) -> DosResult<()> {
 }
 
 fn mount(os: &mut Context, handler: Handler, names: &[&str]) -> DosResult<Ptr<MsgPort>> {
-    let port = devices::start(os, handler, names[0])?;
+    let port = handlers::start(os, handler, names[0])?;
     names.iter().try_for_each(|name| dos_list::add_new(os, DLT_DEVICE, name, port).map(drop))?;
     Ok(port)
 }

@@ -5,7 +5,7 @@ use super::dos_list::chain;
 use super::errors::{DOSTRUE, DosError, DosResult, allocate};
 use super::types::*;
 use super::{locks, process};
-use crate::exec::allocation::free_vec;
+use crate::exec::alloc_vec::free_vec;
 use crate::prelude::*;
 
 declare! {

@@ -1,10 +1,10 @@
 //! The list of devices, volumes and assigns.
 
 use super::boot::dos_info;
-use super::devices::Handler;
 use super::errors::{DosError, DosResult, allocate, done};
+use super::handlers::Handler;
 use super::types::*;
-use crate::exec::allocation::free_vec;
+use crate::exec::alloc_vec::free_vec;
 use crate::exec::semaphores::{
     AttemptSemaphore, AttemptSemaphoreShared, ObtainSemaphore, ObtainSemaphoreShared, ReleaseSemaphore,
 };

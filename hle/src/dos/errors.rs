@@ -1,9 +1,9 @@
 //! `IoErr`, and how a handler fails with one.
 
 use super::process::this_process;
-use super::{assigns, drive, messages, requesters};
+use super::{assigns, cd_timing, error_report, print_fault};
 use crate::call::Outcome;
-use crate::exec::allocation::allocate_own_vec;
+use crate::exec::alloc_vec::allocate_own_vec;
 use crate::prelude::*;
 
 declare! {
@@ -55,7 +55,7 @@ pub enum DosError {
 
 impl std::fmt::Display for DosError {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(&messages::describe(*self as i32))
+        f.write_str(&print_fault::describe(*self as i32))
     }
 }
 
@@ -125,17 +125,17 @@ impl<R: Fallible + Value> Outcome<R> for DosResult<R> {
 impl<R: Fallible + Value> Outcome<R> for DosResult<Flow<R>> {
     fn into_flow(self, os: &mut Context) -> Result<Flow<R>> {
         Ok(match split(self)? {
-            Ok(Flow::Done(result)) => drive::answer(os, result),
+            Ok(Flow::Done(result)) => cd_timing::answer(os, result),
             Ok(flow) => flow,
             Err(error) => {
                 set_io_err(os, error as i32);
                 if error == DosError::DeviceNotMounted
-                    && let Some(flow) = requesters::ask_for_volume(os, R::FAILED)?
+                    && let Some(flow) = error_report::ask_for_volume(os, R::FAILED)?
                 {
                     return Ok(flow);
                 }
                 assigns::report_missing_volume(os, error);
-                drive::answer(os, R::FAILED)
+                cd_timing::answer(os, R::FAILED)
             }
         })
     }

@@ -4,7 +4,7 @@ use super::errors::{DOSTRUE, DosError, DosResult};
 use super::file_system::Info;
 use super::patterns::Pattern;
 use super::types::FileLock;
-use super::{directories, locks};
+use super::{examine, locks};
 use crate::guest::layout;
 use crate::prelude::*;
 
@@ -72,7 +72,7 @@ fn fill(
     let mut key = os.get(control.last_key());
     loop {
         let info;
-        (key, info) = directories::next(os, &directory, key)?;
+        (key, info) = examine::next(os, &directory, key)?;
         if pattern.as_ref().map_or(Ok(true), |pattern| pattern.matches(&info.name))? {
             let bytes = describe(entry, fixed, &info, kind >= ED_COMMENT);
             let size = bytes.len() as u32;
@@ -100,7 +100,7 @@ fn fill(
 fn describe(entry: Data, fixed: u32, info: &Info, with_comment: bool) -> Vec<u8> {
     let (name, notes) = (entry.after::<u8>(fixed), &info.notes);
     let (comment, date, kind) =
-        (name.index(info.name.chars().count() as u32 + 1), notes.date, directories::entry_type(info));
+        (name.index(info.name.chars().count() as u32 + 1), notes.date, examine::entry_type(info));
     let fields = [
         0,
         name.raw(),

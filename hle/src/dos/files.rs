@@ -1,12 +1,12 @@
 //! Opening and closing files, the console and `NIL:`.
 
-use super::devices::Handler;
 use super::errors::{DOSTRUE, DosError, DosResult, set_io_err, split};
+use super::handlers::Handler;
 use super::locks::{self, Held};
 use super::paths::{self, Found, Object};
 use super::types::*;
-use super::{changes, con, objects, ram_memory, records, time, unfinished};
-use crate::exec::allocation::free_vec;
+use super::{con, date_stamp, dos_objects, file_ops, partial_writes, ram_memory, record_locks};
+use crate::exec::alloc_vec::free_vec;
 use crate::exec::types::MsgPort;
 use crate::prelude::*;
 
@@ -56,7 +56,7 @@ pub enum Stream {
         changed: bool,
         /// What a save shows in its place while it is half written.
         #[serde(default)]
-        original: Option<unfinished::Original>,
+        original: Option<partial_writes::Original>,
     },
 }
 
@@ -133,8 +133,8 @@ pub fn open_stream(
         (MODE_NEWFILE | MODE_READWRITE, _) => true,
         _ => return Err(DosError::ActionNotKnown.into()),
     };
-    let (held, date) = (locks::claim(os, object, mode == MODE_NEWFILE)?, time::now(os));
-    let original = if create && info.is_some() { unfinished::capture(os, &held.object) } else { None };
+    let (held, date) = (locks::claim(os, object, mode == MODE_NEWFILE)?, date_stamp::now(os));
+    let original = if create && info.is_some() { partial_writes::capture(os, &held.object) } else { None };
     if create {
         ram_memory::change(os, held.object.port, |files| files.create(&held.object.path, false, date))?;
     }
@@ -142,7 +142,7 @@ pub fn open_stream(
 }
 
 pub fn new_handle(os: &mut Context, stream: Stream) -> DosResult<File> {
-    let handle = objects::file_handle(os)?;
+    let handle = dos_objects::file_handle(os)?;
     attach(os, handle.bptr(), stream).inspect_err(|_| drop(free_vec(os, handle)))?;
     Ok(handle.bptr())
 }
@@ -184,7 +184,7 @@ pub fn attach_lock(os: &mut Context, file: File, lock: Bptr<FileLock>) -> DosRes
 }
 
 fn open_from_lock(os: &mut Context, lock: Bptr<FileLock>) -> DosResult<File> {
-    let handle = objects::file_handle(os)?;
+    let handle = dos_objects::file_handle(os)?;
     attach_lock(os, handle.bptr(), lock).inspect_err(|_| drop(free_vec(os, handle)))?;
     Ok(handle.bptr())
 }
@@ -205,10 +205,10 @@ pub fn release(os: &mut Context, file: File) -> Result<()> {
 
 pub fn end(os: &mut Context, file: FileId) -> DosResult<()> {
     let closed = os.state.dos.files.remove(&file).ok_or(DosError::InvalidLock)?;
-    records::release_all(os, file);
+    record_locks::release_all(os, file);
     con::closed(os, &closed.stream)?;
     if let Stream::File { held, changed: true, .. } = closed.stream {
-        changes::announce(os, &held.object)?;
+        file_ops::announce(os, &held.object)?;
     }
     Ok(())
 }

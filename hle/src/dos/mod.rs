@@ -1,56 +1,56 @@
 //! dos.library.
 
 pub mod actions;
-pub mod arguments;
 mod aros;
 pub mod assigns;
 pub mod bcpl;
 pub mod boot;
-pub mod changes;
+pub mod buffered_io;
+pub mod cd_file_system;
+pub mod cd_timing;
 pub mod cli;
-pub mod command;
 pub mod con;
-pub mod dates;
-pub mod devices;
-pub mod directories;
-pub mod disc;
+pub mod create_proc;
+pub mod date_stamp;
+pub mod date_to_str;
 pub mod dos_list;
-pub mod drive;
+pub mod dos_objects;
+pub mod error_report;
 pub mod errors;
 pub mod ex_all;
+pub mod examine;
+pub mod file_ops;
+pub mod file_part;
 pub mod file_system;
 pub mod files;
-pub mod floppies;
-mod floppy_files;
-pub mod internal_load;
+mod floppy_file_system;
+pub mod floppy_volumes;
+pub mod handlers;
+pub mod internal_load_seg;
+pub mod load_seg;
 pub mod locks;
-pub mod matching;
-pub mod messages;
-pub mod names;
+pub mod match_first;
 pub mod notify;
-pub mod objects;
 pub mod overlays;
 pub mod packets;
+pub mod partial_writes;
 pub mod paths;
 pub mod patterns;
+pub mod print_fault;
 pub mod process;
-pub mod ram;
 pub mod ram_drive;
+pub mod ram_handler;
 pub mod ram_memory;
 pub mod read_args;
-pub mod records;
-pub mod requesters;
-pub mod residents;
-pub mod segments;
-pub mod spawn;
-pub mod text;
-pub mod time;
-pub mod transfer;
+pub mod read_write;
+pub mod record_locks;
+pub mod resident_segments;
+pub mod run_command;
+pub mod template;
 pub mod types;
-pub mod unfinished;
 pub mod variables;
+pub mod vfwritef;
 pub mod volumes;
-pub mod writef;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -62,48 +62,48 @@ use crate::guest::{Bptr, Ptr};
 
 pub const PARTS: &[&[Entry]] = &[
     crate::exec::rom_library::ENTRIES,
-    crate::floppy::strap::ENTRIES,
+    crate::strap::ENTRIES,
     crate::shell::interactive::ENTRIES,
     crate::shell::run::ENTRIES,
     crate::shell::system::ENTRIES,
     crate::workbench::launch::ENTRIES,
     assigns::ENTRIES,
     bcpl::ENTRIES,
-    changes::ENTRIES,
+    file_ops::ENTRIES,
     cli::ENTRIES,
-    command::ENTRIES,
+    run_command::ENTRIES,
     con::reading::ENTRIES,
     con::task::ENTRIES,
     con::waiting::ENTRIES,
-    dates::ENTRIES,
-    directories::ENTRIES,
+    date_to_str::ENTRIES,
+    examine::ENTRIES,
     dos_list::ENTRIES,
-    drive::ENTRIES,
+    cd_timing::ENTRIES,
     errors::ENTRIES,
     ex_all::ENTRIES,
     files::ENTRIES,
-    internal_load::ENTRIES,
+    internal_load_seg::ENTRIES,
     locks::ENTRIES,
-    matching::ENTRIES,
-    messages::ENTRIES,
-    names::ENTRIES,
+    match_first::ENTRIES,
+    print_fault::ENTRIES,
+    file_part::ENTRIES,
     notify::ENTRIES,
-    objects::ENTRIES,
+    dos_objects::ENTRIES,
     packets::ENTRIES,
     patterns::ENTRIES,
     process::ENTRIES,
     read_args::ENTRIES,
-    records::ENTRIES,
-    requesters::ENTRIES,
-    residents::ENTRIES,
-    segments::ENTRIES,
-    spawn::ENTRIES,
-    text::ENTRIES,
-    time::ENTRIES,
-    transfer::ENTRIES,
+    record_locks::ENTRIES,
+    error_report::ENTRIES,
+    resident_segments::ENTRIES,
+    load_seg::ENTRIES,
+    create_proc::ENTRIES,
+    buffered_io::ENTRIES,
+    date_stamp::ENTRIES,
+    read_write::ENTRIES,
     variables::ENTRIES,
     volumes::ENTRIES,
-    writef::ENTRIES,
+    vfwritef::ENTRIES,
 ];
 
 /// What dos.library and its handlers keep outside guest memory.
@@ -112,13 +112,13 @@ pub struct State {
     /// The first hunk of each loaded program that was built for AROS.
     pub aros_programs: std::collections::BTreeSet<u32>,
     /// By the port that programs know each handler by.
-    pub handlers: BTreeMap<Ptr<MsgPort>, devices::Handler>,
+    pub handlers: BTreeMap<Ptr<MsgPort>, handlers::Handler>,
     pub boot_handler: Ptr<MsgPort>,
     /// That of the boot shell.
     pub console: Ptr<MsgPort>,
     #[serde(default)]
     pub con: con::State,
-    pub drive: drive::Drive,
+    pub drive: cd_timing::Drive,
     /// Why `LoadSeg` last refused a damaged file, in case the command fails for want of it.
     pub damaged_file: Option<String>,
     /// The name that was last looked for in vain, and those that the user has been told of.
@@ -130,10 +130,10 @@ pub struct State {
     pub locks: BTreeMap<Bptr<types::FileLock>, locks::Held>,
     pub files: BTreeMap<files::FileId, files::OpenFile>,
     pub files_opened: u32,
-    pub records: Vec<records::Record>,
+    pub records: Vec<record_locks::Record>,
     pub watches: Vec<notify::Watch>,
-    pub searches: BTreeMap<Ptr<matching::AnchorPath>, matching::Search>,
+    pub searches: BTreeMap<Ptr<match_first::AnchorPath>, match_first::Search>,
     pub overlays: BTreeMap<Bptr<types::Segment>, overlays::Overlaid>,
     /// What each running `InternalLoadSeg` has, by its caller's stack pointer.
-    pub loads: BTreeMap<Ptr, internal_load::Load>,
+    pub loads: BTreeMap<Ptr, internal_load_seg::Load>,
 }

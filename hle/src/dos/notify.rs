@@ -2,7 +2,7 @@
 
 use super::errors::{DOSTRUE, DosResult, allocate, split};
 use super::paths::{self, Object};
-use crate::exec::allocation::free_vec;
+use crate::exec::alloc_vec::free_vec;
 use crate::exec::types::{Message, MsgPort, Task};
 use crate::exec::{lists, ports, signals};
 use crate::guest::{layout, same_name};

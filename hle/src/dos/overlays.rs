@@ -8,9 +8,9 @@ use spellbound_media::hunk::{self, Overlay};
 use super::errors::{DosError, DosResult, allocate, store};
 use super::files::{self, File};
 use super::types::{OFFSET_BEGINNING, OFFSET_CURRENT, Segment};
-use super::{segments, transfer};
+use super::{load_seg, read_write};
 use crate::context::ADDRESS_SPACE;
-use crate::exec::allocation::free_vec;
+use crate::exec::alloc_vec::free_vec;
 use crate::guest::layout;
 use crate::prelude::*;
 
@@ -37,7 +37,7 @@ pub struct Overlaid {
 
 pub fn set_up(os: &mut Context, root: &[Ptr<Segment>], overlay: &Overlay, file: File) -> DosResult<()> {
     // A cruncher's root goes on reading from where the loader stopped.
-    transfer::seek(os, files::id(os, file), overlay.end as i32, OFFSET_BEGINNING)?;
+    read_write::seek(os, files::id(os, file), overlay.end as i32, OFFSET_BEGINNING)?;
     let size = overlay.table_size.min(MOST_HUNKS).max(root.len() as u32);
     let hunk_table = allocate::<Bptr<Segment>>(os, 4 * (size + 1))?.bptr();
     let table: Vec<_> = overlay.table.iter().copied().flat_map(u32::to_be_bytes).collect();
@@ -63,14 +63,14 @@ pub fn earlier(os: &Context, table: HunkTable, first: u32) -> Vec<u32> {
 pub fn load_node(os: &mut Context, table: HunkTable, file: File) -> DosResult<Bptr<Segment>> {
     let id = files::id(os, file);
     let (object, position) = files::place(os, id)?.ok_or(DosError::ObjectWrongType)?;
-    let rest = super::devices::file_system(os, object.port)?.read(&object.path, position, ADDRESS_SPACE)?;
+    let rest = super::handlers::file_system(os, object.port)?.read(&object.path, position, ADDRESS_SPACE)?;
     let node = hunk::parse_node(&object.place(os)?, &rest)
-        .map_err(|cause| segments::refuse(os, DosError::BadHunk, cause.to_string()))?;
-    super::drive::read_file(os, &object, position, node.length)?;
-    transfer::seek(os, id, node.length as i32, OFFSET_CURRENT)?;
-    let loaded = segments::allocate(os, &node.file)?;
-    let name = format!("{}@{position:#x}", super::names::file_part(&object.path));
-    segments::install(os, &node.file, &loaded, &earlier(os, table, node.first), &name);
+        .map_err(|cause| load_seg::refuse(os, DosError::BadHunk, cause.to_string()))?;
+    super::cd_timing::read_file(os, &object, position, node.length)?;
+    read_write::seek(os, id, node.length as i32, OFFSET_CURRENT)?;
+    let loaded = load_seg::allocate(os, &node.file)?;
+    let name = format!("{}@{position:#x}", super::file_part::file_part(&object.path));
+    load_seg::install(os, &node.file, &loaded, &earlier(os, table, node.first), &name);
     record(os, table, node.first, &loaded);
     Ok(loaded[0].bptr())
 }

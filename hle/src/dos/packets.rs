@@ -4,7 +4,7 @@
 
 use super::errors::{DosError, DosResult, set_io_err, split};
 use super::types::{DosPacket, Process, StandardPacket};
-use super::{actions, con, drive, notify, process, spawn};
+use super::{actions, cd_timing, con, create_proc, notify, process};
 use crate::exec::ports::{self, WaitPort};
 use crate::exec::types::{Message, MsgPort, NT_REPLYMSG, NT_TASK, PA_SIGNAL, SIGF_SINGLE};
 use crate::modules::DOS;
@@ -45,9 +45,9 @@ const WORKSPACE: u32 = StandardPacket::SIZE + MsgPort::SIZE.next_multiple_of(4);
 
 /// It is laid out as a process, but does not count as one: the run is over when only handlers are left.
 pub fn start_task(os: &mut Context, name: &str) -> DosResult<Port> {
-    let task = spawn::create(os, name, HANDLER_PRIORITY, HANDLER_STACK)?;
+    let task = create_proc::create(os, name, HANDLER_PRIORITY, HANDLER_STACK)?;
     os.set(task.task().node().kind(), NT_TASK);
-    spawn::launch(os, task, ServePackets.address())?;
+    create_proc::launch(os, task, ServePackets.address())?;
     Ok(task.port())
 }
 
@@ -80,7 +80,7 @@ fn serve_next(os: &mut Context) -> Result<Flow<()>> {
     };
     os.set(packet.res1(), res1);
     os.set(packet.res2(), res2);
-    Ok(Flow::call(drive::wait(os), PacketServed(packet)))
+    Ok(Flow::call(cd_timing::wait(os), PacketServed(packet)))
 }
 
 fn packet_served(os: &mut Context, packet: Packet) -> Result<Flow<()>> {

@@ -3,10 +3,10 @@
 //! `NAME:` starts at a device, volume or assign, and a bare `:` at the root of the current volume. Each `/` that does
 //! not follow a name steps up to the parent.
 
-use super::devices::{self, file_system};
 use super::errors::{DosError, DosResult, Failure, split};
 use super::file_system::{Info, join, split_path};
-use super::{assigns, dos_list, drive, floppies, locks, process};
+use super::handlers::file_system;
+use super::{assigns, cd_timing, dos_list, floppy_volumes, handlers, locks, process};
 use crate::exec::types::MsgPort;
 use crate::guest::same_name;
 use crate::prelude::*;
@@ -69,7 +69,7 @@ impl Object {
     /// The entry of a directory that follows the one with `key`, and its own key.
     pub fn next_entry(&self, os: &mut Context, key: u32) -> DosResult<Option<(u32, Info)>> {
         os.charge(LOOKUP_CLOCKS);
-        drive::read_directory(os, self)?;
+        cd_timing::read_directory(os, self)?;
         file_system(os, self.port)?.next_entry(&self.path, key)
     }
 
@@ -85,7 +85,7 @@ impl Object {
 
     pub fn read(&self, os: &mut Context, offset: u32, length: u32) -> DosResult<Vec<u8>> {
         let bytes = file_system(os, self.port)?.read(&self.path, offset, length)?;
-        drive::read_file(os, self, offset, bytes.len())?;
+        cd_timing::read_file(os, self, offset, bytes.len())?;
         Ok(bytes)
     }
 }
@@ -104,16 +104,16 @@ pub fn starts(os: &mut Context, path: &str, depth: u32) -> DosResult<Vec<Object>
         }
         Some(_) if depth > DEEPEST_ASSIGN => return Err(DosError::TooManyLevels.into()),
         Some((device, _)) => {
-            floppies::supply(os, device)?;
+            floppy_volumes::supply(os, device)?;
             let entry = dos_list::find(os, device)?;
             // A floppy disk that is out of its drive stays on the list while there are locks on it.
-            match entry.filter(|&entry| floppies::is_here(os, entry)) {
-                Some(_) => crate::shortfalls::found(os, device),
+            match entry.filter(|&entry| floppy_volumes::is_here(os, entry)) {
+                Some(_) => crate::diagnosis::found(os, device),
                 None => os.state.dos.missing_volume = Some(device.into()),
             }
             match entry.ok_or(DosError::DeviceNotMounted)? {
                 entry if dos_list::is_assign(os, entry) => return assigns::directories(os, entry, depth),
-                entry => Object::root(devices::port_of(os, entry)?),
+                entry => Object::root(handlers::port_of(os, entry)?),
             }
         }
     };
@@ -138,7 +138,7 @@ pub fn walk(os: &mut Context, mut object: Object, path: &str) -> DosResult<Found
             object = object.parent().ok_or(DosError::ObjectNotFound)?;
             info = Some(object.info(os)?);
         } else if is_directory {
-            drive::read_directory(os, &object)?;
+            cd_timing::read_directory(os, &object)?;
             info = file_system(os, object.port)?.lookup(&object.path, name)?;
             object = object.child(info.as_ref().map_or(name, |info| &info.name));
         } else {

@@ -8,12 +8,12 @@
 
 use spellbound_media::DateStamp;
 
-use super::devices::Handler;
 use super::errors::{DosError, DosResult};
 use super::file_system::Notes;
-use super::ram::{Node, RamDisk};
+use super::handlers::Handler;
+use super::ram_handler::{Node, RamDisk};
 use super::types::{DosEnvec, ID_DOS_DISK};
-use super::{State, unfinished};
+use super::{State, partial_writes};
 use crate::context::ADDRESS_SPACE;
 use crate::exec::types::MsgPort;
 use crate::prelude::*;
@@ -42,7 +42,7 @@ pub fn open(os: &mut Context, unit: u32, geometry: Ptr<DosEnvec>) -> DosResult<R
             saves::damaged(&saves::path_of(os.options, &save_name(unit)), "it does not hold a volume")
         })?;
     }
-    crate::resources::ramdrive::reserve(os, unit, geometry)?;
+    crate::devices::ramdrive::reserve(os, unit, geometry)?;
     Ok(disk)
 }
 
@@ -107,7 +107,7 @@ fn sections(dos: &State, port: Ptr<MsgPort>, disk: &RamDisk, now: Option<u64>) -
     };
     let nodes = disk.nodes.iter().map(|(path, node)| section(path, node.is_directory, &node.notes, &node.data));
     let mut sections: Sections = nodes.collect();
-    let originals = now.into_iter().flat_map(|now| unfinished::on(dos, port, now));
+    let originals = now.into_iter().flat_map(|now| partial_writes::on(dos, port, now));
     let originals = originals.filter(|(_, path, _)| disk.nodes.contains_key(*path));
     sections.extend(originals.map(|(_, path, original)| section(path, false, &original.notes, &original.data)));
     sections.extend([("name".into(), latin1::encode(&disk.name)), ("type".into(), disk.dos_type.to_be_bytes().into())]);

@@ -1,9 +1,9 @@
 //! What `RAM:` costs. Its files are kept outside guest memory, but it holds as much of that memory as they would take.
 
-use super::devices::{Handler, file_system};
 use super::errors::{DosError, DosResult, Failure};
 use super::file_system::FileSystem;
-use super::ram::RamDisk;
+use super::handlers::{Handler, file_system};
+use super::ram_handler::RamDisk;
 use crate::exec::memory;
 use crate::exec::types::{MEMF_REVERSE, MsgPort};
 use crate::prelude::*;

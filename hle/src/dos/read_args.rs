@@ -1,13 +1,13 @@
 //! Reading a program's arguments.
 
-use super::arguments::{self, Arguments, Item};
+use super::buffered_io::LONGEST_LINE;
 use super::con::reading::{self, Want};
 use super::dos_list::chain;
 use super::errors::{DosError, DosResult, allocate, set_io_err};
 use super::process::input;
-use super::text::{self, LONGEST_LINE};
-use super::{con, files};
-use crate::exec::allocation::free_vec;
+use super::template::{Arguments, Item};
+use super::{buffered_io, con, files, template};
+use crate::exec::alloc_vec::free_vec;
 use crate::guest::layout;
 use crate::prelude::*;
 
@@ -52,7 +52,7 @@ const RDAF_NOPROMPT: u32 = 1 << 2;
 /// Takes a line from the source's string, or from the input if it has none.
 fn next_line(os: &mut Context, source: Ptr<RdArgs>) -> DosResult<String> {
     if source.is_null() || os.get(source.source()).is_null() {
-        return Ok(latin1::decode(&text::read_line(os, input(os), LONGEST_LINE)?));
+        return Ok(latin1::decode(&buffered_io::read_line(os, input(os), LONGEST_LINE)?));
     }
     let position = os.get(source.position());
     let bytes = os.read_block(
@@ -82,7 +82,7 @@ pub fn answer_prompts(os: &mut Context, prompts: [&str; 2], mut line: String, ma
     while let Some(before) =
         line.trim_end().strip_suffix('?').filter(|before| before.is_empty() || before.ends_with([' ', '\t']))
     {
-        text::print(os, &format!("{prompt}: "))?;
+        buffered_io::print(os, &format!("{prompt}: "))?;
         prompt = prompts[1];
         if may_wait && let Some(call) = reading::wait(os, input(os), Want::LINE)? {
             return Ok(Prompted::Pending(call, before.into()));
@@ -112,7 +112,7 @@ fn read_args(os: &mut Context, template: Text, array: Ptr<u32>, given: Ptr<RdArg
     // A line that does not come whole from the buffer was typed in answer to a prompt.
     let is_answer = want == Want::LINE
         && con::port_of(os, files::id(os, file)).is_some()
-        && !text::buffered(os, file)?.contains(&b'\n');
+        && !buffered_io::buffered(os, file)?.contains(&b'\n');
     let (template, mut line) = (os.text(template), next_line(os, given)?);
     if setting(os, given, given.flags()) & RDAF_NOPROMPT == 0 {
         let help = Ptr::at(setting(os, given, given.ext_help().cast())).non_null().map(|help| os.text(Text(help)));
@@ -120,7 +120,7 @@ fn read_args(os: &mut Context, template: Text, array: Ptr<u32>, given: Ptr<RdArg
         line = match answer_prompts(os, [if is_answer { help } else { &template }, help], line, want == Want::LINE)? {
             Prompted::Complete(line) => line,
             Prompted::Pending(call, so_far) => {
-                text::push_back(os, file, &latin1::encode(&so_far))?;
+                buffered_io::push_back(os, file, &latin1::encode(&so_far))?;
                 return Ok(reading::restart(call, ReadArgs));
             }
         };
@@ -181,7 +181,7 @@ fn lay_out(parsed: &Arguments, place: Ptr) -> (Vec<u8>, Vec<u32>) {
             values.push(u32::MAX);
             continue;
         }
-        let stored = |word: &String| match arguments::number(word).filter(|_| option.is('N')) {
+        let stored = |word: &String| match template::number(word).filter(|_| option.is('N')) {
             Some(number) => number.to_be_bytes().into(),
             None => latin1::encode(&format!("{word}\0")),
         };
@@ -204,16 +204,16 @@ fn free_args(os: &mut Context, arguments: Ptr<RdArgs>) -> Result<()> {
 }
 
 fn find_arg(os: &mut Context, template: Text, keyword: Text) -> i32 {
-    arguments::find(&os.text(template), &os.text(keyword)).map_or(-1, |index| index as i32)
+    template::find(&os.text(template), &os.text(keyword)).map_or(-1, |index| index as i32)
 }
 
 fn read_item(os: &mut Context, buffer: Ptr, size: u32, source: Ptr<RdArgs>) -> DosResult<i32> {
     let line = next_line(os, source)?;
     let mut rest = line.as_str();
-    let item = arguments::item(&mut rest);
+    let item = template::item(&mut rest);
     let unread = latin1::encode(rest);
     if source.is_null() || os.get(source.source()).is_null() {
-        text::push_back(os, input(os), &unread)?;
+        buffered_io::push_back(os, input(os), &unread)?;
     } else {
         os.add(source.position(), -(unread.len() as i32));
     }
@@ -228,7 +228,7 @@ fn read_item(os: &mut Context, buffer: Ptr, size: u32, source: Ptr<RdArgs>) -> D
 }
 
 fn str_to_long(os: &mut Context, text: Text, value: Ptr<i32>) -> i32 {
-    let found = arguments::leading_number(&os.text(text));
+    let found = template::leading_number(&os.text(text));
     os.set(value, found.map_or(0, |(number, _)| number));
     found.map_or(-1, |(_, length)| length as i32)
 }

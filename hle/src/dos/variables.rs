@@ -2,8 +2,8 @@
 
 use super::errors::{DosError, DosResult, allocate, done, set_io_err, split, store};
 use super::types::{DLT_LATE, LocalVar, Process};
-use super::{boot, changes, dos_list, paths, process, transfer};
-use crate::exec::allocation::free_vec;
+use super::{boot, dos_list, file_ops, paths, process, read_write};
+use crate::exec::alloc_vec::free_vec;
 use crate::exec::lists;
 use crate::guest::same_name;
 use crate::prelude::*;
@@ -112,11 +112,11 @@ pub fn set(os: &mut Context, name: &str, value: &[u8], flags: u32) -> DosResult<
         for (slash, _) in name.match_indices('/') {
             split(
                 paths::resolve(os, &format!("ENV:{}", &name[..slash]))
-                    .and_then(|found| changes::make_directory(os, found)),
+                    .and_then(|found| file_ops::make_directory(os, found)),
             )?
             .ok();
         }
-        return transfer::write_whole(os, &format!("ENV:{name}"), value);
+        return read_write::write_whole(os, &format!("ENV:{name}"), value);
     }
     let Some(variable) = find(os, name, flags)? else {
         return add(os, process::require(os)?, name, flags as u8, value).map(drop);
@@ -133,7 +133,7 @@ pub fn delete(os: &mut Context, name: &str, flags: u32) -> DosResult<()> {
     }
     let object = global(os, name, flags)?;
     let info = Some(object.info(os)?);
-    changes::delete(os, paths::Found { object, info })
+    file_ops::delete(os, paths::Found { object, info })
 }
 
 fn set_var(os: &mut Context, name: Text, value: Ptr, size: i32, Bits(flags): Bits) -> DosResult<DosBool> {

@@ -1,11 +1,11 @@
 //! Finding a name's handler, and what is asked of a whole volume.
 
-use super::devices::{self, Handler, file_system};
 use super::errors::{DOSTRUE, DosError, DosResult, allocate, done, set_io_err};
+use super::handlers::{Handler, file_system};
 use super::paths::{self, Object};
 use super::types::*;
-use super::{assigns, dos_list, drive, floppies, locks, process, ram_drive, ram_memory};
-use crate::exec::allocation::free_vec;
+use super::{assigns, cd_timing, dos_list, floppy_volumes, handlers, locks, process, ram_drive, ram_memory};
+use crate::exec::alloc_vec::free_vec;
 use crate::exec::types::MsgPort;
 use crate::guest::same_name;
 use crate::prelude::*;
@@ -53,7 +53,7 @@ pub fn describe(os: &mut Context, port: Port, data: Ptr<InfoData>) -> DosResult<
     os.clear(data, InfoData::SIZE);
     if let Some(&Handler::RamDrive { unit, .. }) = os.state.dos.handlers.get(&port) {
         os.set(data.unit_number(), unit);
-    } else if let Some(unit) = floppies::volume(os, port).map(|volume| volume.unit) {
+    } else if let Some(unit) = floppy_volumes::volume(os, port).map(|volume| volume.unit) {
         os.set(data.unit_number(), unit.into());
     }
     os.set(data.disk_state(), if is_writable { ID_VALIDATED } else { ID_WRITE_PROTECTED });
@@ -117,7 +117,7 @@ fn free_device_proc(os: &mut Context, found: Ptr<DevProc>) -> Result<()> {
 
 fn is_file_system(os: &mut Context, name: Text) -> DosResult<DosBool> {
     let port = port_named(os, name)?;
-    Ok(DosBool(devices::has_files(os, port)))
+    Ok(DosBool(handlers::has_files(os, port)))
 }
 
 fn is_volume(os: &mut Context, drive: Text) -> DosResult<DosBool> {
@@ -128,14 +128,14 @@ fn is_volume(os: &mut Context, drive: Text) -> DosResult<DosBool> {
 /// No handler keeps blocks, so there is nothing to hold off. A floppy may have been given another name meanwhile.
 fn inhibit(os: &mut Context, drive: Text, _on: bool) -> DosResult<DosBool> {
     let port = port_named(os, drive)?;
-    floppies::relist(os, port)?;
+    floppy_volumes::relist(os, port)?;
     done(file_system(os, port))
 }
 
 /// The number of buffers is fixed.
 fn add_buffers(os: &mut Context, name: Text, _number: i32) -> DosResult<DosBool> {
     is_volume(os, name)?;
-    set_io_err(os, drive::BUFFERS as i32);
+    set_io_err(os, cd_timing::BUFFERS as i32);
     Ok(DOSTRUE)
 }
 
@@ -163,7 +163,7 @@ pub fn relabel(os: &mut Context, port: Port, name: &str) -> DosResult<()> {
     assigns::check_name(name)?;
     file_system(os, port)?.relabel(name)?;
     ram_drive::save_changed(os);
-    floppies::relist(os, port)?;
+    floppy_volumes::relist(os, port)?;
     if let Some(volume) = dos_list::volume_of(os, port)?.non_null() {
         let new = dos_list::store_bstr(os, name)?;
         let old = os.replace(volume.name(), new);

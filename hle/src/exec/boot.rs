@@ -1,7 +1,7 @@
 //! From reset to the first task.
 
 use super::types::*;
-use super::{alarms, cpu, exceptions, heap, interrupts, lists, memory, residents, rom_modules, scheduler, tasks};
+use super::{alarms, cpu, exceptions, interrupts, lists, mem_header, memory, residents, rom_modules, scheduler, tasks};
 use crate::custom::*;
 use crate::modules::{self, EXEC, Start};
 use crate::prelude::*;
@@ -75,7 +75,7 @@ fn make_exec_base(os: &mut Context) -> Result<()> {
             _ => (block.after(base_size), region.lower),
         };
         os.clear(header, MemHeader::SIZE);
-        heap::init(os, header, lower, if index == 0 { block.address() } else { region.upper });
+        mem_header::init(os, header, lower, if index == 0 { block.address() } else { region.upper });
         os.set(header.upper(), region.upper);
         memory::add_header(os, header, region.attributes, region.pri)?;
         let name = memory::require_text(os, region.name)?;

@@ -13,7 +13,7 @@
 
 use super::rom_library::{Close, Expunge, Open};
 use super::types::*;
-use super::{libraries, lists, loader, ports, scheduler};
+use super::{libraries, lists, ports, ramlib, scheduler};
 use crate::prelude::*;
 
 declare! {
@@ -42,9 +42,9 @@ pub const DEV_BEGINIO: i16 = -30;
 pub const DEV_ABORTIO: i16 = -36;
 
 fn open_device(os: &mut Context, name: Text, unit: u32, request: Ptr<IORequest>, flags: Bits) -> Result<Flow<i32>> {
-    Ok(match loader::find(os, NT_DEVICE, &os.text(name))? {
+    Ok(match ramlib::find(os, NT_DEVICE, &os.text(name))? {
         Some(device) => open(os, device, unit, request, flags),
-        None => Flow::call(loader::load_call(NT_DEVICE, name), DeviceLoaded(unit, request, flags)),
+        None => Flow::call(ramlib::load_call(NT_DEVICE, name), DeviceLoaded(unit, request, flags)),
     })
 }
 

@@ -3,8 +3,8 @@
 use super::residents::VECTOR_SIZE;
 use super::rom_library::{Close, Expunge, Open};
 use super::types::*;
-use super::{cpu, lists, loader, rom_modules, scheduler};
-use crate::dos::segments;
+use super::{cpu, lists, ramlib, rom_modules, scheduler};
+use crate::dos::load_seg;
 use crate::dos::types::Segment;
 use crate::prelude::*;
 use crate::rom;
@@ -73,9 +73,9 @@ fn old_open_library(os: &mut Context, _name: Text) -> Flow<Ptr<Library>> {
 }
 
 fn open_library(os: &mut Context, name: Text, version: u32) -> Result<Flow<Ptr<Library>>> {
-    Ok(match loader::find(os, NT_LIBRARY, &os.text(name))? {
+    Ok(match ramlib::find(os, NT_LIBRARY, &os.text(name))? {
         Some(library) => open(os, library, version),
-        None => Flow::call(loader::load_call(NT_LIBRARY, name), LibraryLoaded(version)),
+        None => Flow::call(ramlib::load_call(NT_LIBRARY, name), LibraryLoaded(version)),
     })
 }
 
@@ -84,7 +84,7 @@ fn library_loaded(os: &mut Context, version: u32) -> Flow<Ptr<Library>> {
 }
 
 fn open(os: &mut Context, library: Ptr<Library>, version: u32) -> Flow<Ptr<Library>> {
-    if !loader::has_version(os, library, version) {
+    if !ramlib::has_version(os, library, version) {
         return Flow::Done(Ptr::NULL);
     }
     scheduler::forbid(os);
@@ -111,7 +111,7 @@ fn library_let_go(os: &mut Context) -> Result<()> {
     scheduler::permit(os);
     let seg_list: Bptr<Segment> = os.returned.d0();
     if os.state.segments.starts_at(seg_list.ptr().code().address()) {
-        segments::unload(os, seg_list)?;
+        load_seg::unload(os, seg_list)?;
     }
     Ok(())
 }

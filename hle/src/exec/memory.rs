@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use super::reclaim::reclaim_call;
+use super::mem_handlers::reclaim_call;
 use super::types::*;
-use super::{heap, lists, owners};
+use super::{lists, mem_header, mem_tracking};
 use crate::dos::errors::{DosError, set_io_err};
 use crate::prelude::*;
 
 declare! {
     functions {
         -186 Allocate(header: Ptr<MemHeader> = A0, size: u32 = D0) -> Ptr = allocate_from;
-        -192 Deallocate(header: Ptr<MemHeader> = A0, memory: Ptr = A1, size: u32 = D0) -> () = heap::deallocate;
+        -192 Deallocate(header: Ptr<MemHeader> = A0, memory: Ptr = A1, size: u32 = D0) -> () = mem_header::deallocate;
         -198 AllocMem(size: u32 = D0, requirements: Bits = D1) -> Ptr = alloc_mem;
         -204 AllocAbs(size: u32 = D0, location: Ptr = A1) -> Ptr = alloc_abs;
         -210 FreeMem(memory: Ptr = A1, size: u32 = D0) -> () = free;
@@ -36,22 +36,22 @@ fn headers(os: &Context, requirements: u32) -> Result<Vec<Ptr<MemHeader>>> {
 }
 
 fn header_of(os: &Context, address: Ptr) -> Result<Option<Ptr<MemHeader>>> {
-    Ok(headers(os, 0)?.into_iter().find(|&header| heap::contains(os, header, address)))
+    Ok(headers(os, 0)?.into_iter().find(|&header| mem_header::contains(os, header, address)))
 }
 
 /// Allocates from what is free now, without expunging anything.
 pub fn allocate(os: &mut Context, size: u32, requirements: u32) -> Result<Option<Ptr>> {
     for header in headers(os, requirements)? {
-        if let Some(memory) = heap::allocate(os, header, size, requirements & MEMF_REVERSE != 0)? {
+        if let Some(memory) = mem_header::allocate(os, header, size, requirements & MEMF_REVERSE != 0)? {
             if requirements & MEMF_CLEAR != 0 {
                 os.clear(memory, size);
             }
-            owners::note(os, memory, size);
-            crate::shortfalls::allocated(os, size);
+            mem_tracking::note(os, memory, size);
+            crate::diagnosis::allocated(os, size);
             return Ok(Some(memory));
         }
     }
-    crate::shortfalls::allocation_failed(os, size, requirements);
+    crate::diagnosis::allocation_failed(os, size, requirements);
     Ok(None)
 }
 
@@ -59,7 +59,7 @@ pub fn allocate(os: &mut Context, size: u32, requirements: u32) -> Result<Option
 pub fn allocate_aligned(os: &mut Context, size: u32, requirements: u32) -> Result<Option<Ptr>> {
     for header in headers(os, requirements)? {
         let highest = |chunk: &Range<u32>| (chunk.end / size * size).checked_sub(size).filter(|&at| at >= chunk.start);
-        if let Some(address) = heap::free_ranges(os, header)?.iter().rev().find_map(highest) {
+        if let Some(address) = mem_header::free_ranges(os, header)?.iter().rev().find_map(highest) {
             return alloc_abs(os, size, Ptr::at(address)).map(Ptr::non_null);
         }
     }
@@ -69,7 +69,7 @@ pub fn allocate_aligned(os: &mut Context, size: u32, requirements: u32) -> Resul
 /// How many blocks of this size could be allocated.
 pub fn blocks_available(os: &Context, size: u32) -> Result<u32> {
     headers(os, 0)?.into_iter().try_fold(0, |sum, header| {
-        let chunks = heap::free_ranges(os, header)?;
+        let chunks = mem_header::free_ranges(os, header)?;
         Ok(chunks.iter().map(|chunk| (chunk.end - chunk.start) / size).fold(sum, u32::saturating_add))
     })
 }
@@ -100,8 +100,8 @@ pub fn free<T>(os: &mut Context, memory: Ptr<T>, size: u32) -> Result<()> {
     if size == 0 || memory.is_null() {
         return Ok(());
     }
-    let header = header_of(os, memory.cast())?.ok_or_else(|| heap::not_memory(memory.cast(), size))?;
-    heap::deallocate(os, header, memory.cast(), size)?;
+    let header = header_of(os, memory.cast())?.ok_or_else(|| mem_header::not_memory(memory.cast(), size))?;
+    mem_header::deallocate(os, header, memory.cast(), size)?;
     os.state.exec.owners.forget(memory.cast(), size);
     Ok(())
 }
@@ -111,7 +111,7 @@ pub fn could_allocate(os: &mut Context, size: u32, requirements: Bits) -> Result
 }
 
 fn allocate_from(os: &mut Context, header: Ptr<MemHeader>, size: u32) -> Result<Ptr> {
-    Ok(heap::allocate(os, header, size, false)?.unwrap_or_default())
+    Ok(mem_header::allocate(os, header, size, false)?.unwrap_or_default())
 }
 
 fn alloc_mem(os: &mut Context, size: u32, requirements: Bits) -> Result<Flow<Ptr>> {
@@ -142,10 +142,10 @@ fn try_alloc_mem(os: &mut Context, size: u32, Bits(requirements): Bits) -> Resul
 
 fn alloc_abs(os: &mut Context, size: u32, location: Ptr) -> Result<Ptr> {
     let Some(header) = header_of(os, location)? else { return Ok(Ptr::NULL) };
-    let memory = heap::allocate_at(os, header, location, size)?;
+    let memory = mem_header::allocate_at(os, header, location, size)?;
     match memory {
-        Some(_) => owners::note(os, location, size),
-        None => crate::shortfalls::allocation_failed(os, size, os.get(header.attributes()).into()),
+        Some(_) => mem_tracking::note(os, location, size),
+        None => crate::diagnosis::allocation_failed(os, size, os.get(header.attributes()).into()),
     }
     Ok(memory.unwrap_or_default())
 }
@@ -154,7 +154,7 @@ pub fn avail_mem(os: &mut Context, Bits(requirements): Bits) -> Result<u32> {
     let mut bytes = 0_u32;
     for header in headers(os, requirements)? {
         bytes = if requirements & MEMF_LARGEST != 0 {
-            bytes.max(heap::largest(os, header)?)
+            bytes.max(mem_header::largest(os, header)?)
         } else if requirements & MEMF_TOTAL != 0 {
             bytes.wrapping_add(os.get(header.upper())).wrapping_sub(os.get(header.lower()))
         } else {
@@ -169,12 +169,12 @@ fn type_of_mem(os: &mut Context, address: Ptr) -> Result<Bits> {
 }
 
 fn add_mem_list(os: &mut Context, size: u32, attributes: Bits, pri: i8, base: Ptr, name: Text) -> Result<()> {
-    let lower = heap::round_up(base.index(MemHeader::SIZE).address()).unwrap_or(u32::MAX);
+    let lower = mem_header::round_up(base.index(MemHeader::SIZE).address()).unwrap_or(u32::MAX);
     let upper = base.index(size).address() & !7;
     if lower >= upper {
         return Ok(());
     }
-    heap::init(os, base.cast(), lower, upper);
+    mem_header::init(os, base.cast(), lower, upper);
     os.set(base.cast::<Node>().name(), name);
     add_header(os, base.cast(), attributes.0, pri)
 }

@@ -1,36 +1,36 @@
 //! exec.library.
 
 pub mod alarms;
-pub mod allocation;
+pub mod alloc_vec;
 pub mod boot;
 pub mod cpu;
 pub mod exceptions;
-pub mod format;
-pub mod heap;
 pub mod interrupts;
 pub mod io;
 pub mod libraries;
 pub mod lists;
-pub mod loader;
+pub mod mem_handlers;
+pub mod mem_header;
+pub mod mem_tracking;
 pub mod memory;
-pub mod overflow;
-pub mod owners;
 pub mod pools;
 pub mod ports;
 pub mod private;
-pub mod reclaim;
-pub mod report;
+pub mod ramlib;
+pub mod raw_do_fmt;
+pub mod raw_io;
 pub mod reset;
+mod resident_priorities;
 pub mod residents;
 pub mod rom_device;
 pub mod rom_library;
 pub mod rom_modules;
 pub mod scheduler;
 pub mod semaphores;
-pub mod serial;
 pub mod signals;
-mod start_order;
+pub mod stack_overflow;
 pub mod task_exceptions;
+pub mod task_report;
 pub mod tasks;
 pub mod types;
 
@@ -43,26 +43,26 @@ use crate::guest::Ptr;
 
 pub const PARTS: &[&[Entry]] = &[
     alarms::ENTRIES,
-    allocation::ENTRIES,
+    alloc_vec::ENTRIES,
     cpu::ENTRIES,
     exceptions::ENTRIES,
-    format::ENTRIES,
+    raw_do_fmt::ENTRIES,
     interrupts::ENTRIES,
     io::ENTRIES,
     libraries::ENTRIES,
     lists::ENTRIES,
-    loader::ENTRIES,
+    ramlib::ENTRIES,
     memory::ENTRIES,
     pools::ENTRIES,
     ports::ENTRIES,
     private::ENTRIES,
-    reclaim::ENTRIES,
+    mem_handlers::ENTRIES,
     reset::ENTRIES,
     residents::ENTRIES,
     rom_library::ENTRIES,
     scheduler::ENTRIES,
     semaphores::ENTRIES,
-    serial::ENTRIES,
+    raw_io::ENTRIES,
     signals::ENTRIES,
     task_exceptions::ENTRIES,
     tasks::ENTRIES,
@@ -81,7 +81,7 @@ pub struct State {
     /// What each running `RawDoFmt` has to hand out, by its caller's stack pointer.
     pub formatted: BTreeMap<Ptr, Vec<u8>>,
     #[serde(default)]
-    pub owners: owners::Owners,
+    pub owners: mem_tracking::Owners,
     /// The user and the supervisor stack pointer, when each was last searched for runaway recursion.
     #[serde(default)]
     searched_stacks: [Option<u32>; 2],

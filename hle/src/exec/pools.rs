@@ -1,8 +1,8 @@
 //! Memory pools. A pool is a list of puddles, each a `MemHeader` followed by the memory that it manages.
 
-use super::allocation::alloc_mem_call;
+use super::alloc_vec::alloc_mem_call;
 use super::types::{List, MEMF_CLEAR, MemHeader};
-use super::{heap, lists, memory};
+use super::{lists, mem_header, memory};
 use crate::guest::layout;
 use crate::prelude::*;
 
@@ -59,7 +59,7 @@ fn free_puddle(os: &mut Context, puddle: Ptr<MemHeader>) -> Result<()> {
 }
 
 fn take(os: &mut Context, pool: Ptr<Pool>, puddle: Ptr<MemHeader>, size: u32) -> Result<Option<Ptr>> {
-    let memory = heap::allocate(os, puddle, size, false)?;
+    let memory = mem_header::allocate(os, puddle, size, false)?;
     if let Some(memory) = memory.filter(|_| os.get(pool.requirements()) & MEMF_CLEAR != 0) {
         os.clear(memory, size);
         os.charge_transfer(size);
@@ -79,7 +79,7 @@ fn alloc_pooled(os: &mut Context, pool: Ptr<Pool>, size: u32) -> Result<Flow<Ptr
             }
         }
     }
-    let capacity = heap::round_up(if shares_a_puddle { os.get(pool.puddle_size()) } else { size });
+    let capacity = mem_header::round_up(if shares_a_puddle { os.get(pool.puddle_size()) } else { size });
     let Some(total) = capacity.and_then(|capacity| capacity.checked_add(MemHeader::SIZE)) else {
         return Ok(Flow::Done(Ptr::NULL));
     };
@@ -90,7 +90,7 @@ fn alloc_pooled(os: &mut Context, pool: Ptr<Pool>, size: u32) -> Result<Flow<Ptr
 fn puddle_allocated(os: &mut Context, pool: Ptr<Pool>, capacity: u32, size: u32) -> Result<Ptr> {
     let Some(puddle) = os.returned.d0::<Ptr<MemHeader>>().non_null() else { return Ok(Ptr::NULL) };
     let lower = puddle.index(1).address();
-    heap::init(os, puddle, lower, lower.wrapping_add(capacity));
+    mem_header::init(os, puddle, lower, lower.wrapping_add(capacity));
     lists::add_head(os, pool.puddles(), puddle.node());
     Ok(take(os, pool, puddle, size)?.unwrap_or_default())
 }
@@ -99,9 +99,9 @@ fn free_pooled(os: &mut Context, pool: Ptr<Pool>, memory: Ptr, size: u32) -> Res
     if pool.is_null() || memory.is_null() {
         return Ok(());
     }
-    let puddle = lists::nodes(os, pool.puddles())?.into_iter().find(|&puddle| heap::contains(os, puddle, memory));
-    let puddle = puddle.ok_or_else(|| heap::not_memory(memory, size))?;
-    heap::deallocate(os, puddle, memory, size)?;
+    let puddle = lists::nodes(os, pool.puddles())?.into_iter().find(|&puddle| mem_header::contains(os, puddle, memory));
+    let puddle = puddle.ok_or_else(|| mem_header::not_memory(memory, size))?;
+    mem_header::deallocate(os, puddle, memory, size)?;
     if os.get(puddle.free()) == capacity(os, puddle) {
         free_puddle(os, puddle)?;
     }

@@ -71,7 +71,7 @@ fn sum_kick_data(os: &mut Context) -> Result<Bits> {
     let mut sum = tags.into_iter().map(Ptr::address).fold(u32::MAX, u32::wrapping_add);
     let (mut list, mut longs) = (os.get(os.sys().kick_mem_ptr()), 0);
     while !list.is_null() {
-        let length = super::allocation::mem_list_size(os.get(list.count())) / 4;
+        let length = super::alloc_vec::mem_list_size(os.get(list.count())) / 4;
         sum = (0..length).map(|index| os.get(list.cast::<u32>().index(index))).fold(sum, u32::wrapping_add);
         (list, longs) = (os.get(list.node().succ()).cast(), longs + length);
         if longs > 1 << 18 {

@@ -1,6 +1,6 @@
 //! Resident tags, and building a library from its tables.
 
-use super::allocation::alloc_mem_call;
+use super::alloc_vec::alloc_mem_call;
 use super::types::*;
 use super::{cpu, libraries, rom_modules};
 use crate::prelude::*;

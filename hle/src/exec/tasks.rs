@@ -1,7 +1,7 @@
 //! Starting, finding and ending tasks.
 
 use super::types::*;
-use super::{alarms, allocation, lists, scheduler};
+use super::{alarms, alloc_vec, lists, scheduler};
 use crate::modules::EXEC;
 use crate::prelude::*;
 
@@ -51,7 +51,7 @@ pub fn rem_task(os: &mut Context, task: Ptr<Task>) -> Result<Flow<()>> {
         os.state.no_process_left = others.into_iter().all(|other| os.get(other.node().kind()) != NT_PROCESS);
     }
     for memory in lists::nodes(os, task.mem_entry())? {
-        allocation::free_entry(os, memory)?;
+        alloc_vec::free_entry(os, memory)?;
     }
     Ok(if is_running { Flow::Jump(scheduler::dispatch(os)) } else { Flow::Done(()) })
 }

@@ -4,13 +4,13 @@ use super::gadget::Gt;
 use super::kinds::{self, is_on};
 use super::refresh;
 use super::tags::GA_DISABLED;
-use crate::intuition::gadgets::info::Place;
+use crate::intuition::gadgets::gadget_info::Place;
 use crate::intuition::gadgets::types::GFLG_DISABLED;
 use crate::intuition::orders::Orders;
 use crate::intuition::switch;
 use crate::intuition::types::{Gadget, Requester, Window};
 use crate::prelude::*;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 declare! {
     functions {

@@ -3,13 +3,13 @@
 use super::gadget::{Area, Gt};
 use super::kinds;
 use super::visual::MAX_LINE_LEN;
-use crate::drawing::font;
-use crate::drawing::metrics::Line;
-use crate::drawing::types::{AREAOUTLINE, RastPort};
+use crate::graphics::font;
+use crate::graphics::raster_types::{AREAOUTLINE, RastPort};
+use crate::graphics::text_extent::Line;
 use crate::guest::layout;
 use crate::intuition::boopsi::painter::{Painter, pens};
 use crate::intuition::boopsi::types::{BACKGROUNDPEN, IBox, NUMDRIPENS};
-use crate::intuition::gadgets::info::{select_box, with_rast_port};
+use crate::intuition::gadgets::gadget_info::{select_box, with_rast_port};
 use crate::intuition::gadgets::types::GadgetInfo;
 use crate::intuition::orders::{Orders, vectors};
 use crate::intuition::{gadgets, imagery, read_box, write_box};

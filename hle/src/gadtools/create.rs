@@ -6,9 +6,8 @@ use super::kinds::{self, GENERIC_KIND, Request};
 use super::labels::{self, LabelStyle, PLACETEXT_MASK};
 use super::tags::*;
 use super::visual::VisualInfo;
-use crate::drawing::font;
-use crate::drawing::types::{FSF_UNDERLINED, TextAttr};
-use crate::graphics::chain;
+use crate::graphics::raster_types::{FSF_UNDERLINED, TextAttr};
+use crate::graphics::{chain, font};
 use crate::guest::layout;
 use crate::intuition::boopsi::painter::pens;
 use crate::intuition::boopsi::types::TEXTPEN;
@@ -17,7 +16,7 @@ use crate::intuition::orders::Orders;
 use crate::intuition::types::{Gadget, IBox, IDCMP_GADGETDOWN, IDCMP_GADGETUP};
 use crate::intuition::{read_box, switch, write_box};
 use crate::prelude::*;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 declare! {
     functions {

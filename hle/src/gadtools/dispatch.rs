@@ -3,8 +3,8 @@
 use super::gadget::Gt;
 use super::kinds::{self, Control, Event, Input};
 use super::{GADTOOLS, canvas, refresh};
-use crate::devices::events::*;
-use crate::intuition::gadgets::info::{Place, select_box};
+use crate::devices::input_events::*;
+use crate::intuition::gadgets::gadget_info::{Place, select_box};
 use crate::intuition::gadgets::types::*;
 use crate::intuition::idcmp::{self, Note};
 use crate::intuition::orders::Orders;

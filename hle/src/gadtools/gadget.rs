@@ -1,9 +1,8 @@
 //! What every GadTools gadget has, and the memory that belongs to it.
 
-use crate::drawing::font;
-use crate::drawing::types::{TextAttr, TextFont};
 use crate::exec::memory;
-use crate::graphics::chain;
+use crate::graphics::raster_types::{TextAttr, TextFont};
+use crate::graphics::{chain, font};
 use crate::guest::layout;
 use crate::intuition::gadgets::types::{ExtGadget, GFLG_DISABLED};
 use crate::intuition::types::{DrawInfo, Gadget, Remember};

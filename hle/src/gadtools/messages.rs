@@ -4,7 +4,7 @@ use super::gadget::Gt;
 use super::{kinds, refresh};
 use crate::exec::ports;
 use crate::exec::types::MsgPort;
-use crate::intuition::gadgets::info::Place;
+use crate::intuition::gadgets::gadget_info::Place;
 use crate::intuition::orders::Orders;
 use crate::intuition::types::{IDCMP_GADGETDOWN, IDCMP_GADGETUP, IDCMP_MOUSEMOVE, IntuiMessage};
 use crate::prelude::*;

@@ -3,7 +3,7 @@
 use super::gadget::Gt;
 use super::{GADTOOLS, canvas};
 use crate::graphics::chain;
-use crate::intuition::gadgets::info::Place;
+use crate::intuition::gadgets::gadget_info::Place;
 use crate::intuition::gadgets::types::{GTYP_CUSTOMGADGET, GTYP_GTYPEMASK};
 use crate::intuition::orders::Orders;
 use crate::intuition::types::{Gadget, Requester, Window};

@@ -3,7 +3,7 @@
 pub use crate::intuition::boopsi::gadgets::attributes::{GA_DISABLED, GA_IMMEDIATE, GA_REL_VERIFY, GA_TAB_CYCLE};
 pub use crate::intuition::boopsi::gadgets::prop::PGA_FREEDOM;
 pub use crate::intuition::boopsi::gadgets::string::{STRINGA_EXIT_HELP, STRINGA_JUSTIFICATION, STRINGA_REPLACE_MODE};
-use crate::support::tags::TAG_USER;
+use crate::utility::tags::TAG_USER;
 
 const BASE: u32 = TAG_USER + 0x8_0000;
 

@@ -2,17 +2,17 @@
 
 use super::gadget::Area;
 use super::tags::*;
-use crate::drawing::font;
-use crate::drawing::metrics::Line;
-use crate::drawing::types::{RastPort, TextFont};
 use crate::exec::memory;
+use crate::graphics::font;
+use crate::graphics::raster_types::{RastPort, TextFont};
+use crate::graphics::text_extent::Line;
 use crate::guest::layout;
 use crate::intuition::boopsi::images::frame::{FRAME_BUTTON, FRAME_ICONDROPBOX, paint_edges};
 use crate::intuition::boopsi::painter::Painter;
 use crate::intuition::orders::Orders;
 use crate::intuition::types::{DrawInfo, Screen};
 use crate::prelude::*;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 declare! {
     functions {

@@ -1,6 +1,6 @@
 //! Sharing the Blitter.
 
-use super::{gfx, queue};
+use super::{gfx, qblit};
 use crate::custom::{BBUSY, DMACONR};
 use crate::exec::alarms::{self, Until};
 use crate::prelude::*;
@@ -25,7 +25,7 @@ fn own_blitter(os: &mut Context) -> Result<Flow<()>> {
     let (gfx, task) = (gfx(os), os.this_task());
     match os.get(gfx.blit_owner()).non_null() {
         Some(owner) if owner == task => Err(Fault::misuse("deadlock: the task already owns the Blitter")),
-        None if queue::is_empty(os) => {
+        None if qblit::is_empty(os) => {
             os.set(gfx.blit_owner(), task);
             os.set(gfx.blit_lock(), 0);
             Ok(Flow::Done(()))
@@ -38,6 +38,6 @@ fn disown_blitter(os: &mut Context) -> Result<()> {
     let gfx = gfx(os);
     os.set(gfx.blit_owner(), Ptr::NULL);
     os.set(gfx.blit_lock(), -1);
-    queue::wake(os);
+    qblit::wake(os);
     alarms::ring(os, |until| until == Until::BlitterDisowned)
 }

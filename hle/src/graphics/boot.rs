@@ -1,10 +1,10 @@
 //! The display as programs find it: a blank view, with the Copper, DMA and the vertical blank running.
 
-use super::display::{self, VerticalBlank};
-use super::instructions::COLOR_ON;
-use super::merge::COPPER_END;
+use super::load_view::VerticalBlank;
+use super::make_vport::COLOR_ON;
+use super::mrg_cop::COPPER_END;
 use super::types::*;
-use super::{copper, monitors, queue};
+use super::{copper, load_view, monitors, qblit};
 use crate::custom::*;
 use crate::exec::interrupts::{self, INTB_VERTB};
 use crate::exec::types::{Library, MEMF_CHIP, NT_INTERRUPT, SignalSemaphore};
@@ -100,12 +100,12 @@ pub fn init(os: &mut Context, base: Ptr<Library>) -> Result<()> {
         os.set(field, semaphore);
     }
     monitors::init(os)?;
-    queue::init(os, gfx)?;
+    qblit::init(os, gfx)?;
 
     let (copinit, blank) = (copinit(os)?, store_in_chip(os, &blank(os))?);
     os.set(gfx.copinit(), copinit);
     os.state.graphics.blank_list = blank;
-    display::load_view(os, Ptr::NULL);
+    load_view::load_view(os, Ptr::NULL);
     // A ROM takes many frames to boot. Here a guest can stop the Copper before it has reached the blank list.
     blank_settings(os).for_each(|(register, value)| os.set(register, value));
     os.set(COP1LC, copinit);
@@ -126,6 +126,6 @@ pub fn init(os: &mut Context, base: Ptr<Library>) -> Result<()> {
 pub fn link_bases(os: &mut Context) {
     let gfx = os.base(&crate::modules::GRAPHICS).cast::<GfxBase>();
     os.set(gfx.cia(), os.base(&crate::resources::cia::CIAB));
-    os.set(gfx.util_base(), os.base(&crate::support::utility::UTILITY));
+    os.set(gfx.util_base(), os.base(&crate::utility::UTILITY));
     os.set(gfx.layers_base(), os.base(&crate::layers::LAYERS));
 }

@@ -1,25 +1,56 @@
-//! The half of graphics.library that shows things: views, Copper lists, colours and sprites, and sharing the Blitter.
+//! graphics.library.
+//!
+//! The display functions turn a view into Copper lists: [`make_vport`] makes each viewport's instructions, [`mrg_cop`]
+//! merges them, and [`load_view`] shows the result.
+//!
+//! A drawing function clips its area into the pieces of a [`canvas`], describes the change to each plane of each piece
+//! as a [`blit`], and leaves them to a [`draw_job`], which uses the Blitter where it can.
 
+mod area;
+pub mod bitmap;
+mod bitmap_scale;
+mod bitplane_fetch;
+pub mod blit;
+mod blit_registers;
 pub mod blitter;
+pub mod blt_bitmap;
 pub mod boot;
-pub mod buffers;
-pub mod colours;
+pub mod canvas;
+pub mod color_map;
 pub mod copper;
-mod database;
-pub mod display;
-mod fetch;
-pub mod geometry;
-mod instructions;
-pub mod merge;
+pub mod dbuf_info;
+mod display_info;
+pub mod draw_job;
+pub mod draw_lock;
+pub mod ext_sprite;
+mod flood;
+pub mod font;
+mod gels;
+pub mod layer_rom;
+pub mod lines;
+pub mod load_view;
+mod make_vport;
 pub mod modes;
 pub mod monitors;
-pub mod pens;
-pub mod queue;
-pub mod sprite_data;
+pub mod mrg_cop;
+pub mod obtain_pen;
+mod pixels;
+pub mod qblit;
+pub mod raster_types;
+pub mod rastport;
+pub mod rect_fill;
+pub mod rectangles;
+pub mod region;
+pub mod rom_font;
 pub mod sprites;
+pub mod stencil;
+pub mod text;
+pub mod text_extent;
 pub mod types;
 pub mod video_control;
+pub mod view_geometry;
 pub mod viewports;
+pub mod weigh_ta_match;
 
 use std::collections::BTreeMap;
 
@@ -31,19 +62,40 @@ use crate::prelude::*;
 pub const PARTS: &[&[Entry]] = &[
     crate::exec::rom_library::ENTRIES,
     blitter::ENTRIES,
-    buffers::ENTRIES,
-    colours::ENTRIES,
+    dbuf_info::ENTRIES,
+    color_map::ENTRIES,
     copper::ENTRIES,
-    database::ENTRIES,
-    display::ENTRIES,
-    merge::ENTRIES,
+    display_info::ENTRIES,
+    load_view::ENTRIES,
+    mrg_cop::ENTRIES,
     monitors::ENTRIES,
-    pens::ENTRIES,
-    queue::ENTRIES,
-    sprite_data::ENTRIES,
+    obtain_pen::ENTRIES,
+    qblit::ENTRIES,
+    ext_sprite::ENTRIES,
     sprites::ENTRIES,
     video_control::ENTRIES,
     viewports::ENTRIES,
+    area::ENTRIES,
+    bitmap::ENTRIES,
+    blt_bitmap::ENTRIES,
+    rect_fill::ENTRIES,
+    flood::ENTRIES,
+    font::ENTRIES,
+    weigh_ta_match::ENTRIES,
+    gels::ENTRIES,
+    gels::animation::ENTRIES,
+    gels::bobs::ENTRIES,
+    gels::collision::ENTRIES,
+    draw_lock::ENTRIES,
+    draw_job::ENTRIES,
+    lines::ENTRIES,
+    text_extent::ENTRIES,
+    pixels::ENTRIES,
+    rastport::ENTRIES,
+    region::ENTRIES,
+    bitmap_scale::ENTRIES,
+    text::ENTRIES,
+    layer_rom::ENTRIES,
 ];
 
 const LONGEST_CHAIN: usize = 1 << 16;
@@ -62,13 +114,22 @@ pub struct State {
     /// What `GfxLookUp` finds.
     pub associates: BTreeMap<Ptr, Ptr<types::ExtendedNode>>,
     map_sizes: BTreeMap<Ptr<types::ColorMap>, u32>,
-    placements: Vec<merge::Placement>,
+    placements: Vec<mrg_cop::Placement>,
     /// Double buffering's messages, which are replied at the next vertical blank.
     replies: Vec<Ptr<Message>>,
-    queue: queue::State,
+    queue: qblit::State,
     /// What the next vertical blank must write to BEAMCON0.
     new_beam: Option<u16>,
     was_interlaced: bool,
+}
+
+/// What the drawing functions keep outside guest memory.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct DrawingState {
+    /// The jobs that are waiting for guest code, by the stack pointer of their function.
+    jobs: BTreeMap<Ptr, draw_job::Job>,
+    /// The rastport that is given to the hook of a `Layer_Info`, once one has needed it.
+    pub background: Ptr<raster_types::RastPort>,
 }
 
 pub fn gfx(os: &Context) -> Ptr<types::GfxBase> {

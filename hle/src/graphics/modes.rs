@@ -235,7 +235,7 @@ impl Mode {
 
 /// The mode ID that `VideoControl` has given a viewport's colour map.
 pub fn named_id(os: &Context, view_port: Ptr<ViewPort>) -> Option<u32> {
-    let map = super::colours::extended_map(os, view_port)?;
+    let map = super::color_map::extended_map(os, view_port)?;
     let set = Some(os.get(map.vp_mode_id())).filter(|&id| id != INVALID_ID);
     set.or_else(|| id_of(os.get(map.normal_display_info())))
 }

@@ -2,8 +2,8 @@
 
 use super::gfx;
 use super::modes::Monitor;
+use super::raster_types::Rectangle;
 use super::types::*;
-use crate::drawing::types::Rectangle;
 use crate::exec::{lists, memory, semaphores};
 use crate::guest::same_name;
 use crate::prelude::*;

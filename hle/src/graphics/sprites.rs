@@ -1,10 +1,10 @@
 //! Sharing out the eight sprites and moving them. All are equally wide, since FMODE has one width for them.
 
-use super::geometry::{self, Geometry};
 use super::types::*;
-use super::{gfx, viewports};
+use super::view_geometry::Geometry;
+use super::{gfx, view_geometry, viewports};
 use crate::prelude::*;
-use crate::support::tags::{TagItem, Tags};
+use crate::utility::tags::{TagItem, Tags};
 
 declare! {
     functions {
@@ -158,7 +158,7 @@ fn move_sprite(os: &mut Context, view_port: Ptr<ViewPort>, sprite: Ptr<SimpleSpr
             let Geometry { origin, mode, .. } = Geometry::of(os, viewports::view_of(os, view_port), view_port);
             (origin, mode.pixel_width(), mode.rows_per_line())
         }
-        None => (geometry::view_origin(os, os.get(gfx.acti_view())), 4, 1),
+        None => (view_geometry::view_origin(os, os.get(gfx.acti_view())), 4, 1),
     };
     // A simple sprite shows a pixel to the left of where it is put, as the autodoc warns.
     let error = if os.get(gfx.ext_sprites()) & 1 << number == 0 { 4 } else { 0 };

@@ -1,6 +1,6 @@
 //! The structures and constants of graphics.library.
 
-use crate::drawing::types::{BitMap, Rectangle};
+use super::raster_types::{BitMap, Rectangle};
 use crate::exec::types::{Interrupt, Library, List, Message, Node, SignalSemaphore, Task};
 use crate::guest::{Ptr, layout};
 

@@ -1,10 +1,11 @@
 //! `VideoControl`: reading and changing the settings of a colour map.
 
-use super::colours::TRANSPARENT;
+use super::color_map::TRANSPARENT;
 use super::types::*;
 use super::viewports;
 use crate::prelude::*;
-use crate::support::tags::{self, TAG_USER, TagItem};
+use crate::utility::tags;
+use crate::utility::tags::{TAG_USER, TagItem};
 
 declare! {
     functions {

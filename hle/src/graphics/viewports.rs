@@ -1,10 +1,10 @@
 //! Making a viewport's instructions, and changing them while it shows.
 
-use super::colours::Rgb;
+use super::color_map::Rgb;
 use super::copper::{self, Op, offset_of};
-use super::gfx;
-use super::instructions::{self, Display};
+use super::make_vport::Display;
 use super::types::*;
+use super::{gfx, make_vport};
 use crate::custom::{BPLCON0, COLOR00, DIWSTRT};
 use crate::prelude::*;
 
@@ -38,7 +38,7 @@ pub fn init_v_port(os: &mut Context, view_port: Ptr<ViewPort>) {
 pub fn make_v_port(os: &mut Context, view: Ptr<View>, view_port: Ptr<ViewPort>) -> Result<u32> {
     let (list, _) = Display::of(os, view, view_port).instructions();
     os.charge(CLOCKS_PER_INSTRUCTION * list.len() as u32);
-    if let Some(map) = super::colours::extended_map(os, view_port) {
+    if let Some(map) = super::color_map::extended_map(os, view_port) {
         os.set(map.vp(), view_port);
     }
     Ok(if copper::store(os, view_port, &list)? { MVP_OK } else { MVP_NO_DSPINS })
@@ -71,7 +71,7 @@ fn patch(os: &mut Context, list: Ptr<CopList>, number: u16, register: u16, value
 pub fn show_colour(os: &mut Context, view_port: Ptr<ViewPort>, n: u16, colour: Rgb) {
     let Some(list) = os.get(view_port.dsp_ins()).non_null() else { return };
     let register = offset_of(COLOR00.index((n % 32).into()));
-    if let Some((high, low)) = instructions::colour_place(os, view_port, n) {
+    if let Some((high, low)) = make_vport::colour_place(os, view_port, n) {
         patch(os, list, high, register, colour.high());
         if let Some(low) = low {
             patch(os, list, low, register, colour.low());

@@ -3,10 +3,10 @@
 use spellbound_media::icon::{Icon, Image, WBDISK, WBDRAWER, WBGARBAGE, WBKICK, WBPROJECT, WBTOOL};
 
 use super::types::DiskObject;
-use super::{files, objects};
+use super::{disk_objects, files};
 use crate::dos::errors::{DosError, DosResult, split};
 use crate::dos::types::{FIBF_EXECUTE, FIBF_SCRIPT};
-use crate::dos::{changes, names, paths};
+use crate::dos::{file_ops, file_part, paths};
 use crate::guest::same_name;
 use crate::prelude::*;
 
@@ -89,17 +89,17 @@ fn default_icon(os: &mut Context, kind: u32) -> DosResult<Icon> {
 
 fn get_def_disk_object(os: &mut Context, kind: u32) -> DosResult<Ptr<DiskObject>> {
     let icon = default_icon(os, kind)?;
-    objects::create(os, &icon)
+    disk_objects::create(os, &icon)
 }
 
 /// The copy in `ENVARC:` is made if it can be: that is usually on a disc.
 fn put_def_disk_object(os: &mut Context, object: Ptr<DiskObject>) -> DosResult<u32> {
-    let icon = objects::read(os, object)?;
+    let icon = disk_objects::read(os, object)?;
     let (name, _) = design(icon.kind.into())?;
     let save_in = |os: &mut Context, directory: &str| {
         let found = paths::resolve(os, directory)?;
         if found.info.is_none() {
-            changes::make_directory(os, found)?;
+            file_ops::make_directory(os, found)?;
         }
         files::save(os, &format!("{directory}/def_{name}"), &icon)
     };
@@ -109,21 +109,23 @@ fn put_def_disk_object(os: &mut Context, object: Ptr<DiskObject>) -> DosResult<u
 
 fn get_disk_object_new(os: &mut Context, name: Text) -> DosResult<Ptr<DiskObject>> {
     if name.0.is_null() {
-        return objects::allocate(os);
+        return disk_objects::allocate(os);
     }
     let name = os.text(name);
     let icon = match split(files::load(os, &name))? {
         Ok(icon) => icon,
         Err(_) => kind_of(os, &name).and_then(|kind| default_icon(os, kind.into()))?,
     };
-    objects::create(os, &icon)
+    disk_objects::create(os, &icon)
 }
 
 /// A volume's icon goes by the name `Disk`, for which there is no file.
 fn kind_of(os: &mut Context, name: &str) -> DosResult<u8> {
     let found = paths::resolve(os, name)?;
     let is_in_root = found.object.parent().is_some_and(|parent| parent.path.is_empty());
-    if found.object.path.is_empty() || found.info.is_none() && is_in_root && same_name(names::file_part(name), "Disk") {
+    if found.object.path.is_empty()
+        || found.info.is_none() && is_in_root && same_name(file_part::file_part(name), "Disk")
+    {
         return Ok(WBDISK);
     }
     let (_, info) = found.existing()?;

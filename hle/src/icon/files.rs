@@ -2,11 +2,11 @@
 
 use spellbound_media::icon::{self, Icon};
 
-use super::objects;
+use super::disk_objects;
 use super::types::{DiskObject, FreeList};
 use crate::dos::errors::{DosError, DosResult};
 use crate::dos::paths::{self, Object};
-use crate::dos::{changes, transfer};
+use crate::dos::{file_ops, read_write};
 use crate::prelude::*;
 
 declare! {
@@ -15,7 +15,7 @@ declare! {
         -48 PutIcon(name: Text = A0, object: Ptr<DiskObject> = A1) -> u32 = put_disk_object;
         -78 GetDiskObject(name: Text = A0) -> Ptr<DiskObject> = get_disk_object;
         -84 PutDiskObject(name: Text = A0, object: Ptr<DiskObject> = A1) -> u32 = put_disk_object;
-        -90 FreeDiskObject(object: Ptr<DiskObject> = A0) -> () = objects::free;
+        -90 FreeDiskObject(object: Ptr<DiskObject> = A0) -> () = disk_objects::free;
         -138 DeleteDiskObject(name: Text = A0) -> u32 = delete_disk_object;
     }
 }
@@ -33,7 +33,7 @@ pub fn load(os: &mut Context, name: &str) -> DosResult<Icon> {
     let file = paths::find_file(os, &format!("{name}{SUFFIX}"))?;
     parse(os, &file)?.or_else(|cause| {
         // Workbench 1.x keeps a file that is no icon under the bare name `.info`.
-        if !crate::dos::names::file_part(name).is_empty() {
+        if !crate::dos::file_part::file_part(name).is_empty() {
             let place = file.place(os)?;
             os.notice(format!("icon.library: {place} is damaged: {cause}"));
         }
@@ -42,28 +42,28 @@ pub fn load(os: &mut Context, name: &str) -> DosResult<Icon> {
 }
 
 pub(super) fn save(os: &mut Context, name: &str, icon: &Icon) -> DosResult<u32> {
-    transfer::write_whole(os, &format!("{name}{SUFFIX}"), &icon.to_bytes()).map(|()| TRUE)
+    read_write::write_whole(os, &format!("{name}{SUFFIX}"), &icon.to_bytes()).map(|()| TRUE)
 }
 
 fn get_icon(os: &mut Context, name: Text, object: Ptr<DiskObject>, list: Ptr<FreeList>) -> DosResult<u32> {
     let icon = load(os, &os.text(name))?;
-    objects::fill(os, object, list, &icon).map(|()| TRUE)
+    disk_objects::fill(os, object, list, &icon).map(|()| TRUE)
 }
 
 fn get_disk_object(os: &mut Context, name: Text) -> DosResult<Ptr<DiskObject>> {
     if name.0.is_null() {
-        return objects::allocate(os);
+        return disk_objects::allocate(os);
     }
     let icon = load(os, &os.text(name))?;
-    objects::create(os, &icon)
+    disk_objects::create(os, &icon)
 }
 
 pub(super) fn put_disk_object(os: &mut Context, name: Text, object: Ptr<DiskObject>) -> DosResult<u32> {
-    let icon = objects::read(os, object)?;
+    let icon = disk_objects::read(os, object)?;
     save(os, &os.text(name), &icon)
 }
 
 fn delete_disk_object(os: &mut Context, name: Text) -> DosResult<u32> {
     let found = paths::resolve(os, &(os.text(name) + SUFFIX))?;
-    changes::delete(os, found).map(|()| TRUE)
+    file_ops::delete(os, found).map(|()| TRUE)
 }

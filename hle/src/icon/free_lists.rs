@@ -2,7 +2,7 @@
 
 use super::types::FreeList;
 use crate::dos::errors::{DosError, DosResult};
-use crate::exec::allocation::{free_entry, mem_list_size};
+use crate::exec::alloc_vec::{free_entry, mem_list_size};
 use crate::exec::types::{MEMF_CLEAR, MEMF_PUBLIC, MemList};
 use crate::exec::{lists, memory};
 use crate::prelude::*;

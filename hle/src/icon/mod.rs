@@ -1,12 +1,12 @@
 //! icon.library.
 
 mod defaults;
+mod disk_objects;
 pub mod files;
 mod free_lists;
-mod objects;
-mod old_objects;
-mod text;
+mod tool_types;
 mod types;
+mod wb_objects;
 
 use crate::modules::{Module, Parts, Start, library};
 
@@ -15,8 +15,8 @@ const PARTS: Parts = &[
     defaults::ENTRIES,
     files::ENTRIES,
     free_lists::ENTRIES,
-    old_objects::ENTRIES,
-    text::ENTRIES,
+    wb_objects::ENTRIES,
+    tool_types::ENTRIES,
 ];
 
 pub static ICON: Module = Module { parts: &[PARTS], start: Start::FirstOpen, ..library(35, "icon.library", 1, "") };

@@ -3,7 +3,7 @@
 use super::IFFPARSE;
 use super::handle::has;
 use super::types::*;
-use crate::exec::allocation::{allocate_own_vec, free_vec};
+use crate::exec::alloc_vec::{allocate_own_vec, free_vec};
 use crate::exec::io::{CloseDevice, DoIO, OpenDevice};
 use crate::exec::types::*;
 use crate::exec::{ports, signals};

@@ -4,10 +4,10 @@ use super::ids::{HEADER_SIZE, ID_FORM, ID_LIST, is_group};
 use super::job::{self, Job, Next, Op};
 use super::types::*;
 use crate::context::ADDRESS_SPACE;
-use crate::exec::allocation::{allocate_own_vec, free_vec};
+use crate::exec::alloc_vec::{allocate_own_vec, free_vec};
 use crate::exec::lists;
 use crate::prelude::*;
-use crate::support::utility::Hook;
+use crate::utility::Hook;
 
 declare! {
     functions {

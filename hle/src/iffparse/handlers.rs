@@ -4,7 +4,7 @@ use super::context::{self, context_at, current_chunk, data_of, new_item, remaini
 use super::job::{self, Job, Next, Op};
 use super::types::*;
 use crate::prelude::*;
-use crate::support::utility::Hook;
+use crate::utility::Hook;
 
 declare! {
     functions {

@@ -1,11 +1,11 @@
 //! A function's work, as a list of operations on its caller's stack.
 
 use super::types::*;
-use super::{context, handle, handlers, read, stream, write};
+use super::{context, handle, handlers, parse_iff, stream, write};
 use crate::call::Step;
 use crate::guest::layout;
 use crate::prelude::*;
-use crate::support::utility::Hook;
+use crate::utility::Hook;
 
 declare! {
     steps {
@@ -80,13 +80,13 @@ operations! {
     Entered = handlers::entered,
     Leaving = handlers::leaving,
     Answered = handlers::answered,
-    Parse = read::parse,
-    Stepped = read::stepped,
-    ReadHeader = read::header,
-    HeaderRead = read::header_read,
-    TypeRead = read::type_read,
-    Read = read::data,
-    Leave = read::leave,
+    Parse = parse_iff::parse,
+    Stepped = parse_iff::stepped,
+    ReadHeader = parse_iff::header,
+    HeaderRead = parse_iff::header_read,
+    TypeRead = parse_iff::type_read,
+    Read = parse_iff::data,
+    Leave = parse_iff::leave,
     Skip = stream::skip,
     Flush = stream::flush,
     Flushed = stream::flushed,

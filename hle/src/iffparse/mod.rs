@@ -10,7 +10,7 @@ mod handle;
 mod handlers;
 pub mod ids;
 mod job;
-mod read;
+mod parse_iff;
 mod stream;
 mod types;
 mod write;
@@ -31,7 +31,7 @@ pub static IFFPARSE: Module = Module {
         handlers::ENTRIES,
         ids::ENTRIES,
         job::ENTRIES,
-        read::ENTRIES,
+        parse_iff::ENTRIES,
         stream::ENTRIES,
         write::ENTRIES,
     ]],

@@ -5,9 +5,9 @@ use super::handle::has;
 use super::job::{self, Job, Next, Op};
 use super::types::*;
 use crate::context::ADDRESS_SPACE;
-use crate::dos::transfer::{Read, Seek, Write};
+use crate::dos::read_write::{Read, Seek, Write};
 use crate::dos::types::OFFSET_CURRENT;
-use crate::exec::allocation::{allocate_own_vec, free_vec};
+use crate::exec::alloc_vec::{allocate_own_vec, free_vec};
 use crate::modules::DOS;
 use crate::prelude::*;
 

@@ -2,7 +2,7 @@
 
 use crate::exec::types::{IOStdReq, List, MsgPort};
 use crate::guest::{Ptr, layout};
-use crate::support::utility::Hook;
+use crate::utility::Hook;
 
 pub type Iff = Ptr<IFFHandle>;
 pub type Chunk = Ptr<ContextNode>;

@@ -1,17 +1,20 @@
 //! Working the system gadgets with the mouse, and scrolling a screen at its edges.
 
-use super::arrangement::{self, SDEPTH_TOBACK, SPOS_FORCEDRAG};
 use super::gadgets::types::GTYP_CLOSE;
 use super::idcmp::{self, Note};
+use super::idcmp_verify::VERIFIED;
 use super::input::{self, SHIFT};
 use super::orders::Orders;
+use super::remake_display::{SDEPTH_TOBACK, SPOS_FORCEDRAG};
 use super::system_gadgets::{self, *};
 use super::types::*;
-use super::verify::{self, VERIFIED};
-use super::{INTUITION, check_window, frames, mouse, overlay, read_box, screens, title_bar, window_box};
-use crate::devices::events::*;
+use super::{
+    INTUITION, check_window, idcmp_verify, mouse, overlay, read_box, remake_display, screens, title_bar,
+    window_borders, window_box,
+};
+use crate::devices::input_events::*;
 use crate::graphics::monitors;
-use crate::layers::{arrange, clip};
+use crate::layers::{arrange, clip_rects};
 use crate::prelude::*;
 
 declare! {
@@ -61,7 +64,8 @@ fn type_beneath(os: &Context, screen: Ptr<Screen>, window: Ptr<Window>) -> Optio
 pub fn bar_beneath(os: &Context) -> Result<Option<Ptr<Screen>>> {
     let Some(screen) = mouse::screen_beneath(os)? else { return Ok(None) };
     let [x, y] = mouse::on_screen(os, screen);
-    let layer = arrange::layers(os, screen.layer_info())?.into_iter().find(|&it| clip::bounds(os, it).contains(x, y));
+    let layer =
+        arrange::layers(os, screen.layer_info())?.into_iter().find(|&it| clip_rects::bounds(os, it).contains(x, y));
     Ok((layer == Some(os.get(screen.bar_layer())) && os.get(screen.flags()) & SCREENQUIET == 0).then_some(screen))
 }
 
@@ -87,7 +91,7 @@ fn new_grab(os: &Context, screen: Ptr<Screen>, window: Ptr<Window>, system_type:
 
 pub fn begin(os: &mut Context, screen: Ptr<Screen>, window: Ptr<Window>, kind: u16, orders: &mut Orders) -> Result<()> {
     if kind == GTYP_SIZING && !window.is_null() {
-        verify::order(os, IDCMP_SIZEVERIFY, &[(window, 0)], orders)?;
+        idcmp_verify::order(os, IDCMP_SIZEVERIFY, &[(window, 0)], orders)?;
         orders.routine(&BeginSizing, window);
         return Ok(());
     }
@@ -115,10 +119,10 @@ fn follow(os: &mut Context, mut grab: Grab, orders: &mut Orders) -> Result<()> {
     os.state.intuition.grab = Some(grab);
     match grab.system_type {
         GTYP_SDRAGGING if [dx, dy] == [0, 0] => {}
-        GTYP_SDRAGGING => arrangement::drag(os, grab.screen, [dx, dy], orders)?,
+        GTYP_SDRAGGING => remake_display::drag(os, grab.screen, [dx, dy], orders)?,
         GTYP_WDRAGGING | GTYP_SIZING => {
             let [left, top, width, height] = read_box(os, grab.window.bounds());
-            let [_, _, across, down] = arrangement::bounds(os, grab.screen);
+            let [_, _, across, down] = remake_display::bounds(os, grab.screen);
             let wanted = match grab.system_type {
                 GTYP_WDRAGGING => [left + dx, top + dy, width, height],
                 _ => [left, top, (width + dx).min(across - left), (height + dy).min(down - top)],
@@ -142,7 +146,7 @@ fn light(os: &mut Context, grab: Grab, is_lit: bool, orders: &mut Orders) -> Res
     os.state.intuition.grab = Some(Grab { is_lit, ..grab });
     match grab.window.non_null() {
         _ if is_lit == grab.is_lit => {}
-        Some(window) => frames::order_gadget(os, window, grab.system_type, orders)?,
+        Some(window) => window_borders::order_gadget(os, window, grab.system_type, orders)?,
         None => orders.routine(&title_bar::DrawBar, grab.screen),
     }
     Ok(())
@@ -190,8 +194,14 @@ fn act(os: &mut Context, grab: Grab, is_shifted: bool, orders: &mut Orders) -> R
         }
         _ if !grab.is_lit => {}
         (GTYP_SDEPTH, _) => {
-            let is_in_front = screens(os)?.first().is_some_and(|&front| arrangement::are_kin(os, front, grab.screen));
-            arrangement::restack(os, grab.screen, if is_in_front || is_shifted { SDEPTH_TOBACK } else { 0 }, orders)?;
+            let is_in_front =
+                screens(os)?.first().is_some_and(|&front| remake_display::are_kin(os, front, grab.screen));
+            remake_display::restack(
+                os,
+                grab.screen,
+                if is_in_front || is_shifted { SDEPTH_TOBACK } else { 0 },
+                orders,
+            )?;
         }
         (GTYP_CLOSE, _) => idcmp::order(os, orders, grab.window, Note::of(IDCMP_CLOSEWINDOW)),
         (GTYP_WZOOM, _) => orders.routine(&window_box::Zoom, grab.window),
@@ -207,9 +217,9 @@ fn act(os: &mut Context, grab: Grab, is_shifted: bool, orders: &mut Orders) -> R
 fn is_obscured(os: &Context, window: Ptr<Window>) -> Result<bool> {
     let (layers, [left, top, width, height]) =
         (arrange::layers(os, os.get(window.screen()).layer_info())?, read_box(os, window.bounds()));
-    let area = crate::drawing::geometry::Rect::sized(left, top, width, height);
+    let area = crate::graphics::rectangles::Rect::sized(left, top, width, height);
     let in_front = layers.into_iter().take_while(|layer| os.get(layer.window()) != window.cast());
-    Ok(in_front.into_iter().any(|layer| clip::bounds(os, layer).meet(area).is_some()))
+    Ok(in_front.into_iter().any(|layer| clip_rects::bounds(os, layer).meet(area).is_some()))
 }
 
 /// Scrolls the active `AUTOSCROLL` screen by the counts that the mouse could not move, while more of it is out of view.
@@ -219,11 +229,15 @@ pub fn autoscroll(os: &mut Context, excess: [i32; 2], orders: &mut Orders) -> Re
     else {
         return Ok(());
     };
-    let (bounds, clip) = (arrangement::bounds(os, screen), monitors::read_rectangle(os, screen.display_clip()));
+    let (bounds, clip) = (remake_display::bounds(os, screen), monitors::read_rectangle(os, screen.display_clip()));
     let size = mouse::pixel_size(os, screen);
     let [dx, dy] = [0, 1].map(|i| {
         let pixels = (2 * excess[i] + excess[i].signum() * (size[i] - 1)) / size[i];
         (-pixels).min((clip[i] - bounds[i]).max(0)).max((clip[i + 2] + 1 - bounds[i] - bounds[i + 2]).min(0))
     });
-    if [dx, dy] == [0, 0] { Ok(()) } else { arrangement::position(os, screen, SPOS_FORCEDRAG, [dx, dy, 0, 0], orders) }
+    if [dx, dy] == [0, 0] {
+        Ok(())
+    } else {
+        remake_display::position(os, screen, SPOS_FORCEDRAG, [dx, dy, 0, 0], orders)
+    }
 }

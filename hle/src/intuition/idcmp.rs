@@ -3,13 +3,14 @@
 use super::orders::Orders;
 use super::types::*;
 use super::{INTUITION, check_window};
-use crate::devices::events::IEQUALIFIER_REPEAT;
 use crate::devices::input;
+use crate::devices::input_events::IEQUALIFIER_REPEAT;
+use crate::devices::timer::clock;
+use crate::devices::timer::clock::MICROS;
 use crate::exec::types::{MsgPort, Node, PA_IGNORE};
 use crate::exec::{lists, memory, ports};
 use crate::prelude::*;
-use crate::resources::clock::{self, MICROS};
-use crate::support::tags::TagItem;
+use crate::utility::tags::TagItem;
 
 declare! {
     functions {

@@ -4,9 +4,8 @@ use super::boopsi::types::*;
 use super::boopsi::{objects, pack};
 use super::orders::{Orders, vectors};
 use super::{box_contains, read_box};
-use crate::drawing::types::{BitMap, RastPort, TextAttr, TextFont};
-use crate::drawing::{bitmap, font, rastport};
-use crate::graphics::chain;
+use crate::graphics::raster_types::{BitMap, RastPort, TextAttr, TextFont};
+use crate::graphics::{bitmap, chain, font, rastport};
 use crate::prelude::*;
 
 declare! {

@@ -5,17 +5,19 @@
 //! been used up.
 
 use super::gadgets::types::GACT_FOLLOWMOUSE;
-use super::gadgets::{active, help, request, select};
+use super::gadgets::{active, help, requester, select};
 use super::idcmp::{self, Note};
 use super::orders::Orders;
 use super::types::*;
-use super::{INTUITION, base, double_menu, dragging, mouse, pointer, requesters, screens, shortcuts, takeover};
-use crate::devices::events::*;
-use crate::devices::{input, keymap};
+use super::{INTUITION, alerts, base, dm_request, dragging, input_capture, mouse, pointer, screens, shortcuts};
+use crate::devices::input;
+use crate::devices::input_events::*;
+use crate::devices::timer::clock;
+use crate::devices::timer::clock::MICROS;
 use crate::exec::types::Task;
 use crate::graphics::chain;
+use crate::keymap;
 use crate::prelude::*;
-use crate::resources::clock::{self, MICROS};
 
 declare! {
     functions {
@@ -54,7 +56,7 @@ pub struct State {
     task: Ptr<Task>,
     /// How far the event in hand has moved the mouse.
     delta: [i16; 2],
-    pub double_menu: Option<double_menu::Attempt>,
+    pub double_menu: Option<dm_request::Attempt>,
     /// The left and right mouse buttons that are held down from the keyboard.
     pub keyboard_buttons: [bool; 2],
 }
@@ -134,15 +136,15 @@ fn route(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
             return Ok(Flow::call(orders.into_call(os), ScreenScrolled(event)));
         }
     } else if os.get(event.class()) == IECLASS_TIMER {
-        requesters::end_beeps(os)?;
+        alerts::end_beeps(os)?;
     }
     dispatch(os, event)
 }
 
 fn dispatch(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
     let mut orders = Orders::default();
-    if takeover::is_busy(os) {
-        let is_used = takeover::feed(os, event, &mut orders)?;
+    if input_capture::is_busy(os) {
+        let is_used = input_capture::feed(os, event, &mut orders)?;
         orders.run(os, is_used)
     } else if shortcuts::order_screen_key(os, event, &mut orders) {
         orders.run(os, true)
@@ -169,8 +171,8 @@ fn move_mouse(os: &mut Context, event: Ptr<InputEvent>, orders: &mut Orders) -> 
     dragging::autoscroll(os, [0, 1].map(|i| start[i] + delta[i] - mouse::position(os)[i]), orders)?;
     let gadget = active::current(os).map(|active| active.gadget);
     let follows = gadget.is_some_and(|gadget| os.get(gadget.activation()) & GACT_FOLLOWMOUSE != 0);
-    let reports = os.get(window.flags()) & WFLG_REPORTMOUSE != 0 && !request::blocks(os, window);
-    if (follows || reports) && !takeover::is_busy(os) {
+    let reports = os.get(window.flags()) & WFLG_REPORTMOUSE != 0 && !requester::blocks(os, window);
+    if (follows || reports) && !input_capture::is_busy(os) {
         idcmp::send(os, window, Note { code: IECODE_NOBUTTON, ..note(os, IDCMP_MOUSEMOVE, event) })?;
     }
     Ok(())
@@ -208,7 +210,7 @@ pub fn deliver(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
 
 fn tick(os: &mut Context) -> Result<Flow<bool>> {
     idcmp::send(os, active_window(os), Note::of(IDCMP_INTUITICKS))?;
-    double_menu::tick(os)?.map_or_else(|| help::tick(os), Ok)
+    dm_request::tick(os)?.map_or_else(|| help::tick(os), Ok)
 }
 
 fn key(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
@@ -217,8 +219,8 @@ fn key(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
     let takes_characters = os.get(window.idcmp_flags()) & IDCMP_VANILLAKEY != 0;
     let is_command = os.get(event.qualifier()) & IEQUALIFIER_RCOMMAND != 0 && os.get(window.first_request()).is_null();
     let is_used = match keymap::characters(os, event, Ptr::NULL)[..] {
-        _ if request::blocks(os, window) => true,
-        [character] if is_command && takeover::command_key(os, window, event, character, &mut orders)? => true,
+        _ if requester::blocks(os, window) => true,
+        [character] if is_command && input_capture::command_key(os, window, event, character, &mut orders)? => true,
         [character] if takes_characters => {
             idcmp::send(os, window, Note { class: IDCMP_VANILLAKEY, code: character.into(), ..raw })?
         }
@@ -239,12 +241,12 @@ fn button(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
         return report_button(os, event).map(Flow::Done);
     }
     if code != IECODE_RBUTTON {
-        double_menu::release(os);
+        dm_request::release(os);
     } else if os.get(window.first_request()).is_null() {
         if !os.get(window.dm_request()).is_null() {
-            return double_menu::press(os, window);
+            return dm_request::press(os, window);
         }
-        takeover::menu_pressed(os, window, &mut orders)?;
+        input_capture::menu_pressed(os, window, &mut orders)?;
     }
     orders.run(os, true)
 }
@@ -252,6 +254,6 @@ fn button(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
 /// Tells the active window of a button that means nothing to Intuition.
 pub fn report_button(os: &mut Context, event: Ptr<InputEvent>) -> Result<bool> {
     let window = active_window(os);
-    Ok(!window.is_null() && request::blocks(os, window)
+    Ok(!window.is_null() && requester::blocks(os, window)
         || idcmp::send(os, window, note(os, IDCMP_MOUSEBUTTONS, event))?)
 }

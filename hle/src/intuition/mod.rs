@@ -1,15 +1,16 @@
 //! intuition.library: screens, windows and their input.
 
-mod arrangement;
+mod alerts;
 pub mod boopsi;
-mod buffers;
-mod double_menu;
+mod dm_request;
 mod dragging;
-mod frames;
+pub mod easy_request;
 pub mod gadgets;
 pub mod idcmp;
+mod idcmp_verify;
 pub mod imagery;
 mod input;
+mod input_capture;
 pub mod menus;
 mod mouse;
 mod new_screen;
@@ -19,18 +20,17 @@ mod overlay;
 pub mod patches;
 pub mod pointer;
 pub mod preferences;
-pub mod public;
+pub mod pub_screens;
 mod refresh;
+mod remake_display;
 mod remember;
-mod requesters;
+mod screen_buffers;
 mod screens;
 mod shortcuts;
 mod system_gadgets;
-pub mod system_requests;
-mod takeover;
 mod title_bar;
 pub mod types;
-mod verify;
+mod window_borders;
 pub mod window_box;
 pub mod windows;
 pub mod workbench;
@@ -46,10 +46,10 @@ use crate::prelude::*;
 
 const PARTS: Parts = &[
     crate::exec::rom_library::ENTRIES,
-    arrangement::ENTRIES,
-    buffers::ENTRIES,
+    remake_display::ENTRIES,
+    screen_buffers::ENTRIES,
     dragging::ENTRIES,
-    frames::ENTRIES,
+    window_borders::ENTRIES,
     idcmp::ENTRIES,
     imagery::ENTRIES,
     input::ENTRIES,
@@ -59,14 +59,14 @@ const PARTS: Parts = &[
     patches::ENTRIES,
     pointer::ENTRIES,
     preferences::ENTRIES,
-    public::ENTRIES,
+    pub_screens::ENTRIES,
     refresh::ENTRIES,
     remember::ENTRIES,
-    requesters::ENTRIES,
+    alerts::ENTRIES,
     screens::ENTRIES,
-    system_requests::ENTRIES,
+    easy_request::ENTRIES,
     title_bar::ENTRIES,
-    verify::ENTRIES,
+    idcmp_verify::ENTRIES,
     window_box::ENTRIES,
     windows::ENTRIES,
     workbench::ENTRIES,
@@ -116,7 +116,7 @@ pub struct State {
     #[serde(default)]
     menus: Option<menus::session::Session>,
     #[serde(default)]
-    verifying: verify::State,
+    verifying: idcmp_verify::State,
 }
 
 fn base(os: &Context) -> Ptr<IntuitionBase> {
@@ -131,7 +131,7 @@ fn init(os: &mut Context, library: Ptr<Library>) -> Result<()> {
     monitors::gfx_associate(os, base.view_lord().cast(), base.view_extra().cast());
     preferences::init(os);
     pointer::init(os);
-    arrangement::rethink(os, &mut orders::Orders::default())?;
+    remake_display::rethink(os, &mut orders::Orders::default())?;
     input::init(os)
 }
 

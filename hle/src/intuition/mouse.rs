@@ -1,6 +1,6 @@
 //! Where the mouse is. `IntuitionBase` has it in hires pixels and interlaced rows from the view's origin, one to a count.
 
-use super::arrangement::{bounds, mode_of};
+use super::remake_display::{bounds, mode_of};
 use super::types::*;
 use super::{base, box_contains, read_box, screens, window_box, windows_of};
 use crate::graphics::types::VP_HIDE;

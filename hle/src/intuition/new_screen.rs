@@ -1,12 +1,12 @@
 //! What a `NewScreen` and its tags ask for.
 
 use super::types::*;
-use crate::drawing::types::{BitMap, TextAttr};
 use crate::graphics::modes::{self, Mode, Overscan};
 use crate::graphics::monitors;
+use crate::graphics::raster_types::{BitMap, TextAttr};
 use crate::graphics::types::{HIRES, SUPERHIRES};
 use crate::prelude::*;
-use crate::support::tags::{TAG_USER, Tags};
+use crate::utility::tags::{TAG_USER, Tags};
 
 const SA_DUMMY: u32 = TAG_USER + 32;
 const SA_LEFT: u32 = SA_DUMMY + 0x01;

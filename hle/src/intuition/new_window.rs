@@ -3,10 +3,10 @@
 use super::boopsi::system_art::Glyph;
 use super::new_screen::field;
 use super::types::*;
-use super::{arrangement, check_screen, public, read_box, system_gadgets, write_box};
-use crate::drawing::types::BitMap;
+use super::{check_screen, pub_screens, read_box, remake_display, system_gadgets, write_box};
+use crate::graphics::raster_types::BitMap;
 use crate::prelude::*;
-use crate::support::tags::{TAG_USER, Tags};
+use crate::utility::tags::{TAG_USER, Tags};
 
 const WA_DUMMY: u32 = TAG_USER + 99;
 pub const WA_LEFT: u32 = WA_DUMMY + 0x01;
@@ -122,14 +122,14 @@ impl Request<'_> {
             return Ok(Place { screen: os.state.intuition.workbench, is_visitor: true, is_workbench: true });
         }
         let mut name = name.unwrap_or_default();
-        let is_absent = !public::means_workbench(os, name) && public::named(os, name)?.is_null();
+        let is_absent = !pub_screens::means_workbench(os, name) && pub_screens::named(os, name)?.is_null();
         if is_absent && tags.get(WA_PUB_SCREEN_FALL_BACK) == Some(true) {
             name = Text::default();
         }
         Ok(Place {
-            screen: public::named(os, name)?,
+            screen: pub_screens::named(os, name)?,
             is_visitor: true,
-            is_workbench: public::means_workbench(os, name),
+            is_workbench: pub_screens::means_workbench(os, name),
         })
     }
 
@@ -165,7 +165,7 @@ impl Request<'_> {
         }
         // It zooms to its smallest size, or to its largest if it opens at the smallest.
         let limits = [0, 1, 2, 3].map(|i| i32::from(os.get(window.limits().index(i))));
-        let room = arrangement::bounds(os, screen);
+        let room = remake_display::bounds(os, screen);
         let (smallest, largest) = ([limits[0], limits[1]], [limits[2].min(room[2]), limits[3].min(room[3])]);
         let [width, height] = if smallest == bounds[2..] { largest } else { smallest };
         let zoom = tags.get(WA_ZOOM).and_then(Ptr::non_null).map(|zoom| read_box(os, zoom));
@@ -179,7 +179,7 @@ impl Request<'_> {
         let given = |i: u32| self.get(os, WA_LEFT + i, self.new.bounds().left().index(i)).map(i32::from);
         let [across, down] = [0, 1].map(|i| {
             let (axis, corner) = (i as usize, given(i).unwrap_or(0));
-            let room = arrangement::bounds(os, screen)[axis + 2].max(1);
+            let room = remake_display::bounds(os, screen)[axis + 2].max(1);
             let frame = i32::from(borders[axis]) + i32::from(borders[axis + 2]);
             let inner = self.tags.get::<i16>(WA_INNER_WIDTH + i).map(|inner| i32::from(inner) + frame);
             let size = inner.or(given(i + 2)).filter(|&size| size > 0).unwrap_or(room - corner);

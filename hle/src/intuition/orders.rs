@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::INTUITION;
 use crate::call::{Routine, Step};
-use crate::drawing::types::RastPort;
 use crate::exec::memory;
+use crate::graphics::raster_types::RastPort;
 use crate::layers::LAYERS;
 use crate::modules::{GRAPHICS, Module};
 use crate::prelude::*;

@@ -1,13 +1,13 @@
 //! Drawing over a screen's windows, as menus and outlines do. The screen's layers are locked for as long as it shows.
 
-use super::arrangement;
 use super::orders::{Orders, vectors};
+use super::remake_display;
 use super::types::*;
-use crate::drawing::geometry::Rect;
-use crate::drawing::types::{COMPLEMENT, RastPort};
-use crate::drawing::{font, rastport};
 use crate::exec::semaphores;
-use crate::layers::info::{LockLayers, UnlockLayers};
+use crate::graphics::raster_types::{COMPLEMENT, RastPort};
+use crate::graphics::rectangles::Rect;
+use crate::graphics::{font, rastport};
+use crate::layers::layer_info::{LockLayers, UnlockLayers};
 use crate::layers::types::{ClipRect, Layer};
 use crate::prelude::*;
 
@@ -37,7 +37,7 @@ pub fn in_layer(
 /// A rastport in the screen's coordinates that draws within an area, whichever layers are there.
 pub fn rast_port(os: &mut Context, orders: &mut Orders, screen: Ptr<Screen>, area: [i32; 4]) -> Result<Ptr<RastPort>> {
     let (layer, clip_rect) = (orders.scratch::<Layer>(os)?, orders.scratch::<ClipRect>(os)?);
-    let ([_, _, width, height], [left, top, across, down]) = (arrangement::bounds(os, screen), area);
+    let ([_, _, width, height], [left, top, across, down]) = (remake_display::bounds(os, screen), area);
     let whole = Rect::sized(0, 0, width, height);
     whole.write(os, layer.bounds());
     semaphores::init_semaphore(os, layer.lock());

@@ -8,7 +8,7 @@ use super::types::*;
 use crate::modules::Module;
 use crate::prelude::*;
 use crate::rom::{self, Stub};
-use crate::support::tags::{TAG_MORE, TAG_USER, Tags};
+use crate::utility::tags::{TAG_MORE, TAG_USER, Tags};
 
 declare! {
     steps {

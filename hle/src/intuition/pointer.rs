@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use super::new_window::{WA_BUSY_POINTER, WA_POINTER};
 use super::types::*;
 use super::{base, check_window, mouse};
+use crate::devices::timer::clock;
+use crate::devices::timer::clock::MICROS;
 use crate::exec::memory;
 use crate::exec::types::{MEMF_CHIP, MEMF_REVERSE};
-use crate::graphics::sprite_data::{Source, TALLEST};
-use crate::graphics::{geometry, gfx, sprites};
+use crate::graphics::ext_sprite::{Source, TALLEST};
+use crate::graphics::{gfx, sprites, view_geometry};
 use crate::prelude::*;
-use crate::resources::clock::{self, MICROS};
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 declare! {
     functions {
@@ -166,7 +167,7 @@ pub fn show(os: &mut Context) -> Result<()> {
     let is_ours = os.get(os.get(gfx.simple_sprites())).is_null() && os.get(gfx.sprite_reserved()) & 1 != 0;
     let (source, offset, is_hires) = image(os)?;
     let height = if is_ours && !os.get(base(os).first_screen()).is_null() { source.size[1].min(TALLEST) } else { 0 };
-    let ([x, y], [left, top]) = (mouse::position(os), geometry::view_origin(os, base(os).view_lord()));
+    let ([x, y], [left, top]) = (mouse::position(os), view_geometry::view_origin(os, base(os).view_lord()));
     let wanted = match height {
         0 => Default::default(),
         _ => (

@@ -3,11 +3,13 @@
 use super::idcmp::{self, Note};
 use super::orders::Orders;
 use super::types::*;
-use super::{arrangement, base};
-use crate::graphics::colours::{self, Rgb};
+use super::{base, remake_display};
+use crate::devices::timer::clock;
+use crate::devices::timer::clock::MICROS;
+use crate::graphics::color_map;
+use crate::graphics::color_map::Rgb;
 use crate::graphics::types::{STANDARD_VIEW_X, STANDARD_VIEW_Y};
 use crate::prelude::*;
-use crate::resources::clock::{self, MICROS};
 
 declare! {
     functions {
@@ -70,7 +72,7 @@ pub fn colour(os: &mut Context, screen: Ptr<Screen>) {
     let first = (0..4).map(|i| (i, os.get(preferences.color0().index(i.into()))));
     let pointer = (0..3).map(|i| (17 + i, os.get(preferences.color17().index(i.into()))));
     for (pen, colour) in (pens - 4..).zip(LAST_COLOURS).chain(first).chain(pointer).collect::<Vec<_>>() {
-        colours::change(os, screen.view_port(), pen, Rgb::of_rgb4(colour));
+        color_map::change(os, screen.view_port(), pen, Rgb::of_rgb4(colour));
     }
 }
 
@@ -100,7 +102,7 @@ fn set_prefs(os: &mut Context, buffer: Ptr, size: i16, inform: u16) -> Result<Fl
         colour(os, workbench);
     }
     if os.get(crate::graphics::gfx(os).acti_view()) == view {
-        arrangement::remake(os, &mut orders)?;
+        remake_display::remake(os, &mut orders)?;
     }
     for window in os.state.intuition.windows.keys().copied().filter(|_| inform != 0).collect::<Vec<_>>() {
         idcmp::send(os, window, Note::of(IDCMP_NEWPREFS))?;

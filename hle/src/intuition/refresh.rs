@@ -1,12 +1,12 @@
 //! Repairing what a change of layers has uncovered. Intuition draws the borders and gadgets, and the program the rest.
 
-use super::frames::{DrawBorders, DrawFrame};
 use super::idcmp::{self, Note};
 use super::orders::{Orders, vectors};
 use super::title_bar::DrawBar;
 use super::types::*;
+use super::window_borders::{DrawBorders, DrawFrame};
 use super::{INTUITION, check_window, screens, windows_of};
-use crate::layers::info::{LockLayerInfo, UnlockLayerInfo};
+use crate::layers::layer_info::{LockLayerInfo, UnlockLayerInfo};
 use crate::layers::types::{LAYERREFRESH, LAYERUPDATING, Layer};
 use crate::prelude::*;
 

@@ -1,7 +1,7 @@
 //! Allocations that are freed together.
 
 use super::types::Remember;
-use crate::exec::{allocation, memory};
+use crate::exec::{alloc_vec, memory};
 use crate::graphics::chain;
 use crate::prelude::*;
 
@@ -16,7 +16,7 @@ declare! {
 }
 
 fn alloc_remember(os: &mut Context, key: Ptr<Ptr<Remember>>, size: u32, Bits(requirements): Bits) -> Flow<Ptr> {
-    Flow::call(allocation::alloc_mem_call(os, size, requirements), RememberAllocated(key, size))
+    Flow::call(alloc_vec::alloc_mem_call(os, size, requirements), RememberAllocated(key, size))
 }
 
 fn remember(os: &mut Context, key: Ptr<Ptr<Remember>>, size: u32) -> Result<Ptr> {

@@ -5,19 +5,20 @@ use super::boopsi::objects::{DisposeObject, NewObjectA};
 use super::new_screen::*;
 use super::orders::{Orders, vectors};
 use super::types::*;
-use super::{INTUITION, arrangement, base, check_screen, imagery, patches, preferences, public, screens, title_bar};
-use super::{system_gadgets, workbench, write_box};
-use crate::drawing::types::{BMF_CLEAR, BMF_DISPLAYABLE, BMF_INTERLEAVED, BitMap, TextAttr};
-use crate::drawing::{bitmap, font, rastport};
+use super::{
+    INTUITION, base, check_screen, imagery, patches, preferences, pub_screens, remake_display, screens, system_gadgets,
+    title_bar, workbench, write_box,
+};
 use crate::exec::memory;
-use crate::graphics::colours::{self, Rgb};
+use crate::graphics::color_map::Rgb;
 use crate::graphics::modes::{Mode, Overscan};
+use crate::graphics::raster_types::{BMF_CLEAR, BMF_DISPLAYABLE, BMF_INTERLEAVED, BitMap, TextAttr};
 use crate::graphics::types::SPRITES;
-use crate::graphics::{copper, monitors, pens, video_control, viewports};
+use crate::graphics::{bitmap, color_map, copper, font, monitors, obtain_pen, rastport, video_control, viewports};
 use crate::layers::backfill;
 use crate::layers::types::{LAYERBACKDROP, LAYERS_NOBACKFILL, LAYERSIMPLE};
 use crate::prelude::*;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 declare! {
     functions {
@@ -73,7 +74,7 @@ fn open_screen(os: &mut Context, new: Ptr<NewScreen>, tags: Ptr) -> Result<Flow<
 /// Gives NULL if the screen is refused. Its layers are ready once the orders have been obeyed.
 fn open(os: &mut Context, new: Ptr<NewScreen>, tags: &Tags, orders: &mut Orders) -> Result<Ptr<Screen>> {
     let name = tags.get(SA_PUB_NAME).filter(|name: &Text| !name.0.is_null()).map(|name| os.text(name));
-    let is_taken = name.as_deref().map(|name| public::find(os, name)).transpose()?.flatten().is_some();
+    let is_taken = name.as_deref().map(|name| pub_screens::find(os, name)).transpose()?.flatten().is_some();
     let made = match Request::read(os, new, tags) {
         _ if is_taken => Err(Refusal::NameTaken),
         Ok(request) => allocate(os, &request, tags)?.map(|screen| (screen, request)),
@@ -93,7 +94,7 @@ fn open(os: &mut Context, new: Ptr<NewScreen>, tags: &Tags, orders: &mut Orders)
     colour(os, screen, &request, tags)?;
     if let Some(name) = name {
         let task = tags.get(SA_PUB_TASK).and_then(Ptr::non_null).unwrap_or(os.this_task());
-        public::add(os, screen, &name, tags.get(SA_PUB_SIG).map(|bit| (task, bit)));
+        pub_screens::add(os, screen, &name, tags.get(SA_PUB_SIG).map(|bit| (task, bit)));
         if name == workbench::NAME && request.flags & SCREENTYPE == WBENCHSCREEN {
             workbench::adopt(os, screen);
         }
@@ -104,7 +105,7 @@ fn open(os: &mut Context, new: Ptr<NewScreen>, tags: &Tags, orders: &mut Orders)
     if request.flags & SCREENQUIET == 0 {
         system_gadgets::add_to_screen(os, screen)?;
     }
-    arrangement::add(os, screen, tags, request.flags & SCREENBEHIND != 0)?;
+    remake_display::add(os, screen, tags, request.flags & SCREENBEHIND != 0)?;
 
     let (info, bitmap) = (screen.layer_info(), os.get(screen.rast_port().bit_map()));
     orders.layers(os, vectors::InitLayers).with(Reg::A0, info);
@@ -122,7 +123,7 @@ fn open(os: &mut Context, new: Ptr<NewScreen>, tags: &Tags, orders: &mut Orders)
     create.with(Reg::A0, info).with(Reg::A1, bitmap).with(Reg::A2, 0).with(Reg::A3, LAYERS_NOBACKFILL);
     create.store(screen.bar_layer());
     orders.routine(&title_bar::DrawBar, screen);
-    orders.routine(&arrangement::Rearrange, screen);
+    orders.routine(&remake_display::Rearrange, screen);
     Ok(screen)
 }
 
@@ -130,7 +131,7 @@ fn allocate(os: &mut Context, request: &Request, tags: &Tags) -> Result<std::res
     let Some(screen) = memory::allocate_own::<Screen>(os, Screen::SIZE)? else { return Ok(Err(Refusal::NoMemory)) };
     viewports::init_v_port(os, screen.view_port());
     let entries = tags.get(SA_COLOR_MAP_ENTRIES).unwrap_or(0_u16).max(1 << request.depth).max(32);
-    let map = colours::get_color_map(os, entries)?;
+    let map = color_map::get_color_map(os, entries)?;
     os.set(screen.view_port().color_map(), map);
     if request.bitmap.is_none() {
         let interleaved = if tags.get(SA_INTERLEAVED) == Some(true) { BMF_INTERLEAVED } else { 0 };
@@ -208,20 +209,20 @@ fn colour(os: &mut Context, screen: Ptr<Screen>, request: &Request, tags: &Tags)
     let specs = tags.get::<Ptr<u16>>(SA_COLORS).and_then(Ptr::non_null).into_iter();
     for spec in specs.flat_map(|first| (0..=u16::MAX.into()).map(move |i| first.index(4 * i))) {
         let Some(pen) = Some(os.get(spec)).filter(|&pen| pen != !0) else { break };
-        colours::write(os, map, pen, Rgb::of_nibbles([1, 2, 3].map(|gun| os.get(spec.index(gun)) as u8)));
+        color_map::write(os, map, pen, Rgb::of_nibbles([1, 2, 3].map(|gun| os.get(spec.index(gun)) as u8)));
     }
-    colours::load_rgb32(os, view_port, tags.get(SA_COLORS32).unwrap_or_default())?;
+    color_map::load_rgb32(os, view_port, tags.get(SA_COLORS32).unwrap_or_default())?;
     video_control::video_control(os, map, tags.get(SA_VIDEO_CONTROL).unwrap_or_default())?;
 
-    pens::attach_pal_extra(os, map, view_port)?;
+    obtain_pen::attach_pal_extra(os, map, view_port)?;
     let mut shared = request.draw_pens().to_vec();
     shared.sort_unstable();
     shared.dedup();
     for pen in 0..1 << request.depth {
         let is_shared = shared.contains(&pen);
         if is_shared || request.flags & PENSHARED == 0 {
-            let flags = pens::PEN_NO_SETCOLOR | if is_shared { 0 } else { pens::PEN_EXCLUSIVE };
-            pens::obtain_pen(os, map, pen as i16, Rgb::default(), Bits(flags));
+            let flags = obtain_pen::PEN_NO_SETCOLOR | if is_shared { 0 } else { obtain_pen::PEN_EXCLUSIVE };
+            obtain_pen::obtain_pen(os, map, pen as i16, Rgb::default(), Bits(flags));
         }
     }
     Ok(())
@@ -236,7 +237,7 @@ pub fn close_screen(os: &mut Context, screen: Ptr<Screen>) -> Result<Flow<bool>>
     if !os.get(screen.first_window()).is_null() || os.get(screen.pub_node().visitor_count()) > 0 {
         return Ok(Flow::Done(false));
     }
-    public::remove(os, screen);
+    pub_screens::remove(os, screen);
     let mut rest = screens(os)?;
     rest.retain(|&other| other != screen);
     for &other in &rest {
@@ -244,12 +245,12 @@ pub fn close_screen(os: &mut Context, screen: Ptr<Screen>) -> Result<Flow<bool>>
             os.set(other.parent(), Ptr::NULL);
         }
     }
-    arrangement::link(os, &rest);
+    remake_display::link(os, &rest);
     if os.get(base(os).active_screen()) == screen {
         os.set(base(os).active_screen(), rest.first().copied().unwrap_or_default());
     }
     let mut orders = Orders::default();
-    orders.routine(&arrangement::Rearrange, screen);
+    orders.routine(&remake_display::Rearrange, screen);
     if let Some(bar) = os.get(screen.bar_layer()).non_null() {
         // A program's own bitmap keeps its picture.
         orders
@@ -271,7 +272,7 @@ fn free(os: &mut Context, screen: Ptr<Screen>) -> Result<()> {
     let view_port = screen.view_port();
     os.state.graphics.associates.remove(&view_port.cast());
     copper::free_v_port_cop_lists(os, view_port)?;
-    colours::free_color_map(os, os.get(view_port.color_map()))?;
+    color_map::free_color_map(os, os.get(view_port.color_map()))?;
     bitmap::free_bit_map(os, os.get(screen.own_bit_map()))?;
     system_gadgets::free(os, screen)?;
     memory::free(os, screen, Screen::SIZE)

@@ -3,8 +3,8 @@
 use super::input::*;
 use super::orders::Orders;
 use super::{INTUITION, base};
-use crate::devices::events::*;
-use crate::devices::keymap;
+use crate::devices::input_events::*;
+use crate::keymap;
 use crate::prelude::*;
 
 const KEY_LALT: u16 = 0x64;

@@ -1,7 +1,7 @@
 //! The gadgets that Intuition gives a window or a screen. They head its list, and are drawn with its frame.
 
 use super::boopsi::system_art::Glyph;
-use super::gadgets::info;
+use super::gadgets::gadget_info;
 use super::gadgets::types::*;
 use super::types::*;
 use super::{box_contains, read_box, window_box, write_box};
@@ -114,7 +114,7 @@ pub fn list<T>(os: &Context, owner: Ptr<T>, bounds: Ptr<IBox>) -> Vec<(u16, [i32
     let (first, domain) = (os.state.intuition.system_gadgets.get(&owner.cast()), read_box(os, bounds));
     let gadgets = first.into_iter().flat_map(|first| (0..MAX_GADGETS).map(|index| first.index(index)));
     let described =
-        |it: Ptr<Gadget>| (os.get(it.kind()) & GTYP_SYSTYPEMASK, info::absolute(os, it, it.bounds(), domain));
+        |it: Ptr<Gadget>| (os.get(it.kind()) & GTYP_SYSTYPEMASK, gadget_info::absolute(os, it, it.bounds(), domain));
     gadgets.map(described).filter(|&(system_type, _)| system_type != 0).collect()
 }
 

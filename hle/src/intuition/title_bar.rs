@@ -3,10 +3,10 @@
 use super::boopsi::painter::{self, Painter};
 use super::boopsi::system_art::{self, Glyph};
 use super::boopsi::types::*;
-use super::frames::{is_new_look, two_pens};
 use super::orders::{Orders, vectors};
 use super::system_gadgets::{self, GTYP_SDEPTH};
-use super::{INTUITION, arrangement, base, check_screen, dragging, imagery, overlay, refresh, screens, switch};
+use super::window_borders::{is_new_look, two_pens};
+use super::{INTUITION, base, check_screen, dragging, imagery, overlay, refresh, remake_display, screens, switch};
 use crate::prelude::*;
 
 declare! {
@@ -24,7 +24,7 @@ fn draw_bar(os: &mut Context, screen: Ptr<Screen>) -> Result<Flow<()>> {
         return Ok(Flow::Done(()));
     }
     let (rast_port, pens) = (overlay::in_layer(os, &mut orders, screen, layer)?, painter::pens(os, screen.draw_info()));
-    let (width, height) = (arrangement::bounds(os, screen)[2], os.get(screen.bar_height()).into());
+    let (width, height) = (remake_display::bounds(os, screen)[2], os.get(screen.bar_height()).into());
     let mut painter = Painter::new(os, &mut orders, rast_port, screen.draw_info())?;
     painter.fill(BARBLOCKPEN, [0, 0, width, height]);
     painter.fill(BARTRIMPEN, [0, height, width, 1]);

@@ -1,7 +1,7 @@
 //! The structures and constants of intuition.library. Fields past a structure's public size are ours.
 
-use crate::drawing::types::{BitMap, RastPort, Rectangle, TextAttr, TextFont};
 use crate::exec::types::{Library, List, Message, MsgPort, Node, SignalSemaphore, Task};
+use crate::graphics::raster_types::{BitMap, RastPort, Rectangle, TextAttr, TextFont};
 use crate::graphics::types::{DBufInfo, RasInfo, View, ViewExtra, ViewPort, ViewPortExtra};
 use crate::guest::{Ptr, Text, layout};
 use crate::layers::types::{Layer, LayerInfo};

@@ -4,7 +4,8 @@ use super::idcmp::{self, Note};
 use super::orders::{Orders, vectors};
 use super::types::*;
 use super::{
-    INTUITION, arrangement, check_window, frames, gadgets, mouse, read_box, refresh, title_bar, windows, write_box,
+    INTUITION, check_window, gadgets, mouse, read_box, refresh, remake_display, title_bar, window_borders, windows,
+    write_box,
 };
 use crate::layers::types::Layer;
 use crate::prelude::*;
@@ -96,7 +97,7 @@ fn change_by(os: &mut Context, window: Ptr<Window>, changes: [i16; 4]) -> Result
 
 /// The window stays on its screen, and keeps to its limits if the user could size it.
 pub fn allowed(os: &Context, window: Ptr<Window>, mut new: [i32; 4]) -> [i32; 4] {
-    let (room, borders) = (arrangement::bounds(os, os.get(window.screen())), borders(os, window));
+    let (room, borders) = (remake_display::bounds(os, os.get(window.screen())), borders(os, window));
     for i in 0..2 {
         if os.get(window.flags()) & WFLG_SIZEGADGET != 0 {
             let [least, most] = [i, i + 2].map(|limit| i32::from(os.get(window.limits().index(limit as u32))));
@@ -116,7 +117,7 @@ fn change(os: &mut Context, window: Ptr<Window>, wanted: [i32; 4]) -> Result<Flo
     let (mut orders, is_resized) = (Orders::default(), new[2..] != old[2..]);
     if is_resized {
         gadgets::layout::order_erasure(os, window, &mut orders)?;
-        frames::erase(os, window, &mut orders);
+        window_borders::erase(os, window, &mut orders);
     }
     write_box(os, window.bounds(), new);
     note_inner_size(os, window);
@@ -126,10 +127,10 @@ fn change(os: &mut Context, window: Ptr<Window>, wanted: [i32; 4]) -> Result<Flo
         let changes: [i32; 4] = std::array::from_fn(|i| new[i] - old[i]);
         orders.layers(os, vectors::MoveSizeLayer).with(Reg::A0, layer).data(changes);
     }
-    gadgets::request::order_following(os, window, &mut orders)?;
+    gadgets::requester::order_following(os, window, &mut orders)?;
     if is_resized {
         gadgets::layout::order_new_size(os, window, &mut orders)?;
-        orders.routine(&frames::DrawFrame, window);
+        orders.routine(&window_borders::DrawFrame, window);
         orders.routine(&AnnounceSize, window);
     }
     orders.routine(&AnnounceBox, window);
@@ -169,7 +170,7 @@ fn restack(os: &mut Context, window: Ptr<Window>, action: i16, behind: Ptr<Windo
             _ => orders.layers(os, action).with(Reg::A1, layer),
         };
     }
-    orders.routine(&gadgets::request::StackRequesters, window);
+    orders.routine(&gadgets::requester::StackRequesters, window);
     title_bar::order_bar_depth(os, screen, &mut orders);
     if windows::extras(os, window).notify_depth {
         idcmp::order(os, &mut orders, window, Note { code: CWCODE_DEPTH, ..Note::of(IDCMP_CHANGEWINDOW) });

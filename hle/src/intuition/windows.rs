@@ -5,9 +5,9 @@ use super::new_window::{Place, Request, WA_AMIGA_KEY, WA_BACK_FILL, WA_MENU_HELP
 use super::orders::{Orders, vectors};
 use super::types::*;
 use super::{
-    INTUITION, base, check_window, frames, mouse, pointer, public, read_box, switch, title_bar, window_box, windows_of,
+    INTUITION, base, check_window, gadgets, mouse, patches, pointer, pub_screens, read_box, refresh, remake_display,
+    switch, system_gadgets, title_bar, window_borders, window_box, windows_of, workbench,
 };
-use super::{arrangement, gadgets, patches, refresh, system_gadgets, workbench};
 use crate::exec::memory;
 use crate::layers::types::{LAYERBACKDROP, LAYERSIMPLE, LAYERSMART, LAYERSUPER};
 use crate::prelude::*;
@@ -71,7 +71,7 @@ fn open(os: &mut Context, new: Ptr<NewWindow>, tags: Ptr) -> Result<Flow<Ptr<Win
     }
     os.state.intuition.windows.insert(window, Vec::new());
     switch(os, window.flags(), WFLG_VISITOR, is_visitor);
-    public::visit(os, screen, is_visitor.into())?;
+    pub_screens::visit(os, screen, is_visitor.into())?;
     pointer::choose(os, window, &tags);
     let [menu_help, notify_depth] = [WA_MENU_HELP, WA_NOTIFY_DEPTH].map(|tag| tags.get(tag) == Some(true));
     let amiga_key = tags.get(WA_AMIGA_KEY).unwrap_or_default();
@@ -121,7 +121,7 @@ fn finish(os: &mut Context, window: Ptr<Window>) -> Result<Flow<Ptr<Window>>> {
     if os.get(screen.flags()) & SCREENTYPE != WBENCHSCREEN {
         // Kickstart gives the screen's font to the border of a GimmeZeroZero window, and leaves the inside the default.
         let outer = os.get(window.border_rast_port()).non_null().unwrap_or(os.get(layer.rp()));
-        crate::drawing::font::set_font(os, outer, os.get(window.font()));
+        crate::graphics::font::set_font(os, outer, os.get(window.font()));
     }
     window_box::note_inner_size(os, window);
     let others = os.replace(screen.first_window(), window);
@@ -132,11 +132,11 @@ fn finish(os: &mut Context, window: Ptr<Window>) -> Result<Flow<Ptr<Window>>> {
         move_focus(os, window, false, &mut orders)?;
     }
     if os.get(window.flags()) & WFLG_VISITOR != 0 && os.state.intuition.public_modes & POPPUBSCREEN != 0 {
-        arrangement::restack(os, screen, 0, &mut orders)?;
+        remake_display::restack(os, screen, 0, &mut orders)?;
     }
     title_bar::order_bar_depth(os, screen, &mut orders);
     gadgets::layout::order_opening(os, window, &mut orders)?;
-    orders.routine(&frames::DrawFrame, window);
+    orders.routine(&window_borders::DrawFrame, window);
     orders.routine(&refresh::Repair, screen);
     orders.run(os, window)
 }
@@ -167,7 +167,7 @@ fn move_focus(os: &mut Context, window: Ptr<Window>, has_frame: bool, orders: &m
             switch(os, window.flags(), WFLG_WINDOWACTIVE, class == IDCMP_ACTIVEWINDOW);
             idcmp::send(os, window, Note::of(class))?;
             if has_frame || window == former {
-                orders.routine(&frames::DrawBorders, window);
+                orders.routine(&window_borders::DrawBorders, window);
             }
             title_bar::order_screen_title(os, os.get(window.screen()), orders);
         }
@@ -182,7 +182,7 @@ fn close_window(os: &mut Context, window: Ptr<Window>) -> Result<Flow<()>> {
     let mut orders = Orders::default();
     if !window.is_null() {
         check_window(os, window)?;
-        gadgets::request::order_closing(os, window, &mut orders)?;
+        gadgets::requester::order_closing(os, window, &mut orders)?;
         if !orders.is_empty() {
             return Ok(Flow::call(orders.into_call(os), GadgetsClosed(window)));
         }
@@ -209,7 +209,7 @@ fn release(os: &mut Context, window: Ptr<Window>, orders: &mut Orders) -> Result
         activate(os, parent.unwrap_or(os.get(screen.first_window())), orders)?;
         title_bar::order_screen_title(os, screen, orders);
     }
-    public::visit(os, screen, -i32::from(os.get(window.flags()) & WFLG_VISITOR != 0))?;
+    pub_screens::visit(os, screen, -i32::from(os.get(window.flags()) & WFLG_VISITOR != 0))?;
     for layer in [window.layer(), window.border_layer()].into_iter().filter_map(|field| os.get(field).non_null()) {
         orders.layers(os, vectors::DeleteLayer).with(Reg::A1, layer);
     }

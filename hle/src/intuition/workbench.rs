@@ -1,10 +1,10 @@
 //! The Workbench screen. It is empty, and opens through `OpenWorkBench`'s vector when something first needs it.
 
-use super::arrangement::{self, SDEPTH_TOBACK};
 use super::new_screen::*;
 use super::orders::Orders;
+use super::remake_display::SDEPTH_TOBACK;
 use super::types::*;
-use super::{INTUITION, screens};
+use super::{INTUITION, remake_display, screens};
 use crate::exec::types::{MsgPort, NT_MESSAGE};
 use crate::exec::{memory, ports};
 use crate::guest::layout;
@@ -114,7 +114,7 @@ fn close_work_bench(os: &mut Context) -> Result<Flow<bool>> {
 
 fn restack(os: &mut Context, flags: u32) -> Result<Flow<bool>> {
     let (screen, mut orders) = (os.state.intuition.workbench, Orders::default());
-    arrangement::restack(os, screen, flags, &mut orders)?;
+    remake_display::restack(os, screen, flags, &mut orders)?;
     orders.run(os, !screen.is_null())
 }
 

@@ -4,16 +4,16 @@
 //! not known is damage, and is backfilled.
 
 use super::backfill::{self, erase_piece};
-use super::clip;
+use super::clip_rects;
 use super::types::*;
-use crate::drawing::bitmap::{Surface, alloc_bit_map};
-use crate::drawing::blit::{COPY, Input};
-use crate::drawing::canvas::Piece;
-use crate::drawing::geometry::{Rect, Shape};
-use crate::drawing::job::Job;
-use crate::drawing::region;
-use crate::drawing::stencil::{Stencil, check_size};
-use crate::drawing::types::BitMap;
+use crate::graphics::bitmap::{Surface, alloc_bit_map};
+use crate::graphics::blit::{COPY, Input};
+use crate::graphics::canvas::Piece;
+use crate::graphics::draw_job::Job;
+use crate::graphics::raster_types::BitMap;
+use crate::graphics::rectangles::{Rect, Shape};
+use crate::graphics::region;
+use crate::graphics::stencil::{Stencil, check_size};
 use crate::prelude::*;
 
 const MOST_LAYERS: usize = 256;
@@ -46,7 +46,7 @@ pub struct Place {
 
 impl Place {
     pub fn of(os: &Context, layer: Ptr<Layer>) -> Self {
-        Self { layer, bounds: clip::bounds(os, layer), scroll: clip::scroll(os, layer) }
+        Self { layer, bounds: clip_rects::bounds(os, layer), scroll: clip_rects::scroll(os, layer) }
     }
 
     fn origin(&self) -> (i32, i32) {
@@ -98,13 +98,13 @@ impl Picture {
 }
 
 fn stored(os: &Context, layer: Ptr<Layer>) -> Result<Vec<Piece>> {
-    clip::stored(os, layer, os.get(layer.tiles()), screen_of(os, layer))
+    clip_rects::stored(os, layer, os.get(layer.tiles()), screen_of(os, layer))
 }
 
 /// Copies between what is shown of a layer and its super bitmap, if it has one.
 pub fn exchange_with_super(os: &mut Context, layer: Ptr<Layer>, to_super: bool) -> Result<()> {
     let Some(bitmap) = os.get(layer.super_bit_map()).non_null() else { return Ok(()) };
-    let whole = Piece::new(os, clip::drawing_bounds(os, layer), bitmap, (0, 0));
+    let whole = Piece::new(os, clip_rects::drawing_bounds(os, layer), bitmap, (0, 0));
     let shown = stored(os, layer)?.into_iter().filter(|piece| piece.bitmap != bitmap);
     let shown: Vec<_> = shown.filter_map(|piece| piece.within(whole.area)).collect();
     let kept: Vec<_> = shown.iter().filter_map(|piece| whole.within(piece.area)).collect();
@@ -133,9 +133,9 @@ pub fn arrange(os: &mut Context, job: &mut Job, info: Ptr<LayerInfo>, wanted: &[
     }
     for gone in old.iter().filter(|old| wanted.iter().all(|place| place.layer != old.layer)) {
         exchange_with_super(os, gone.layer, true)?;
-        clip::free_all(os, gone.layer)?;
+        clip_rects::free_all(os, gone.layer)?;
     }
-    changes.iter().try_for_each(|(place, ..)| clip::free_all(os, place.layer))?;
+    changes.iter().try_for_each(|(place, ..)| clip_rects::free_all(os, place.layer))?;
     link(os, info, wanted);
     for (place, visible, in_place, picture, is_new) in changes {
         cut_tiles(os, wanted, place, &visible)?;
@@ -143,7 +143,7 @@ pub fn arrange(os: &mut Context, job: &mut Job, info: Ptr<LayerInfo>, wanted: &[
         if !is_new {
             add_damage(os, place.layer, &lost)?;
         }
-        clip::narrow(os, place.layer)?;
+        clip_rects::narrow(os, place.layer)?;
     }
     match old.first() {
         Some(any) => backfill::erase_background(os, job, info, any.layer, &was_covered.without(&covered)),
@@ -171,7 +171,7 @@ fn cut_tiles(os: &mut Context, places: &[Place], place: &Place, visible: &Shape)
     let layer = place.layer;
     let keeps_pixels = os.get(layer.flags()) & (LAYERSIMPLE | LAYERSMART | LAYERSUPER) == LAYERSMART;
     for &hidden in Shape::from(place.bounds).without(visible).rects().iter().rev() {
-        let tile = clip::prepend(os, layer.tiles(), hidden)?;
+        let tile = clip_rects::prepend(os, layer.tiles(), hidden)?;
         let cover = places.iter().find(|other| other.bounds.meet(hidden).is_some());
         os.set(tile.lobs(), cover.map_or(layer, |cover| cover.layer));
         if keeps_pixels {
@@ -181,7 +181,7 @@ fn cut_tiles(os: &mut Context, places: &[Place], place: &Place, visible: &Shape)
             os.set(tile.bit_map(), bitmap.unwrap_or_default());
         }
     }
-    visible.rects().iter().rev().try_for_each(|&shown| clip::prepend(os, layer.tiles(), shown).map(drop))
+    visible.rects().iter().rev().try_for_each(|&shown| clip_rects::prepend(os, layer.tiles(), shown).map(drop))
 }
 
 /// Fills a layer's new tiles. Gives what was lost, in the rastport's coordinates.
@@ -190,7 +190,7 @@ fn restore(os: &mut Context, job: &mut Job, place: &Place, in_place: &Shape, pic
     let (pieces, in_place) = (stored(os, layer)?, in_place.moved(-x, -y));
     check_size(pieces.iter().map(|piece| piece.area), Surface::read(os, screen_of(os, layer)).planes.len())?;
     let is_super = !os.get(layer.super_bit_map()).is_null();
-    let known = if is_super { clip::drawing_bounds(os, layer).into() } else { picture.shape() };
+    let known = if is_super { clip_rects::drawing_bounds(os, layer).into() } else { picture.shape() };
     exchange_with_super(os, layer, false)?;
     for piece in &pieces {
         let changed = Shape::from(piece.area).without(&in_place);
@@ -207,7 +207,7 @@ fn restore(os: &mut Context, job: &mut Job, place: &Place, in_place: &Shape, pic
 /// `lost` is in the rastport's coordinates.
 pub fn add_damage(os: &mut Context, layer: Ptr<Layer>, lost: &Shape) -> Result<()> {
     if let Some(damage) = os.get(layer.damage_list()).non_null().filter(|_| !lost.is_empty()) {
-        let (x, y) = clip::scroll(os, layer);
+        let (x, y) = clip_rects::scroll(os, layer);
         region::write(os, damage, &region::read(os, damage)?.or(&lost.moved(-x, -y)))?;
         os.set_bits(layer.flags(), LAYERREFRESH);
     }

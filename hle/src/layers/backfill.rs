@@ -3,14 +3,14 @@
 use super::LAYERS;
 use super::arrange::screen_of;
 use super::types::*;
-use crate::drawing::blit::{COPY, Input};
-use crate::drawing::canvas::{Canvas, Piece};
-use crate::drawing::geometry::{Rect, Shape};
-use crate::drawing::guard::Guard;
-use crate::drawing::job::{HookCall, Job};
-use crate::drawing::stencil::check_size;
-use crate::drawing::types::{RastPort, Rectangle};
 use crate::exec::memory;
+use crate::graphics::blit::{COPY, Input};
+use crate::graphics::canvas::{Canvas, Piece};
+use crate::graphics::draw_job::{HookCall, Job};
+use crate::graphics::draw_lock::Guard;
+use crate::graphics::raster_types::{RastPort, Rectangle};
+use crate::graphics::rectangles::{Rect, Shape};
+use crate::graphics::stencil::check_size;
 use crate::prelude::*;
 
 declare! {
@@ -67,7 +67,7 @@ pub fn erase_background(
     // The layer's own rastport may be gone by the time that the hook is called.
     if hook > LAYERS_NOBACKFILL && os.state.drawing.background.is_null() {
         let rp = memory::require(os, RastPort::SIZE)?;
-        crate::drawing::rastport::init_rast_port(os, rp);
+        crate::graphics::rastport::init_rast_port(os, rp);
         os.state.drawing.background = rp;
     }
     for &area in shape.rects() {

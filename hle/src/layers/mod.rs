@@ -2,9 +2,8 @@
 
 pub mod arrange;
 pub mod backfill;
-pub mod clip;
-pub mod info;
-pub mod rom;
+pub mod clip_rects;
+pub mod layer_info;
 pub mod stack;
 pub mod types;
 pub mod update;
@@ -12,6 +11,12 @@ pub mod update;
 use crate::modules::{Module, library};
 
 pub static LAYERS: Module = Module {
-    parts: &[&[crate::exec::rom_library::ENTRIES, backfill::ENTRIES, info::ENTRIES, stack::ENTRIES, update::ENTRIES]],
+    parts: &[&[
+        crate::exec::rom_library::ENTRIES,
+        backfill::ENTRIES,
+        layer_info::ENTRIES,
+        stack::ENTRIES,
+        update::ENTRIES,
+    ]],
     ..library(4, "layers.library", 1, "")
 };

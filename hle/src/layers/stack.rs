@@ -3,13 +3,13 @@
 use super::LAYERS;
 use super::arrange::{self, Place, arrange, places};
 use super::types::*;
-use crate::drawing::geometry::Rect;
-use crate::drawing::guard::Guard;
-use crate::drawing::job::Job;
-use crate::drawing::rastport::init_rast_port;
-use crate::drawing::region;
-use crate::drawing::types::{BitMap, RastPort};
 use crate::exec::{memory, semaphores};
+use crate::graphics::draw_job::Job;
+use crate::graphics::draw_lock::Guard;
+use crate::graphics::raster_types::{BitMap, RastPort};
+use crate::graphics::rastport::init_rast_port;
+use crate::graphics::rectangles::Rect;
+use crate::graphics::region;
 use crate::prelude::*;
 
 type Info = Ptr<LayerInfo>;

@@ -1,7 +1,7 @@
 //! The structures and constants of layers.library.
 
-use crate::drawing::types::{BitMap, RastPort, Rectangle, Region};
 use crate::exec::types::{List, SignalSemaphore};
+use crate::graphics::raster_types::{BitMap, RastPort, Rectangle, Region};
 use crate::guest::{Ptr, layout};
 
 pub const LAYERSIMPLE: u16 = 1;

@@ -1,15 +1,16 @@
 //! Clip regions, repairing damage, and the other calls that concern one layer.
 
 use super::types::*;
-use super::{LAYERS, clip};
-use crate::drawing::blit::{COPY, Input};
-use crate::drawing::canvas::Piece;
-use crate::drawing::geometry::Rect;
-use crate::drawing::guard::Guard;
-use crate::drawing::region::{self, chain};
-use crate::drawing::stencil::check_size;
-use crate::drawing::types::{RastPort, Region};
+use super::{LAYERS, clip_rects};
 use crate::exec::semaphores;
+use crate::graphics::blit::{COPY, Input};
+use crate::graphics::canvas::Piece;
+use crate::graphics::draw_lock::Guard;
+use crate::graphics::raster_types::{RastPort, Region};
+use crate::graphics::rectangles::Rect;
+use crate::graphics::region;
+use crate::graphics::region::chain;
+use crate::graphics::stencil::check_size;
 use crate::prelude::*;
 
 declare! {
@@ -43,7 +44,7 @@ pub fn begin_update(os: &mut Context, layer: Ptr<Layer>) -> Result<()> {
         semaphores::attempt(os, layer.lock(), false);
     }
     os.set_bits(layer.flags(), LAYERUPDATING);
-    clip::narrow(os, layer)
+    clip_rects::narrow(os, layer)
 }
 
 pub fn end_update(os: &mut Context, layer: Ptr<Layer>, complete: bool) -> Result<()> {
@@ -54,13 +55,13 @@ pub fn end_update(os: &mut Context, layer: Ptr<Layer>, complete: bool) -> Result
     if complete {
         region::clear_region(os, os.get(layer.damage_list()))?;
     }
-    clip::narrow(os, layer)?;
+    clip_rects::narrow(os, layer)?;
     if os.get(layer.lock().owner()) == os.this_task() { semaphores::release(os, layer.lock()) } else { Ok(()) }
 }
 
 fn install_clip_region(os: &mut Context, layer: Ptr<Layer>, region: Ptr<Region>) -> Result<u32> {
     let old = os.replace(layer.clip_region(), region);
-    clip::narrow(os, layer)?;
+    clip_rects::narrow(os, layer)?;
     Ok(old.address())
 }
 
@@ -93,7 +94,7 @@ fn swap_bits(os: &mut Context, rp: Ptr<RastPort>, clip_rect: Ptr<ClipRect>) -> R
     let swaps = planes.flat_map(|(plane, _)| {
         [(&shown, &hidden), (&hidden, &shown)].map(|(to, from)| to.blit(plane, Input::Memory(from.corner(plane)), COPY))
     });
-    let mut job = crate::drawing::job::Job::default();
+    let mut job = crate::graphics::draw_job::Job::default();
     job.blit_together(swaps.collect());
     job.run(os, ())
 }

@@ -6,12 +6,12 @@ use super::strings::LANGUAGE;
 use super::types::*;
 use super::{LOCALE, base, load};
 use crate::dos::errors::{DosError, DosResult, allocate, set_io_err, split};
-use crate::exec::allocation::free_vec;
+use crate::exec::alloc_vec::free_vec;
 use crate::exec::lists;
-use crate::exec::reclaim::{MEM_ALL_DONE, MEM_DID_NOTHING};
+use crate::exec::mem_handlers::{MEM_ALL_DONE, MEM_DID_NOTHING};
 use crate::guest::same_name;
 use crate::prelude::*;
-use crate::support::tags::{TAG_USER, Tags};
+use crate::utility::tags::{TAG_USER, Tags};
 
 type Cat = Ptr<Catalog>;
 

@@ -2,7 +2,7 @@
 
 use super::types::Locale;
 use crate::prelude::*;
-use crate::support::utility::text::to_lower;
+use crate::utility::strings::to_lower;
 
 type Loc = Ptr<Locale>;
 

@@ -5,7 +5,7 @@ use super::strings::LANGUAGE;
 use super::types::*;
 use super::{base, load};
 use crate::dos::errors::{DosResult, allocate};
-use crate::exec::allocation::free_vec;
+use crate::exec::alloc_vec::free_vec;
 use crate::prelude::*;
 
 declare! {

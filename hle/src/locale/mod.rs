@@ -3,8 +3,8 @@
 mod catalog_file;
 mod catalogs;
 mod characters;
-mod dates;
-mod format;
+mod format_date;
+mod format_string;
 mod locales;
 mod parse_date;
 mod prefs;
@@ -27,8 +27,8 @@ pub static LOCALE: Module = Module {
         rom_library::ENTRIES,
         catalogs::ENTRIES,
         characters::ENTRIES,
-        dates::ENTRIES,
-        format::ENTRIES,
+        format_date::ENTRIES,
+        format_string::ENTRIES,
         locales::ENTRIES,
         parse_date::ENTRIES,
         strings::ENTRIES,

@@ -1,14 +1,14 @@
 //! `ParseDate`.
 
 use super::characters::is_space;
-use super::dates::TICKS_PER_SECOND;
+use super::format_date::TICKS_PER_SECOND;
 use super::strings::*;
 use super::types::Locale;
-use crate::dos::dates::months;
-use crate::dos::time::write_date;
+use crate::dos::date_stamp::write_date;
+use crate::dos::date_to_str::months;
 use crate::dos::types::DateStamp;
 use crate::prelude::*;
-use crate::support::utility::Hook;
+use crate::utility::Hook;
 
 type Loc = Ptr<Locale>;
 type Stamp = Ptr<DateStamp>;

@@ -12,7 +12,7 @@ declare! {
 }
 
 pub const LANGUAGE: &str = "english";
-pub use crate::dos::dates::{MONTHS as SHORT_MONTHS, WEEKDAYS};
+pub use crate::dos::date_to_str::{MONTHS as SHORT_MONTHS, WEEKDAYS};
 pub const SHORT_WEEKDAYS: [&str; 7] = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
 #[rustfmt::skip]
 pub const MONTHS: [&str; 12] = [

@@ -10,11 +10,11 @@ use crate::asl::modes::*;
 use crate::asl::prompt::Prompt;
 use crate::asl::types::*;
 use crate::asl::{self, Kind};
-use crate::exec::allocation::{allocate_own_vec, free_vec};
+use crate::exec::alloc_vec::{allocate_own_vec, free_vec};
 use crate::graphics::chain;
 use crate::graphics::modes::{DIPF_IS_EXTRAHALFBRITE, DIPF_IS_HAM, Mode, Overscan};
 use crate::prelude::*;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 declare! {
     functions {

@@ -8,7 +8,7 @@ mod windows;
 
 use self::types::*;
 use crate::asl::types::TEXT_SIZE;
-use crate::exec::allocation::{allocate_own_vec, free_vec};
+use crate::exec::alloc_vec::{allocate_own_vec, free_vec};
 use crate::exec::types::{Library, SignalSemaphore};
 use crate::exec::{rom_modules, semaphores};
 use crate::gadtools::GADTOOLS;
@@ -18,8 +18,8 @@ use crate::intuition::orders::Orders;
 use crate::intuition::types::Screen;
 use crate::modules::{DOS, EXEC, GRAPHICS, Module, Parts, Start, library};
 use crate::prelude::*;
-use crate::support::tags::Tags;
-use crate::support::utility::UTILITY;
+use crate::utility::UTILITY;
+use crate::utility::tags::Tags;
 
 const PARTS: Parts =
     &[crate::exec::rom_library::ENTRIES, ENTRIES, choosers::ENTRIES, questions::ENTRIES, windows::ENTRIES];

@@ -7,7 +7,7 @@ use crate::call::{caller, stubs};
 use crate::dos::process;
 use crate::intuition::types::Window;
 use crate::prelude::*;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 pub type AslTags = Vec<(u32, u32)>;
 

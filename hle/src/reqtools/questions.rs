@@ -6,13 +6,13 @@ use super::{REQTOOLS, options};
 use crate::asl::prompt::Prompt;
 use crate::asl::types::{ASL_HEIGHT, ASL_WIDTH, OWNER, PromptRequester};
 use crate::asl::{self, Kind};
-use crate::exec::format::format;
+use crate::exec::raw_do_fmt::format;
 use crate::intuition::INTUITION;
+use crate::intuition::easy_request::EasyRequestArgs;
 use crate::intuition::orders::Orders;
-use crate::intuition::system_requests::EasyRequestArgs;
 use crate::intuition::types::EasyStruct;
 use crate::prelude::*;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 declare! {
     functions {

@@ -1,9 +1,9 @@
 //! The structures and tags of `libraries/reqtools.h`. Fields past a structure's public size are ours.
 
-use crate::drawing::types::TextAttr;
 use crate::exec::types::{Library, SignalSemaphore};
+use crate::graphics::raster_types::TextAttr;
 use crate::guest::{Ptr, Text, layout};
-use crate::support::tags::TAG_USER;
+use crate::utility::tags::TAG_USER;
 
 pub const RT_FILEREQ: u32 = 0;
 pub const RT_FONTREQ: u32 = 2;

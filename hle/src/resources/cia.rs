@@ -2,8 +2,8 @@
 //!
 //! Reading a CIA's ICR clears it, so the resource keeps what has been read, and the mask, in its base.
 
-use super::timer;
 use crate::custom::{CIAA_ICR, CIAB_ICR, INTREQ, SETCLR};
+use crate::devices::timer;
 use crate::exec::interrupts::{self, INTB_EXTER, INTB_PORTS};
 use crate::exec::types::*;
 use crate::guest::layout;

@@ -1,40 +1,24 @@
-//! The ROM's resources, timer.device and ramdrive.device.
+//! The resources of the ROM, each under its own name.
 
-pub mod battery;
+pub mod battclock;
 pub mod card;
 pub mod cia;
-pub mod clock;
+pub mod disk;
 pub mod file_system;
 pub mod misc;
 pub mod potgo;
-pub mod ramdrive;
-pub mod timer;
 
 use serde::{Deserialize, Serialize};
 
-use crate::modules::Module;
+use crate::devices::{ramdrive, timer};
 
-/// Slots 13 to 18 and 44 to 47.
-pub static MODULES: &[&Module] = &[
-    &cia::CIAA,
-    &cia::CIAB,
-    &potgo::POTGO_RESOURCE,
-    &misc::MISC,
-    &timer::TIMER,
-    &file_system::FILE_SYSTEM,
-    &battery::BATTCLOCK,
-    &battery::BATTMEM,
-    &card::CARD,
-    &ramdrive::RAMDRIVE,
-];
-
-/// What the resources keep outside guest memory.
+/// What the resources, timer.device and ramdrive.device keep outside guest memory.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct State {
-    pub clock: clock::Clock,
+    pub clock: timer::clock::Clock,
     pub timer: timer::State,
     #[serde(default)]
-    pub battery: battery::State,
+    pub battery: battclock::State,
     #[serde(default)]
     pub ram_drives: ramdrive::Units,
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{NVRAM_FILE, NVRAM_ITEMS, RAM_DRIVE, Sections, decode, encode};
-use crate::devices::nonvolatile::store::{Item, Store};
 use crate::dos::ram_drive;
+use crate::nonvolatile::store::{Item, Store};
 
 /// The outcome of [`merge`].
 #[derive(Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! The saves as the guest has them at any moment, for the machine to ask for between instructions.
 
 use super::{NVRAM_ITEMS, RAM_DRIVE, encode};
-use crate::dos::{ram_drive, unfinished};
+use crate::dos::{partial_writes, ram_drive};
 use crate::os::{Os, State};
 
 impl Os {
@@ -33,13 +33,13 @@ impl Os {
 
     /// A number for each file that is half written on a floppy disk.
     pub fn unfinished_files(&self, disk: u8, now: u64) -> Vec<u32> {
-        let files = self.writers().into_iter().flat_map(|state| unfinished::on_floppy(&state.dos, disk, now));
+        let files = self.writers().into_iter().flat_map(|state| partial_writes::on_floppy(&state.dos, disk, now));
         files.map(|(id, ..)| id.0).collect()
     }
 
     /// That disk's image with those files as they were before, if they still fit.
     pub fn without_unfinished_files(&self, disk: u8, now: u64, image: &[u8]) -> Option<Vec<u8>> {
-        let files = unfinished::on_floppy(&self.writers()?.dos, disk, now);
-        unfinished::put_back(image, files.map(|(_, path, original)| (path, original)))
+        let files = partial_writes::on_floppy(&self.writers()?.dos, disk, now);
+        partial_writes::put_back(image, files.map(|(_, path, original)| (path, original)))
     }
 }

@@ -1,8 +1,8 @@
 //! Variables and aliases in a command line.
 
-use super::line;
+use super::command_line;
+use crate::dos::buffered_io::LONGEST_LINE;
 use crate::dos::process;
-use crate::dos::text::LONGEST_LINE;
 use crate::dos::variables::{self, GVF_LOCAL_ONLY, LV_ALIAS, LV_VAR};
 use crate::prelude::*;
 
@@ -30,7 +30,7 @@ pub fn variables(os: &mut Context, mut rest: &str) -> Result<String> {
 /// The arguments go where an alias has `[]`, or else after it. No alias is used twice.
 pub fn aliases(os: &mut Context, mut text: String) -> Result<String> {
     let mut used = Vec::new();
-    while let Some((command, arguments)) = line::split_command(&text).filter(|_| text.len() < LONGEST_LINE)
+    while let Some((command, arguments)) = command_line::split_command(&text).filter(|_| text.len() < LONGEST_LINE)
         && !used.contains(&command.to_lowercase())
         && let Some(alias) = variables::get(os, &command, LV_ALIAS | GVF_LOCAL_ONLY)?
     {

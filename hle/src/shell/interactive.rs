@@ -9,7 +9,7 @@ use crate::dos::con::{self, keys, waiting};
 use crate::dos::errors::{DosResult, split};
 use crate::dos::read_args::{self, Prompted};
 use crate::dos::types::{RETURN_OK, RETURN_WARN};
-use crate::dos::{files, names, process, text};
+use crate::dos::{buffered_io, file_part, files, process};
 use crate::prelude::*;
 
 declare! {
@@ -21,7 +21,9 @@ declare! {
 }
 
 fn typed_line(os: &mut Context) -> Result<String> {
-    Ok(latin1::decode(&split(text::read_line(os, process::input(os), text::LONGEST_LINE))?.unwrap_or_default()))
+    Ok(latin1::decode(
+        &split(buffered_io::read_line(os, process::input(os), buffered_io::LONGEST_LINE))?.unwrap_or_default(),
+    ))
 }
 
 /// The shell has come to the end of its scripts. It gives nothing if there is no more to do.
@@ -41,7 +43,7 @@ pub(super) fn go_on(os: &mut Context) -> Result<Option<Flow<()>>> {
     {
         prompt = prompt.replace(code, &value).replace(&code.to_lowercase(), &value);
     }
-    split(text::print(os, &prompt))?.ok();
+    split(buffered_io::print(os, &prompt))?.ok();
     match reading::wait(os, input, Want::LINE)? {
         Some(call) => Ok(Some(Flow::call(call, CommandTyped()))),
         None => command_typed(os).map(Some),
@@ -79,7 +81,7 @@ pub(super) fn run_command(os: &mut Context, command: &Command) -> Result<Flow<()
 fn arguments_typed(os: &mut Context) -> Result<Flow<()>> {
     let (more, line) = (typed_line(os)?, &mut this_shell(os).line);
     line.arguments += more.trim_end_matches('\n');
-    match commands::find(names::file_part(&line.command)) {
+    match commands::find(file_part::file_part(&line.command)) {
         Some(command) => run_command(os, command),
         None => Ok(Flow::pause(NextLine())),
     }
@@ -87,7 +89,7 @@ fn arguments_typed(os: &mut Context) -> Result<Flow<()>> {
 
 /// `Ask` gives its return code when the answer has come.
 pub(super) fn ask(os: &mut Context, question: &str) -> DosResult<i32> {
-    text::print(os, &format!("{question} "))?;
+    buffered_io::print(os, &format!("{question} "))?;
     this_shell(os).is_asking = true;
     Ok(RETURN_OK)
 }

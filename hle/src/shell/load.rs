@@ -7,7 +7,7 @@ use super::{run, search, this_shell};
 use crate::dos::errors::{DosError, io_err, split};
 use crate::dos::paths::{self, Object};
 use crate::dos::types::{FIBF_SCRIPT, ResidentSegment};
-use crate::dos::{names, residents, segments};
+use crate::dos::{file_part, load_seg, resident_segments};
 use crate::exec::memory;
 use crate::exec::types::{MEMF_CHIP, MEMF_FAST, MEMF_LARGEST};
 use crate::prelude::*;
@@ -26,7 +26,7 @@ pub enum Choice {
 
 /// A literal name is that of a file.
 pub fn choose(os: &mut Context, command: &str, is_literal: bool) -> Result<Choice> {
-    let name = names::file_part(command);
+    let name = file_part::file_part(command);
     let ours = commands::find(name).filter(|_| !is_literal);
     let comes_first = |it: &&Command| match it.origin {
         Origin::Always => true,
@@ -35,7 +35,7 @@ pub fn choose(os: &mut Context, command: &str, is_literal: bool) -> Result<Choic
     };
     if let Some(ours) = ours.filter(comes_first) {
         return Ok(Choice::Ours(ours));
-    } else if let Some(resident) = residents::find(os, command, Ptr::NULL, false)? {
+    } else if let Some(resident) = resident_segments::find(os, command, Ptr::NULL, false)? {
         return Ok(Choice::Resident(resident));
     }
     let Some(path) = search::find(os, command)? else {
@@ -54,7 +54,7 @@ pub fn choose(os: &mut Context, command: &str, is_literal: bool) -> Result<Choic
     }
     // LoadSeg would only tell the guest that the file is broken.
     Ok(match read(os, &path)? {
-        Err(_) if segments::is_load_seg_patched(os) => Choice::File(path),
+        Err(_) if load_seg::is_load_seg_patched(os) => Choice::File(path),
         Err(fault) => Choice::Unusable(fault),
         Ok(file) if file.hunks[0].data.starts_with(&BCPL_START) => ours.map_or_else(
             || {
@@ -69,7 +69,7 @@ pub fn choose(os: &mut Context, command: &str, is_literal: bool) -> Result<Choic
 }
 
 fn read(os: &mut Context, path: &str) -> Result<Result<HunkFile>> {
-    Ok(match split(paths::find_file(os, path).and_then(|file| segments::parse(os, &file)))? {
+    Ok(match split(paths::find_file(os, path).and_then(|file| load_seg::parse(os, &file)))? {
         Ok((file, _)) => file.map_err(|broken| Fault::bad_input(broken.message)),
         Err(error) => Err(Fault::bad_input(this_shell(os).here(format!("{path}: {error}")))),
     })

@@ -1,19 +1,19 @@
 //! The shell: the process that runs the boot script or a single program, and those that `Run` and `System` start.
 
+mod command_line;
 mod commands;
-pub mod desktop;
 mod expand;
 pub mod interactive;
-mod line;
 mod load;
 pub mod run;
 mod script;
 mod search;
 pub mod system;
+pub mod workbench;
 
 use std::collections::BTreeMap;
 
-pub use line::quote;
+pub use self::command_line::quote;
 use script::Script;
 use spellbound_media::{Media, Start};
 
@@ -22,7 +22,7 @@ use crate::dos::errors::{DosResult, split};
 use crate::dos::files::{self, File, Stream};
 use crate::dos::paths::{self, Object};
 use crate::dos::types::{Process, RETURN_ERROR, ResidentSegment, SHARED_LOCK};
-use crate::dos::{cli, con, locks, names, spawn};
+use crate::dos::{cli, con, create_proc, file_part, locks};
 use crate::exec::types::Task;
 use crate::prelude::*;
 
@@ -63,7 +63,7 @@ struct Shell {
     /// The line that is being expanded: what is done, and what is to do.
     expanded: String,
     unexpanded: String,
-    line: line::Line,
+    line: command_line::Line,
     /// The files that were opened for the command.
     redirections: Vec<File>,
     /// The command's file, or its place on the resident list.
@@ -98,7 +98,10 @@ impl State {
             (Some(bytes), _) => (Role::Boot, Script::new(Some("the --startup script".into()), bytes)),
             (None, Start::Program(program)) if options.start.is_none() => {
                 let words = [latin1::decode(program.name())].into_iter().chain(options.arguments.iter().cloned());
-                (Role::Program, Script::of_line(words.map(|word| line::quote(&word)).collect::<Vec<_>>().join(" ")))
+                (
+                    Role::Program,
+                    Script::of_line(words.map(|word| command_line::quote(&word)).collect::<Vec<_>>().join(" ")),
+                )
             }
             // The script is read when dos.library starts, from the disk as it is by then.
             (None, Start::BootBlock) => return Ok(Self::default()),
@@ -110,7 +113,7 @@ impl State {
                     }
                     Err(absent) => Err(absent.into()),
                 };
-                (Role::Boot, desktop::boot_script(media, options, script)?)
+                (Role::Boot, workbench::boot_script(media, options, script)?)
             }
         };
         Ok(Self { first: Shell { role, scripts: vec![script], ..Shell::default() }, ..Self::default() })
@@ -132,13 +135,13 @@ impl Shell {
 
     /// The flags that get a script past its present command.
     fn advice(&self, is_ours: bool) -> String {
-        let name = names::file_part(&self.line.command);
+        let name = file_part::file_part(&self.line.command);
         let builtin = if !is_ours && commands::find(name).is_some() {
             format!("--builtin {name} uses ours, ")
         } else {
             String::new()
         };
-        format!("{builtin}--skip {} leaves it out, and --startup FILE replaces the script", line::quote(name))
+        format!("{builtin}--skip {} leaves it out, and --startup FILE replaces the script", command_line::quote(name))
     }
 }
 
@@ -183,12 +186,12 @@ fn floppy_script(os: &mut Context) -> DosResult<Script> {
             Err(os.media.boot_script().err().map_or_else(absent, Fault::from))
         }
     };
-    Ok(desktop::boot_script(os.media, os.options, script)?)
+    Ok(workbench::boot_script(os.media, os.options, script)?)
 }
 
 /// Makes the first process, in the root of the boot volume and with the console for its streams.
 pub fn start(os: &mut Context) -> DosResult<()> {
-    let process: Ptr<Process> = spawn::create(os, "Initial CLI", 0, SHELL_STACK)?;
+    let process: Ptr<Process> = create_proc::create(os, "Initial CLI", 0, SHELL_STACK)?;
     for stream in [process.cis(), process.cos()] {
         let console = files::new_handle(os, Stream::Console)?;
         os.set(stream, console);
@@ -203,5 +206,5 @@ pub fn start(os: &mut Context) -> DosResult<()> {
         first => first,
     };
     os.state.shell.shells.insert(process.task(), first);
-    Ok(spawn::launch(os, process, run::ShellStart.address())?)
+    Ok(create_proc::launch(os, process, run::ShellStart.address())?)
 }

@@ -1,21 +1,26 @@
 //! The shell's loop: take a line, expand it, redirect, run the command, tidy up, and check the fail level.
 
 use super::script::{self, LARGEST_SCRIPT, Script};
-use super::{Role, blame_damaged_file, commands, desktop, expand, interactive, line, load, search, system, this_shell};
-use crate::dos::command::RunCommand;
+use super::{
+    Role, blame_damaged_file, command_line, commands, expand, interactive, load, search, system, this_shell, workbench,
+};
+use crate::diagnosis;
 use crate::dos::errors::{DosResult, io_err, set_io_err, split, store};
 use crate::dos::files::{self, File, Stream};
-use crate::dos::segments::{self, LoadSeg};
+use crate::dos::load_seg::LoadSeg;
+use crate::dos::run_command::RunCommand;
 use crate::dos::types::*;
 use crate::dos::variables::{self, LV_VAR};
-use crate::dos::{cli, con, drive, locks, messages, names, paths, process, residents, time, transfer};
-use crate::exec::allocation::free_vec;
+use crate::dos::{
+    cd_timing, cli, con, date_stamp, file_part, load_seg, locks, paths, print_fault, process, read_write,
+    resident_segments,
+};
+use crate::exec::alloc_vec::free_vec;
 use crate::exec::types::SIGF_SINGLE;
 use crate::exec::{memory, scheduler, signals};
 use crate::guest::same_name;
 use crate::modules::DOS;
 use crate::prelude::*;
-use crate::shortfalls;
 
 declare! {
     routines of DOS {
@@ -58,11 +63,11 @@ fn next_line(os: &mut Context) -> Result<Flow<()>> {
     let now = os.now();
     let shell = this_shell(os);
     if shell.wake > now {
-        return Ok(Flow::call(time::sleep_until(shell.wake), NextLine()));
+        return Ok(Flow::call(date_stamp::sleep_until(shell.wake), NextLine()));
     }
     while shell.scripts.pop_if(|script| script.position >= script.lines.len()).is_some() {}
     let Some(script) = shell.scripts.last_mut() else { return interactive::go_on(os)?.map_or_else(|| end(os), Ok) };
-    let text = line::uncommented(&script.lines[script.position]).to_owned();
+    let text = command_line::uncommented(&script.lines[script.position]).to_owned();
     script.position += 1;
     if shell.role == Role::Program {
         return run_line(os, &text);
@@ -77,7 +82,7 @@ fn next_line(os: &mut Context) -> Result<Flow<()>> {
 fn end(os: &mut Context) -> Result<Flow<()>> {
     let (task, (_, cli)) = (os.this_task(), this_cli(os)?);
     let shell = os.state.shell.shells.remove(&task).unwrap_or_default();
-    desktop::shell_ended(os, &shell)?;
+    workbench::shell_ended(os, &shell)?;
     if let Role::Serving(parent) = shell.role {
         // So that the process is gone when its parent goes on.
         scheduler::forbid(os);
@@ -128,11 +133,11 @@ fn backticks_awaited(os: &mut Context, output: File) -> Result<Flow<()>> {
 }
 
 pub(super) fn is_listed(list: &[String], command: &str) -> bool {
-    list.iter().any(|name| same_name(names::file_part(name), names::file_part(command)))
+    list.iter().any(|name| same_name(file_part::file_part(name), file_part::file_part(command)))
 }
 
 fn run_line(os: &mut Context, text: &str) -> Result<Flow<()>> {
-    let Some(line) = line::parse(text) else { return Ok(Flow::pause(NextLine())) };
+    let Some(line) = command_line::parse(text) else { return Ok(Flow::pause(NextLine())) };
     let (_, cli) = this_cli(os)?;
     let shell = this_shell(os);
     let is_literal = shell.role == Role::Program;
@@ -159,7 +164,7 @@ fn run_line(os: &mut Context, text: &str) -> Result<Flow<()>> {
         load::Choice::File(path) => {
             let (call, stored) = load_seg_call(os, &path)?;
             this_shell(os).path = path;
-            shortfalls::program_started(os);
+            diagnosis::program_started(os);
             return Ok(Flow::call(call, CommandLoaded(stored)));
         }
         load::Choice::Unusable(fault) => return give_up(os, fault),
@@ -187,10 +192,10 @@ fn resident_loaded(os: &mut Context, stored: Text) -> Result<Flow<()>> {
     let (resident, seg_list) =
         (this_shell(os).new_resident.take().unwrap_or_default(), os.returned.d0::<Bptr<Segment>>());
     if seg_list.is_null() {
-        let message = format!("Resident {}: {}", resident.path, messages::describe(io_err(os)));
+        let message = format!("Resident {}: {}", resident.path, print_fault::describe(io_err(os)));
         return refuse(os, message, RETURN_FAIL);
     }
-    let done = residents::add(os, &resident.name, seg_list, resident.use_count).map(|()| RETURN_OK);
+    let done = resident_segments::add(os, &resident.name, seg_list, resident.use_count).map(|()| RETURN_OK);
     finish_own_command(os, done)
 }
 
@@ -208,7 +213,7 @@ fn finish_own_command(os: &mut Context, done: DosResult<i32>) -> Result<Flow<()>
     }
 }
 
-fn redirect(os: &mut Context, line: &line::Line) -> DosResult<()> {
+fn redirect(os: &mut Context, line: &command_line::Line) -> DosResult<()> {
     let (process, _) = this_cli(os)?;
     let output_mode = if line.append { MODE_READWRITE } else { MODE_NEWFILE };
     for (path, mode, stream) in [(&line.input, MODE_OLDFILE, process.cis()), (&line.output, output_mode, process.cos())]
@@ -219,7 +224,7 @@ fn redirect(os: &mut Context, line: &line::Line) -> DosResult<()> {
         os.set(stream, file);
         if mode == MODE_READWRITE {
             // The console cannot seek, and need not.
-            split(transfer::seek(os, files::id(os, file), 0, OFFSET_END))?.ok();
+            split(read_write::seek(os, files::id(os, file), 0, OFFSET_END))?.ok();
         }
     }
     Ok(())
@@ -255,7 +260,7 @@ fn command_loaded(os: &mut Context, stored: Text) -> Result<Flow<()>> {
     let (seg_list, path) = (os.returned.d0::<Bptr<Segment>>(), this_shell(os).path.clone());
     memory::free_text(os, stored)?;
     if seg_list.is_null() {
-        let fault = desktop::why_not_loaded(os, &path);
+        let fault = workbench::why_not_loaded(os, &path);
         return give_up(os, fault);
     }
     let file = paths::find_file(os, &path).inspect(|file| os.state.workbench.note_program(file));
@@ -284,12 +289,12 @@ fn command_ended(os: &mut Context, arguments: Ptr) -> Result<Flow<()>> {
     let (seg_list, home) = (os.replace(cli.module(), Bptr::NULL), os.replace(process.home_dir(), Bptr::NULL));
     match std::mem::take(&mut this_shell(os).resident).non_null() {
         Some(resident) => os.set(resident.use_count(), os.get(resident.use_count()).wrapping_sub(1)),
-        None => segments::unload(os, seg_list)?,
+        None => load_seg::unload(os, seg_list)?,
     }
     locks::unlock(os, home)?;
     free_vec(os, arguments)?;
     split(adopt_script(os, cli))?.ok();
-    shortfalls::verdict::program_ended(os, os.returned.d0());
+    diagnosis::verdict::program_ended(os, os.returned.d0());
     finish_line(os, os.returned.d0())
 }
 
@@ -301,7 +306,7 @@ fn adopt_script(os: &mut Context, cli: Ptr<Cli>) -> DosResult<()> {
         return Ok(());
     }
     let name = files::object(os, files::id(os, file))?.place(os)?;
-    let bytes = transfer::read(os, files::id(os, file), LARGEST_SCRIPT)?;
+    let bytes = read_write::read(os, files::id(os, file), LARGEST_SCRIPT)?;
     files::close(os, file)?;
     script::enter(os, Script::new(Some(name), &bytes), "")
 }
@@ -335,5 +340,5 @@ fn finish_line(os: &mut Context, return_code: i32) -> Result<Flow<()>> {
         shell.scripts.clear();
         message.into_iter().for_each(|message| os.notice(message));
     }
-    Ok(Flow::call(drive::wait(os), NextLine()))
+    Ok(Flow::call(cd_timing::wait(os), NextLine()))
 }

@@ -1,9 +1,9 @@
 //! A script's lines, and the dot commands that give it parameters.
 
-use super::{line, this_shell};
-use crate::dos::arguments::{self, Arguments};
+use super::{command_line, this_shell};
 use crate::dos::errors::{DosError, DosResult};
-use crate::dos::{names, paths, process};
+use crate::dos::template::Arguments;
+use crate::dos::{file_part, paths, process, template};
 use crate::prelude::*;
 
 pub const LARGEST_SCRIPT: u32 = 1 << 20;
@@ -40,8 +40,8 @@ impl Script {
 
     /// A line's command without its directory, in lower case, and its arguments.
     pub fn command_at(&self, index: usize) -> Option<(String, &str)> {
-        line::split_command(self.lines.get(index)?)
-            .map(|(command, rest)| (names::file_part(&command).to_lowercase(), rest))
+        command_line::split_command(self.lines.get(index)?)
+            .map(|(command, rest)| (file_part::file_part(&command).to_lowercase(), rest))
     }
 
     pub fn has_more_to_run(&self) -> bool {
@@ -97,18 +97,18 @@ impl Parameters {
             "ket" => &mut self.ket,
             "dol" | "dollar" => &mut self.dollar,
             "k" | "key" => {
-                self.template = line::words(value).concat();
+                self.template = command_line::words(value).concat();
                 let options = Arguments::parse(&self.template, arguments)?.options;
                 self.values = options.iter().map(|option| option.words.join(" ")).collect();
                 return Ok(());
             }
             "def" | "default" => {
-                if let arguments::Item::Bare(key) = arguments::item(&mut value)?
+                if let template::Item::Bare(key) = template::item(&mut value)?
                     && let Some(slot) =
-                        arguments::find(&self.template, &key).and_then(|index| self.values.get_mut(index))
+                        template::find(&self.template, &key).and_then(|index| self.values.get_mut(index))
                     && slot.is_empty()
                 {
-                    *slot = line::words(value.trim_start_matches('=')).join(" ");
+                    *slot = command_line::words(value.trim_start_matches('=')).join(" ");
                 }
                 return Ok(());
             }
@@ -123,7 +123,7 @@ impl Parameters {
         if key.is_empty() && default == self.dollar.to_string() {
             return Some(self.shell_number.to_string());
         }
-        let value = self.values.get(arguments::find(&self.template, key)?)?;
+        let value = self.values.get(template::find(&self.template, key)?)?;
         Some(if value.is_empty() { default } else { value }.into())
     }
 

@@ -1,7 +1,7 @@
 //! Finding a command's file.
 
 use crate::dos::errors::{DosError, split};
-use crate::dos::{assigns, cli, locks, names, paths, process};
+use crate::dos::{assigns, cli, file_part, locks, paths, process};
 use crate::prelude::*;
 
 const NAMES_SHOWN: usize = 12;
@@ -17,15 +17,17 @@ pub fn path(os: &mut Context) -> Result<Vec<String>> {
 
 /// The directories that are searched, each as the start of a path.
 fn places(os: &mut Context, command: &str) -> Result<Vec<String>> {
-    Ok(match &command[..command.len() - names::file_part(command).len()] {
-        "" => [vec![String::new()], path(os)?.iter().map(|name| names::joined(name, "")).collect(), vec!["C:".into()]]
-            .concat(),
+    Ok(match &command[..command.len() - file_part::file_part(command).len()] {
+        "" => {
+            [vec![String::new()], path(os)?.iter().map(|name| file_part::joined(name, "")).collect(), vec!["C:".into()]]
+                .concat()
+        }
         directory => vec![directory.into()],
     })
 }
 
 pub fn find(os: &mut Context, command: &str) -> Result<Option<String>> {
-    for path in places(os, command)?.into_iter().map(|place| format!("{place}{}", names::file_part(command))) {
+    for path in places(os, command)?.into_iter().map(|place| format!("{place}{}", file_part::file_part(command))) {
         if paths::is_file(os, &path)? {
             return Ok(Some(path));
         }

@@ -2,14 +2,14 @@
 
 use super::script::{LARGEST_SCRIPT, Script};
 use super::{Role, SHELL_STACK, Shell, run};
+use crate::dos::create_proc::*;
 use crate::dos::errors::DosResult;
 use crate::dos::files::{self, File, Stream};
-use crate::dos::spawn::{self, *};
 use crate::dos::types::Process;
-use crate::dos::{con, process, transfer};
+use crate::dos::{con, create_proc, process, read_write};
 use crate::exec::types::SIGF_SINGLE;
 use crate::prelude::*;
-use crate::support::tags::{TAG_USER, Tags};
+use crate::utility::tags::{TAG_USER, Tags};
 
 declare! {
     functions {
@@ -63,7 +63,7 @@ pub(super) fn start(
     }
     let stack_size = given.get::<u32>(NP_STACK_SIZE);
     tags.extend(given.0);
-    let process = spawn::spawn(os, &Tags(tags), "Background CLI")?;
+    let process = create_proc::spawn(os, &Tags(tags), "Background CLI")?;
     if let Some(size) = stack_size {
         os.set(os.get(process.cli()).ptr().default_stack(), size / 4);
     }
@@ -88,7 +88,7 @@ fn execute(os: &mut Context, command: Text, input: File, output: File) -> DosRes
         make_interactive(os, process);
         return Ok(execute_awaited(os));
     }
-    let more = if input.is_null() { Vec::new() } else { transfer::read(os, files::id(os, input), LARGEST_SCRIPT)? };
+    let more = if input.is_null() { Vec::new() } else { read_write::read(os, files::id(os, input), LARGEST_SCRIPT)? };
     let script = Script::new(None, &[os.text_bytes(command), more].join(&b'\n'));
     start(os, script, [Bptr::NULL, output], true, Tags::default())?;
     Ok(execute_awaited(os))

@@ -3,22 +3,22 @@
 use super::WORKBENCH_NAME;
 use super::targets::{self, Launch, Target};
 use crate::context::ADDRESS_SPACE;
-use crate::dos::command::SMALLEST_STACK;
+use crate::diagnosis::verdict;
+use crate::dos::create_proc::*;
 use crate::dos::errors::{DosResult, split, store};
+use crate::dos::load_seg::LoadSeg;
 use crate::dos::paths::Object;
-use crate::dos::segments::{self, LoadSeg};
-use crate::dos::spawn::{self, *};
+use crate::dos::run_command::SMALLEST_STACK;
 use crate::dos::types::{FileLock, SHARED_LOCK, Segment};
-use crate::dos::{arguments, locks, names};
-use crate::exec::allocation::free_vec;
+use crate::dos::{create_proc, file_part, load_seg, locks, template};
+use crate::exec::alloc_vec::free_vec;
 use crate::exec::types::{Message, MsgPort, Task};
 use crate::exec::{memory, ports, scheduler, signals};
 use crate::guest::layout;
 use crate::modules::DOS;
 use crate::prelude::*;
 use crate::shell;
-use crate::shortfalls::verdict;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 declare! {
     routines of DOS {
@@ -72,7 +72,7 @@ pub struct Tool {
 pub fn start(os: &mut Context) -> DosResult<()> {
     (os.state.workbench.is_loaded, os.state.workbench.has_started) = (true, true);
     let tags = [(NP_ENTRY, WorkbenchStart.address().raw()), (NP_CLI, 1), (NP_PRIORITY, WORKBENCH_PRIORITY)];
-    spawn::spawn(os, &Tags(tags.into()), WORKBENCH_NAME).map(drop)
+    create_proc::spawn(os, &Tags(tags.into()), WORKBENCH_NAME).map(drop)
 }
 
 fn listed(targets: &[Target]) -> String {
@@ -125,7 +125,7 @@ fn choose_likeliest(os: &mut Context) -> Result<Option<Target>> {
 
 fn workbench_start(os: &mut Context) -> Result<Flow<()>> {
     let Some(Target { file, launch, icon }) = choose(os)? else { return Ok(Flow::Done(())) };
-    let number = |name| arguments::number(&latin1::decode(icon.as_ref()?.tool_type(name)?));
+    let number = |name| template::number(&latin1::decode(icon.as_ref()?.tool_type(name)?));
     // Old icon editors leave anything in this field.
     let stack_size = icon.as_ref().map(|icon| icon.stack_size).filter(|&size| size < ADDRESS_SPACE).unwrap_or(0);
     let files = match launch {
@@ -133,12 +133,12 @@ fn workbench_start(os: &mut Context) -> Result<Flow<()>> {
         Launch::Project(tool) => vec![tool, file],
         Launch::Script | Launch::Command => {
             let stack_size = stack_size.max(number("STACK").map_or(0, |size| size.max(0) as u32));
-            let started = shell::desktop::start_shell(os, &file, matches!(launch, Launch::Script), stack_size);
+            let started = shell::workbench::start_shell(os, &file, matches!(launch, Launch::Script), stack_size);
             return split(started)?.map(Flow::Done).map_err(|error| cannot_start(&file.path, error));
         }
     };
     let stack_size = if stack_size == 0 { own_stack_size(os, &files[0])? } else { stack_size };
-    os.state.shell.command = names::file_part(&files[0].path).into();
+    os.state.shell.command = file_part::file_part(&files[0].path).into();
     os.state.workbench.tool = Some(Tool {
         files,
         stack_size: stack_size.max(SMALLEST_STACK).next_multiple_of(4),
@@ -181,7 +181,7 @@ fn tool_loaded(os: &mut Context, stored: Text) -> Result<Flow<()>> {
     let (seg_list, path, tool) = (os.returned.d0::<Bptr<Segment>>(), os.text(stored), tool(os)?);
     memory::free_text(os, stored)?;
     if seg_list.is_null() {
-        return Err(shell::desktop::why_not_loaded(os, &path));
+        return Err(shell::workbench::why_not_loaded(os, &path));
     }
     let startup = split(run(os, &tool, seg_list))?.map_err(|error| {
         cannot_start(&path, format_args!("{error}, with a stack of {} bytes; try --fast-ram", tool.stack_size))
@@ -193,7 +193,7 @@ fn run(os: &mut Context, tool: &Tool, seg_list: Bptr<Segment>) -> DosResult<Ptr<
     let startup = crate::dos::errors::allocate::<WBStartup>(os, WBStartup::SIZE)?;
     for (file, index) in tool.files.iter().zip(0..) {
         let drawer = locks::lock(os, file.parent().unwrap_or(file.clone()), SHARED_LOCK)?;
-        let name = store(os, &latin1::encode(names::file_part(&file.path)))?;
+        let name = store(os, &latin1::encode(file_part::file_part(&file.path)))?;
         os.set(startup.args().index(index).lock(), drawer);
         os.set(startup.args().index(index).name(), Text(name));
     }
@@ -215,7 +215,7 @@ fn run(os: &mut Context, tool: &Tool, seg_list: Bptr<Segment>) -> DosResult<Ptr<
         (NP_EXIT_CODE, ToolExited.address().raw()),
     ];
     let none = [NP_FREE_SEGLIST, NP_INPUT, NP_OUTPUT, NP_CLOSE_INPUT, NP_CLOSE_OUTPUT, NP_CONSOLE_TASK, NP_COPY_VARS];
-    let process = spawn::spawn(os, &Tags(given.into_iter().chain(none.map(|tag| (tag, 0))).collect()), "")?;
+    let process = create_proc::spawn(os, &Tags(given.into_iter().chain(none.map(|tag| (tag, 0))).collect()), "")?;
     // Start-up code makes the message's lock the current directory, and does not always put the first one back.
     os.clear_bits(process.flags(), crate::dos::types::PRF_FREECURRDIR);
     os.set(startup.process(), process.port());
@@ -239,7 +239,7 @@ fn tool_exited(os: &mut Context, return_code: i32) -> Result<()> {
 fn await_tool(os: &mut Context, startup: Ptr<WBStartup>) -> Result<Flow<()>> {
     let (port, tool) = (os.get(startup.message().reply_port()), tool(os)?);
     if ports::get_msg(os, port) == startup.message() {
-        segments::unload(os, os.get(startup.segment()))?;
+        load_seg::unload(os, os.get(startup.segment()))?;
         for argument in (0..tool.files.len() as u32).map(|index| startup.args().index(index)) {
             locks::unlock(os, os.get(argument.lock()))?;
         }

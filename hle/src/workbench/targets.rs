@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use spellbound_media::icon::{Icon, WBPROJECT, WBTOOL};
 use spellbound_media::{Media, hunk};
 
-use crate::dos::devices::file_system;
 use crate::dos::errors::{DosError, DosResult, split};
-use crate::dos::names;
+use crate::dos::file_part;
+use crate::dos::handlers::file_system;
 use crate::dos::paths::{self, Object};
 use crate::dos::types::FIBF_SCRIPT;
 use crate::guest::same_name;
@@ -82,7 +82,7 @@ fn file_at(os: &mut Context, drawer: &Object, path: &str) -> DosResult<Object> {
 
 /// A tool that is named by a drive or volume which is not here may still be beside the project, or on the path.
 fn find_tool(os: &mut Context, drawer: &Object, tool: &str) -> Result<Option<Object>> {
-    let name = names::file_part(tool);
+    let name = file_part::file_part(tool);
     for path in [tool.into(), name.into()].into_iter().chain(TOOL_PATH.map(|place| format!("{place}{name}"))) {
         if let Ok(file) = split(file_at(os, drawer, &path))?
             && split(is_program(os, &file))? == Ok(true)
@@ -115,7 +115,7 @@ fn resolve(os: &mut Context, drawer: &Object, name: &str) -> DosResult<std::resu
             };
             (file, launch)
         }
-        WBPROJECT if SCRIPT_TOOLS.iter().any(|known| same_name(known, names::file_part(&tool))) => {
+        WBPROJECT if SCRIPT_TOOLS.iter().any(|known| same_name(known, file_part::file_part(&tool))) => {
             (file_at(os, drawer, name)?, Launch::Script)
         }
         // A project may be nothing but its icon.
@@ -132,7 +132,7 @@ fn resolve(os: &mut Context, drawer: &Object, name: &str) -> DosResult<std::resu
 pub fn named(os: &mut Context, path: &str) -> Result<std::result::Result<Target, String>> {
     let path = without_suffix(path).unwrap_or(path);
     let path = if path.contains(':') { path.into() } else { format!("SYS:{}", path.trim_start_matches("./")) };
-    let name = names::file_part(&path);
+    let name = file_part::file_part(&path);
     let target = paths::find_directory(os, &path[..path.len() - name.len()]).and_then(|it| resolve(os, &it, name));
     Ok(split(target)?.unwrap_or_else(|error| Err(error.to_string())))
 }
@@ -167,7 +167,7 @@ fn simplified(name: &str) -> String {
 
 /// Lower is better. `titles` are the media's names.
 fn rank(target: &Target, titles: &[String]) -> impl Ord + use<> {
-    let name = simplified(names::file_part(&target.file.path));
+    let name = simplified(file_part::file_part(&target.file.path));
     let is_namesake = titles.contains(&name);
     let is_alike = |title: &String| {
         name.len().min(title.len()) >= MIN_LIKENESS && (title.contains(&name) || name.starts_with(title))

@@ -4,7 +4,8 @@ mod allocation;
 mod paula;
 mod writes;
 
-use super::queue::{self, Queue};
+use super::request_queue;
+use super::request_queue::Queue;
 use crate::exec::types::*;
 use crate::exec::{io, rom_device};
 use crate::guest::layout;
@@ -130,5 +131,5 @@ fn begin_io(os: &mut Context, request: Request) -> Result<()> {
 
 fn abort_io(os: &mut Context, request: Request) -> Result<i32> {
     let was_held = allocation::withdraw(os, request) | writes::withdraw(os, request)?;
-    queue::aborted(os, request, was_held)
+    request_queue::aborted(os, request, was_held)
 }

@@ -134,7 +134,7 @@ fn line_up(os: &mut Context, channel: Channel) {
 
 fn release_watchers(os: &mut Context, channel: Channel, error: i8) -> Result<()> {
     let watchers = voice(os, channel).watchers.take();
-    queue::complete_all(os, watchers, error)
+    request_queue::complete_all(os, watchers, error)
 }
 
 /// The interrupt's work. Commands do it first too, so that they never act on a cycle that is already over.
@@ -178,7 +178,7 @@ fn cut_short(os: &mut Context, channel: Channel, watchers_error: i8) -> Result<O
 
 fn flush(os: &mut Context, channel: Channel) -> Result<()> {
     let writes = cut_short(os, channel, IOERR_ABORTED)?.into_iter().chain(voice(os, channel).queued.take()).collect();
-    queue::complete_all(os, writes, IOERR_ABORTED)
+    request_queue::complete_all(os, writes, IOERR_ABORTED)
 }
 
 /// Silences a channel, whoever has been driving it, and takes its interrupt.
@@ -225,7 +225,7 @@ pub fn command(os: &mut Context, request: Request, command: u16, set: u32) -> Re
             (ADCMD_FINISH, Some(playing)) if at_cycle_end => playing.cycles_left = 1,
             (ADCMD_FINISH, Some(_)) => {
                 let write = cut_short(os, channel, 0)?;
-                queue::complete_all(os, write.into_iter().collect(), 0)?;
+                request_queue::complete_all(os, write.into_iter().collect(), 0)?;
             }
             (ADCMD_PERVOL, Some(_)) if at_cycle_end => voice.next_settings = Some(settings),
             (ADCMD_PERVOL, _) => apply(os, channel, settings),

@@ -3,8 +3,8 @@
 
 use spellbound_media::Start;
 
-use crate::dos::disc::SECTOR_SIZE;
-use crate::dos::drive::BUFFERS;
+use crate::dos::cd_file_system::SECTOR_SIZE;
+use crate::dos::cd_timing::BUFFERS;
 use crate::exec::memory;
 use crate::exec::types::{MEMF_CHIP, MEMF_REVERSE};
 use crate::prelude::*;

@@ -113,7 +113,7 @@ pub fn control(os: &mut Context, command: u16) -> Result<()> {
     }
     if matches!(command, CMD_RESET | CMD_FLUSH) {
         let flushed = jobs(os).waiting.take();
-        queue::complete_all(os, flushed, IOERR_ABORTED)?;
+        request_queue::complete_all(os, flushed, IOERR_ABORTED)?;
     }
     start_next(os)
 }

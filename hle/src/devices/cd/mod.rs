@@ -12,7 +12,8 @@ mod toc;
 
 use spellbound_media::Disc;
 
-use super::queue::{self, Queue};
+use super::request_queue;
+use super::request_queue::Queue;
 use crate::exec::types::*;
 use crate::exec::{interrupts, io, rom_device};
 use crate::modules::{Module, device};
@@ -171,7 +172,7 @@ fn remove_handler(os: &mut Context, request: Request, command: u16) -> Result<An
     let handlers = handlers(os, command);
     if handlers.remove(&request).is_none() {
         let adders = handlers.extract_if(.., |_, handler| *handler == named).map(|(adder, _)| adder).collect();
-        queue::complete_all(os, adders, 0)?;
+        request_queue::complete_all(os, adders, 0)?;
     }
     Ok(Ok(0))
 }
@@ -193,6 +194,6 @@ fn abort_io(os: &mut Context, request: Request) -> Result<i32> {
     let State { change_handlers, frame_handlers, play, .. } = state(os);
     let was_handler = change_handlers.remove(&request).or(frame_handlers.remove(&request)).is_some();
     let was_held = was_handler | play.askers.remove(request) | jobs::withdraw(os, request)?;
-    let result = queue::aborted(os, request, was_held)?;
+    let result = request_queue::aborted(os, request, was_held)?;
     jobs::start_next(os).map(|()| result)
 }

@@ -130,7 +130,7 @@ pub fn tick(os: &mut Context, play: Play) -> Result<Progress> {
 pub fn stop(os: &mut Context) -> Result<()> {
     os.board().drive(DriveCommand::Stop);
     let askers = controls(os).askers.take();
-    queue::complete_all(os, askers, CDERR_INVALID_STATE)
+    request_queue::complete_all(os, askers, CDERR_INVALID_STATE)
 }
 
 pub fn reset(os: &mut Context) {

@@ -6,7 +6,7 @@ use spellbound_media::TrackKind;
 use super::play::{self, CDMODE_FREV, FULL_VOLUME};
 use super::read::SECTOR_SIZE;
 use super::*;
-use crate::support::tags::TagItem;
+use crate::utility::tags::TagItem;
 
 const TAGCD_PLAYSPEED: u32 = 1;
 const TAGCD_READSPEED: u32 = 2;

@@ -1,20 +1,21 @@
 //! What a console hears: the events that Intuition passes down input.device's chain, and those of its window.
 
+use super::con_unit::ConsoleUnit;
 use super::types::CONU_SNIPMAP;
-use super::unit::ConsoleUnit;
 use super::{CONSOLE, state, with_unit};
-use crate::devices::events::{
+use crate::devices::input;
+use crate::devices::input_events::{
     IECLASS_RAWKEY, IECLASS_RAWMOUSE, IECLASS_TIMER, IEQUALIFIER_RCOMMAND, InputEvent, Report,
 };
-use crate::devices::{input, keymap};
-use crate::drawing::geometry::Shape;
-use crate::drawing::region;
-use crate::graphics::chain;
+use crate::devices::timer::clock;
+use crate::devices::timer::clock::MICROS;
+use crate::graphics::rectangles::Shape;
+use crate::graphics::{chain, region};
 use crate::intuition::INTUITION;
 use crate::intuition::types::{IntuitionBase, Window};
-use crate::layers::clip;
+use crate::keymap;
+use crate::layers::clip_rects;
 use crate::prelude::*;
-use crate::resources::clock::{self, MICROS};
 
 declare! {
     functions {
@@ -128,7 +129,7 @@ impl ConsoleUnit {
     fn note_damage(&mut self, os: &Context) -> Result<()> {
         let layer = os.get(self.window.layer());
         let Some(list) = os.get(layer.damage_list()).non_null() else { return Ok(()) };
-        let ((x, y), geometry) = (clip::scroll(os, layer), self.geometry);
+        let ((x, y), geometry) = (clip_rects::scroll(os, layer), self.geometry);
         let damage = region::read(os, list)?.moved(x, y);
         let cursor = self.cursor.take_if(|cursor| !damage.and(&Shape::from(cursor.area())).is_empty());
         if !self.is_mapped() {

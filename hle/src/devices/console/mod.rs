@@ -3,6 +3,7 @@
 //! A write goes through the [`parser`] to the [`terminal`], which changes a [`grid`] of cells on the host. What has
 //! changed is then drawn, once for the whole write. What cannot be drawn at once is drawn at the next input event.
 
+mod con_unit;
 mod grid;
 mod input;
 mod paint;
@@ -14,20 +15,20 @@ pub mod terminal;
 #[cfg(test)]
 mod tests;
 pub mod types;
-mod unit;
 
+pub use self::con_unit::ConsoleUnit;
 pub use input::{catch_up, window_event};
 use types::*;
-pub use unit::ConsoleUnit;
 
-use super::events::InputEvent;
-use super::keymap::{self, KeyMap};
-use super::queue;
-use crate::drawing::guard::Guard;
-use crate::drawing::rastport;
+use super::input_events::InputEvent;
+use super::request_queue;
 use crate::exec::types::*;
 use crate::exec::{io, memory, ports, rom_device};
+use crate::graphics::draw_lock::Guard;
+use crate::graphics::rastport;
 use crate::intuition::types::Window;
+use crate::keymap;
+use crate::keymap::KeyMap;
 use crate::modules::{Module, device};
 use crate::prelude::*;
 
@@ -177,12 +178,12 @@ fn discard(os: &mut Context, unit: &mut ConsoleUnit, command: u16) -> Result<()>
     if command != CMD_FLUSH {
         unit.input.clear();
     }
-    queue::complete_all(os, if command == CMD_CLEAR { Vec::new() } else { unit.readers.take() }, IOERR_ABORTED)
+    request_queue::complete_all(os, if command == CMD_CLEAR { Vec::new() } else { unit.readers.take() }, IOERR_ABORTED)
 }
 
 fn abort_io(os: &mut Context, request: Ptr<IOStdReq>) -> Result<i32> {
     let was_held = state(os).units.iter_mut().any(|unit| unit.readers.remove(request));
-    queue::aborted(os, request, was_held)
+    request_queue::aborted(os, request, was_held)
 }
 
 fn copy_key_map(os: &mut Context, from: Ptr<KeyMap>, to: Ptr<KeyMap>) -> Result<()> {

@@ -1,13 +1,13 @@
 //! Drawing what has changed in a console's cells.
 
+use super::con_unit::ConsoleUnit;
 use super::grid::{Cell, Look, Shift};
-use super::unit::ConsoleUnit;
-use crate::drawing::blit::{Blit, COPY, Input};
-use crate::drawing::canvas::Canvas;
-use crate::drawing::geometry::{Rect, Shape};
-use crate::drawing::rastport::{self, Pens};
-use crate::drawing::types::{COMPLEMENT, FSF_UNDERLINED};
-use crate::drawing::{job, text};
+use crate::graphics::blit::{Blit, COPY, Input};
+use crate::graphics::canvas::Canvas;
+use crate::graphics::raster_types::{COMPLEMENT, FSF_UNDERLINED};
+use crate::graphics::rastport::Pens;
+use crate::graphics::rectangles::{Rect, Shape};
+use crate::graphics::{draw_job, rastport, text};
 use crate::intuition::types::WFLG_WINDOWACTIVE;
 use crate::prelude::*;
 
@@ -109,7 +109,7 @@ impl ConsoleUnit {
         if !self.has_window(os) || !self.terminal.grid.is_dirty() && self.cursor == self.wanted_cursor(os) {
             return Ok(());
         }
-        job::finish_blit(os);
+        draw_job::finish_blit(os);
         let (debt, canvas) = (os.debt.get(), self.canvas(os)?);
         self.cursor.take().map_or(Ok(()), |cursor| cursor.toggle(os, &canvas))?;
         self.shift_pixels(os, &canvas)?;

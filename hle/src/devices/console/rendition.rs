@@ -1,7 +1,7 @@
 //! The colours and styles that SGR selects.
 
 use super::grid::Look;
-use crate::drawing::types::{FSF_BOLD, FSF_ITALIC, FSF_UNDERLINED};
+use crate::graphics::raster_types::{FSF_BOLD, FSF_ITALIC, FSF_UNDERLINED};
 use crate::prelude::*;
 
 /// The secondary colour of faint text.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::unit::ConsoleUnit;
-use crate::devices::events::{IECODE_LBUTTON, IECODE_UP_PREFIX};
+use super::con_unit::ConsoleUnit;
+use crate::devices::input_events::{IECODE_LBUTTON, IECODE_UP_PREFIX};
 use crate::intuition::types::WFLG_GIMMEZEROZERO;
 use crate::prelude::*;
 

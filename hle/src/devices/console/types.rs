@@ -1,10 +1,10 @@
 //! The structures and constants of console.device.
 
-use crate::devices::keymap::KeyMap;
-use crate::drawing::types::{RastPort, TextFont};
 use crate::exec::types::{CMD_NONSTD, MsgPort};
+use crate::graphics::raster_types::{RastPort, TextFont};
 use crate::guest::{Ptr, layout};
 use crate::intuition::types::Window;
+use crate::keymap::KeyMap;
 
 pub const CONU_LIBRARY: i32 = -1;
 pub const CONU_STANDARD: i32 = 0;

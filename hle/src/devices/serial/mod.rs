@@ -9,8 +9,8 @@ use std::ops::RangeInclusive;
 use types::*;
 use uart::{INTB_RBF, INTB_TBE};
 
-use super::new_interrupt;
-use super::queue::{self, Queue};
+use super::request_queue::Queue;
+use super::{new_interrupt, request_queue};
 use crate::custom::{INTENA, INTREQ, SETCLR};
 use crate::exec::interrupts::{self, INTB_VERTB};
 use crate::exec::types::*;
@@ -224,7 +224,7 @@ fn reset(os: &mut Context, request: Ptr<IOExtSer>) -> Result<()> {
     uart::end_break(os);
     let State { readers, writers, old_handlers, .. } = std::mem::take(state(os));
     state(os).old_handlers = old_handlers;
-    queue::complete_all(os, [readers.all(), writers.all()].concat(), IOERR_ABORTED)?;
+    request_queue::complete_all(os, [readers.all(), writers.all()].concat(), IOERR_ABORTED)?;
     set_defaults(os);
     uart::set_speed(os);
     copy_parameters(os, parameters(os), request.parameters())
@@ -264,6 +264,6 @@ fn abort_io(os: &mut Context, request: Ptr<IOStdReq>) -> Result<i32> {
     if was_held {
         os.set_bits(request.flags(), IOSERF_ABORT);
     }
-    let result = queue::aborted(os, request, was_held)?;
+    let result = request_queue::aborted(os, request, was_held)?;
     uart::transmit(os).map(|()| result)
 }

@@ -3,11 +3,11 @@
 use super::types::*;
 use super::{SERIAL, parameters, state};
 use crate::custom::{self, INTREQ, SETCLR};
+use crate::devices::timer::clock::MICROS;
 use crate::exec::io;
-use crate::exec::serial::{SERDAT, SERDATR, SERPER, TBE};
+use crate::exec::raw_io::{SERDAT, SERDATR, SERPER, TBE};
 use crate::exec::types::{CMD_WRITE, IOStdReq};
 use crate::prelude::*;
-use crate::resources::clock::MICROS;
 
 declare! {
     routines of SERIAL {

@@ -19,11 +19,11 @@ use spec::Spec;
 use spellbound_media::Start;
 use takeover::may_sleep;
 
-use super::devices::{self, Handler};
 use super::errors::{DosError, DosResult};
 use super::files::{FileId, Stream};
-use super::process;
+use super::handlers::Handler;
 use super::types::Process;
+use super::{handlers, process};
 use crate::devices::console::types::ConUnit;
 use crate::devices::console::{self, ConsoleUnit};
 use crate::exec::scheduler;
@@ -167,7 +167,7 @@ pub fn open(os: &mut Context, name: &str) -> DosResult<Stream> {
         return Err(DosError::NoFreeStore.into());
     }
     task::start(os)?;
-    let (spec, port) = (Spec::parse(spec), devices::start(os, Handler::Console, "CON")?);
+    let (spec, port) = (Spec::parse(spec), handlers::start(os, Handler::Console, "CON")?);
     let (is_auto, new) = (spec.is_auto, Console::new(spec, same_name(device, "RAW"), os.this_task()));
     os.state.dos.con.consoles.insert(port, new);
     if !is_auto {

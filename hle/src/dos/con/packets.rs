@@ -2,8 +2,8 @@
 
 use super::reading::{self, Want};
 use super::{Phase, Port, console, keys, task, waiting};
-use crate::dos::devices::Handler;
 use crate::dos::errors::{DOSTRUE, DosError};
+use crate::dos::handlers::Handler;
 use crate::dos::packets::send_pkt;
 use crate::dos::types::{DosPacket, InfoData};
 use crate::prelude::*;

@@ -3,12 +3,12 @@
 use super::{Phase, Port, console, demand_window, keys, may_sleep, port_of, waiting};
 use crate::call::Step;
 use crate::devices::console::catch_up;
+use crate::devices::timer::clock::MICROS;
 use crate::dos::errors::{DOSTRUE, DosError, DosResult};
 use crate::dos::files::{self, File};
-use crate::dos::{text, time};
+use crate::dos::{buffered_io, date_stamp};
 use crate::modules::DOS;
 use crate::prelude::*;
-use crate::resources::clock::MICROS;
 use crate::rom::Stub;
 
 declare! {
@@ -38,7 +38,7 @@ pub enum Want {
 }
 
 impl Want {
-    pub const LINE: Self = Self::Line(text::LONGEST_LINE as u32);
+    pub const LINE: Self = Self::Line(buffered_io::LONGEST_LINE as u32);
 
     fn is_met_by(self, input: impl Iterator<Item = Option<u8>>) -> bool {
         let (count, ends_at_line_feed) = match self {
@@ -68,7 +68,7 @@ pub(super) fn is_pending(os: &mut Context, port: Port, buffered: &[u8], want: Wa
 
 fn must_wait(os: &mut Context, file: File, want: Want) -> Result<bool> {
     let Some(port) = port_of(os, files::id(os, file)) else { return Ok(false) };
-    let buffered = if want == Want::Any { Vec::new() } else { text::buffered(os, file)? };
+    let buffered = if want == Want::Any { Vec::new() } else { buffered_io::buffered(os, file)? };
     let (waits, task) = (is_pending(os, port, &buffered, want)?, os.this_task());
     let console = console(os, port);
     (console.reader, console.has_waiting_reader) = (task, waits);
@@ -157,6 +157,6 @@ fn poll_character(os: &mut Context, file: File, high: u32, low: u32) -> Result<F
     } else if waits && (now < end || console.phase != Phase::Open) {
         waiting::sleep(os, end, CharacterPolled(file, high, low))
     } else {
-        Flow::call(time::sleep_until(end), NothingTyped())
+        Flow::call(date_stamp::sleep_until(end), NothingTyped())
     })
 }

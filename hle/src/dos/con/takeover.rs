@@ -2,7 +2,7 @@
 
 use super::intuition;
 use crate::custom::{DMACONR, INTEN, INTENAR};
-use crate::dos::time;
+use crate::dos::date_stamp;
 use crate::exec::scheduler::INTERRUPT_MASK;
 use crate::graphics::gfx;
 use crate::prelude::*;
@@ -14,7 +14,7 @@ const DMAF_BLITTER: u16 = 1 << 6;
 /// Whether a task can sleep now without turning interrupts back on, and will be woken again.
 pub fn may_sleep(os: &Context) -> bool {
     let is_masked = os.sr() & INTERRUPT_MASK != 0 || os.get(INTENAR) & INTEN == 0;
-    !os.in_supervisor_mode() && !is_masked && time::alarms_ring(os)
+    !os.in_supervisor_mode() && !is_masked && date_stamp::alarms_ring(os)
 }
 
 fn has_dma(os: &Context, channel: u16) -> bool {

@@ -6,8 +6,8 @@ use super::spec::Spec;
 use super::{Console, Phase, Port, console, has_handles, intuition, is_boot, keys, packets, show, waiting};
 use crate::devices::console::CONSOLE;
 use crate::devices::console::types::{CONU_SNIPMAP, CONU_STANDARD};
+use crate::dos::create_proc;
 use crate::dos::errors::DosResult;
-use crate::dos::spawn;
 use crate::exec::alarms::{self, Until};
 use crate::exec::io::{CloseDevice, OpenDevice};
 use crate::exec::types::{IOStdReq, NT_TASK, TS_WAIT};
@@ -15,7 +15,7 @@ use crate::exec::{lists, memory, ports, tasks};
 use crate::guest::layout;
 use crate::intuition::check_window;
 use crate::intuition::new_window::*;
-use crate::intuition::public::{LockPubScreen, UnlockPubScreen};
+use crate::intuition::pub_screens::{LockPubScreen, UnlockPubScreen};
 use crate::intuition::types::*;
 use crate::intuition::window_box::WindowToBack;
 use crate::intuition::windows::{CloseWindow, OpenWindowTagList};
@@ -58,9 +58,9 @@ layout! {
 /// As with a handler, it does not count as a process.
 pub(super) fn start(os: &mut Context) -> DosResult<()> {
     if os.state.dos.con.task.is_null() {
-        let process = spawn::create(os, "console windows", PRIORITY, STACK)?;
+        let process = create_proc::create(os, "console windows", PRIORITY, STACK)?;
         os.set(process.task().node().kind(), NT_TASK);
-        spawn::launch(os, process, ServeConsoles.address())?;
+        create_proc::launch(os, process, ServeConsoles.address())?;
         os.state.dos.con.task = process.task();
     }
     Ok(())

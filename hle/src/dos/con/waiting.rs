@@ -4,7 +4,7 @@ use super::{Phase, Port, console, is_boot, may_sleep, port_of};
 use crate::call::Step;
 use crate::devices::console::catch_up;
 use crate::dos::errors::{DosError, set_io_err};
-use crate::dos::{files, time};
+use crate::dos::{date_stamp, files};
 use crate::exec::alarms::{self, Until};
 use crate::modules::DOS;
 use crate::prelude::*;
@@ -95,5 +95,5 @@ pub fn until_shown(os: &mut Context) -> Result<Option<Call>> {
         return Ok(None);
     }
     catch_up(os)?;
-    Ok(Some(time::sleep_until(os.now() + os.hardware.colour_clock() / SHOWINGS_PER_SECOND)))
+    Ok(Some(date_stamp::sleep_until(os.now() + os.hardware.colour_clock() / SHOWINGS_PER_SECOND)))
 }

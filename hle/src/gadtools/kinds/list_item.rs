@@ -1,11 +1,11 @@
 //! Drawing one item of a listview, by its name or through the program's hook.
 
 use super::*;
-use crate::drawing::geometry::Rect;
-use crate::drawing::types::{RastPort, Rectangle};
 use crate::exec::types::Node;
 use crate::gadtools::GADTOOLS;
 use crate::gadtools::visual::line_of;
+use crate::graphics::raster_types::{RastPort, Rectangle};
+use crate::graphics::rectangles::Rect;
 use crate::guest::layout;
 use crate::intuition::types::DrawInfo;
 

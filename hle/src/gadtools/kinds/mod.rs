@@ -21,7 +21,7 @@ use crate::intuition::boopsi::types::{BACKGROUNDPEN, FILLPEN, FILLTEXTPEN, TEXTP
 use crate::intuition::orders::Orders;
 use crate::intuition::{box_contains, write_box};
 use crate::prelude::*;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 pub const GENERIC_KIND: u8 = 0;
 const BUTTON_KIND: u8 = 1;

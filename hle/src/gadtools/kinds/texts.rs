@@ -1,7 +1,7 @@
 //! TEXT_KIND and NUMBER_KIND, which only show something.
 
 use super::*;
-use crate::exec::format::format;
+use crate::exec::raw_do_fmt::format;
 use crate::gadtools::canvas::Readout;
 use crate::guest::layout;
 use crate::intuition::boopsi::painter::pens;

@@ -3,7 +3,7 @@
 use super::*;
 use crate::exec::memory;
 use crate::gadtools::tags::*;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 declare! {
     functions {

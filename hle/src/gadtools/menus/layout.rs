@@ -1,14 +1,14 @@
 //! `LayoutMenusA` and `LayoutMenuItemsA`. They go by public fields, so a program may mix in items of its own.
 
 use super::*;
-use crate::drawing::types::{TextAttr, TextFont};
 use crate::gadtools::tags::*;
 use crate::gadtools::visual::{VisualInfo, line_of, text_width};
 use crate::graphics::chain;
+use crate::graphics::raster_types::{TextAttr, TextFont};
 use crate::intuition::boopsi::system_art::Glyph;
 use crate::intuition::types::{BARDETAILPEN, SCREENHIRES, Screen};
 use crate::intuition::{imagery, write_box};
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 declare! {
     functions {

@@ -9,7 +9,7 @@ use crate::guest::layout;
 use crate::intuition::orders::Orders;
 use crate::intuition::{INTUITION, idcmp};
 use crate::prelude::*;
-use crate::support::tags::{TAG_IGNORE, TAG_USER, Tags};
+use crate::utility::tags::{TAG_IGNORE, TAG_USER, Tags};
 
 declare! {
     routines of INTUITION {

@@ -22,7 +22,7 @@ use crate::call::Routine;
 use crate::exec::types::List;
 use crate::modules::Parts;
 use crate::prelude::*;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 pub const PARTS: Parts = &[
     ENTRIES,

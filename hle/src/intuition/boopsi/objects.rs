@@ -7,7 +7,7 @@ use crate::exec::types::{List, Node};
 use crate::intuition::INTUITION;
 use crate::intuition::orders::{Order, Orders};
 use crate::prelude::*;
-use crate::support::tags::TagItem;
+use crate::utility::tags::TagItem;
 
 declare! {
     functions {

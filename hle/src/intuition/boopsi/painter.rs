@@ -1,7 +1,7 @@
 //! Drawing rectangles, lines and bevels in the pens of a `DrawInfo`.
 
 use super::types::*;
-use crate::drawing::types::RastPort;
+use crate::graphics::raster_types::RastPort;
 pub use crate::intuition::gadgets::painter::inset;
 use crate::intuition::orders::{Orders, vectors};
 use crate::prelude::*;

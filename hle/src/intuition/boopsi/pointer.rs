@@ -5,7 +5,7 @@ use super::{Answer, Method, root};
 use crate::exec::memory;
 use crate::intuition::pointer::forget;
 use crate::prelude::*;
-use crate::support::tags::{TAG_USER, Tags};
+use crate::utility::tags::{TAG_USER, Tags};
 
 const POINTERA_BIT_MAP: u32 = TAG_USER + 0x3_9001;
 const POINTERA_OFFSETS: [u32; 2] = [TAG_USER + 0x3_9002, TAG_USER + 0x3_9003];

@@ -5,7 +5,7 @@ use super::types::*;
 use super::{Answer, Method, classes, done};
 use crate::exec::{lists, memory};
 use crate::prelude::*;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 pub fn dispatch(os: &mut Context, method: Method) -> Answer {
     let node = header_of(method.object).cast();

@@ -1,11 +1,11 @@
 //! The structures, methods and attributes of BOOPSI. Intuition's own types come with them.
 
-use crate::drawing::types::RastPort;
 use crate::exec::types::List;
+use crate::graphics::raster_types::RastPort;
 use crate::guest::{Ptr, Text, layout};
 pub use crate::intuition::gadgets::types::*;
 pub use crate::intuition::types::*;
-use crate::support::tags::{TAG_USER, TagItem};
+use crate::utility::tags::{TAG_USER, TagItem};
 
 pub const CLF_INLIST: u32 = 1;
 

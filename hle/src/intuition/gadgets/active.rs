@@ -2,15 +2,15 @@
 //!
 //! The steps here continue a function whose result says whether the event has been used up.
 
-use super::info::{self, Place};
+use super::gadget_info::Place;
 use super::types::*;
-use super::{has_activation, has_flag, is_open, kind, list, methods, render, request, state};
-use crate::devices::events::*;
+use super::{gadget_info, has_activation, has_flag, is_open, kind, list, methods, render, requester, state};
 use crate::devices::input::qualifiers;
+use crate::devices::input_events::*;
 use crate::intuition::idcmp::{self, Note};
 use crate::intuition::orders::Orders;
 use crate::intuition::types::*;
-use crate::intuition::{base, input, takeover};
+use crate::intuition::{base, input, input_capture};
 use crate::prelude::*;
 
 declare! {
@@ -77,7 +77,7 @@ fn activate_gadget(
     requester: Ptr<Requester>,
 ) -> Result<Flow<bool>> {
     let place = Place::of(os, gadget, window, requester);
-    let is_free = current(os).is_none_or(|active| active.place.window != window) && !takeover::is_busy(os);
+    let is_free = current(os).is_none_or(|active| active.place.window != window) && !input_capture::is_busy(os);
     let can_activate = is_free
         && is_open(os, window)
         && window == os.get(base(os).active_window())
@@ -126,7 +126,7 @@ fn ask(
     os.push(0_u32);
     os.set(message.event(), event);
     os.set(message.termination(), os.sp());
-    info::gadget_mouse(os, active.gadget, info, message.mouse());
+    gadget_info::gadget_mouse(os, active.gadget, info, message.mouse());
     Ok(Flow::call(orders.into_call(os), GadgetAnswered(active.gadget, event, method)))
 }
 
@@ -162,12 +162,12 @@ fn left(os: &mut Context, active: Active, event: Ptr<InputEvent>, answer: u32, c
     if answer & GMR_VERIFY != 0 {
         let closes = os.get(gadget.kind()) & GTYP_SYSTYPEMASK == GTYP_CLOSE;
         let class = if closes { IDCMP_CLOSEWINDOW } else { IDCMP_GADGETUP };
-        let ends = has_activation(os, gadget, GACT_ENDGADGET) && request::order_removal(os, place, &mut orders)?;
+        let ends = has_activation(os, gadget, GACT_ENDGADGET) && requester::order_removal(os, place, &mut orders)?;
         if closes || has_activation(os, gadget, GACT_RELVERIFY) {
             idcmp::order(os, &mut orders, place.window, Note { code, ..note(os, class, gadget, event) });
         }
         if ends {
-            request::order_clear_message(os, place, &mut orders);
+            requester::order_clear_message(os, place, &mut orders);
             return orders.run(os, true);
         }
     }

@@ -2,9 +2,9 @@
 
 use super::painter::{self, Painter, around, highlight, inset};
 use super::types::*;
-use super::{has_activation, has_flag, info, kind, read_point};
-use crate::devices::events::*;
-use crate::drawing::types::COMPLEMENT;
+use super::{gadget_info, has_activation, has_flag, kind, read_point};
+use crate::devices::input_events::*;
+use crate::graphics::raster_types::COMPLEMENT;
 use crate::intuition::orders::{Orders, vectors};
 use crate::intuition::types::*;
 use crate::intuition::{INTUITION, box_contains, switch};
@@ -75,7 +75,7 @@ fn mask(os: &Context, gadget: Ptr<Gadget>, width: i32) -> Option<(Ptr, i32)> {
 }
 
 fn covers(os: &Context, gadget: Ptr<Gadget>, info: Ptr<GadgetInfo>, point: Ptr<i16>) -> bool {
-    let ([_, _, width, height], [x, y]) = (info::select_box(os, gadget, info), read_point(os, point));
+    let ([_, _, width, height], [x, y]) = (gadget_info::select_box(os, gadget, info), read_point(os, point));
     box_contains([0, 0, width, height], [x, y])
         && mask(os, gadget, width)
             .is_none_or(|(plane, row)| os.get(plane.index((y * row + x / 8) as u32)) << (x % 8) >= 0x80)

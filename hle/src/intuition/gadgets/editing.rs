@@ -3,7 +3,7 @@
 use super::string::{capacity, read, write};
 use super::types::*;
 use super::{has_flag, state};
-use crate::devices::events::*;
+use crate::devices::input_events::*;
 use crate::exec::memory;
 use crate::intuition::INTUITION;
 use crate::intuition::input::{CURSORLEFT, CURSORRIGHT, SHIFT};

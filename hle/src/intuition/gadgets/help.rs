@@ -10,7 +10,7 @@ use crate::intuition::orders::Orders;
 use crate::intuition::types::*;
 use crate::intuition::{check_window, input, mouse};
 use crate::prelude::*;
-use crate::support::tags::{TAG_USER, Tags};
+use crate::utility::tags::{TAG_USER, Tags};
 
 declare! {
     functions {

@@ -1,8 +1,8 @@
 //! What gadgets need when they join a window, and when it changes size or closes.
 
-use super::info::{self, Place};
+use super::gadget_info::Place;
 use super::types::*;
-use super::{has_activation, has_flag, has_more_flag, kind, list, methods, string};
+use super::{gadget_info, has_activation, has_flag, has_more_flag, kind, list, methods, string};
 use crate::intuition::orders::Orders;
 use crate::intuition::types::*;
 use crate::intuition::{INTUITION, imagery, switch};
@@ -24,7 +24,12 @@ const GFLG_RELATIVE: u16 = GFLG_RELRIGHT | GFLG_RELBOTTOM | GFLG_RELWIDTH | GFLG
 /// The box that holds all of a gadget's imagery, as far as Intuition knows.
 pub fn bounding_box(os: &Context, gadget: Ptr<Gadget>, domain: [i32; 4]) -> [i32; 4] {
     let has_bounds = has_more_flag(os, gadget, GMORE_BOUNDS);
-    info::absolute(os, gadget, if has_bounds { gadget.cast::<ExtGadget>().bounds() } else { gadget.bounds() }, domain)
+    gadget_info::absolute(
+        os,
+        gadget,
+        if has_bounds { gadget.cast::<ExtGadget>().bounds() } else { gadget.bounds() },
+        domain,
+    )
 }
 
 fn order_layout(os: &mut Context, place: Place, gadget: Ptr<Gadget>, initial: bool, orders: &mut Orders) -> Result<()> {
@@ -80,7 +85,7 @@ pub fn order_new_size(os: &mut Context, window: Ptr<Window>, orders: &mut Orders
 /// A new window's left, top, right and bottom borders, with room for the gadgets that ask to be in them.
 pub fn widen_borders(os: &Context, window: Ptr<Window>, [width, height]: [i32; 2], mut borders: [u8; 4]) -> [u8; 4] {
     for gadget in list(os, os.get(window.first_gadget())).unwrap_or_default() {
-        let [x, y, across, down] = info::absolute(os, gadget, gadget.bounds(), [0, 0, width, height]);
+        let [x, y, across, down] = gadget_info::absolute(os, gadget, gadget.bounds(), [0, 0, width, height]);
         let flags = [GACT_LEFTBORDER, GACT_TOPBORDER, GACT_RIGHTBORDER, GACT_BOTTOMBORDER];
         for ((border, flag), needed) in borders.iter_mut().zip(flags).zip([x + across, y + down, width - x, height - y])
         {

@@ -1,8 +1,8 @@
 //! The lists of gadgets that windows and requesters have.
 
-use super::info::Place;
+use super::gadget_info::Place;
 use super::types::*;
-use super::{active, layout, list, request};
+use super::{active, layout, list, requester};
 use crate::intuition::check_window;
 use crate::intuition::orders::{Orders, vectors};
 use crate::intuition::types::*;
@@ -65,7 +65,7 @@ fn add_g_list(
 
 fn remove_g_list(os: &mut Context, window: Ptr<Window>, first: Ptr<Gadget>, count: u16) -> Result<Flow<i32>> {
     check_window(os, window)?;
-    for requester in [Ptr::NULL].into_iter().chain(request::of_window(os, window)?) {
+    for requester in [Ptr::NULL].into_iter().chain(requester::of_window(os, window)?) {
         let place = Place { window, requester };
         let mut all = list(os, os.get(place.list()))?;
         let Some(position) = all.iter().position(|&gadget| gadget == first) else { continue };

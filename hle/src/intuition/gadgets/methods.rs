@@ -1,7 +1,7 @@
 //! Sending messages to gadgets, for Intuition and for programs.
 
 use super::boolean::BoolGadgetMethod;
-use super::info::Place;
+use super::gadget_info::Place;
 use super::prop::PropGadgetMethod;
 use super::string::StringGadgetMethod;
 use super::types::*;

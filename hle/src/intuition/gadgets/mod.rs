@@ -4,19 +4,19 @@
 pub mod active;
 mod boolean;
 mod editing;
+pub mod gadget_info;
 pub mod help;
-pub mod info;
 pub mod layout;
 mod list;
 mod methods;
 pub mod painter;
 pub mod prop;
-mod prop_look;
+mod prop_render;
 pub mod render;
-pub mod request;
+pub mod requester;
 pub mod select;
 pub mod string;
-mod string_look;
+mod string_render;
 pub mod types;
 
 use self::active::Active;
@@ -31,13 +31,13 @@ pub const PARTS: Parts = &[
     boolean::ENTRIES,
     editing::ENTRIES,
     help::ENTRIES,
-    info::ENTRIES,
+    gadget_info::ENTRIES,
     layout::ENTRIES,
     list::ENTRIES,
     methods::ENTRIES,
     prop::ENTRIES,
     render::ENTRIES,
-    request::ENTRIES,
+    requester::ENTRIES,
     select::ENTRIES,
     string::ENTRIES,
 ];

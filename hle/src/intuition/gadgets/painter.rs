@@ -1,8 +1,8 @@
 //! The drawing that the classic kinds of gadget share.
 
 use super::types::*;
-use super::{has_activation, has_flag, info};
-use crate::drawing::types::{COMPLEMENT, JAM1, JAM2, RastPort};
+use super::{gadget_info, has_activation, has_flag};
+use crate::graphics::raster_types::{COMPLEMENT, JAM1, JAM2, RastPort};
 use crate::intuition::orders::{Orders, vectors};
 use crate::intuition::types::*;
 use crate::intuition::{INTUITION, imagery};
@@ -58,14 +58,14 @@ pub fn repaint(
     orders: &mut Orders,
     paint: impl FnOnce(&mut Context, &mut Painter) -> Result<()>,
 ) -> Result<()> {
-    info::with_rast_port(os, info, orders, |os, orders, rast_port| {
+    gadget_info::with_rast_port(os, info, orders, |os, orders, rast_port| {
         paint(os, &mut Painter { orders, rast_port, gadget, info })
     })
 }
 
 impl Painter<'_> {
     pub fn select_box(&self, os: &Context) -> [i32; 4] {
-        info::select_box(os, self.gadget, self.info)
+        gadget_info::select_box(os, self.gadget, self.info)
     }
 
     pub fn pen(&self, os: &Context, pen: Pen) -> u8 {

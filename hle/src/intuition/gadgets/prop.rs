@@ -1,11 +1,11 @@
 //! Proportional gadgets: where the knob is, and how the mouse moves it.
 
 use super::boolean::is_button;
-use super::info::{self, Place};
+use super::gadget_info::Place;
 use super::painter::{self, inset};
 use super::types::*;
-use super::{is_open, prop_look, read_point, render, state};
-use crate::devices::events::*;
+use super::{gadget_info, is_open, prop_render, read_point, render, state};
+use crate::devices::input_events::*;
 use crate::intuition::orders::Orders;
 use crate::intuition::types::*;
 use crate::intuition::{INTUITION, box_contains, read_box, write_box};
@@ -54,7 +54,7 @@ pub struct Geometry {
 /// Works out the boxes, and the fields of the `PropInfo` and of the knob's image that Intuition maintains.
 pub fn measure(os: &mut Context, gadget: Ptr<Gadget>, info: Ptr<GadgetInfo>) -> Geometry {
     let (prop, image) = (prop_info(os, gadget), os.get(gadget.gadget_render()).cast::<Image>());
-    let (flags, outer) = (os.get(prop.flags()), info::select_box(os, gadget, info));
+    let (flags, outer) = (os.get(prop.flags()), gadget_info::select_box(os, gadget, info));
     let border = match flags {
         _ if flags & PROPBORDERLESS != 0 => [0, 0],
         _ if flags & PROPNEWLOOK != 0 => [1, 1],
@@ -90,7 +90,7 @@ pub fn measure(os: &mut Context, gadget: Ptr<Gadget>, info: Ptr<GadgetInfo>) -> 
 pub fn dispatch(os: &mut Context, gadget: Ptr<Gadget>, message: Ptr<GpMessage>) -> Result<Flow<u32>> {
     let (info, input, prop) = (os.get(message.info()), message.cast::<GpInput>(), prop_info(os, gadget));
     let (has_changed, answer) = match os.get(message.method()) {
-        GM_RENDER => return painter::render(os, gadget, message.cast(), prop_look::paint),
+        GM_RENDER => return painter::render(os, gadget, message.cast(), prop_render::paint),
         GM_HITTEST => (false, GMR_GADGETHIT),
         GM_HELPTEST => (false, GMR_HELPHIT),
         GM_GOACTIVE if os.get(input.event()).is_null() => (false, GMR_NOREUSE),
@@ -113,7 +113,7 @@ pub fn dispatch(os: &mut Context, gadget: Ptr<Gadget>, message: Ptr<GpMessage>) 
     };
     let mut orders = Orders::default();
     if has_changed {
-        painter::repaint(os, gadget, info, &mut orders, |os, painter| prop_look::paint(os, painter, GREDRAW_UPDATE))?;
+        painter::repaint(os, gadget, info, &mut orders, |os, painter| prop_render::paint(os, painter, GREDRAW_UPDATE))?;
     }
     orders.run(os, answer)
 }
@@ -121,7 +121,7 @@ pub fn dispatch(os: &mut Context, gadget: Ptr<Gadget>, message: Ptr<GpMessage>) 
 /// The boxes, and the mouse in the same coordinates.
 fn survey(os: &mut Context, gadget: Ptr<Gadget>, input: Ptr<GpInput>) -> (Geometry, [i32; 2]) {
     let (info, mouse) = (os.get(input.info()), read_point(os, input.mouse()));
-    let corner = info::select_box(os, gadget, info);
+    let corner = gadget_info::select_box(os, gadget, info);
     (measure(os, gadget, info), [0, 1].map(|i| corner[i] + mouse[i]))
 }
 

@@ -1,8 +1,8 @@
 //! Refreshing gadgets.
 
-use super::info::{self, Place};
+use super::gadget_info::Place;
 use super::types::*;
-use super::{active, is_open, list, methods};
+use super::{active, gadget_info, is_open, list, methods};
 use crate::intuition::orders::Orders;
 use crate::intuition::types::*;
 use crate::intuition::{INTUITION, check_window, switch};
@@ -53,7 +53,7 @@ fn draw_gadget(
 ) -> Result<Flow<()>> {
     let mut orders = Orders::default();
     let info = Place { window, requester }.info(os, gadget, &mut orders)?;
-    info::with_rast_port(os, info, &mut orders, |os, orders, rast_port| {
+    gadget_info::with_rast_port(os, info, &mut orders, |os, orders, rast_port| {
         let message = methods::order::<GpRender>(os, orders, gadget, info, GM_RENDER)?;
         os.set(message.rast_port(), rast_port);
         os.set(message.redraw(), redraw);

@@ -1,14 +1,13 @@
 //! Finding the gadget that the select button has gone down on.
 
 use super::active::{self, Active};
-use super::info::{self, Place};
+use super::gadget_info::Place;
 use super::types::*;
-use super::{has_flag, is_open, list, methods, write_point};
-use crate::devices::events::InputEvent;
+use super::{gadget_info, has_flag, is_open, list, methods, write_point};
+use crate::devices::input_events::InputEvent;
 use crate::intuition::orders::Orders;
-use crate::intuition::system_gadgets;
 use crate::intuition::types::*;
-use crate::intuition::{box_contains, input, mouse, read_box, takeover};
+use crate::intuition::{box_contains, input, input_capture, mouse, read_box, system_gadgets};
 use crate::prelude::*;
 
 declare! {
@@ -36,8 +35,8 @@ pub fn order_test(
     orders: &mut Orders,
 ) -> Result<bool> {
     let (layer, domain) = place.domain(os, gadget);
-    let (area, point) = (area(os, domain), info::mouse_in(os, place.window, (layer, domain)));
-    let unscrolled = info::mouse_in(os, place.window, (Ptr::NULL, domain));
+    let (area, point) = (area(os, domain), gadget_info::mouse_in(os, place.window, (layer, domain)));
+    let unscrolled = gadget_info::mouse_in(os, place.window, (Ptr::NULL, domain));
     let is_inside =
         !layer.is_null() && box_contains(area, point) && box_contains([0, 0, domain[2], domain[3]], unscrolled);
     if is_inside {
@@ -51,7 +50,7 @@ pub fn order_test(
 pub fn press(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
     let (window, mut orders) = (mouse::window_beneath(os)?, Orders::default());
     if let Some(window) = window.filter(|&window| window != input::active_window(os)) {
-        takeover::activate(os, window, &mut orders)?;
+        input_capture::activate(os, window, &mut orders)?;
     }
     Ok(Flow::call(orders.into_call(os), WindowClicked(window.unwrap_or_default(), event)))
 }
@@ -59,7 +58,7 @@ pub fn press(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
 fn window_clicked(os: &mut Context, window: Ptr<Window>, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
     let mut orders = Orders::default();
     let open = Some(window).filter(|&window| is_open(os, window));
-    if takeover::select_pressed(os, open, false, &mut orders)? {
+    if input_capture::select_pressed(os, open, false, &mut orders)? {
         return orders.run(os, true);
     }
     search(os, window, event, 0, orders)
@@ -79,14 +78,14 @@ fn search(
 ) -> Result<Flow<bool>> {
     for (position, gadget) in (0..).zip(gadgets(os, window)?).skip(from as usize) {
         let candidate = Active { gadget, place: live_place(os, window) };
-        let select_box = |os: &Context, domain| info::absolute(os, gadget, gadget.bounds(), domain);
+        let select_box = |os: &Context, domain| gadget_info::absolute(os, gadget, gadget.bounds(), domain);
         let is_live = !has_flag(os, gadget, GFLG_DISABLED) && !system_gadgets::is_own(os, window, gadget);
         if is_live && order_test(os, candidate, GM_HITTEST, select_box, &mut orders)? {
             return Ok(Flow::call(orders.into_call(os), GadgetHitTested(window, event, position)));
         }
     }
     let open = Some(window).filter(|&window| is_open(os, window));
-    let is_used = !is_over_requester(os, open) && takeover::select_pressed(os, open, true, &mut orders)?
+    let is_used = !is_over_requester(os, open) && input_capture::select_pressed(os, open, true, &mut orders)?
         || input::report_button(os, event)?;
     orders.run(os, is_used)
 }
@@ -94,7 +93,7 @@ fn search(
 fn is_over_requester(os: &Context, window: Option<Ptr<Window>>) -> bool {
     window.map(|window| live_place(os, window)).filter(|place| !place.requester.is_null()).is_some_and(|place| {
         let [_, _, width, height] = read_box(os, place.requester.bounds());
-        box_contains([0, 0, width, height], info::mouse_in(os, place.window, place.domain(os, Ptr::NULL)))
+        box_contains([0, 0, width, height], gadget_info::mouse_in(os, place.window, place.domain(os, Ptr::NULL)))
     })
 }
 
@@ -105,7 +104,7 @@ fn hit_tested(os: &mut Context, window: Ptr<Window>, event: Ptr<InputEvent>, pos
     };
     let system_type = os.get(gadget.kind()) & GTYP_SYSTYPEMASK;
     if GTYP_SIZING_TO_ZOOM.contains(&system_type)
-        && takeover::system_gadget_pressed(os, window, system_type, &mut orders)?
+        && input_capture::system_gadget_pressed(os, window, system_type, &mut orders)?
     {
         return orders.run(os, true);
     }

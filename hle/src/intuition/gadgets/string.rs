@@ -3,12 +3,12 @@
 use super::boolean::is_button;
 use super::editing::*;
 use super::types::*;
-use super::{has_activation, has_flag, info, painter, read_point, state, string_look};
-use crate::devices::events::*;
-use crate::devices::keymap;
+use super::{gadget_info, has_activation, has_flag, painter, read_point, state, string_render};
+use crate::devices::input_events::*;
 use crate::intuition::orders::Orders;
 use crate::intuition::types::*;
 use crate::intuition::{INTUITION, box_contains};
+use crate::keymap;
 use crate::prelude::*;
 
 declare! {
@@ -60,7 +60,7 @@ pub fn count(os: &mut Context, gadget: Ptr<Gadget>) -> Vec<u8> {
 pub fn dispatch(os: &mut Context, gadget: Ptr<Gadget>, message: Ptr<GpMessage>) -> Result<Flow<u32>> {
     let (info, input, mut orders) = (os.get(message.info()), message.cast::<GpInput>(), Orders::default());
     let answer = match os.get(message.method()) {
-        GM_RENDER => return painter::render(os, gadget, message.cast(), string_look::paint),
+        GM_RENDER => return painter::render(os, gadget, message.cast(), string_render::paint),
         GM_HITTEST => GMR_GADGETHIT,
         GM_HELPTEST => GMR_HELPHIT,
         GM_GOACTIVE => {
@@ -71,7 +71,7 @@ pub fn dispatch(os: &mut Context, gadget: Ptr<Gadget>, message: Ptr<GpMessage>) 
             return edit(os, gadget, input, SGH_CLICK);
         }
         GM_HANDLEINPUT => {
-            let (event, [_, _, width, height]) = (os.get(input.event()), info::select_box(os, gadget, info));
+            let (event, [_, _, width, height]) = (os.get(input.event()), gadget_info::select_box(os, gadget, info));
             let is_over = box_contains([0, 0, width, height], read_point(os, input.mouse()));
             if os.get(event.class()) == IECLASS_RAWKEY && os.get(event.code()) & IECODE_UP_PREFIX == 0 {
                 return edit(os, gadget, input, SGH_KEY);
@@ -92,7 +92,7 @@ pub fn dispatch(os: &mut Context, gadget: Ptr<Gadget>, message: Ptr<GpMessage>) 
 }
 
 fn redisplay(os: &mut Context, gadget: Ptr<Gadget>, info: Ptr<GadgetInfo>, orders: &mut Orders) -> Result<()> {
-    painter::repaint(os, gadget, info, orders, |os, painter| string_look::paint(os, painter, GREDRAW_UPDATE))
+    painter::repaint(os, gadget, info, orders, |os, painter| string_render::paint(os, painter, GREDRAW_UPDATE))
 }
 
 /// Fills in an `SGWork`, and has the global hook and then the gadget's own work on it.
@@ -132,7 +132,7 @@ fn edit(os: &mut Context, gadget: Ptr<Gadget>, input: Ptr<GpInput>, command: u32
         }
     } else {
         if !event.is_null() && !info.is_null() {
-            let position = string_look::position_at(os, gadget, info, os.get(input.mouse()).into(), &mut orders)?;
+            let position = string_render::position_at(os, gadget, info, os.get(input.mouse()).into(), &mut orders)?;
             os.set(work.buffer_pos(), position as i16);
         }
         os.set(work.actions(), SGA_USE | SGA_REDISPLAY);

@@ -1,7 +1,7 @@
 //! The structures and constants of gadgets, from `intuition.h`, `cghooks.h`, `sghooks.h` and `gadgetclass.h`.
 
-use crate::devices::events::InputEvent;
-use crate::drawing::types::{RastPort, TextFont};
+use crate::devices::input_events::InputEvent;
+use crate::graphics::raster_types::{RastPort, TextFont};
 use crate::guest::{Ptr, layout};
 use crate::intuition::types::{DrawInfo, Gadget, IBox, Requester, Screen, Window};
 use crate::layers::types::Layer;

@@ -7,12 +7,12 @@ pub mod types;
 
 use self::types::*;
 use super::idcmp::{self, Note};
+use super::idcmp_verify::{CANCELLED, MENUHOT, VERIFIED};
 use super::orders::Orders;
 use super::types::*;
-use super::verify::{self, CANCELLED, MENUHOT, VERIFIED};
-use super::{INTUITION, check_window, input, switch};
+use super::{INTUITION, check_window, idcmp_verify, input, switch};
 use crate::graphics::chain;
-use crate::layers::info::{LockLayerInfo, UnlockLayerInfo};
+use crate::layers::layer_info::{LockLayerInfo, UnlockLayerInfo};
 use crate::prelude::*;
 
 declare! {
@@ -156,7 +156,7 @@ pub fn command_key(
 ) -> Result<bool> {
     let window = owner(os, window);
     let Some(number) = find_command(os, os.get(window.menu_strip()), key)? else { return Ok(false) };
-    verify::order(os, IDCMP_MENUVERIFY, &[(window, MENUHOT)], orders)?;
+    idcmp_verify::order(os, IDCMP_MENUVERIFY, &[(window, MENUHOT)], orders)?;
     orders.add(PickCommand.address()).with(Reg::A0, window).with(Reg::D1, number).with(Reg::D2, qualifier);
     Ok(true)
 }

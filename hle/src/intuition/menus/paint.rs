@@ -2,8 +2,8 @@
 
 use super::panel::{Entry, Panel};
 use super::types::*;
-use crate::drawing::metrics::Line;
-use crate::drawing::types::RastPort;
+use crate::graphics::raster_types::RastPort;
+use crate::graphics::text_extent::Line;
 use crate::intuition::boopsi::painter::{self, Painter, inset};
 use crate::intuition::boopsi::system_art::{self, Glyph};
 use crate::intuition::boopsi::types::*;

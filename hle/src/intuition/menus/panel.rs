@@ -2,15 +2,15 @@
 
 use super::types::*;
 use super::{items, menus};
-use crate::drawing::bitmap::{FreeBitMap, alloc_bit_map};
-use crate::drawing::geometry::Rect;
-use crate::drawing::metrics::Line;
-use crate::drawing::types::{BitMap, RastPort};
+use crate::graphics::bitmap::{FreeBitMap, alloc_bit_map};
 use crate::graphics::blitter::WaitBlit;
 use crate::graphics::chain;
+use crate::graphics::raster_types::{BitMap, RastPort};
+use crate::graphics::rectangles::Rect;
+use crate::graphics::text_extent::Line;
 use crate::intuition::orders::{Orders, vectors};
 use crate::intuition::types::*;
-use crate::intuition::{arrangement, box_contains, imagery, overlay, read_box};
+use crate::intuition::{box_contains, imagery, overlay, read_box, remake_display};
 use crate::prelude::*;
 
 const COPY: i32 = 0xC0;
@@ -69,7 +69,7 @@ impl Panel {
         for item in items(os, parent.children)? {
             hull = extents(os, screen, item, ruler)?.into_iter().chain(hull).reduce(Rect::hull);
         }
-        let (hull, room) = (hull.unwrap_or_default(), arrangement::bounds(os, screen));
+        let (hull, room) = (hull.unwrap_or_default(), remake_display::bounds(os, screen));
         let wanted = [origin[0] + hull.left - x, origin[1] + hull.top - y, hull.width() + 2 * x, hull.height() + 2 * y];
         let size = [0, 1].map(|i| wanted[i + 2].min(room[i + 2]));
         let corner = [0, 1].map(|i| wanted[i].min(room[i + 2] - size[i]).max(0));
@@ -160,7 +160,7 @@ fn extents(os: &mut Context, screen: Ptr<Screen>, item: Ptr<MenuItem>, ruler: Pt
         parts.extend(images.into_iter().take(MAX_LINKS).map(|image| read_box(os, image.bounds())));
     } else {
         for text in chain(os, fill.cast(), Ptr::<IntuiText>::next)?.into_iter().take(MAX_LINKS) {
-            crate::drawing::font::set_font(os, ruler, os.get(screen.draw_info().font()));
+            crate::graphics::font::set_font(os, ruler, os.get(screen.draw_info().font()));
             imagery::use_font(os, ruler, os.get(text.font()))?;
             let width = Line::of(os, ruler, &os.text_bytes(os.get(text.text()))).advance.min(i16::MAX.into());
             let [left, top] = [text.left_edge(), text.top_edge()].map(|edge| os.get(edge).into());

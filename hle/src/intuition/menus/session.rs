@@ -4,12 +4,14 @@ use super::paint::MenuPainter;
 use super::panel::Panel;
 use super::types::*;
 use super::{check, owner, report};
-use crate::devices::events::*;
+use crate::devices::input_events::*;
 use crate::intuition::idcmp::{self, Note};
+use crate::intuition::idcmp_verify::{CANCELLED, MENUHOT, MENUWAITING, VERIFIED};
 use crate::intuition::orders::Orders;
 use crate::intuition::types::*;
-use crate::intuition::verify::{self, CANCELLED, MENUHOT, MENUWAITING, VERIFIED};
-use crate::intuition::{INTUITION, box_contains, check_window, input, mouse, overlay, switch, windows, windows_of};
+use crate::intuition::{
+    INTUITION, box_contains, check_window, idcmp_verify, input, mouse, overlay, switch, windows, windows_of,
+};
 use crate::prelude::*;
 
 declare! {
@@ -45,7 +47,7 @@ pub fn order_opening(os: &mut Context, window: Ptr<Window>, orders: &mut Orders)
     let window = owner(os, window);
     let others = windows_of(os, os.get(window.screen()))?.into_iter().filter(|&other| other != window);
     let asked: Vec<_> = [(window, MENUHOT)].into_iter().chain(others.map(|other| (other, MENUWAITING))).collect();
-    verify::order(os, IDCMP_MENUVERIFY, &asked, orders)?;
+    idcmp_verify::order(os, IDCMP_MENUVERIFY, &asked, orders)?;
     orders.routine(&OpenMenus, window);
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! The stand-in for `Assign`.
 
 use super::say;
-use crate::dos::arguments::Arguments;
 use crate::dos::errors::{DosError, DosResult};
+use crate::dos::template::Arguments;
 use crate::dos::types::*;
 use crate::dos::{assigns, dos_list, locks, paths};
 use crate::prelude::*;

@@ -2,15 +2,15 @@
 
 use super::say;
 use crate::context::ADDRESS_SPACE;
-use crate::dos::arguments::Arguments;
-use crate::dos::changes::{self, Note};
-use crate::dos::devices::file_system;
 use crate::dos::errors::{DosError, DosResult, split};
+use crate::dos::file_ops::Note;
 use crate::dos::file_system::{Info, Notes, below};
-use crate::dos::matching::{self, Match};
+use crate::dos::handlers::file_system;
+use crate::dos::match_first::Match;
 use crate::dos::paths::{self, Found, Object};
+use crate::dos::template::Arguments;
 use crate::dos::types::*;
-use crate::dos::{names, text, time, transfer, volumes};
+use crate::dos::{buffered_io, date_stamp, file_ops, file_part, match_first, read_write, volumes};
 use crate::prelude::*;
 
 pub fn echo(os: &mut Context, given: &Arguments) -> DosResult<i32> {
@@ -21,8 +21,8 @@ pub fn echo(os: &mut Context, given: &Arguments) -> DosResult<i32> {
     let line: String =
         whole.into_iter().skip(first).take(length).chain((!given.has("NOLINE")).then_some('\n')).collect();
     match given.text("TO") {
-        Some(path) => transfer::write_whole(os, path, &latin1::encode(&line)),
-        None => text::print(os, &line),
+        Some(path) => read_write::write_whole(os, path, &latin1::encode(&line)),
+        None => buffered_io::print(os, &line),
     }
     .map(|()| RETURN_OK)
 }
@@ -33,7 +33,7 @@ pub fn make_dir(os: &mut Context, given: &Arguments) -> DosResult<i32> {
     for name in given.all("NAME") {
         match paths::resolve(os, name)? {
             Found { info: Some(Info { is_directory: true, .. }), .. } => return_code = RETURN_WARN,
-            found => drop(changes::make_directory(os, found)?),
+            found => drop(file_ops::make_directory(os, found)?),
         }
     }
     Ok(return_code)
@@ -49,7 +49,7 @@ pub fn copy(os: &mut Context, given: &Arguments) -> DosResult<i32> {
     let (to, mut sources, mut is_one_file) =
         (given.text("TO").unwrap_or_default(), Vec::new(), given.all("FROM").len() == 1);
     for pattern in if given.has("FROM") { given.all("FROM").to_vec() } else { vec![String::new()] } {
-        match matching::expand(os, &pattern)? {
+        match match_first::expand(os, &pattern)? {
             (named, false) if named[0].info.is_directory => {
                 sources.extend(contents(os, &named[0].object)?);
                 is_one_file = false;
@@ -78,9 +78,9 @@ pub(super) fn contents(os: &mut Context, directory: &Object) -> DosResult<Vec<(O
 
 fn copy_into(os: &mut Context, sources: &[(Object, Info)], directory: &str, given: &Arguments) -> DosResult<()> {
     let found = paths::resolve(os, directory)?;
-    let target = if found.info.is_none() { changes::make_directory(os, found)? } else { found.object };
+    let target = if found.info.is_none() { file_ops::make_directory(os, found)? } else { found.object };
     for (object, info) in sources {
-        let to = names::joined(directory, &info.name);
+        let to = file_part::joined(directory, &info.name);
         let holds_target = object.port == target.port && below(&target.path, &object.path).is_some();
         if !info.is_directory {
             copy_file(os, object, info, &to, given)?;
@@ -94,28 +94,28 @@ fn copy_into(os: &mut Context, sources: &[(Object, Info)], directory: &str, give
 
 fn copy_file(os: &mut Context, from: &Object, info: &Info, to: &str, given: &Arguments) -> DosResult<()> {
     let bytes = from.read(os, 0, ADDRESS_SPACE + 1)?;
-    if let Err(error) = split(transfer::write_whole(os, to, &bytes))? {
+    if let Err(error) = split(read_write::write_whole(os, to, &bytes))? {
         if error == DosError::DiskFull {
-            paths::resolve(os, to).and_then(|empty| changes::delete(os, empty))?;
+            paths::resolve(os, to).and_then(|empty| file_ops::delete(os, empty))?;
         }
         return Err(error.into());
     }
     let Ok(copy) = split(paths::resolve(os, to))? else { return Ok(()) };
     let keeps = |switch| given.has("CLONE") || given.has(switch);
     let notes = Notes {
-        date: if keeps("DATES") { info.notes.date } else { time::now(os) },
+        date: if keeps("DATES") { info.notes.date } else { date_stamp::now(os) },
         protection: if given.has("NOPRO") { 0 } else { info.notes.protection },
         comment: if keeps("COM") { info.notes.comment.clone() } else { String::new() },
         owner: 0,
     };
-    changes::annotate(os, copy, Note::All(notes))
+    file_ops::annotate(os, copy, Note::All(notes))
 }
 
 /// What is not there is only a warning.
 pub fn delete(os: &mut Context, given: &Arguments) -> DosResult<i32> {
     let mut return_code = RETURN_OK;
     for pattern in given.all("FILE") {
-        let matches = match split(matching::expand(os, pattern))? {
+        let matches = match split(match_first::expand(os, pattern))? {
             Err(DosError::ObjectNotFound) => Vec::new(),
             other => other?.0,
         };
@@ -128,12 +128,12 @@ pub fn delete(os: &mut Context, given: &Arguments) -> DosResult<i32> {
 fn remove(os: &mut Context, Match { object, mut info, path }: Match, given: &Arguments) -> DosResult<()> {
     if info.is_directory && given.has("ALL") {
         for (object, info) in contents(os, &object)? {
-            remove(os, Match { object, path: names::joined(&path, &info.name), info }, given)?;
+            remove(os, Match { object, path: file_part::joined(&path, &info.name), info }, given)?;
         }
     }
     if given.has("FORCE") {
         info.notes.protection = 0;
     }
-    changes::delete(os, Found { object, info: Some(info) })?;
+    file_ops::delete(os, Found { object, info: Some(info) })?;
     if given.has("QUIET") { Ok(()) } else { say(os, &format!("{path}  Deleted")).map(drop) }
 }

@@ -2,14 +2,14 @@
 
 use super::say;
 use crate::context::ADDRESS_SPACE;
-use crate::dos::arguments::Arguments;
-use crate::dos::changes::{self, Note};
 use crate::dos::errors::{DosError, DosResult, split};
+use crate::dos::file_ops::Note;
 use crate::dos::file_system::Info;
-use crate::dos::matching::{self, Match};
+use crate::dos::match_first::Match;
 use crate::dos::paths::{self, Found, Object};
+use crate::dos::template::Arguments;
 use crate::dos::types::RETURN_OK;
-use crate::dos::{dates, names, process, text, transfer};
+use crate::dos::{buffered_io, date_to_str, file_ops, file_part, match_first, process, read_write};
 use crate::prelude::*;
 
 /// From bit 7 down. The last four forbid when they are set.
@@ -20,7 +20,7 @@ const MAX_DIR_DEPTH: usize = 32;
 fn matches(os: &mut Context, patterns: &[String]) -> DosResult<Vec<Match>> {
     let mut all = Vec::new();
     for pattern in patterns {
-        all.extend(matching::expand(os, pattern)?.0);
+        all.extend(match_first::expand(os, pattern)?.0);
     }
     if all.is_empty() { Err(DosError::ObjectNotFound.into()) } else { Ok(all) }
 }
@@ -37,16 +37,16 @@ pub fn concatenate(os: &mut Context, given: &Arguments) -> DosResult<i32> {
         bytes.extend(object.read(os, 0, info.size)?);
     }
     match given.text("TO") {
-        Some(path) => transfer::write_whole(os, path, &bytes)?,
+        Some(path) => read_write::write_whole(os, path, &bytes)?,
         None if process::output(os).is_null() => {}
-        None => drop(text::write(os, process::output(os), &bytes)?),
+        None => drop(buffered_io::write(os, process::output(os), &bytes)?),
     }
     Ok(RETURN_OK)
 }
 
 /// What a directory holds, or what a pattern matches, by name.
 fn entries(os: &mut Context, pattern: &str) -> DosResult<Vec<(Object, Info)>> {
-    match matching::expand(os, pattern)? {
+    match match_first::expand(os, pattern)? {
         (named, false) if named[0].info.is_directory => super::files::contents(os, &named[0].object),
         (found, _) => Ok(found.into_iter().map(|it| (it.object, it.info)).collect()),
     }
@@ -83,7 +83,7 @@ pub fn list(os: &mut Context, given: &Arguments) -> DosResult<i32> {
     for pattern in if given.has("DIR") { given.all("DIR") } else { &current } {
         for (_, info) in entries(os, pattern)? {
             let size = if info.is_directory { "Dir".into() } else { info.size.to_string() };
-            let (bits, date) = (info.notes.protection ^ FORBIDDING_BITS, dates::describe(info.notes.date));
+            let (bits, date) = (info.notes.protection ^ FORBIDDING_BITS, date_to_str::describe(info.notes.date));
             let flags = PROTECTION_LETTERS.chars().zip(0..).map(|(it, i)| if bits & 0x80 >> i != 0 { it } else { '-' });
             let line = match given.has("QUICK") {
                 true => info.name,
@@ -108,7 +108,7 @@ pub fn protect(os: &mut Context, given: &Arguments) -> DosResult<i32> {
             (_, true) => old & !named,
             _ => old & !0xFF | named,
         };
-        changes::annotate(os, Found { object, info: Some(info) }, Note::Protection(new ^ FORBIDDING_BITS))?;
+        file_ops::annotate(os, Found { object, info: Some(info) }, Note::Protection(new ^ FORBIDDING_BITS))?;
     }
     Ok(RETURN_OK)
 }
@@ -116,7 +116,7 @@ pub fn protect(os: &mut Context, given: &Arguments) -> DosResult<i32> {
 pub fn file_note(os: &mut Context, given: &Arguments) -> DosResult<i32> {
     for Match { object, info, .. } in matches(os, given.all("FILE"))? {
         let comment = Note::Comment(given.text("COMMENT").unwrap_or_default().into());
-        changes::annotate(os, Found { object, info: Some(info) }, comment)?;
+        file_ops::annotate(os, Found { object, info: Some(info) }, comment)?;
     }
     Ok(RETURN_OK)
 }
@@ -127,9 +127,9 @@ pub fn rename(os: &mut Context, given: &Arguments) -> DosResult<i32> {
     let directory = split(paths::find_directory(os, to))?.ok();
     for Match { object, info, .. } in matches(os, given.all("FROM"))? {
         let moves_in = directory.as_ref().is_some_and(|directory| *directory != object);
-        let path = if moves_in { names::joined(to, &info.name) } else { to.into() };
+        let path = if moves_in { file_part::joined(to, &info.name) } else { to.into() };
         let target = paths::resolve(os, &path)?;
-        changes::rename(os, Found { object, info: Some(info) }, target, &path)?;
+        file_ops::rename(os, Found { object, info: Some(info) }, target, &path)?;
     }
     Ok(RETURN_OK)
 }

@@ -1,14 +1,14 @@
 //! Commands that show or set up the machine.
 
 use super::say;
-use crate::devices::keymap;
-use crate::dos::arguments::{self, Arguments};
 use crate::dos::errors::{DosError, DosResult, split};
+use crate::dos::template::Arguments;
 use crate::dos::types::{RETURN_OK, RETURN_WARN};
 use crate::dos::variables::{self, LV_VAR};
-use crate::dos::{dates, names, paths, segments, time};
+use crate::dos::{date_stamp, date_to_str, file_part, load_seg, paths, template};
 use crate::exec::types::*;
-use crate::exec::{cpu, loader, memory, rom_modules, tasks};
+use crate::exec::{cpu, memory, ramlib, rom_modules, tasks};
+use crate::keymap;
 use crate::prelude::*;
 use crate::shell::this_shell;
 
@@ -78,7 +78,7 @@ pub fn set_map(os: &mut Context, given: &Arguments) -> DosResult<i32> {
     let name = given.text("KEYMAP").unwrap_or_default();
     let path = if name.contains(':') { name.into() } else { format!("DEVS:Keymaps/{name}") };
     if paths::is_file(os, &path)? {
-        let node = segments::load(os, &path)?.ptr().code();
+        let node = load_seg::load(os, &path)?.ptr().code();
         keymap::set_default(os, node.after(Node::SIZE));
     } else if !name.to_lowercase().starts_with("usa") {
         let message = this_shell(os).here(format!("there is no keymap {path}, so the keyboard stays American"));
@@ -89,7 +89,7 @@ pub fn set_map(os: &mut Context, given: &Arguments) -> DosResult<i32> {
 
 /// The time counts from power-on in every run, so that runs repeat. It is shown, and never set.
 pub fn date(os: &mut Context, given: &Arguments) -> DosResult<i32> {
-    if given.has("WHEN") { Ok(RETURN_OK) } else { say(os, &dates::describe(time::now(os))) }
+    if given.has("WHEN") { Ok(RETURN_OK) } else { say(os, &date_to_str::describe(date_stamp::now(os))) }
 }
 
 /// For a command that starts a part of the OS which is left out.
@@ -104,8 +104,8 @@ pub fn left_out(os: &mut Context, part: &str) -> DosResult<i32> {
 pub fn version(os: &mut Context, given: &Arguments) -> DosResult<i32> {
     // A first word that is a number is a version of Kickstart.
     let mut words = given.all("NAME").iter().peekable();
-    let name = words.next_if(|word| arguments::number(word).is_none());
-    let mut numbers = words.filter_map(|word| arguments::number(word));
+    let name = words.next_if(|word| template::number(word).is_none());
+    let mut numbers = words.filter_map(|word| template::number(word));
     let wanted = ["VERSION", "REVISION"].map(|key| given.number(key).or_else(|| numbers.next()).unwrap_or(0));
     let (version, revision) = match name {
         Some(name) => {
@@ -125,9 +125,9 @@ pub fn version(os: &mut Context, given: &Arguments) -> DosResult<i32> {
 }
 
 fn version_of(os: &mut Context, path: &str) -> DosResult<(String, (u16, u16))> {
-    let name = names::file_part(path);
+    let name = file_part::file_part(path);
     for kind in [NT_LIBRARY, NT_DEVICE] {
-        if let Some(base) = loader::find(os, kind, name)? {
+        if let Some(base) = ramlib::find(os, kind, name)? {
             return Ok((name.into(), (os.get(base.version()), os.get(base.revision()))));
         }
     }
@@ -153,7 +153,7 @@ fn version_in(bytes: &[u8], name: &str) -> Option<(String, (u16, u16))> {
         let title = words.next()?;
         let numbers = words.find_map(|word| {
             let (version, revision) = word.trim_start_matches(['v', 'V']).split_once('.')?;
-            Some((version.parse().ok()?, arguments::leading_number(revision)?.0 as u16))
+            Some((version.parse().ok()?, template::leading_number(revision)?.0 as u16))
         });
         Some((title.into(), numbers?))
     })

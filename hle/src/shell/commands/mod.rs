@@ -1,8 +1,8 @@
 //! The commands that the shell runs itself: those of Kickstart's ROM, and stand-ins for some that live in `C:`.
 
 mod assign;
+mod control;
 mod files;
-mod flow;
 mod listing;
 mod machine;
 mod mount;
@@ -11,10 +11,10 @@ mod settings;
 pub use settings::change_directory;
 
 use crate::config::Options;
-use crate::dos::arguments::Arguments;
 use crate::dos::errors::DosResult;
+use crate::dos::template::Arguments;
 use crate::dos::types::RETURN_OK;
-use crate::dos::{names, text};
+use crate::dos::{buffered_io, file_part};
 use crate::guest::same_name;
 use crate::prelude::*;
 
@@ -51,28 +51,28 @@ const fn stand_in(name: &'static str, template: &'static str, action: Action) ->
 }
 
 static COMMANDS: &[Command] = &[
-    always("Else", "", flow::otherwise),
-    always("EndCLI", "", flow::end_shell),
+    always("Else", "", control::otherwise),
+    always("EndCLI", "", control::end_shell),
     always("EndIf", "", nothing),
-    always("EndShell", "", flow::end_shell),
+    always("EndShell", "", control::end_shell),
     always("EndSkip", "", nothing),
-    always("If", "NOT/S,WARN/S,ERROR/S,FAIL/S,,EQ/K,GT/K,GE/K,VAL/S,EXISTS/K,NOREQ/S", flow::condition),
+    always("If", "NOT/S,WARN/S,ERROR/S,FAIL/S,,EQ/K,GT/K,GE/K,VAL/S,EXISTS/K,NOREQ/S", control::condition),
     // It hands preferences to Intuition through functions that are private to one Kickstart.
     always("IPrefs", "/F", nothing),
     always("Lab", "/F", nothing),
-    always("LoadWB", "/F", |os, _| super::desktop::load_workbench(os)),
-    always("NewCLI", "WINDOW,FROM", flow::new_shell),
-    always("NewShell", "WINDOW,FROM", flow::new_shell),
-    always("Quit", "RC/N", flow::quit),
-    always("Run", "COMMAND/F", flow::run),
+    always("LoadWB", "/F", |os, _| super::workbench::load_workbench(os)),
+    always("NewCLI", "WINDOW,FROM", control::new_shell),
+    always("NewShell", "WINDOW,FROM", control::new_shell),
+    always("Quit", "RC/N", control::quit),
+    always("Run", "COMMAND/F", control::run),
     // There is no ROM to patch, and AGA is on from the start.
     always("SetPatch", "/F", nothing),
-    always("Skip", "LABEL,BACK/S", flow::skip),
+    always("Skip", "LABEL,BACK/S", control::skip),
     rom("Alias", "NAME,STRING/F", settings::alias),
-    rom("Ask", "PROMPT/A", flow::ask),
+    rom("Ask", "PROMPT/A", control::ask),
     rom("CD", "DIR", settings::cd),
     rom("Echo", "/M,NOLINE/S,FIRST/K/N,LEN/K/N,TO/K", files::echo),
-    rom("Execute", "FILE/A,/F", flow::execute),
+    rom("Execute", "FILE/A,/F", control::execute),
     rom("FailAt", "RCLIM/N", settings::fail_at),
     rom("Fault", "/N/M", settings::fault),
     rom("Get", "NAME/A", settings::get),
@@ -97,7 +97,7 @@ static COMMANDS: &[Command] = &[
     stand_in("MakeDir", "NAME/M/A", files::make_dir),
     stand_in("Mount", "DEVICE/M/A,FROM/K", mount::mount),
     stand_in("Relabel", "DRIVE/A,NAME/A", files::relabel),
-    stand_in("Wait", "/N,SEC=SECS/S,MIN=MINS/S,UNTIL/K", flow::wait),
+    stand_in("Wait", "/N,SEC=SECS/S,MIN=MINS/S,UNTIL/K", control::wait),
     stand_in("Which", "FILE/A,NORES/S,RES/S,ALL/S", settings::which),
     stand_in("Avail", "CHIP/S,FAST/S,TOTAL/S,FLUSH/S", machine::avail),
     stand_in("ChangeTaskPri", "PRI=PRIORITY/A/N,PROCESS/K/N", machine::change_task_pri),
@@ -135,7 +135,9 @@ pub fn find(name: &str) -> Option<&'static Command> {
 }
 
 pub fn check_options(options: &Options) -> Result<()> {
-    let Some(name) = options.builtin.iter().find(|name| find(names::file_part(name)).is_none()) else { return Ok(()) };
+    let Some(name) = options.builtin.iter().find(|name| find(file_part::file_part(name)).is_none()) else {
+        return Ok(());
+    };
     let known: Vec<_> = COMMANDS.iter().filter(|it| it.origin == Origin::StandIn).map(|it| it.name).collect();
     Err(Fault::bad_input(format!(
         "--builtin {name}: there is none besides the shell's own commands and {}; --skip leaves a command out",
@@ -155,5 +157,5 @@ fn nothing(_: &mut Context, _: &Arguments) -> DosResult<i32> {
 }
 
 fn say(os: &mut Context, line: &str) -> DosResult<i32> {
-    text::print(os, &format!("{line}\n")).map(|()| RETURN_OK)
+    buffered_io::print(os, &format!("{line}\n")).map(|()| RETURN_OK)
 }

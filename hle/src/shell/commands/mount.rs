@@ -1,10 +1,10 @@
 //! The stand-in for `Mount`, and the mountlists that it reads.
 
-use crate::dos::arguments::Arguments;
 use crate::dos::errors::{DosError, DosResult, allocate, split};
 use crate::dos::ram_drive::DE_DOSTYPE;
+use crate::dos::template::Arguments;
 use crate::dos::types::*;
-use crate::dos::{devices, dos_list, matching, names, paths};
+use crate::dos::{dos_list, file_part, handlers, match_first, paths};
 use crate::guest::same_name;
 use crate::prelude::*;
 use crate::shell::script::LARGEST_SCRIPT;
@@ -64,9 +64,9 @@ pub fn mount(os: &mut Context, given: &Arguments) -> DosResult<i32> {
         match wanted.strip_suffix(':') {
             Some(name) => mount_named(os, name, given.text("FROM"))?,
             None => {
-                for file in matching::expand(os, wanted)?.0.into_iter().filter(|it| !it.info.is_directory) {
+                for file in match_first::expand(os, wanted)?.0.into_iter().filter(|it| !it.info.is_directory) {
                     let text = read(os, &file.path)?;
-                    add(os, names::file_part(&file.path), &words(&text))?;
+                    add(os, file_part::file_part(&file.path), &words(&text))?;
                 }
             }
         }
@@ -136,7 +136,7 @@ fn add(os: &mut Context, name: &str, entry: &[&str]) -> DosResult<()> {
         os.set(node.startup(), startup.bptr());
     }
     if starts_now {
-        split(devices::port_of(os, node))?.ok();
+        split(handlers::port_of(os, node))?.ok();
     }
     Ok(())
 }

@@ -1,13 +1,13 @@
 //! Commands that show or change what a shell remembers.
 
 use super::{Origin, say};
-use crate::dos::arguments::{self, Arguments};
 use crate::dos::cli::{self, TEXT_CAPACITY};
 use crate::dos::errors::{DosError, DosResult, split};
 use crate::dos::paths::{self, Object};
+use crate::dos::template::Arguments;
 use crate::dos::types::*;
 use crate::dos::variables::{self, GVF_GLOBAL_ONLY, GVF_LOCAL_ONLY, LV_ALIAS};
-use crate::dos::{locks, messages, names, residents};
+use crate::dos::{file_part, locks, print_fault, resident_segments, template};
 use crate::prelude::*;
 use crate::shell::run::this_cli;
 use crate::shell::{NewResident, search, this_shell};
@@ -62,14 +62,14 @@ pub fn prompt(os: &mut Context, given: &Arguments) -> DosResult<i32> {
 }
 
 pub fn fault(os: &mut Context, given: &Arguments) -> DosResult<i32> {
-    let codes = given.options[0].words.iter().filter_map(|word| arguments::number(word));
-    say_all(os, codes.map(|code| format!("Fault {code}: {}", messages::describe(code))))
+    let codes = given.options[0].words.iter().filter_map(|word| template::number(word));
+    say_all(os, codes.map(|code| format!("Fault {code}: {}", print_fault::describe(code))))
 }
 
 pub fn why(os: &mut Context, _: &Arguments) -> DosResult<i32> {
     match os.get(this_cli(os)?.1.result2()) {
         0 => say(os, "The last command did not set a return code"),
-        code => say(os, &format!("Last command failed because : {}", messages::describe(code))),
+        code => say(os, &format!("Last command failed because : {}", print_fault::describe(code))),
     }
 }
 
@@ -155,16 +155,17 @@ pub fn path(os: &mut Context, given: &Arguments) -> DosResult<i32> {
 
 pub fn resident(os: &mut Context, given: &Arguments) -> DosResult<i32> {
     let Some(first) = given.text("NAME") else {
-        let lines: Vec<_> = residents::all(os)?
+        let lines: Vec<_> = resident_segments::all(os)?
             .into_iter()
-            .map(|it| format!("{:17} {}", residents::name_of(os, it), os.get(it.use_count())))
+            .map(|it| format!("{:17} {}", resident_segments::name_of(os, it), os.get(it.use_count())))
             .collect();
         return say_all(os, lines);
     };
-    let (name, path) = (names::file_part(first), given.text("FILE").unwrap_or(first));
-    let (old, is_ours) = (residents::find(os, name, Ptr::NULL, false)?, super::find(names::file_part(path)).is_some());
+    let (name, path) = (file_part::file_part(first), given.text("FILE").unwrap_or(first));
+    let (old, is_ours) =
+        (resident_segments::find(os, name, Ptr::NULL, false)?, super::find(file_part::file_part(path)).is_some());
     if let Some(old) = old.filter(|_| !given.has("ADD")) {
-        residents::remove(os, old)?;
+        resident_segments::remove(os, old)?;
     }
     if given.has("REMOVE") {
         return Ok(if old.is_some() || is_ours { RETURN_OK } else { RETURN_WARN });
@@ -185,7 +186,9 @@ pub fn which(os: &mut Context, given: &Arguments) -> DosResult<i32> {
         (Some(ours), file) if in_memory && (ours.origin != Origin::StandIn || file.is_none()) => {
             say(os, &format!("INTERNAL {}", ours.name))
         }
-        _ if in_memory && residents::find(os, name, Ptr::NULL, false)?.is_some() => say(os, &format!("RES {name}")),
+        _ if in_memory && resident_segments::find(os, name, Ptr::NULL, false)?.is_some() => {
+            say(os, &format!("RES {name}"))
+        }
         (_, Some(path)) => paths::find_file(os, &path)?.full_name(os).and_then(|name| say(os, &name)),
         _ => Ok(RETURN_WARN),
     }

@@ -3,7 +3,7 @@
 use crate::intuition::boopsi::types::*;
 use crate::intuition::{read_box, switch, write_box};
 use crate::prelude::*;
-use crate::support::tags::TAG_USER;
+use crate::utility::tags::TAG_USER;
 
 const GA_DUMMY: u32 = TAG_USER + 0x3_0000;
 /// It is followed by `GA_RelRight`, and then by such a pair for the top, the width and the height.

@@ -2,17 +2,17 @@
 
 use super::attributes::{self, GA_HEIGHT, GA_ID, GA_IMAGE, GA_WIDTH};
 use super::{finish_set, label, order_render};
-use crate::devices::events::{IECLASS_RAWMOUSE, IECLASS_TIMER, IECODE_LBUTTON, IECODE_UP_PREFIX};
-use crate::drawing::types::RastPort;
+use crate::devices::input_events::{IECLASS_RAWMOUSE, IECLASS_TIMER, IECODE_LBUTTON, IECODE_UP_PREFIX};
+use crate::graphics::raster_types::RastPort;
 use crate::intuition::boopsi::painter::is_selected;
 use crate::intuition::boopsi::types::*;
 use crate::intuition::boopsi::{Answer, Method, done, objects, pack, read_pair};
-use crate::intuition::gadgets::info::select_box;
+use crate::intuition::gadgets::gadget_info::select_box;
 use crate::intuition::gadgets::painter::Painter;
 use crate::intuition::orders::Orders;
 use crate::intuition::{INTUITION, base, box_contains, imagery, read_box, switch};
 use crate::prelude::*;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 declare! {
     routines of INTUITION {

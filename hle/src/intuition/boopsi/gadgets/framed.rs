@@ -3,14 +3,14 @@
 use super::attributes::{GA_DRAW_INFO, GA_HEIGHT, GA_IMAGE, GA_INTUI_TEXT, GA_LABEL_IMAGE, GA_TEXT, GA_WIDTH};
 use super::button::{self, Face, image_of, is_given};
 use super::label;
-use crate::drawing::types::RastPort;
-use crate::drawing::{font, rastport};
+use crate::graphics::raster_types::RastPort;
+use crate::graphics::{font, rastport};
 use crate::intuition::boopsi::types::*;
 use crate::intuition::boopsi::{Answer, Method, done, objects, pack};
 use crate::intuition::orders::Orders;
 use crate::intuition::{INTUITION, imagery, write_box};
 use crate::prelude::*;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 declare! {
     routines of INTUITION {

@@ -7,11 +7,11 @@ use crate::guest::layout;
 use crate::intuition::boopsi::objects::{self, members};
 use crate::intuition::boopsi::types::*;
 use crate::intuition::boopsi::{Answer, Method, done, pack, read_pair};
-use crate::intuition::gadgets::info::select_box;
+use crate::intuition::gadgets::gadget_info::select_box;
 use crate::intuition::orders::Orders;
 use crate::intuition::{box_contains, read_box, write_box};
 use crate::prelude::*;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 declare! {
     steps {

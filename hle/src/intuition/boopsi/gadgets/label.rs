@@ -1,8 +1,8 @@
 //! A button's label, which is a string, an `IntuiText` or an image.
 
-use crate::drawing::metrics::Line;
-use crate::drawing::types::RastPort;
 use crate::graphics::chain;
+use crate::graphics::raster_types::RastPort;
+use crate::graphics::text_extent::Line;
 use crate::intuition::boopsi::painter::{self, is_selected};
 use crate::intuition::boopsi::types::*;
 use crate::intuition::orders::Orders;

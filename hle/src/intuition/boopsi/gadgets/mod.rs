@@ -13,11 +13,11 @@ use super::connection::{self, Connection};
 use super::types::*;
 use super::{Answer, Method, done, objects, root};
 use crate::guest::layout;
-use crate::intuition::gadgets::info;
+use crate::intuition::gadgets::gadget_info;
 use crate::intuition::orders::Orders;
 use crate::intuition::write_box;
 use crate::prelude::*;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 const DEFAULT_BOX: [i32; 4] = [0, 0, 80, 40];
 
@@ -81,7 +81,7 @@ fn order_render(
     info: Ptr<GadgetInfo>,
     redraw: u32,
 ) -> Result<()> {
-    info::with_rast_port(os, info, orders, |os, orders, rast_port| {
+    gadget_info::with_rast_port(os, info, orders, |os, orders, rast_port| {
         objects::order(os, orders, gadget, &[GM_RENDER, info.raw(), rast_port.raw(), redraw]).map(drop)
     })
 }

@@ -9,7 +9,7 @@ use crate::intuition::gadgets::prop::{self, PropGadgetMethod};
 use crate::intuition::orders::Orders;
 use crate::intuition::switch;
 use crate::prelude::*;
-use crate::support::tags::{TAG_USER, Tags};
+use crate::utility::tags::{TAG_USER, Tags};
 
 declare! {
     steps {

@@ -10,7 +10,7 @@ use crate::intuition::gadgets::string::{self, StringGadgetMethod};
 use crate::intuition::orders::Orders;
 use crate::intuition::switch;
 use crate::prelude::*;
-use crate::support::tags::{TAG_USER, Tags};
+use crate::utility::tags::{TAG_USER, Tags};
 
 declare! {
     steps {

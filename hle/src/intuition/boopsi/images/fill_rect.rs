@@ -1,12 +1,12 @@
 //! fillrectclass: a rectangle filled with a pen or a pattern.
 
-use crate::drawing::types::JAM2;
+use crate::graphics::raster_types::JAM2;
 use crate::guest::layout;
 use crate::intuition::boopsi::types::*;
 use crate::intuition::boopsi::{Answer, Method, images};
 use crate::intuition::orders::vectors;
 use crate::prelude::*;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 const IA_A_PATTERN: u32 = IA_DUMMY + 0x10;
 const IA_A_PAT_SIZE: u32 = IA_DUMMY + 0x11;

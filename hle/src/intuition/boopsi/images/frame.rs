@@ -6,7 +6,7 @@ use crate::intuition::boopsi::types::*;
 use crate::intuition::boopsi::{Answer, Method, done, images};
 use crate::intuition::{read_box, write_box};
 use crate::prelude::*;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 const IA_RECESSED: u32 = IA_DUMMY + 0x15;
 const IA_EDGES_ONLY: u32 = IA_DUMMY + 0x17;

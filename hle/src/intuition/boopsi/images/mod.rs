@@ -5,14 +5,14 @@ pub mod frame;
 pub mod itext;
 pub mod system_image;
 
-use crate::drawing::types::RastPort;
+use crate::graphics::raster_types::RastPort;
 use crate::intuition::boopsi::objects::invoke;
 use crate::intuition::boopsi::types::*;
 use crate::intuition::boopsi::{Answer, Method, done, read_pair, root};
 use crate::intuition::orders::Orders;
 use crate::intuition::{box_contains, imagery, read_box, write_box};
 use crate::prelude::*;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 const IA_FG_PEN: u32 = IA_DUMMY + 0x05;
 const IA_BG_PEN: u32 = IA_DUMMY + 0x06;

@@ -1,13 +1,13 @@
 //! sysiclass: the images of the system's gadgets and menus.
 
-use crate::drawing::types::TextFont;
+use crate::graphics::raster_types::TextFont;
 use crate::guest::layout;
 use crate::intuition::boopsi::painter::Painter;
 use crate::intuition::boopsi::system_art::{self, Glyph};
 use crate::intuition::boopsi::types::*;
 use crate::intuition::boopsi::{Answer, Method, images};
 use crate::prelude::*;
-use crate::support::tags::Tags;
+use crate::utility::tags::Tags;
 
 pub const SYSIA_SIZE: u32 = IA_DUMMY + 0x0B;
 pub const SYSIA_WHICH: u32 = IA_DUMMY + 0x0D;

@@ -1,0 +1,101 @@
+//! Keeps a unit's blocks and its files in step, if it has the size of a floppy disk.
+
+use spellbound_media::ffs::{self, BLOCK_SIZE, Blocks};
+
+use super::Storage;
+use crate::dos::errors::split;
+use crate::dos::file_system::{Notes, join, split_path};
+use crate::dos::ram_handler::{Node, RamDisk};
+use crate::dos::{ram_drive, volumes};
+use crate::prelude::*;
+
+const FLOPPY_SIZES: [u32; 2] = [880 << 10, 1760 << 10];
+
+/// A disk's blocks, in memory.
+pub struct Image<'a>(pub &'a mut [[u8; BLOCK_SIZE]]);
+
+impl Blocks for Image<'_> {
+    fn count(&self) -> u32 {
+        self.0.len() as u32
+    }
+
+    fn read(&mut self, block: u32) -> Option<[u8; BLOCK_SIZE]> {
+        self.0.get(block as usize).copied()
+    }
+
+    fn write(&mut self, block: u32, bytes: &[u8; BLOCK_SIZE]) -> bool {
+        self.0.get_mut(block as usize).map(|stored| *stored = *bytes).is_some()
+    }
+}
+
+/// Lays the volume out in the unit's blocks, if it has changed since they last matched it.
+pub fn write_files(os: &mut Context, number: u32, storage: Storage) {
+    ram_drive::save_changed(os);
+    let Some((_, disk)) = ram_drive::volume(os, number).filter(|(_, disk)| !disk.matches_blocks) else { return };
+    disk.matches_blocks = true;
+    let mut blocks = vec![[0; BLOCK_SIZE]; storage.size as usize / BLOCK_SIZE];
+    if FLOPPY_SIZES.contains(&storage.size) && lay_out(disk, Image(&mut blocks)).is_ok() {
+        os.write_block(storage.blocks(), blocks.as_flattened());
+    } else {
+        os.notice(format!("ramdrive.device unit {number} is no AmigaDOS floppy disk, so its blocks hold no files"));
+    }
+}
+
+/// A directory sorts before all that it holds.
+fn lay_out(disk: &RamDisk, image: Image) -> std::result::Result<(), ffs::Error> {
+    let date = disk.nodes.get("").map(|root| root.notes.date).unwrap_or_default();
+    let mut files = ffs::FileSystem::format(image, disk.dos_type as u8, &latin1::encode(&disk.name), date)?;
+    let mut keys = std::collections::BTreeMap::from([("", files.root())]);
+    for (path, Node { is_directory, data, notes, .. }) in &disk.nodes {
+        let Some((directory, name)) = split_path(path) else { continue };
+        let directory = *keys.get(directory).ok_or(ffs::Error::NotFound)?;
+        let key = files.create(directory, &latin1::encode(name), *is_directory, notes.date)?;
+        if !data.is_empty() {
+            files.write(key, 0, data, notes.date)?;
+        }
+        let mut header = files.header(key)?;
+        (header.protection, header.owner) = (notes.protection, notes.owner);
+        header.comment = latin1::encode(&notes.comment);
+        files.annotate(&header)?;
+        keys.insert(path, key);
+    }
+    Ok(())
+}
+
+/// Replaces the volume with the one in the unit's blocks. If they hold none that can be read, it stays as it is.
+pub fn read_files(os: &mut Context, number: u32, storage: Storage) -> Result<()> {
+    if !FLOPPY_SIZES.contains(&storage.size) {
+        return Ok(());
+    }
+    let image = os.read_block(storage.blocks(), storage.size)?;
+    let Some((port, disk)) = ram_drive::volume(os, number) else { return Ok(()) };
+    let Some(found) = gather(&image, disk.clone()) else { return Ok(()) };
+    let name = found.name.clone();
+    *disk = found;
+    split(volumes::relabel(os, port, &name))?.ok();
+    ram_drive::save_changed(os);
+    ram_drive::volume(os, number).into_iter().for_each(|(_, disk)| disk.matches_blocks = true);
+    Ok(())
+}
+
+fn gather(image: &[u8], mut disk: RamDisk) -> Option<RamDisk> {
+    let mut files = ffs::FileSystem::open(image).ok()?;
+    disk.erase();
+    (disk.name, disk.dos_type) = (latin1::decode(&files.header(files.root()).ok()?.name), files.dos_type());
+    // Links and damage can show the same blocks many times over, so no more is taken than the image could hold.
+    let (mut directories, mut room) = (vec![(String::new(), files.root())], image.len());
+    while let Some((directory, key)) = directories.pop() {
+        let mut after = 0;
+        while let Some((next, entry)) = files.next_entry(key, after).ok()? {
+            let size = if entry.is_directory { 0 } else { entry.size };
+            (after, room) = (next, room.checked_sub(BLOCK_SIZE + size as usize)?);
+            let path = join(&directory, &latin1::decode(&entry.name));
+            let data = if size == 0 { Vec::new() } else { files.read(entry.key, 0, size).ok()? };
+            let ffs::Header { is_directory, date, protection, owner, .. } = entry;
+            let notes = Notes { date, protection, owner, comment: latin1::decode(&entry.comment) };
+            disk.insert(&path, Node { key: 0, is_directory, data, notes }).ok()?;
+            directories.extend(is_directory.then_some((path, entry.key)));
+        }
+    }
+    Some(disk)
+}

@@ -1,0 +1,93 @@
+//! The time of day, which counts from the first of January 1978 at power-on, as on a machine with no clock.
+
+use super::types;
+use crate::custom::INTENAR;
+use crate::devices::timer::clock;
+use crate::exec::alarms::Until;
+use crate::exec::interrupts::INTB_VERTB;
+use crate::exec::{alarms, interrupts};
+use crate::modules::DOS;
+use crate::prelude::*;
+
+declare! {
+    functions {
+        -192 DateStamp(date: Ptr<types::DateStamp> = D1) -> Ptr<types::DateStamp> = date_stamp;
+        -198 Delay(ticks: i32 = D1) -> () = delay;
+        -738 CompareDates(first: Ptr<types::DateStamp> = D1, second: Ptr<types::DateStamp> = D2) -> i32 = compare_dates;
+    }
+    routines of DOS {
+        4 SleepUntil(high: u32 = D0, low: u32 = D1) -> () = sleep;
+    }
+    steps {
+        Delayed(high: u32, low: u32) -> () = sleep;
+    }
+}
+
+const LEVEL_3_VECTOR: u8 = 27;
+/// In colour clocks: about 20 lines.
+const LONGEST_SPIN: u64 = 4500;
+const TICKS_PER_SECOND: u64 = 50;
+const TICKS_PER_MINUTE: u64 = 60 * TICKS_PER_SECOND;
+const MINUTES_PER_DAY: u64 = 24 * 60;
+
+pub fn now(os: &Context) -> spellbound_media::DateStamp {
+    let ticks = clock::system_time(os) / (clock::MICROS / TICKS_PER_SECOND);
+    let minutes = ticks / TICKS_PER_MINUTE;
+    let (days, minute, tick) = (minutes / MINUTES_PER_DAY, minutes % MINUTES_PER_DAY, ticks % TICKS_PER_MINUTE);
+    spellbound_media::DateStamp { days: days as u32, minute: minute as u32, tick: tick as u32 }
+}
+
+pub fn write_date(os: &mut Context, at: Ptr<types::DateStamp>, date: spellbound_media::DateStamp) {
+    os.set(at.days(), date.days);
+    os.set(at.minute(), date.minute);
+    os.set(at.tick(), date.tick);
+}
+
+pub fn read_date(os: &Context, at: Ptr<types::DateStamp>) -> spellbound_media::DateStamp {
+    spellbound_media::DateStamp { days: os.get(at.days()), minute: os.get(at.minute()), tick: os.get(at.tick()) }
+}
+
+fn date_stamp(os: &mut Context, date: Ptr<types::DateStamp>) -> Ptr<types::DateStamp> {
+    write_date(os, date, now(os));
+    write_date(os, super::boot::root(os).time(), now(os));
+    date
+}
+
+/// Negative if the first is the later.
+fn compare_dates(os: &mut Context, first: Ptr<types::DateStamp>, second: Ptr<types::DateStamp>) -> i32 {
+    read_date(os, second).cmp(&read_date(os, first)) as i32
+}
+
+/// The colour clock to sleep until for a delay. It ends at a vertical blank, so on PAL `Delay(1)` turns once a frame.
+pub fn after_ticks(os: &Context, ticks: u32) -> u64 {
+    os.now() + (2 * u64::from(ticks)).saturating_sub(1) * os.hardware.colour_clock() / (2 * TICKS_PER_SECOND)
+}
+
+fn delay(os: &mut Context, ticks: i32) -> Flow<()> {
+    let time = after_ticks(os, ticks.max(0) as u32);
+    sleep(os, (time >> 32) as u32, time as u32)
+}
+
+/// A call that returns no earlier than this colour clock.
+pub fn sleep_until(time: u64) -> Call {
+    Call::to(SleepUntil.address()).with(Reg::D0, (time >> 32) as u32).with(Reg::D1, time as u32)
+}
+
+fn sleep(os: &mut Context, high: u32, low: u32) -> Flow<()> {
+    let time = u64::from(high) << 32 | u64::from(low);
+    if time <= os.now() {
+        return Flow::Done(());
+    } else if alarms_ring(os) {
+        return alarms::sleep(os, Until::Time(time), Delayed(high, low));
+    }
+    os.charge(2 * (time - os.now()).min(LONGEST_SPIN) as u32);
+    Flow::pause(Delayed(high, low))
+}
+
+/// Games take the vertical blank for themselves and go on loading. Their tasks must wait without sleeping.
+pub fn alarms_ring(os: &Context) -> bool {
+    let level3 = os.get(Ptr::<Ptr>::at(4 * u32::from(LEVEL_3_VECTOR)));
+    os.get(INTENAR) & 1 << INTB_VERTB != 0
+        && interrupts::autovector(LEVEL_3_VECTOR) == Some(level3)
+        && os.get(os.sys().int_vects().index(INTB_VERTB).code()) == interrupts::RunServers.address()
+}

@@ -1,0 +1,123 @@
+//! Files that a guest is in the middle of writing. A save shows each as it was before, so that half of a new file never
+//! replaces a whole one, and yet what has been finished beside it need not wait.
+
+use spellbound_media::ffs::{self, BLOCK_SIZE};
+
+use super::State;
+use super::file_system::{FileSystem, Notes};
+use super::files::{FileId, Stream};
+use super::floppy_file_system::{FloppyFiles, find, place};
+use super::handlers::Handler;
+use super::paths::Object;
+use crate::devices::ramdrive::image::Image;
+use crate::exec::types::MsgPort;
+use crate::prelude::*;
+
+/// About a second of colour clocks. A file that is changed in place counts as whole after such a pause.
+const PAUSE: u64 = 3_546_895;
+/// If there is no pause for this long, it is saved as it is.
+const MAX_UPDATE_TIME: u64 = 10 * PAUSE;
+/// Twice the largest volume. A guest could otherwise have one volume's worth kept for each of its open files.
+const MAX_KEPT_BYTES: usize = 32 << 20;
+
+/// A file as it was before the writing began.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Original {
+    #[serde(with = "serde_bytes")]
+    pub data: Vec<u8>,
+    pub notes: Notes,
+    first_write: u64,
+    last_write: u64,
+}
+
+/// Copies a file of a volume that is saved. This takes no emulated time.
+pub fn capture(os: &mut Context, object: &Object) -> Option<Original> {
+    let originals = os.state.dos.files.values().filter_map(|file| match &file.stream {
+        Stream::File { original, .. } => original.as_ref(),
+        _ => None,
+    });
+    let (room, now) = (MAX_KEPT_BYTES.saturating_sub(originals.map(|it| it.data.len()).sum()), os.now());
+    let copy = |files: &mut dyn FileSystem| {
+        let info = files.info(&object.path).ok().filter(|info| info.size as usize <= room)?;
+        let data = files.read(&object.path, 0, info.size).ok()?;
+        Some(Original { data, notes: info.notes, first_write: now, last_write: now })
+    };
+    match os.state.dos.handlers.get_mut(&object.port)? {
+        Handler::RamDrive { disk, .. } => copy(disk),
+        Handler::Floppy(volume) => copy(&mut FloppyFiles { board: *os.board.get_mut(), disk: volume.disk, pace: None }),
+        _ => None,
+    }
+}
+
+fn original_of<'a>(os: &'a mut Context, file: FileId) -> Option<&'a mut Option<Original>> {
+    match &mut os.state.dos.files.get_mut(&file)?.stream {
+        Stream::File { original, .. } => Some(original),
+        _ => None,
+    }
+}
+
+/// Call before an open file's contents change.
+pub fn before_write(os: &mut Context, file: FileId) {
+    let now = os.now();
+    let Some(Stream::File { held, changed, original, .. }) = os.state.dos.files.get_mut(&file).map(|it| &mut it.stream)
+    else {
+        return;
+    };
+    let last_write = original.as_mut().map(|it| std::mem::replace(&mut it.last_write, now));
+    let is_whole =
+        if held.exclusive { !*changed } else { last_write.is_none_or(|last| now.saturating_sub(last) >= PAUSE) };
+    if is_whole {
+        let object = held.object.clone();
+        let captured = capture(os, &object);
+        if let Some(original) = original_of(os, file) {
+            *original = captured;
+        }
+    }
+}
+
+/// The guest has asked a handler to flush, so its open files are as the guest wants them kept.
+pub fn accept(os: &mut Context, port: Ptr<MsgPort>) {
+    for file in os.state.dos.files.values_mut() {
+        if let Stream::File { held, original, .. } = &mut file.stream
+            && held.object.port == port
+        {
+            *original = None;
+        }
+    }
+}
+
+/// The files of a handler that are half written at this time, each with its path and its earlier self.
+pub fn on(dos: &State, port: Ptr<MsgPort>, now: u64) -> impl Iterator<Item = (FileId, &str, &Original)> {
+    dos.files.iter().filter_map(move |(&id, file)| {
+        let Stream::File { held, original: Some(original), .. } = &file.stream else { return None };
+        let is_updating = now.saturating_sub(original.last_write) < PAUSE
+            && now.saturating_sub(original.first_write) < MAX_UPDATE_TIME;
+        (held.object.port == port && (held.exclusive || is_updating)).then_some((id, &*held.object.path, original))
+    })
+}
+
+/// As [`on`], for a floppy disk.
+pub fn on_floppy(dos: &State, disk: u8, now: u64) -> impl Iterator<Item = (FileId, &str, &Original)> {
+    let is_it = move |handler: &Handler| matches!(handler, Handler::Floppy(volume) if volume.disk == disk);
+    dos.handlers.iter().filter(move |(_, handler)| is_it(handler)).flat_map(move |(&port, _)| on(dos, port, now))
+}
+
+/// A floppy's image with these files put back as they were. There is none if they no longer fit.
+pub fn put_back<'a>(image: &[u8], files: impl Iterator<Item = (&'a str, &'a Original)>) -> Option<Vec<u8>> {
+    let mut image = image.to_vec();
+    // A disk may have spare cylinders, which are no part of its volume.
+    let blocks = if image.len() < 3520 * BLOCK_SIZE { 1760 } else { 3520 };
+    let mut volume = ffs::FileSystem::open(Image(image.as_chunks_mut().0.get_mut(..blocks)?)).ok()?;
+    for (path, Original { data, notes, .. }) in files {
+        let (directory, name) = place(&mut volume, path).ok()?;
+        let key = volume.create(directory, &name, false, notes.date).ok()?;
+        if !data.is_empty() {
+            volume.write(key, 0, data, notes.date).ok()?;
+        }
+        let mut header = find(&mut volume, path).ok()?;
+        (header.protection, header.owner) = (notes.protection, notes.owner);
+        header.comment = latin1::encode(&notes.comment);
+        volume.annotate(&header).ok()?;
+    }
+    Some(image)
+}

@@ -1,0 +1,99 @@
+//! Holding a function back until its layers are unlocked and the Blitter is idle.
+//!
+//! A function that has to wait has done nothing yet, so it simply starts again afterwards.
+
+use super::canvas::Canvas;
+use super::draw_job;
+use super::draw_job::{Answer, Job};
+use super::raster_types::RastPort;
+use crate::call::Step;
+use crate::exec::semaphores;
+use crate::exec::semaphores::ObtainSemaphore;
+use crate::exec::types::SignalSemaphore;
+use crate::modules::{GRAPHICS, Module};
+use crate::prelude::*;
+use crate::rom::{Code, Stub};
+
+declare! {
+    steps {
+        BlitterIdle(function: Ptr) -> () = |_, function| Flow::Jump(function);
+        LayerLocked(function: Ptr, lock: Ptr<SignalSemaphore>) -> i32
+            = |_, function, lock| Flow::call(Call::to(function), LockedCallDone(lock));
+        LockedCallDone(lock: Ptr<SignalSemaphore>) -> i32 = locked_call_done;
+    }
+}
+
+fn locked_call_done(os: &mut Context, lock: Ptr<SignalSemaphore>) -> Result<i32> {
+    // The function may have been `DeleteLayer`.
+    if os.get(lock.owner()) == os.this_task() {
+        semaphores::release(os, lock)?;
+    }
+    Ok(os.returned.d0())
+}
+
+/// What a function waits for before it starts.
+pub struct Guard {
+    function: Ptr,
+    /// In the order in which they must be obtained.
+    locks: Vec<Ptr<SignalSemaphore>>,
+    idle: bool,
+}
+
+impl Guard {
+    pub fn new(module: &Module, offset: i16, locks: Vec<Ptr<SignalSemaphore>>) -> Self {
+        Self { function: Stub::Function { slot: module.slot, offset }.address(), locks, idle: false }
+    }
+
+    /// For a function of graphics.library that uses these rastports.
+    pub fn of(os: &Context, offset: i16, rastports: &[Ptr<RastPort>]) -> Self {
+        let mut layers: Vec<_> = rastports.iter().filter_map(|rp| os.get(rp.layer()).non_null()).collect();
+        layers.dedup();
+        let info = layers.get(1).and_then(|layer| os.get(layer.layer_info()).non_null());
+        let locks = info.map(|info| info.lock()).into_iter().chain(layers.iter().map(|layer| layer.lock()));
+        Self::new(&GRAPHICS, offset, locks.collect())
+    }
+
+    /// The function reads or writes pixels itself.
+    pub fn with_idle_blitter(self) -> Self {
+        Self { idle: true, ..self }
+    }
+
+    pub fn run<R: Answer>(
+        self,
+        os: &mut Context,
+        body: impl FnOnce(&mut Context, &mut Job) -> Result<R>,
+    ) -> Result<Flow<R>> {
+        let task = os.this_task();
+        let wanted: Vec<_> = self.locks.iter().filter(|lock| os.get(lock.owner()) != task).collect();
+        if !os.in_supervisor_mode() && wanted.iter().any(|lock| os.get(lock.queue_count()) != -1) {
+            let obtain = Call::vector(os.sys(), ObtainSemaphore).with(Reg::A0, *wanted[0]);
+            return Ok(Flow::Call(obtain, LayerLocked(self.function, *wanted[0]).resume()));
+        }
+        if self.idle && draw_job::blitter_is_busy(os) {
+            return Ok(Flow::Call(Call::to(Code::WaitBlit.address()), BlitterIdle(self.function).resume()));
+        }
+        let mut job = Job::holding(self.locks);
+        let result = body(os, &mut job)?;
+        job.run(os, result)
+    }
+}
+
+/// Runs a function that draws by adding to a job.
+pub fn draw<R: Answer>(
+    os: &mut Context,
+    offset: i16,
+    rp: Ptr<RastPort>,
+    body: impl FnOnce(&mut Context, &Canvas, &mut Job) -> Result<R>,
+) -> Result<Flow<R>> {
+    Guard::of(os, offset, &[rp]).run(os, |os, job| body(os, &Canvas::of(os, rp)?, job))
+}
+
+/// Runs a function that touches pixels itself.
+pub fn touch<R: Answer>(
+    os: &mut Context,
+    offset: i16,
+    rp: Ptr<RastPort>,
+    body: impl FnOnce(&mut Context, &Canvas, &mut Job) -> Result<R>,
+) -> Result<Flow<R>> {
+    Guard::of(os, offset, &[rp]).with_idle_blitter().run(os, |os, job| body(os, &Canvas::of(os, rp)?, job))
+}
