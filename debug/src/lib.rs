@@ -6,8 +6,8 @@ mod chip_names;
 pub mod debugger;
 mod exec;
 pub mod expression;
-mod forecast;
 mod history;
+mod known_registers;
 mod notes;
 mod peek;
 pub mod scan;
@@ -17,7 +17,7 @@ mod trace;
 mod unwind;
 pub mod why;
 
-pub use history::{History, Past, PastError, Rerun};
+pub use history::{History, Past, PastError, RecentHistory, Rerun};
 pub use notes::{Notes, NotesError};
 pub use screenshot::{screenshot, write_png};
 pub use spellbound_cpu::disasm;

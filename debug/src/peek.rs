@@ -29,6 +29,7 @@ impl Width {
     }
 }
 
+/// Reads of memory and registers that have no side effect.
 pub trait Peek {
     fn bytes(&self, address: u32, count: u32) -> Vec<u8>;
     /// An unsigned number of 1, 2 or 4 bytes.
@@ -49,14 +50,14 @@ pub trait Peek {
         self.number(address, 4)
     }
 
-    /// A C string, cut at `longest` bytes, and safe to send to a terminal.
-    fn text(&self, address: u32, longest: u32) -> String {
-        let bytes = self.bytes(address, longest);
+    /// A C string, cut at `max_len` bytes, and safe to send to a terminal.
+    fn text(&self, address: u32, max_len: u32) -> String {
+        let bytes = self.bytes(address, max_len);
         escaped(&latin1::decode(bytes.split(|&byte| byte == 0).next().unwrap_or_default()))
     }
 }
 
-/// With each control character spelt out, as `\n`.
+/// The text with each control character spelt out, such as `\n`.
 pub fn escaped(text: &str) -> String {
     let spelt = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
     if text.contains(char::is_control) { text.chars().map(spelt).collect() } else { text.into() }

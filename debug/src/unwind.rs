@@ -1,4 +1,4 @@
-//! Finding the calls that led to where the CPU is. Amiga code keeps no frame pointer and no tables for this.
+//! Stack unwinding: finding the calls that led to where the CPU is. Amiga code keeps no frame pointer or tables for it.
 //!
 //! The code ahead is followed to its return, with the stack pointer tracked on the way. Where that fails, as in a loop
 //! with no end, the stack is searched for an address that follows a call.
@@ -10,13 +10,13 @@ use spellbound_emu::{CpuModel, Machine};
 use crate::disasm::SP;
 use crate::disasm::effect::{Effect, Operand, effect};
 use crate::exec::Exec;
-use crate::forecast::Forecast;
+use crate::known_registers::KnownRegisters;
 use crate::peek::{ADDRESS_MASK, Peek, SUPERVISOR};
 
 const BRA_SELF: u16 = 0x60FE;
-const MOST_FRAMES: usize = 64;
-const MOST_INSTRUCTIONS: usize = 4000;
-const SEARCHED_BYTES: u32 = 8192;
+const MAX_FRAMES: usize = 64;
+const MAX_INSTRUCTIONS: usize = 4000;
+const MAX_SCAN_BYTES: u32 = 8192;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Found {
@@ -31,29 +31,29 @@ pub enum Found {
 pub fn frames(machine: &Machine) -> Vec<(u32, Found)> {
     let (registers, exec) = (machine.registers(), Exec::of(machine));
     let mut frames = vec![(machine.pc(), Found::Surely)];
-    let mut forecast = Forecast::present(machine);
+    let mut known = KnownRegisters::present(machine);
     if registers.sr & SUPERVISOR != 0 {
-        let top = exec.map(Exec::system_stack_top).filter(|top| top.wrapping_sub(registers.a[7]) <= SEARCHED_BYTES);
-        climb(machine, &mut frames, forecast.clone(), top);
+        let top = exec.map(Exec::system_stack_top).filter(|top| top.wrapping_sub(registers.a[7]) <= MAX_SCAN_BYTES);
+        climb(machine, &mut frames, known.clone(), top);
         let Some(pc) = top.and_then(|top| interrupted(machine, registers.a[7], top)) else { return frames };
         frames.push((pc, Found::Interrupted));
-        forecast.registers[SP] = Some(registers.usp);
+        known.registers[SP] = Some(registers.usp);
     }
     let stack = exec.map(|exec| exec.this_task().stack());
-    let top = stack.filter(|stack| forecast.registers[SP].is_some_and(|sp| (stack.start..=stack.end).contains(&sp)));
-    climb(machine, &mut frames, forecast, top.map(|stack| stack.end));
+    let top = stack.filter(|stack| known.registers[SP].is_some_and(|sp| (stack.start..=stack.end).contains(&sp)));
+    climb(machine, &mut frames, known, top.map(|stack| stack.end));
     frames
 }
 
 /// The stack pointer with which the present function was entered.
 pub fn entry_sp(machine: &Machine) -> Option<u32> {
-    let (_, after) = follow(machine, machine.pc(), Forecast::present(machine))?;
+    let (_, after) = follow(machine, machine.pc(), KnownRegisters::present(machine))?;
     Some(after.registers[SP]?.wrapping_sub(4))
 }
 
 /// The PC in the frame at the top of the system stack, if that came from user mode.
 fn interrupted(machine: &Machine, sp: u32, top: u32) -> Option<u32> {
-    // Each size, with the format that a 68020 gives it.
+    // The size of each kind of exception frame, with the format number that a 68020 stores in it.
     let formats: &[(u32, Option<u16>)] = match machine.cpu_model() {
         CpuModel::M68000 => &[(6, None)],
         _ => &[(8, Some(0)), (12, Some(2)), (32, Some(10)), (92, Some(11))],
@@ -67,50 +67,50 @@ fn interrupted(machine: &Machine, sp: u32, top: u32) -> Option<u32> {
 }
 
 /// Adds the callers of the last frame, as far as the `top` of its stack.
-fn climb<'a>(machine: &'a Machine, frames: &mut Vec<(u32, Found)>, mut forecast: Forecast<'a>, top: Option<u32>) {
-    while let (Some(&(pc, _)), Some(sp)) = (frames.last(), forecast.registers[SP])
-        && frames.len() < MOST_FRAMES
+fn climb<'a>(machine: &'a Machine, frames: &mut Vec<(u32, Found)>, mut known: KnownRegisters<'a>, top: Option<u32>) {
+    while let (Some(&(pc, _)), Some(sp)) = (frames.last(), known.registers[SP])
+        && frames.len() < MAX_FRAMES
     {
-        let room = top.map_or(SEARCHED_BYTES, |top| top.saturating_sub(sp));
+        let room = top.map_or(MAX_SCAN_BYTES, |top| top.saturating_sub(sp));
         let is_above =
-            |after: &Forecast| after.registers[SP].is_some_and(|it| (1..=room).contains(&it.wrapping_sub(sp)));
-        if let Some((caller, after)) = follow(machine, pc, forecast.clone()).filter(|(_, after)| is_above(after)) {
+            |after: &KnownRegisters| after.registers[SP].is_some_and(|it| (1..=room).contains(&it.wrapping_sub(sp)));
+        if let Some((caller, after)) = follow(machine, pc, known.clone()).filter(|(_, after)| is_above(after)) {
             frames.push((caller, Found::Surely));
-            forecast = after;
+            known = after;
             continue;
         }
         let mut slots =
-            (0..room.min(SEARCHED_BYTES).saturating_sub(3)).step_by(2).map(|offset| sp.wrapping_add(offset));
+            (0..room.min(MAX_SCAN_BYTES).saturating_sub(3)).step_by(2).map(|offset| sp.wrapping_add(offset));
         let Some(slot) = slots.find(|&slot| follows_call(machine, machine.long(slot))) else { return };
         frames.push((machine.long(slot), if slot == sp { Found::Surely } else { Found::BySearch }));
-        forecast = Forecast::new(machine, [None; 16]);
-        forecast.registers[SP] = Some(slot.wrapping_add(4));
+        known = KnownRegisters::new(machine, [None; 16]);
+        known.registers[SP] = Some(slot.wrapping_add(4));
     }
 }
 
 /// The address that the code at `start` returns to, and the registers then.
-fn follow<'a>(machine: &Machine, start: u32, forecast: Forecast<'a>) -> Option<(u32, Forecast<'a>)> {
-    let (mut paths, mut seen) = (vec![(start, forecast)], HashSet::new());
-    while let Some((mut address, mut forecast)) = paths.pop() {
-        while seen.len() < MOST_INSTRUCTIONS && seen.insert(address) {
+fn follow<'a>(machine: &Machine, start: u32, known: KnownRegisters<'a>) -> Option<(u32, KnownRegisters<'a>)> {
+    let (mut paths, mut seen) = (vec![(start, known)], HashSet::new());
+    while let Some((mut address, mut known)) = paths.pop() {
+        while seen.len() < MAX_INSTRUCTIONS && seen.insert(address) {
             let Some(instruction) = machine.instruction(address) else { break };
             address = instruction.end();
             match effect(&instruction) {
-                Effect::Branch(target) => paths.push((target, forecast.clone())),
+                Effect::Branch(target) => paths.push((target, known.clone())),
                 Effect::Jump(Operand::Absolute(target)) => address = target,
                 // A jump through a register is taken for a function's last call.
-                Effect::Return | Effect::Jump(_) => match forecast.read(Operand::PostIncrement(SP), 4) {
-                    Some(caller) if follows_call(machine, caller) => return Some((caller, forecast)),
+                Effect::Return | Effect::Jump(_) => match known.read(Operand::PostIncrement(SP), 4) {
+                    Some(caller) if follows_call(machine, caller) => return Some((caller, known)),
                     _ => break,
                 },
-                other => forecast.apply(other),
+                other => known.apply(other),
             }
         }
     }
     None
 }
 
-/// A call that is made from outside returns to a branch to itself.
+/// Whether an address can be a return address. A call that the host makes returns to a branch to itself.
 fn follows_call(machine: &Machine, address: u32) -> bool {
     let is_call = |length| {
         machine.instruction(address - length).is_some_and(|it| it.operation.is_call() && it.length() == length)

@@ -5,12 +5,12 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError};
+use spellbound_debug::RecentHistory;
 use spellbound_emu::{Controller, Input, Machine, Port};
 
 use super::backlog::Backlog;
 use super::keepsakes::QuickState;
 use super::pacer::Pacer;
-use super::study::Hindsight;
 use super::{Message, Order, Screen, Status, name_of};
 use crate::controls::Command;
 use crate::failure::Failure;
@@ -30,7 +30,7 @@ pub struct Player<'a> {
     pub(super) session: &'a mut Session,
     pub(super) media: String,
     pub(super) quick_state: QuickState,
-    pub(super) hindsight: Hindsight,
+    pub(super) history: RecentHistory,
     options: &'a RunOptions,
     pub(super) screen: Screen<'a>,
     speaker: Option<Speaker>,
@@ -50,7 +50,7 @@ impl<'a> Player<'a> {
         screen: Screen<'a>,
     ) -> Self {
         Self {
-            hindsight: Hindsight::new(machine),
+            history: RecentHistory::new(machine),
             machine,
             session,
             media: name_of(options.booted()),
@@ -104,9 +104,9 @@ impl<'a> Player<'a> {
     fn run_frame(&mut self) -> Result<(), Failure> {
         for input in self.backlog.for_next_frame() {
             self.session.input(self.machine, input)?;
-            self.hindsight.note_input(self.machine, input);
+            self.history.record_input(self.machine, input);
         }
-        self.hindsight.during(self.machine, |machine| self.session.run_frame(machine))?;
+        self.history.record_frame(self.machine, |machine| self.session.run_frame(machine))?;
         if !self.fast && !self.paused {
             self.speaker.take_if(|speaker| !speaker.play(self.session.sound()));
         }

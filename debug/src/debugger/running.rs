@@ -7,7 +7,7 @@ use super::commands::Command;
 use super::{Debugger, Outcome, no_arguments};
 use crate::disasm::Operation;
 use crate::exec::Exec;
-use crate::forecast::Forecast;
+use crate::known_registers::KnownRegisters;
 use crate::peek::{ADDRESS_MASK, Peek, SUPERVISOR};
 use crate::trace::{Before, flags, listing};
 
@@ -162,8 +162,13 @@ impl Debugger<'_> {
     pub fn show_position(&mut self) {
         let (machine, pc) = (self.machine(), self.machine().pc());
         if !self.has_returned() {
-            let text =
-                listing::text(machine, &self.symbols, pc, &Forecast::present(machine), Some(machine.registers().sr));
+            let text = listing::text(
+                machine,
+                &self.symbols,
+                pc,
+                &KnownRegisters::present(machine),
+                Some(machine.registers().sr),
+            );
             self.say(format!("=> {:<23} {text}", self.describe(pc)));
             if let Some(call) = self.call_here() {
                 self.say(format!("   {call}"));

@@ -4,6 +4,7 @@
 //! edits are kept with their moments, and are made again on the way.
 
 mod past;
+mod recent;
 mod rerun;
 mod snapshots;
 
@@ -12,6 +13,7 @@ use std::ops::ControlFlow;
 use spellbound_emu::{Fault, Machine, Step, Watch};
 
 pub use past::{Past, PastError};
+pub use recent::RecentHistory;
 pub use rerun::Rerun;
 use snapshots::Snapshots;
 
@@ -25,8 +27,8 @@ pub struct History {
     snapshots: Snapshots,
     /// In order of moment.
     edits: Vec<(u64, Edit)>,
-    /// The first moment, and then the end of each frame.
-    landmarks: Vec<u64>,
+    /// The first moment of the history, and then the moment at which each later frame began.
+    frame_starts: Vec<u64>,
     /// The latest moment reached.
     latest: u64,
 }
@@ -47,7 +49,7 @@ impl History {
     /// As [`History::new`], with about this many bytes of snapshots. Fewer make going far back slower, not impossible.
     pub fn with_limit(machine: Machine, bytes: usize) -> Self {
         let (snapshots, now) = (Snapshots::new(&machine, bytes), machine.moment());
-        Self { machine, snapshots, edits: Vec::new(), landmarks: vec![now], latest: now }
+        Self { machine, snapshots, edits: Vec::new(), frame_starts: vec![now], latest: now }
     }
 
     /// The machine as it is now.
@@ -55,8 +57,8 @@ impl History {
         &self.machine
     }
 
-    /// The machine, to choose what it observes, to look at its chips or to take its output. Whatever changes the run
-    /// must go through [`History::edit`].
+    /// The machine, for the calls that need `&mut` but do not change the run: choosing what it observes, reading its
+    /// chips' registers and taking its output. A change to the run must go through [`History::edit`].
     pub fn observer(&mut self) -> &mut Machine {
         if self.is_replaying() {
             self.drop_output();
@@ -77,7 +79,7 @@ impl History {
 
     /// The first moment that can be reached.
     pub fn start(&self) -> u64 {
-        self.landmarks[0]
+        self.frame_starts[0]
     }
 
     /// Whether the machine has been further than it is now.
@@ -91,7 +93,7 @@ impl History {
         let now = self.machine.moment();
         self.edits.retain(|&(moment, _)| moment <= now);
         self.edits.push((now, Box::new(edit)));
-        self.landmarks.retain(|&moment| moment <= now);
+        self.frame_starts.retain(|&moment| moment <= now);
         self.snapshots.forget_from(&self.machine);
         self.latest = now;
     }
@@ -101,14 +103,14 @@ impl History {
         self.forward(Machine::step)
     }
 
-    /// See [`Machine::advance`]. It may do no more than a step.
+    /// See [`Machine::advance`]. While replaying it may make only one step, so as not to pass an edit.
     pub fn advance(&mut self) -> Result<Step, Fault> {
-        self.forward(if self.may_hurry(u64::MAX) { Machine::advance } else { Machine::step })
+        self.forward(if self.can_advance(u64::MAX) { Machine::advance } else { Machine::step })
     }
 
-    /// See [`Machine::advance_to`]. It may do no more than a step.
+    /// See [`Machine::advance_to`]. While replaying it may make only one step, so as not to pass an edit.
     pub fn advance_to(&mut self, stop: impl Fn(u32) -> bool) -> Result<Step, Fault> {
-        if self.may_hurry(u64::MAX) { self.forward(|machine| machine.advance_to(&stop)) } else { self.step() }
+        if self.can_advance(u64::MAX) { self.forward(|machine| machine.advance_to(&stop)) } else { self.step() }
     }
 
     /// Goes back by this many steps, or to the start. Returns how many that was.
@@ -116,7 +118,7 @@ impl History {
         let mut gone = 0;
         while gone < steps && self.machine.moment() > self.start() {
             let end = self.machine.moment();
-            self.seek(self.landmark_before(end));
+            self.seek(self.frame_start_before(end));
             self.snapshots.keep(&self.machine);
             let mut moments = Vec::new();
             self.unobserved(|history| {
@@ -144,7 +146,7 @@ impl History {
                 history.drop_output();
             }
             while history.machine.moment() < moment && history.machine.fault().is_none() {
-                history.forward(if history.may_hurry(moment) { Machine::advance } else { Machine::step }).ok();
+                history.forward(if history.can_advance(moment) { Machine::advance } else { Machine::step }).ok();
             }
         });
     }
@@ -196,8 +198,8 @@ impl History {
         }
         self.latest = self.latest.max(now);
         if frame_ended {
-            if self.landmarks.last().is_some_and(|&last| last < now) {
-                self.landmarks.push(now);
+            if self.frame_starts.last().is_some_and(|&last| last < now) {
+                self.frame_starts.push(now);
             }
             self.snapshots.offer(&self.machine);
         }
@@ -205,16 +207,16 @@ impl History {
     }
 
     /// Whether running to the end of the frame cannot overshoot `goal`, an edit, or the end of the replay.
-    fn may_hurry(&self, goal: u64) -> bool {
+    fn can_advance(&self, goal: u64) -> bool {
         let now = self.machine.moment();
         let next_edit = self.edits.get(self.edits.partition_point(|&(moment, _)| moment <= now));
-        let frame_end = self.landmarks.get(self.landmarks.partition_point(|&moment| moment <= now));
+        let frame_end = self.frame_starts.get(self.frame_starts.partition_point(|&moment| moment <= now));
         let limit = next_edit.map_or(goal, |&(moment, _)| moment.min(goal));
         !self.is_replaying() || frame_end.is_some_and(|&end| end <= limit)
     }
 
-    fn landmark_before(&self, moment: u64) -> u64 {
-        self.landmarks[self.landmarks.partition_point(|&landmark| landmark < moment).saturating_sub(1)]
+    fn frame_start_before(&self, moment: u64) -> u64 {
+        self.frame_starts[self.frame_starts.partition_point(|&start| start < moment).saturating_sub(1)]
     }
 
     fn unobserved(&mut self, run: impl FnOnce(&mut Self)) {

@@ -30,7 +30,7 @@ pub enum PastError {
 struct Edit<'a> {
     frame: u64,
     moment: u64,
-    make: Box<dyn Fn(&mut Machine) + 'a>,
+    apply: Box<dyn Fn(&mut Machine) + 'a>,
 }
 
 /// Snapshots of a run, in bounded memory, and what was done to it from outside.
@@ -42,35 +42,35 @@ pub struct Past<'a> {
 
 impl History {
     /// The run up to the present moment.
-    pub(crate) fn past(&self) -> Past<'_> {
+    pub fn past(&self) -> Past<'_> {
         let mut past = Past::new(self.snapshots.before(0));
         let present = self.machine.frames();
         for back in (1..present.max(1).ilog2() + 1).map(|power| 1 << power) {
             past.snapshots.keep(self.snapshots.before_frame(present - back));
         }
-        for (moment, make) in &self.edits {
-            let frame = past.first_frame() + self.landmarks[1..].partition_point(|end| end <= moment) as u64;
-            past.edits.push(Edit { frame, moment: *moment, make: Box::new(make) });
+        for (moment, apply) in &self.edits {
+            let frame = past.first_frame() + self.frame_starts[1..].partition_point(|end| end <= moment) as u64;
+            past.edits.push(Edit { frame, moment: *moment, apply: Box::new(apply) });
         }
         past
     }
 }
 
 impl<'a> Past<'a> {
-    /// It begins at the machine's present moment.
+    /// Begins at the machine's present moment.
     pub fn new(machine: &Machine) -> Self {
         Self { snapshots: Snapshots::new(machine, MEMORY_LIMIT), edits: Vec::new(), goes_on: Box::new(|_| true) }
     }
 
-    /// Call between frames, as the run goes on.
+    /// Takes a snapshot if one is due. Call it between frames, as the run goes on.
     pub fn note(&mut self, machine: &Machine) {
         if self.snapshots.before_frame(machine.frames()).frames() + INTERVAL <= machine.frames() {
             self.snapshots.keep(machine);
         }
     }
 
-    /// In place of [`Past::note`], for a run with no end: it takes few snapshots, and keeps about so many frames.
-    pub fn note_recent(&mut self, machine: &Machine, frames: u64) {
+    /// Takes the place of [`Past::note`] in a run with no end. It keeps about `frames` frames, in six snapshots.
+    pub(super) fn note_recent(&mut self, machine: &Machine, frames: u64) {
         if self.snapshots.before_frame(machine.frames()).frames() + frames / 6 <= machine.frames() {
             self.snapshots.forget_before(machine.frames().saturating_sub(frames));
             self.snapshots.keep(machine);
@@ -79,10 +79,10 @@ impl<'a> Past<'a> {
         }
     }
 
-    /// Call when the machine has just been given input that was not scheduled.
-    pub fn note_input(&mut self, machine: &Machine, input: Input) {
-        let make = Box::new(move |machine: &mut Machine| machine.input(input));
-        self.edits.push(Edit { frame: machine.frames(), moment: machine.moment(), make });
+    /// Records input that the machine has just been given, and that was not scheduled.
+    pub(super) fn note_input(&mut self, machine: &Machine, input: Input) {
+        let apply = Box::new(move |machine: &mut Machine| machine.input(input));
+        self.edits.push(Edit { frame: machine.frames(), moment: machine.moment(), apply });
         self.snapshots.forget_from(machine);
     }
 
@@ -96,7 +96,7 @@ impl<'a> Past<'a> {
         self.snapshots.before(0).frames()
     }
 
-    /// The last frame, up to this one, whose start costs nothing to reach.
+    /// The last frame, up to this one, of which there is a snapshot.
     pub(crate) fn nearest(&self, frame: u64) -> u64 {
         self.snapshots.before_frame(frame).frames()
     }
@@ -143,7 +143,7 @@ impl<'a> Past<'a> {
             let must_step = due.first().is_some_and(|edit| edit.frame <= machine.frames());
             let Ok(step) = (if must_step { machine.step() } else { proceed(machine) }) else { return Ok(false) };
             let now = machine.moment();
-            due.iter().take_while(|edit| edit.moment <= now).for_each(|edit| (edit.make)(machine));
+            due.iter().take_while(|edit| edit.moment <= now).for_each(|edit| (edit.apply)(machine));
             after(machine, &step);
             if step.frame_ended {
                 drop_output(machine);

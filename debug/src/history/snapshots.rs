@@ -4,18 +4,18 @@ use spellbound_emu::Machine;
 
 /// Frames between the newest snapshots. Running them again is most of the cost of a step back.
 const INTERVAL: u64 = 4;
-/// The first, one near the present, and one to spare.
-const FEWEST: usize = 3;
+/// A history needs its first snapshot, one near the present, and one that can be replaced.
+const MIN_SNAPSHOTS: usize = 3;
 
 pub(super) struct Snapshots {
     /// In order of moment. The first is never dropped.
     kept: Vec<Machine>,
-    most: usize,
+    capacity: usize,
 }
 
 impl Snapshots {
     pub fn new(first: &Machine, bytes: usize) -> Self {
-        Self { kept: vec![first.clone()], most: (bytes / first.snapshot_size()).max(FEWEST) }
+        Self { kept: vec![first.clone()], capacity: (bytes / first.snapshot_size()).max(MIN_SNAPSHOTS) }
     }
 
     /// The last one that is no later than `moment`.
@@ -45,17 +45,17 @@ impl Snapshots {
         if self.before(now).moment() == now {
             return;
         }
-        let copy = if self.kept.len() < self.most {
+        let copy = if self.kept.len() < self.capacity {
             machine.clone()
         } else {
-            let mut spare = self.kept.remove(self.least_missed(now));
+            let mut spare = self.kept.remove(self.least_useful(now));
             spare.clone_from(machine);
             spare
         };
         self.kept.insert(self.count_until(now), copy);
     }
 
-    /// The machine has been edited, so copies of this moment and later ones are out of date.
+    /// Drops the copies of this moment and later ones, which an edit of the machine has made out of date.
     pub fn forget_from(&mut self, machine: &Machine) {
         self.kept.retain(|kept| kept.moment() < machine.moment());
         if self.kept.is_empty() {
@@ -67,8 +67,8 @@ impl Snapshots {
         self.kept.partition_point(|kept| kept.moment() <= moment)
     }
 
-    /// The one that leaves the smallest gap for its distance from the present.
-    fn least_missed(&self, now: u64) -> usize {
+    /// The index of the snapshot whose loss leaves the smallest gap for its distance from the present.
+    fn least_useful(&self, now: u64) -> usize {
         let moment = |index: usize| self.kept.get(index).map(Machine::moment);
         let loss = |&index: &usize| {
             let (before, this) = (self.kept[index - 1].moment(), self.kept[index].moment());

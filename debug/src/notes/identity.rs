@@ -7,7 +7,7 @@ use spellbound_media::text::hex;
 
 use super::LoadFile;
 
-/// All that is given must match.
+/// What notes say of the file that they describe. A file must match all that is given.
 pub struct Identity {
     pub name: String,
     pub size: Option<u32>,

@@ -1,4 +1,4 @@
-//! From the text of a notes file to its records and marks.
+//! From the text of a notes file to its records and annotations.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -6,20 +6,20 @@ use std::sync::Arc;
 use spellbound_media::text::{decode, is_identifier};
 use toml::de::DeTable;
 
-use super::table::{Lines, Mistake, Table};
-use super::types::{Count, Field, LARGEST, Record, Type, number};
-use super::{Anchor, FileNotes, Identity, Mark, Signature, Variable};
+use super::table::{LineError, Lines, Table};
+use super::types::{Count, Field, MAX_SIZE, Record, Type, number};
+use super::{Anchor, Annotation, Identity, ModuleNotes, Signature, Variable};
 use crate::disasm::{A0, REGISTER_NAMES, SP};
 use crate::peek::escaped;
 
 const MAGIC: &str = "spellbound-notes";
 const VERSION: i64 = 1;
 /// This bounds every recursion over a record.
-const MOST_NESTED: u32 = 16;
-const FEWEST_DIGITS: usize = 8;
+const MAX_NESTING: u32 = 16;
+const MIN_HASH_DIGITS: usize = 8;
 
 /// Adds the file's records to those that there are, and gives its notes on load files.
-pub fn read(bytes: &[u8], records: &mut Vec<Record>) -> Result<Vec<Arc<FileNotes>>, Mistake> {
+pub fn read(bytes: &[u8], records: &mut Vec<Record>) -> Result<Vec<Arc<ModuleNotes>>, LineError> {
     let text = decode(bytes).map_err(|cause| (1, cause.to_string()))?;
     let lines = Lines::of(text.as_bytes());
     let document = DeTable::parse(&text).map_err(|error| {
@@ -29,15 +29,15 @@ pub fn read(bytes: &[u8], records: &mut Vec<Record>) -> Result<Vec<Arc<FileNotes
     let root = Table::root(document.get_ref(), &lines);
     match root.number(MAGIC, 1..=i64::from(u16::MAX))? {
         Some(VERSION) => {}
-        Some(later) => return Err(root.blame(MAGIC, format!("it has format {later}; use a newer Spellbound"))),
+        Some(later) => return Err(root.error_at(MAGIC, format!("it has format {later}; use a newer Spellbound"))),
         None => return Err((1, format!("a notes file starts with the line {MAGIC} = {VERSION}"))),
     }
     let tables = root.allow(&[MAGIC, "record", "file"])?.tables("record")?;
     let mut reader = Reader { ids: HashMap::new(), records };
     for (table, id) in tables.iter().zip(reader.records.len()..) {
-        let name = table.needs("name", table.text("name", identifier)?)?;
+        let name = table.required("name", table.text("name", identifier)?)?;
         if Type::basic(&name).is_some() || reader.ids.insert(name.clone(), id).is_some() {
-            return Err(table.blame("name", format!("there is a type called {name} already")));
+            return Err(table.error_at("name", format!("there is a type called {name} already")));
         }
     }
     tables.into_iter().try_for_each(|table| reader.record(table))?;
@@ -45,14 +45,14 @@ pub fn read(bytes: &[u8], records: &mut Vec<Record>) -> Result<Vec<Arc<FileNotes
 }
 
 struct Reader<'a> {
-    /// Of all the file's records, since a pointer may lead to one that is still to come.
+    /// The ids of all the file's records. They are given out first, since a pointer may lead to one that is still to come.
     ids: HashMap<String, usize>,
     records: &'a mut Vec<Record>,
 }
 
 impl Reader<'_> {
-    /// An array may be counted by one of these numbers.
-    fn ty(&self, table: Table, counters: &[String]) -> Result<Option<Type>, Mistake> {
+    /// Reads the `type` key. `counters` are the names of the numbers that may give an array its count.
+    fn ty(&self, table: Table, counters: &[String]) -> Result<Option<Type>, LineError> {
         table.text("type", |text| {
             let ty = Type::parse(text, |name| self.ids.get(name).copied().map(Type::Record))?;
             if ty.held_record().is_some_and(|id| id >= self.records.len()) {
@@ -61,23 +61,23 @@ impl Reader<'_> {
             if let Some(name) = ty.counters().find(|name| counters.iter().all(|it| it != name)) {
                 return Err(format!("nothing beside it called {name} is a number, to count the array by"));
             }
-            Some(ty).filter(|ty| ty.size(self.records) <= LARGEST).ok_or(format!("{text} is larger than 16 MB"))
+            Some(ty).filter(|ty| ty.size(self.records) <= MAX_SIZE).ok_or(format!("{text} is larger than 16 MB"))
         })
     }
 
-    fn record(&mut self, table: Table) -> Result<(), Mistake> {
+    fn record(&mut self, table: Table) -> Result<(), LineError> {
         let (mut fields, mut next) = (Vec::<Field>::new(), Some(0));
         let tables = table.allow(&["name", "size", "comment", "fields"])?.tables("fields")?;
         let counters = counters(&tables);
         for field in tables {
             let name =
-                field.allow(&["name", "at", "type", "comment"])?.needs("name", field.text("name", identifier)?)?;
+                field.allow(&["name", "at", "type", "comment"])?.required("name", field.text("name", identifier)?)?;
             if fields.iter().any(|earlier| earlier.name == name) {
-                return Err(field.blame("name", format!("there is a field called {name} already")));
+                return Err(field.error_at("name", format!("there is a field called {name} already")));
             }
-            let ty = field.needs("type", self.ty(field, &counters)?)?;
+            let ty = field.required("type", self.ty(field, &counters)?)?;
             let aligned = next.map(|next: u32| next.next_multiple_of(ty.alignment()));
-            let offset = field.needs("at", offset(field, "at")?.or(aligned.filter(|&it| it <= LARGEST)))?;
+            let offset = field.required("at", offset(field, "at")?.or(aligned.filter(|&it| it <= MAX_SIZE)))?;
             let is_open = matches!(ty, Type::Array(_, Count::Field(_) | Count::Unknown));
             next = (!is_open).then(|| offset + ty.size(self.records));
             fields.push(Field { name, offset, ty, comment: field.text("comment", prose)? });
@@ -87,20 +87,20 @@ impl Reader<'_> {
         let held = fields.iter().filter_map(|field| field.ty.held_record());
         let depth = 1 + held.map(|id| self.records[id].depth).max().unwrap_or(0);
         if size < end {
-            return Err(table.blame("size", format!("its fields reach to {end} bytes, which is more than its size")));
-        } else if depth > MOST_NESTED {
-            return Err((table.line, format!("records cannot be nested more than {MOST_NESTED} deep")));
+            return Err(table.error_at("size", format!("its fields reach to {end} bytes, which is more than its size")));
+        } else if depth > MAX_NESTING {
+            return Err((table.line, format!("records cannot be nested more than {MAX_NESTING} deep")));
         }
-        let (name, comment) = (table.needs("name", table.text("name", identifier)?)?, table.text("comment", prose)?);
+        let (name, comment) = (table.required("name", table.text("name", identifier)?)?, table.text("comment", prose)?);
         let has_pointers = fields.iter().any(|field| field.ty.has_pointers(self.records));
         self.records.push(Record { name, size, comment, fields, has_pointers, depth });
         Ok(())
     }
 
-    fn file(&self, table: Table) -> Result<FileNotes, Mistake> {
+    fn file(&self, table: Table) -> Result<ModuleNotes, LineError> {
         table.allow(&["name", "size", "sha1", "sha256", "id", "labels", "globals", "function"])?;
         let identity = Identity {
-            name: table.needs("name", table.text("name", file_name)?)?,
+            name: table.required("name", table.text("name", file_name)?)?,
             size: table.number("size", 1..=u32::MAX.into())?.map(|size| size as u32),
             sha1: table.text("sha1", |text| hash_prefix(text, 40))?,
             sha256: table.text("sha256", |text| hash_prefix(text, 64))?,
@@ -108,43 +108,44 @@ impl Reader<'_> {
         };
         let functions = table.tables("function")?.into_iter().map(|function| self.function(function));
         let labels = table.tables("labels")?.into_iter().map(|label| self.label(label));
-        let marks = functions.chain(labels).map(|mark| mark.map(Arc::new)).collect::<Result<_, _>>()?;
-        Ok(FileNotes { identity, marks, globals: self.variables(table, "globals")? })
+        let annotations =
+            functions.chain(labels).map(|annotation| annotation.map(Arc::new)).collect::<Result<_, _>>()?;
+        Ok(ModuleNotes { identity, annotations, globals: self.variables(table, "globals")? })
     }
 
-    fn label(&self, table: Table) -> Result<Mark, Mistake> {
-        let anchor = table.allow(&["at", "name", "type", "comment"])?.needs("at", place(table)?)?;
+    fn label(&self, table: Table) -> Result<Annotation, LineError> {
+        let anchor = table.allow(&["at", "name", "type", "comment"])?.required("at", place(table)?)?;
         let (name, ty) = (table.text("name", identifier)?, self.ty(table, &[])?);
         if ty.is_some() {
-            table.needs("name", name.as_ref())?;
+            table.required("name", name.as_ref())?;
         }
-        Ok(Mark { anchor, line: table.line, name, comment: table.text("comment", prose)?, ty, signature: None })
+        Ok(Annotation { anchor, line: table.line, name, comment: table.text("comment", prose)?, ty, signature: None })
     }
 
-    fn function(&self, table: Table) -> Result<Mark, Mistake> {
+    fn function(&self, table: Table) -> Result<Annotation, LineError> {
         table.allow(&["name", "vector", "at", "size", "comment", "arguments", "results"])?;
         let anchor = match (table.number("vector", -32766..=-6)?, place(table)?) {
-            (Some(vector), None) if vector % 6 == 0 => Anchor::Vector(vector as i16),
-            (Some(_), None) => return Err(table.blame("vector", "a vector is a multiple of 6, such as -30 or -36")),
+            (Some(lvo), None) if lvo % 6 == 0 => Anchor::Lvo(lvo as i16),
+            (Some(_), None) => return Err(table.error_at("vector", "a vector is a multiple of 6, such as -30 or -36")),
             (None, Some(place)) => place,
             _ => return Err((table.line, "a function needs either \"vector\" or \"at\"".into())),
         };
         let (arguments, results) = (self.variables(table, "arguments")?, self.variables(table, "results")?);
         let signature = Some(Signature { size: offset(table, "size")?, arguments, results });
         let (name, comment) = (table.text("name", identifier)?, table.text("comment", prose)?);
-        Ok(Mark { anchor, line: table.line, name, comment, ty: None, signature })
+        Ok(Annotation { anchor, line: table.line, name, comment, ty: None, signature })
     }
 
-    fn variables(&self, table: Table, key: &str) -> Result<Vec<Variable>, Mistake> {
+    fn variables(&self, table: Table, key: &str) -> Result<Vec<Variable>, LineError> {
         let tables = table.tables(key)?;
         let counters = counters(&tables);
         let variable = |table: Table| {
             let name =
-                table.allow(&["name", "type", "in", "comment"])?.needs("name", table.text("name", identifier)?)?;
-            let ty = table.needs("type", self.ty(table, &counters)?)?;
-            let (register, offset) = table.needs("in", table.text("in", slot)?)?;
+                table.allow(&["name", "type", "in", "comment"])?.required("name", table.text("name", identifier)?)?;
+            let ty = table.required("type", self.ty(table, &counters)?)?;
+            let (register, offset) = table.required("in", table.text("in", slot)?)?;
             if offset.is_none() && ty.width().is_none() {
-                return Err(table.blame("type", "a register holds only a number or a pointer; add a * to the type"));
+                return Err(table.error_at("type", "a register holds only a number or a pointer; add a * to the type"));
             }
             Ok(Variable { name, ty, register, offset, comment: table.text("comment", prose)? })
         };
@@ -152,7 +153,7 @@ impl Reader<'_> {
     }
 }
 
-/// The names of those that are numbers.
+/// The names of the fields or variables that have an integer type.
 fn counters(tables: &[Table]) -> Vec<String> {
     let text = |table: &Table, key| table.text(key, |text| Ok(text.trim().to_owned())).ok().flatten();
     let is_number =
@@ -160,11 +161,11 @@ fn counters(tables: &[Table]) -> Vec<String> {
     tables.iter().filter(is_number).filter_map(|table| text(table, "name")).collect()
 }
 
-fn offset(table: Table, key: &str) -> Result<Option<u32>, Mistake> {
-    Ok(table.number(key, 0..=LARGEST.into())?.map(|offset| offset as u32))
+fn offset(table: Table, key: &str) -> Result<Option<u32>, LineError> {
+    Ok(table.number(key, 0..=MAX_SIZE.into())?.map(|offset| offset as u32))
 }
 
-fn place(table: Table) -> Result<Option<Anchor>, Mistake> {
+fn place(table: Table) -> Result<Option<Anchor>, LineError> {
     if !table.is_text("at") {
         return Ok(offset(table, "at")?.map(Anchor::Offset));
     }
@@ -178,7 +179,7 @@ fn place(table: Table) -> Result<Option<Anchor>, Mistake> {
     })
 }
 
-/// `d0`, `sp+4` or `a5-8`.
+/// Reads where a variable is, such as `d0`, `sp+4` or `a5-8`.
 fn slot(text: &str) -> Result<(usize, Option<i32>), String> {
     let text = text.to_lowercase();
     let (name, offset) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
@@ -205,14 +206,14 @@ fn file_name(text: &str) -> Result<String, String> {
     }
 }
 
-/// It is shown on one line.
+/// Joins the lines of a comment, which is shown on one.
 fn prose(text: &str) -> Result<String, String> {
     Ok(escaped(&text.split_whitespace().collect::<Vec<_>>().join(" ")))
 }
 
 fn hash_prefix(text: &str, digits: usize) -> Result<String, String> {
-    match (FEWEST_DIGITS..=digits).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+    match (MIN_HASH_DIGITS..=digits).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         true => Ok(text.to_lowercase()),
-        false => Err(format!("give the first {FEWEST_DIGITS} to {digits} hexadecimal digits of the hash")),
+        false => Err(format!("give the first {MIN_HASH_DIGITS} to {digits} hexadecimal digits of the hash")),
     }
 }

@@ -1,4 +1,4 @@
-//! Taking values from a TOML table, with a line number for every complaint.
+//! Taking values from a TOML table, with a line number for every error.
 
 use std::ops::RangeInclusive;
 
@@ -6,7 +6,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 /// A line's number, and what is wrong there.
-pub type Mistake = (usize, String);
+pub type LineError = (usize, String);
 
 /// The offset of the start of each line.
 pub struct Lines(Vec<usize>);
@@ -34,8 +34,8 @@ impl<'a> Table<'a> {
         Self { entries, lines, line: 1 }
     }
 
-    /// A key that is not known is a slip, or belongs to a later version.
-    pub fn allow(self, keys: &[&str]) -> Result<Self, Mistake> {
+    /// Refuses any other key, which would be a misspelling or belong to a later version.
+    pub fn allow(self, keys: &[&str]) -> Result<Self, LineError> {
         match self.entries.keys().find(|key| !keys.contains(&key.get_ref().as_ref())) {
             Some(key) => {
                 let cause = format!("{:?} is not known here; write {}", key.get_ref(), keys.join(", "));
@@ -49,13 +49,13 @@ impl<'a> Table<'a> {
         self.entries.iter().find(|(name, _)| name.get_ref() == key).map(|(_, value)| value)
     }
 
-    /// Blames the key's line, or the table's if it has no such key.
-    pub fn blame(self, key: &str, cause: impl Into<String>) -> Mistake {
+    /// An error on the key's line, or on the table's if it has no such key.
+    pub fn error_at(self, key: &str, cause: impl Into<String>) -> LineError {
         (self.value(key).map_or(self.line, |value| self.lines.at(value.span().start)), cause.into())
     }
 
-    pub fn needs<T>(self, key: &str, value: Option<T>) -> Result<T, Mistake> {
-        value.ok_or_else(|| self.blame(key, format!("{key:?} is missing")))
+    pub fn required<T>(self, key: &str, value: Option<T>) -> Result<T, LineError> {
+        value.ok_or_else(|| self.error_at(key, format!("{key:?} is missing")))
     }
 
     pub fn is_text(self, key: &str) -> bool {
@@ -63,29 +63,29 @@ impl<'a> Table<'a> {
     }
 
     /// What `parse` makes of the key's text.
-    pub fn text<T>(self, key: &str, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<Option<T>, Mistake> {
+    pub fn text<T>(self, key: &str, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<Option<T>, LineError> {
         let parsed = self.value(key).map(|value| match value.get_ref().as_str() {
             Some(text) if !text.trim().is_empty() => parse(text),
             _ => Err(format!("{key} must be some text in quotes")),
         });
-        parsed.transpose().map_err(|cause| self.blame(key, cause))
+        parsed.transpose().map_err(|cause| self.error_at(key, cause))
     }
 
-    pub fn number(self, key: &str, range: RangeInclusive<i64>) -> Result<Option<i64>, Mistake> {
+    pub fn number(self, key: &str, range: RangeInclusive<i64>) -> Result<Option<i64>, LineError> {
         let Some(value) = self.value(key) else { return Ok(None) };
         let number = value.get_ref().as_integer().and_then(|it| i64::from_str_radix(it.as_str(), it.radix()).ok());
-        let cause = || self.blame(key, format!("{key} must be a number from {} to {}", range.start(), range.end()));
+        let cause = || self.error_at(key, format!("{key} must be a number from {} to {}", range.start(), range.end()));
         number.filter(|number| range.contains(number)).map(Some).ok_or_else(cause)
     }
 
     /// `[[key]]` sections, or an array of inline tables.
-    pub fn tables(self, key: &str) -> Result<Vec<Self>, Mistake> {
+    pub fn tables(self, key: &str) -> Result<Vec<Self>, LineError> {
         let Some(value) = self.value(key) else { return Ok(Vec::new()) };
         let cause = format!("{key} must be a list of tables: [[...{key}]] sections, or [{{ ... }}, {{ ... }}]");
         let table = |item: &'a Spanned<DeValue<'a>>| {
             let line = self.lines.at(item.span().start);
             item.get_ref().as_table().map(|entries| Self { entries, line, ..self }).ok_or((line, cause.clone()))
         };
-        value.get_ref().as_array().ok_or_else(|| self.blame(key, &cause))?.iter().map(table).collect()
+        value.get_ref().as_array().ok_or_else(|| self.error_at(key, &cause))?.iter().map(table).collect()
     }
 }

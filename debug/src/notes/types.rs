@@ -4,9 +4,10 @@ use spellbound_media::text::is_identifier;
 
 use crate::peek::{ADDRESS_MASK, Width};
 
-pub const LARGEST: u32 = ADDRESS_MASK + 1;
+/// No data can be larger than the address space.
+pub const MAX_SIZE: u32 = ADDRESS_MASK + 1;
 /// This bounds every recursion over a type.
-const MOST_SUFFIXES: usize = 8;
+const MAX_SUFFIXES: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Type {
@@ -17,7 +18,7 @@ pub enum Type {
     Void,
     Pointer(Box<Self>),
     Array(Box<Self>, Count),
-    /// Its place among the records of all notes.
+    /// An index into the records of all the notes.
     Record(usize),
 }
 
@@ -36,7 +37,7 @@ pub struct Record {
     pub comment: Option<String>,
     pub fields: Vec<Field>,
     pub has_pointers: bool,
-    /// Of records within records.
+    /// How deeply records are nested in this one.
     pub depth: u32,
 }
 
@@ -50,7 +51,7 @@ pub struct Field {
 
 /// An offset or a count: decimal, or hexadecimal after `0x` or `$`.
 pub fn number(text: &str) -> Option<u32> {
-    spellbound_media::text::number(text.trim()).filter(|&it| it <= LARGEST)
+    spellbound_media::text::number(text.trim()).filter(|&it| it <= MAX_SIZE)
 }
 
 impl Type {
@@ -74,7 +75,7 @@ impl Type {
             format!("there is no type {name:?}; write u8, s8, u16, s16, u32, s32, char, void or a record's name")
         })?;
         let bad = || format!("{:?} is not a type such as s16, Vertex*, Vertex[8] or Model*[4]", text.trim());
-        if rest.matches(['*', '[']).count() > MOST_SUFFIXES {
+        if rest.matches(['*', '[']).count() > MAX_SUFFIXES {
             return Err(bad());
         }
         loop {
@@ -95,7 +96,7 @@ impl Type {
         }
     }
 
-    /// As [`Type::parse`] reads it.
+    /// The type as [`Type::parse`] reads it.
     pub fn text(&self, records: &[Record]) -> String {
         match self {
             Self::Integer(width) => format!("{}{}", if width.signed { 's' } else { 'u' }, 8 * width.bytes),
@@ -113,7 +114,7 @@ impl Type {
         }
     }
 
-    /// Of a type that fits in a register.
+    /// The width of a type that fits in a register.
     pub fn width(&self) -> Option<Width> {
         match self {
             Self::Integer(width) => Some(*width),
@@ -132,7 +133,7 @@ impl Type {
         }
     }
 
-    /// The 68000 wants all but bytes at even addresses.
+    /// The 68000 needs everything but bytes to be at an even address.
     pub fn alignment(&self) -> u32 {
         match self {
             Self::Array(element, _) => element.alignment(),
@@ -167,7 +168,7 @@ impl Type {
         levels.filter_map(|ty| if let Self::Array(_, Count::Field(name)) = ty { Some(name.as_str()) } else { None })
     }
 
-    /// With those fields' present values in their place.
+    /// The type with the present values of those fields in place of their names.
     pub fn counted(&self, count_of: &dyn Fn(&str) -> u32) -> Self {
         match self {
             Self::Pointer(target) => Self::Pointer(target.counted(count_of).into()),

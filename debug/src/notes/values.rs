@@ -5,13 +5,13 @@ use std::collections::VecDeque;
 use spellbound_emu::Machine;
 use spellbound_media::text::counted;
 
-use super::types::{Count, Field, LARGEST, Record, Type};
+use super::types::{Count, Field, MAX_SIZE, Record, Type};
 use crate::peek::{ADDRESS_MASK, Peek};
 
-const MOST_ELEMENTS: u32 = 16;
-const LONGEST_TEXT: u32 = 80;
+const MAX_ELEMENTS: u32 = 16;
+const MAX_TEXT_LEN: u32 = 80;
 /// How many records and pointers are looked at to find a name for an address.
-const MOST_SEARCHED: usize = 400;
+const MAX_SEARCHED: usize = 400;
 
 #[derive(Clone, Debug)]
 pub struct Value {
@@ -43,7 +43,7 @@ impl Value {
 
     /// Its number, as the count of an array.
     pub fn count(&self) -> u32 {
-        self.number.cast_signed().max(0).cast_unsigned().min(LARGEST)
+        self.number.cast_signed().max(0).cast_unsigned().min(MAX_SIZE)
     }
 
     pub fn has_volatile_number(&self) -> bool {
@@ -93,7 +93,7 @@ impl Value {
         match &self.ty {
             _ if self.number == 0 && self.ty.as_ref()?.width().is_some() => None,
             Some(Type::Pointer(target)) if **target == Type::Char => {
-                Some(format!("\"{}\"", machine.text(self.number, LONGEST_TEXT)))
+                Some(format!("\"{}\"", machine.text(self.number, MAX_TEXT_LEN)))
             }
             _ => Some(self.aggregate(machine)?.0.show(machine, records, &mut budget)),
         }
@@ -120,15 +120,15 @@ impl Value {
             }
             Some(Type::Array(element, count)) => match (&**element, count) {
                 (Type::Char, Count::Fixed(count)) => {
-                    format!("\"{}\"", machine.text(self.number, LONGEST_TEXT.min(*count)))
+                    format!("\"{}\"", machine.text(self.number, MAX_TEXT_LEN.min(*count)))
                 }
-                (Type::Char, _) => format!("\"{}\"", machine.text(self.number, LONGEST_TEXT)),
+                (Type::Char, _) => format!("\"{}\"", machine.text(self.number, MAX_TEXT_LEN)),
                 (Type::Void, Count::Fixed(count)) => counted(*count, "byte"),
                 _ => {
                     let count = if let Count::Fixed(count) = count { Some(*count) } else { None };
-                    let indices = 0..count.unwrap_or(1).min(MOST_ELEMENTS);
+                    let indices = 0..count.unwrap_or(1).min(MAX_ELEMENTS);
                     let mut parts = indices.filter_map(|it| Some((String::new(), self.element(machine, records, it)?)));
-                    list(&mut parts, count.is_none_or(|count| count > MOST_ELEMENTS))
+                    list(&mut parts, count.is_none_or(|count| count > MAX_ELEMENTS))
                 }
             },
             Some(Type::Pointer(_)) => format!("${:06x}", self.number),
@@ -145,7 +145,7 @@ impl Value {
         address: u32,
         span: u32,
     ) -> Option<String> {
-        let (mut waiting, mut room) = (VecDeque::from(variables), MOST_SEARCHED);
+        let (mut waiting, mut room) = (VecDeque::from(variables), MAX_SEARCHED);
         while let Some((path, value)) = waiting.pop_front() {
             let Some(ty) = &value.ty else { continue };
             if value.address.is_some_and(|start| address.wrapping_sub(start) < value.extent(machine, records)) {

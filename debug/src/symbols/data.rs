@@ -7,11 +7,11 @@ use spellbound_emu::Machine;
 use super::Symbols;
 use crate::disasm::SP;
 use crate::exec::Exec;
-use crate::notes::{Mark, Notes, Record, Sheet, Type, Value, Variable};
+use crate::notes::{Annotation, ModuleSymbols, Notes, Record, Type, Value, Variable};
 use crate::peek::{ADDRESS_MASK, Peek};
 use crate::unwind;
 
-/// Variables that may count one another's arrays, given D0 to A7.
+/// Reads variables, given D0 to A7. They are read together, since one may be the count of another's array.
 fn read<'a>(
     machine: &Machine,
     variables: impl Iterator<Item = &'a Variable>,
@@ -34,7 +34,7 @@ impl Symbols {
 
     /// Replaces the notes with a copy that has had more added.
     pub(crate) fn set_notes(&mut self, notes: Notes) {
-        (self.notes, self.files) = (notes, Default::default());
+        (self.notes, self.cache) = (notes, Default::default());
     }
 
     pub(crate) fn records(&self) -> &[Record] {
@@ -56,38 +56,48 @@ impl Symbols {
         self.defined.iter().rev().map(|(name, value)| (name.clone(), now(value))).collect()
     }
 
-    pub(crate) fn sheets(&self, machine: &Machine) -> Vec<Arc<Sheet>> {
-        machine.modules().iter().map(|module| self.sheet(machine, &module.name)).filter(|it| it.has_notes()).collect()
+    pub(crate) fn annotated_modules(&self, machine: &Machine) -> Vec<Arc<ModuleSymbols>> {
+        machine
+            .modules()
+            .iter()
+            .map(|module| self.module_symbols(machine, &module.name))
+            .filter(|it| it.has_notes())
+            .collect()
     }
 
     /// The notes on the module that an address is in, that module's name, and the offset.
-    fn noted(&self, machine: &Machine, address: u32) -> Option<(Arc<Sheet>, String, u32)> {
+    fn noted(&self, machine: &Machine, address: u32) -> Option<(Arc<ModuleSymbols>, String, u32)> {
         let location = machine.locate(address)?;
-        let sheet = Some(self.sheet(machine, &location.module)).filter(|sheet| sheet.has_notes())?;
-        Some((sheet, location.module, location.offset))
+        let symbols = Some(self.module_symbols(machine, &location.module)).filter(|symbols| symbols.has_notes())?;
+        Some((symbols, location.module, location.offset))
     }
 
-    /// The strongest first.
-    pub(crate) fn marks_at(&self, machine: &Machine, address: u32) -> Vec<Arc<Mark>> {
-        let Some((sheet, module, offset)) = self.noted(machine, address) else { return Vec::new() };
-        let mut marks: Vec<_> = sheet.marks_at(offset).cloned().collect();
-        if sheet.has_unplaced_vectors
+    /// The annotations at an address, highest precedence first.
+    pub(crate) fn annotations_at(&self, machine: &Machine, address: u32) -> Vec<Arc<Annotation>> {
+        let Some((symbols, module, offset)) = self.noted(machine, address) else { return Vec::new() };
+        let mut annotations: Vec<_> = symbols.annotations_at(offset).cloned().collect();
+        if symbols.has_unplaced_lvos
             && let Some(library) = Exec::of(machine).and_then(|exec| exec.library(&module))
         {
             let leads_here = |vector: i32| library.has_vector(vector) && library.function(vector) == address;
-            marks.extend(sheet.vectors().filter(|&(it, _)| leads_here(it.into())).map(|(_, mark)| mark.clone()));
+            annotations.extend(
+                symbols.lvos().filter(|&(it, _)| leads_here(it.into())).map(|(_, annotation)| annotation.clone()),
+            );
         }
-        marks
+        annotations
     }
 
-    /// The comment on an instruction. A function's own belongs with its signature.
+    /// The comment on an instruction. A function's comment is left out, since it is shown with its signature.
     pub(crate) fn comment(&self, machine: &Machine, address: u32) -> Option<String> {
-        self.marks_at(machine, address).iter().filter(|it| it.signature.is_none()).find_map(|it| it.comment.clone())
+        self.annotations_at(machine, address)
+            .iter()
+            .filter(|it| it.signature.is_none())
+            .find_map(|it| it.comment.clone())
     }
 
     /// The noted function that starts here.
-    pub(crate) fn function_at(&self, machine: &Machine, address: u32) -> Option<Arc<Mark>> {
-        self.marks_at(machine, address).into_iter().find(|mark| mark.signature.is_some())
+    pub(crate) fn function_at(&self, machine: &Machine, address: u32) -> Option<Arc<Annotation>> {
+        self.annotations_at(machine, address).into_iter().find(|annotation| annotation.signature.is_some())
     }
 
     /// The arguments of the function that the CPU is in. Beyond its entry, only those on the stack can be found.
@@ -95,8 +105,10 @@ impl Symbols {
         if let Some(function) = self.function_at(machine, machine.pc()) {
             return read(machine, function.signature.iter().flat_map(|it| &it.arguments), machine.general_registers());
         }
-        let Some((sheet, _, offset)) = self.noted(machine, machine.pc()) else { return Vec::new() };
-        let nearest = sheet.marks_until(offset).find_map(|(start, mark)| Some((start, mark.signature.as_ref()?)));
+        let Some((symbols, _, offset)) = self.noted(machine, machine.pc()) else { return Vec::new() };
+        let nearest = symbols
+            .annotations_until(offset)
+            .find_map(|(start, annotation)| Some((start, annotation.signature.as_ref()?)));
         let around = nearest.filter(|(start, signature)| Some(offset - start) < signature.size);
         let arguments = around.into_iter().flat_map(|(_, signature)| &signature.arguments);
         let mut stacked = arguments.filter(|it| it.register == SP && it.offset.is_some()).peekable();
@@ -108,21 +120,26 @@ impl Symbols {
     pub(crate) fn variable(&self, machine: &Machine, name: &str) -> Option<Value> {
         let find = |variables: Vec<(String, Value)>| variables.into_iter().find(|it| it.0 == name).map(|it| it.1);
         find(self.defined(machine)).or_else(|| find(self.arguments(machine))).or_else(|| {
-            let globals = |sheet: &Arc<Sheet>| read(machine, sheet.globals(), machine.general_registers());
-            find(self.sheets(machine).iter().flat_map(globals).collect())
+            let globals = |symbols: &Arc<ModuleSymbols>| read(machine, symbols.globals(), machine.general_registers());
+            find(self.annotated_modules(machine).iter().flat_map(globals).collect())
         })
     }
 
     /// The value of a label: the data there if it has a type, and otherwise its address.
     pub(crate) fn labelled(&self, machine: &Machine, name: &str, address: u32) -> Value {
-        match self.marks_at(machine, address).iter().filter(|mark| mark.is_called(name)).find_map(|it| it.ty.clone()) {
+        match self
+            .annotations_at(machine, address)
+            .iter()
+            .filter(|annotation| annotation.is_named(name))
+            .find_map(|it| it.ty.clone())
+        {
             Some(ty) => Value::at(machine, address, ty, false),
             None => Value::plain(address, false),
         }
     }
 
     pub(crate) fn parse_type(&self, machine: &Machine, text: &str) -> Result<Type, String> {
-        let ty = Type::parse(text, |name| self.notes.record_called(name, &self.sheets(machine)))?;
+        let ty = Type::parse(text, |name| self.notes.record_named(name, &self.annotated_modules(machine)))?;
         let counter =
             ty.counters().next().map(|name| format!("[{name}] can count an array only in notes; give a number"));
         counter.map_or(Ok(ty), Err)
@@ -131,18 +148,21 @@ impl Symbols {
     /// A name such as `vertex[3].z` for the `span` bytes at an address, or for what starts there if `span` is 0.
     pub(crate) fn data_name(&self, machine: &Machine, address: u32, span: u32) -> Option<String> {
         let (mut variables, defined) = (self.arguments(machine), self.defined(machine));
-        // An argument says more of a call's block than its name does.
+        // A call's blocks are searched last, since an argument that points into one gives a more useful name.
         let (blocks, defined): (Vec<_>, Vec<_>) = defined.into_iter().partition(|(name, _)| name.starts_with('@'));
         variables.retain(|(name, _)| defined.iter().all(|(other, _)| other != name));
         variables.splice(..0, defined);
         let (running, holding) = (self.noted(machine, machine.pc()), self.noted(machine, address));
         variables.extend(read(machine, running.iter().flat_map(|it| it.0.globals()), machine.general_registers()));
         let holding = holding.filter(|holding| running.as_ref().is_none_or(|running| running.1 != holding.1));
-        for (sheet, name, _) in running.iter().chain(&holding) {
-            let mut typed = sheet.marks().filter(|(_, mark)| mark.ty.is_some()).peekable();
+        for (symbols, name, _) in running.iter().chain(&holding) {
+            let mut typed = symbols.annotations().filter(|(_, annotation)| annotation.ty.is_some()).peekable();
             let Some(module) = typed.peek().and_then(|_| super::module(machine, name)) else { continue };
-            variables.extend(typed.filter_map(|(offset, mark)| {
-                Some((mark.name.clone()?, Value::at(machine, module.address_of(offset)?, mark.ty.clone()?, false)))
+            variables.extend(typed.filter_map(|(offset, annotation)| {
+                Some((
+                    annotation.name.clone()?,
+                    Value::at(machine, module.address_of(offset)?, annotation.ty.clone()?, false),
+                ))
             }));
         }
         let search = |variables| Value::path_to(machine, self.records(), variables, address & ADDRESS_MASK, span);

@@ -1,7 +1,7 @@
 //! Names for addresses, and addresses for names. Whatever shows or takes a name asks [`Symbols`].
 
+mod cache;
 mod data;
-mod files;
 
 use std::sync::{Arc, LazyLock};
 
@@ -9,11 +9,11 @@ use spellbound_emu::{LoadedModule, Location, Machine, RomModule, catalogue};
 
 use crate::chip_names;
 use crate::exec::{Exec, Library};
-use crate::notes::{Notes, Sheet, Value, same_name};
+use crate::notes::{ModuleSymbols, Notes, Value, same_name};
 use crate::peek::{ADDRESS_MASK, escaped};
-use files::Files;
+use cache::SymbolCache;
 
-/// The OS's functions have the same names and offsets in every ROM.
+/// The OS's functions have the same names and LVOs in every ROM.
 static OS: LazyLock<Vec<RomModule>> = LazyLock::new(catalogue);
 /// The line A opcode by which the built-in OS's ROM enters the host.
 pub(crate) const OS_TRAP: u16 = 0xA000;
@@ -30,7 +30,7 @@ pub enum Unresolved {
 
 #[derive(Default)]
 pub struct Symbols {
-    files: Files,
+    cache: SymbolCache,
     notes: Notes,
     /// The user's variables, the latest last.
     defined: Vec<(String, Value)>,
@@ -50,8 +50,8 @@ impl Symbols {
         Self { notes, ..Self::default() }
     }
 
-    fn sheet(&self, machine: &Machine, module: &str) -> Arc<Sheet> {
-        self.files.sheet(machine, &self.notes, module)
+    fn module_symbols(&self, machine: &Machine, module: &str) -> Arc<ModuleSymbols> {
+        self.cache.module_symbols(machine, &self.notes, module)
     }
 
     pub fn is_module(machine: &Machine, name: &str) -> bool {
@@ -63,7 +63,7 @@ impl Symbols {
         os_module(name).is_some()
     }
 
-    /// The library and offset of an OS function, in the given library or in any.
+    /// The library and LVO of an OS function, in the given library or in any.
     pub fn os_function(library: Option<&str>, name: &str) -> Option<(&'static str, i16)> {
         let mut modules = OS.iter().filter(|module| library.is_none_or(|it| module.name.eq_ignore_ascii_case(it)));
         // Every module has an Open and a Close, so alone those mean the functions of dos.library.
@@ -93,21 +93,21 @@ impl Symbols {
     /// Underscores and letter case matter only if the match must be `exact`.
     fn symbol(&self, machine: &Machine, module: &LoadedModule, name: &str, exact: bool) -> Option<u32> {
         let is_it = |it: &str| it == name || !exact && same_name(it, name);
-        let sheet = self.sheet(machine, &module.name);
-        match sheet.names.iter().find(|(_, it)| is_it(it)) {
+        let symbols = self.module_symbols(machine, &module.name);
+        match symbols.names.iter().find(|(_, it)| is_it(it)) {
             Some(&(offset, _)) => module.address_of(offset),
-            None => self.vector(machine, &module.name, sheet.vector_called(name).filter(|_| !exact)?.into()).ok(),
+            None => self.vector(machine, &module.name, symbols.lvo_named(name).filter(|_| !exact)?.into()).ok(),
         }
     }
 
-    /// `module+offset`
+    /// The address of `module+offset`.
     pub fn in_module(&self, machine: &Machine, name: &str, offset: u32) -> Result<u32, Unresolved> {
         let module = module(machine, name).ok_or_else(|| Unresolved::NotLoaded(format!("{name} is not loaded")))?;
         let size = module.hunks.last().map_or(0, |hunk| hunk.offset.saturating_add(hunk.size));
         module.address_of(offset).ok_or_else(|| Unresolved::Wrong(format!("{name} ends at {name}+{size:#x}")))
     }
 
-    /// `library:offset`, which is the function and not its entry in the jump table.
+    /// The address of `library:LVO`, which is that of the function and not of its entry in the jump table.
     pub fn vector(&self, machine: &Machine, name: &str, offset: i32) -> Result<u32, Unresolved> {
         let library = Exec::of(machine).and_then(|exec| exec.library(name));
         match library.ok_or_else(|| Unresolved::NotLoaded(format!("there is no {name} in memory")))? {
@@ -118,7 +118,7 @@ impl Symbols {
         }
     }
 
-    /// `module:Name`
+    /// The address of `module:Name`.
     pub fn member(&self, machine: &Machine, module_name: &str, name: &str) -> Result<u32, Unresolved> {
         if let Some((library, offset)) = Self::os_function(Some(module_name), name) {
             return self.vector(machine, library, offset.into());
@@ -146,8 +146,8 @@ impl Symbols {
 
     fn nearest(&self, machine: &Machine, address: u32) -> Option<(String, u32)> {
         let Location { module, offset, .. } = machine.locate(address)?;
-        let sheet = self.sheet(machine, &module);
-        let table = &sheet.names;
+        let symbols = self.module_symbols(machine, &module);
+        let table = &symbols.names;
         if let Some((start, name)) = table[..table.partition_point(|&(start, _)| start <= offset)].last() {
             return Some((name.clone(), offset - start));
         }
@@ -155,7 +155,7 @@ impl Symbols {
         let beyond = |vector: i16| address.wrapping_sub(library.function(vector.into())) & ADDRESS_MASK;
         let reach = if Self::is_os_module(&module) { STUB_SIZE } else { 1 };
         let vector = library.vectors().find(|&vector| beyond(vector) < reach)?;
-        let noted = sheet.vectors().filter(|&(it, _)| it == vector).find_map(|(_, mark)| mark.name.clone());
+        let noted = symbols.lvos().filter(|&(it, _)| it == vector).find_map(|(_, annotation)| annotation.name.clone());
         let name = noted.or_else(|| os_name(&module, vector).map(String::from));
         Some((name.unwrap_or_else(|| format!("{module}:{vector}")), beyond(vector)))
     }
@@ -190,17 +190,17 @@ impl Symbols {
     }
 
     /// A module's symbols, with their offsets.
-    pub fn of_module(&self, machine: &Machine, name: &str) -> files::Table {
-        self.sheet(machine, name).names.clone()
+    pub fn of_module(&self, machine: &Machine, name: &str) -> cache::Table {
+        self.module_symbols(machine, name).names.clone()
     }
 
     /// Every name that an expression may hold now.
     pub fn names(&self, machine: &Machine) -> Vec<String> {
         let mut names: Vec<String> = chip_names::names().collect();
         for module in machine.modules() {
-            let sheet = self.sheet(machine, &module.name);
-            names.extend(sheet.globals().map(|global| global.name.clone()));
-            names.extend(sheet.names.iter().flat_map(|(_, name)| [name.clone(), format!("{}:{name}", module.name)]));
+            let symbols = self.module_symbols(machine, &module.name);
+            names.extend(symbols.globals().map(|global| global.name.clone()));
+            names.extend(symbols.names.iter().flat_map(|(_, name)| [name.clone(), format!("{}:{name}", module.name)]));
             names.push(escaped(&module.name));
         }
         names.extend(self.defined(machine).into_iter().chain(self.arguments(machine)).map(|(name, _)| name));
@@ -210,9 +210,9 @@ impl Symbols {
         names
     }
 
-    /// Call it when the machine has been moved in time or replaced.
+    /// Makes the cache check its modules again. Call it when the machine has been moved in time or replaced.
     pub fn recheck(&self) {
-        self.files.recheck();
+        self.cache.recheck();
     }
 }
 

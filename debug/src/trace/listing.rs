@@ -7,12 +7,12 @@ use spellbound_media::text::hex;
 use crate::chip_names;
 use crate::disasm::{Base, Instruction, Operand};
 use crate::exec::Library;
-use crate::forecast::Forecast;
+use crate::known_registers::KnownRegisters;
 use crate::peek::{ADDRESS_MASK, Peek};
 use crate::symbols::{OS_TRAP, Symbols};
 
 /// With `sr` it is the next instruction, and the comment also gives values in memory and the outcome of a branch.
-pub fn text(machine: &Machine, symbols: &Symbols, address: u32, forecast: &Forecast, sr: Option<u16>) -> String {
+pub fn text(machine: &Machine, symbols: &Symbols, address: u32, forecast: &KnownRegisters, sr: Option<u16>) -> String {
     let Some(instruction) = machine.instruction(address) else {
         return match machine.word(address) {
             OS_TRAP if !machine.is_ram(address) => match symbols.exact_label(machine, address) {
@@ -36,7 +36,7 @@ pub fn text(machine: &Machine, symbols: &Symbols, address: u32, forecast: &Forec
     parts.into_iter().flatten().fold(text, |text, part| format!("{text:<27} ; {part}"))
 }
 
-fn is_known(operand: Operand, forecast: &Forecast) -> bool {
+fn is_known(operand: Operand, forecast: &KnownRegisters) -> bool {
     let known = |register: usize| forecast.registers[register].is_some();
     match operand {
         Operand::Indirect(n) | Operand::PostIncrement(n) | Operand::PreDecrement(n) | Operand::Displacement(n, _) => {

@@ -6,7 +6,7 @@ use spellbound_emu::{Fault, Machine, Registers, Step, StepKind};
 use spellbound_media::text::hex;
 
 use crate::disasm::{Operation, REGISTER_NAMES, SP};
-use crate::forecast::Forecast;
+use crate::known_registers::KnownRegisters;
 use crate::notes::Notes;
 use crate::peek::{ADDRESS_MASK, Peek};
 use crate::symbols::Symbols;
@@ -60,7 +60,7 @@ impl Before {
         let noted =
             |(address, size)| (address, machine.bytes(address, size), symbols.data_name(machine, address, size));
         let memory = places.into_iter().filter(|&(_, size)| size != 0).map(noted).collect();
-        let text = listing::text(machine, symbols, pc, &Forecast::present(machine), Some(machine.registers().sr));
+        let text = listing::text(machine, symbols, pc, &KnownRegisters::present(machine), Some(machine.registers().sr));
         Self { registers: machine.registers(), general, place: symbols.place(machine, pc), text, memory }
     }
 

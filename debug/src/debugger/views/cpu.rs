@@ -6,7 +6,7 @@ use spellbound_media::text::hex;
 use crate::debugger::{Debugger, Outcome, no_arguments};
 use crate::disasm::effect::{Effect, effect};
 use crate::expression::Parser;
-use crate::forecast::Forecast;
+use crate::known_registers::KnownRegisters;
 use crate::peek::{ADDRESS_MASK, Peek, SUPERVISOR};
 use crate::trace::{flags, listing};
 use crate::unwind::{self, Found};
@@ -61,12 +61,12 @@ pub fn list(debugger: &mut Debugger, start: u32, count: u32) -> Outcome {
     if count > MOST_INSTRUCTIONS || address % 2 != 0 {
         return Err(format!("give an even address, and at most {MOST_INSTRUCTIONS} instructions").into());
     }
-    let unknown = Forecast::new(machine, [None; 16]);
+    let unknown = KnownRegisters::new(machine, [None; 16]);
     let (mut forecast, mut lines) = (unknown.clone(), Vec::new());
     for _ in 0..count {
         let (is_next, instruction) = (address == machine.pc(), machine.instruction(address));
         if is_next {
-            forecast = Forecast::present(machine);
+            forecast = KnownRegisters::present(machine);
         }
         lines.extend(symbols.exact_label(machine, address).map(|label| format!("{label}:")));
         lines.extend(

@@ -5,7 +5,7 @@ use spellbound_media::text::{counted, is_identifier};
 use crate::debugger::{Debugger, Error, Outcome, no_arguments};
 use crate::disasm::REGISTER_NAMES;
 use crate::expression::{Parser, registers};
-use crate::notes::{Count, Mark, Record, Type, Value, Variable};
+use crate::notes::{Annotation, Count, Record, Type, Value, Variable};
 use crate::peek::ADDRESS_MASK;
 
 /// How much of a value `print` shows, and how much a call's line shows of each argument.
@@ -133,7 +133,7 @@ fn layout(record: &Record, records: &[Record]) -> Vec<String> {
     [title].into_iter().chain(fields).collect()
 }
 
-fn signature(place: &str, function: &Mark, records: &[Record]) -> Vec<String> {
+fn signature(place: &str, function: &Annotation, records: &[Record]) -> Vec<String> {
     let line = |verb: &str, it: &Variable| {
         let slot = REGISTER_NAMES[it.register].to_owned() + &it.offset.map_or(String::new(), |it| format!("{it:+}"));
         commented(format!("  {verb} {}: {} in {slot}", it.name, it.ty.text(records)), it.comment.as_ref())

@@ -1,4 +1,4 @@
-//! Following pointers through code that has yet to run.
+//! Constant propagation through code that has yet to run, for listings and backtraces.
 
 use std::collections::BTreeMap;
 
@@ -10,24 +10,24 @@ use crate::peek::Peek;
 
 /// What the registers will hold, where that can be told.
 #[derive(Clone)]
-pub struct Forecast<'a> {
+pub struct KnownRegisters<'a> {
     machine: &'a Machine,
     pub registers: [Option<u32>; 16],
     /// What will have been stored, by address.
     stored: BTreeMap<u32, Option<u32>>,
 }
 
-impl<'a> Forecast<'a> {
+impl<'a> KnownRegisters<'a> {
     pub fn new(machine: &'a Machine, registers: [Option<u32>; 16]) -> Self {
         Self { machine, registers, stored: BTreeMap::new() }
     }
 
-    /// From the next instruction on.
+    /// Starts with the machine's registers, at its next instruction.
     pub fn present(machine: &'a Machine) -> Self {
         Self::new(machine, machine.general_registers().map(Some))
     }
 
-    /// Steps the register of a mode that does so.
+    /// An operand's effective address. Postincrement and predecrement change their register.
     pub fn address(&mut self, operand: Operand, size: u32) -> Option<u32> {
         let step = |register| if register == SP { size.next_multiple_of(2) } else { size };
         match operand {

@@ -1,4 +1,4 @@
-//! The [`Sheet`] of each loaded module, made from its file on the media.
+//! The [`ModuleSymbols`] of each loaded module, made from its file on the media.
 
 use std::cell::RefCell;
 use std::collections::{HashMap, VecDeque};
@@ -7,43 +7,44 @@ use std::sync::Arc;
 use spellbound_emu::Machine;
 use spellbound_media::{Volume, latin1};
 
-use crate::notes::{LoadFile, Notes, Sheet};
+use crate::notes::{LoadFile, ModuleSymbols, Notes};
 
-/// A program's volume is its folder, which may hold anything.
-const MOST_ENTRIES: usize = 20_000;
+/// This bounds the search for a file, since a program's volume is its folder, which may be of any size.
+const MAX_ENTRIES: usize = 20_000;
 
 /// Offsets in a module and their names, in order.
 pub type Table = Arc<[(u32, String)]>;
 
 #[derive(Default)]
-pub struct Files(RefCell<HashMap<String, Known>>);
+pub struct SymbolCache(RefCell<HashMap<String, Entry>>);
 
-struct Known {
+struct Entry {
     /// The [`Machine::module_changes`] at which `sizes` was last compared.
     checked: Option<u64>,
-    /// Of its hunks. They tell files of one name apart.
+    /// The sizes of the module's hunks, which tell files of the same name apart.
     sizes: Vec<u32>,
-    sheet: Arc<Sheet>,
+    symbols: Arc<ModuleSymbols>,
 }
 
-impl Files {
-    pub fn sheet(&self, machine: &Machine, notes: &Notes, name: &str) -> Arc<Sheet> {
+impl SymbolCache {
+    pub fn module_symbols(&self, machine: &Machine, notes: &Notes, name: &str) -> Arc<ModuleSymbols> {
         let (mut files, checked) = (self.0.borrow_mut(), Some(machine.module_changes()));
         if let Some(known) = files.get(name).filter(|known| known.checked == checked) {
-            return known.sheet.clone();
+            return known.symbols.clone();
         }
         let module = machine.modules().into_iter().find(|module| module.name == name);
         let sizes: Vec<u32> = module.iter().flat_map(|module| &module.hunks).map(|hunk| hunk.size).collect();
-        let sheet = match files.remove(name).filter(|known| known.sizes == sizes) {
-            Some(known) => known.sheet,
+        let symbols = match files.remove(name).filter(|known| known.sizes == sizes) {
+            Some(known) => known.symbols,
             None => {
                 let is_file = module.iter().flat_map(|module| &module.hunks).all(|hunk| machine.is_ram(hunk.address));
                 let media = machine.media().filter(|_| is_file);
-                Sheet::new(notes, name, media.and_then(|media| find(media.volume(), name, &sizes)).as_ref()).into()
+                ModuleSymbols::new(notes, name, media.and_then(|media| find(media.volume(), name, &sizes)).as_ref())
+                    .into()
             }
         };
-        files.insert(name.into(), Known { checked, sizes, sheet: sheet.clone() });
-        sheet
+        files.insert(name.into(), Entry { checked, sizes, symbols: symbols.clone() });
+        symbols
     }
 
     pub fn recheck(&self) {
@@ -54,7 +55,7 @@ impl Files {
 /// The file nearest the root that has this name and these hunks. A program may have freed its last ones.
 fn find(volume: &Volume, name: &str, sizes: &[u32]) -> Option<LoadFile> {
     let (mut directories, mut seen) = (VecDeque::from([volume.root()]), 0);
-    while let Some(directory) = directories.pop_front().filter(|_| seen < MOST_ENTRIES) {
+    while let Some(directory) = directories.pop_front().filter(|_| seen < MAX_ENTRIES) {
         let file = volume.lookup(&directory, latin1::encode(name)).ok().flatten();
         let parsed = file.and_then(|file| LoadFile::parse(name, volume.read(&file).ok()?));
         let fits = |file: &LoadFile| file.parsed.hunks.iter().zip(sizes).all(|(hunk, &size)| hunk.size == size);

@@ -8,8 +8,8 @@ use spellbound_emu::call::read_file;
 use spellbound_media::hunk::{self, HunkFile, Location};
 use spellbound_media::latin1;
 
-use super::table::Mistake;
-use super::{Anchor, FileNotes, Mark, Notes, Variable};
+use super::table::LineError;
+use super::{Anchor, Annotation, ModuleNotes, Notes, Variable};
 use crate::peek::escaped;
 
 pub struct LoadFile {
@@ -22,12 +22,12 @@ impl LoadFile {
         Some(Self { parsed: hunk::parse(name, &bytes).ok()?, bytes })
     }
 
-    /// The one that `call` would take.
+    /// Finds a file by its name: in `libs/` first, and then at the root of the media.
     pub fn on(media: &Media, name: &str) -> Option<Self> {
         Self::parse(name, read_file(media, &format!("libs/{name}")).or_else(|_| read_file(media, name)).ok()?)
     }
 
-    /// With the hunks end to end.
+    /// The offset of a location from the start of the module, with its hunks laid end to end.
     fn offset(&self, Location { hunk, offset }: Location) -> u32 {
         self.parsed.hunks.iter().take(hunk).fold(offset, |sum, it| sum.saturating_add(it.size))
     }
@@ -38,24 +38,24 @@ impl LoadFile {
 }
 
 #[derive(Default)]
-pub struct Sheet {
+pub struct ModuleSymbols {
     /// Offsets and their names, in order. Of two at one offset, the later is shown.
     pub names: Arc<[(u32, String)]>,
-    /// Each list goes from the weakest to the strongest.
-    marks: BTreeMap<u32, Vec<Arc<Mark>>>,
-    used: Vec<Arc<FileNotes>>,
+    /// By offset. Each list is in order of precedence, lowest first.
+    annotations: BTreeMap<u32, Vec<Arc<Annotation>>>,
+    used: Vec<Arc<ModuleNotes>>,
     /// Some function can be found only through the jump table in memory.
-    pub has_unplaced_vectors: bool,
+    pub has_unplaced_lvos: bool,
 }
 
-impl Sheet {
+impl ModuleSymbols {
     /// There is no `file` for a ROM module, or for what was loaded from elsewhere than the media.
     pub fn new(notes: &Notes, name: &str, file: Option<&LoadFile>) -> Self {
-        let (mut sheet, all) = (Self::of_file(file), notes.sources.iter().flat_map(|source| &source.files));
+        let (mut symbols, all) = (Self::of_file(file), notes.files.iter().flat_map(|file| &file.modules));
         for notes in all.filter(|it| it.identity.name.eq_ignore_ascii_case(name) && it.identity.check(file).is_ok()) {
-            sheet.add(notes, file);
+            symbols.add(notes, file);
         }
-        sheet
+        symbols
     }
 
     pub(super) fn of_file(file: Option<&LoadFile>) -> Self {
@@ -70,40 +70,40 @@ impl Sheet {
         Self { names: names.into(), ..Self::default() }
     }
 
-    /// Gives the marks that have no place in the file.
-    pub(super) fn add(&mut self, notes: &Arc<FileNotes>, file: Option<&LoadFile>) -> Vec<Mistake> {
+    /// Adds notes, and returns an error for each annotation that has no place in the file.
+    pub(super) fn add(&mut self, notes: &Arc<ModuleNotes>, file: Option<&LoadFile>) -> Vec<LineError> {
         let (mut names, mut lost) = (self.names.to_vec(), Vec::new());
         let tags = file.map(|file| file.parsed.residents()).unwrap_or_default();
         let exports = tags.first().map_or(&[][..], |tag| &tag.exports);
-        for mark in &notes.marks {
-            let offset = match &mark.anchor {
+        for annotation in &notes.annotations {
+            let offset = match &annotation.anchor {
                 Anchor::Offset(offset) => Ok(*offset),
                 Anchor::Symbol(symbol, beyond) => {
                     let found = names.iter().find(|(_, name)| name == symbol);
                     found.map(|(at, _)| at.saturating_add(*beyond)).ok_or_else(|| format!("has no symbol {symbol}"))
                 }
                 // A library that builds its own jump table shows its vectors only once it has run.
-                Anchor::Vector(_) if exports.is_empty() => {
-                    self.has_unplaced_vectors = true;
+                Anchor::Lvo(_) if exports.is_empty() => {
+                    self.has_unplaced_lvos = true;
                     continue;
                 }
-                Anchor::Vector(vector) => {
-                    let export = exports.get(usize::from(vector.unsigned_abs() / 6) - 1).copied().flatten();
-                    file.zip(export).map(|(file, at)| file.offset(at)).ok_or_else(|| format!("has no vector {vector}"))
+                Anchor::Lvo(lvo) => {
+                    let export = exports.get(usize::from(lvo.unsigned_abs() / 6) - 1).copied().flatten();
+                    file.zip(export).map(|(file, at)| file.offset(at)).ok_or_else(|| format!("has no vector {lvo}"))
                 }
             };
             match offset {
                 Ok(offset) if file.is_some_and(|file| offset >= file.size()) => {
-                    lost.push((mark.line, format!("ends before offset {offset:#x}")));
+                    lost.push((annotation.line, format!("ends before offset {offset:#x}")));
                 }
                 Ok(offset) => {
-                    if let Some(name) = &mark.name {
+                    if let Some(name) = &annotation.name {
                         names.retain(|(_, it)| it != name);
                         names.push((offset, name.clone()));
                     }
-                    self.marks.entry(offset).or_default().push(mark.clone());
+                    self.annotations.entry(offset).or_default().push(annotation.clone());
                 }
-                Err(cause) => lost.push((mark.line, cause)),
+                Err(cause) => lost.push((annotation.line, cause)),
             }
         }
         names.sort_by_key(|&(offset, _)| offset);
@@ -112,7 +112,7 @@ impl Sheet {
         lost
     }
 
-    pub(super) fn uses(&self, notes: &Arc<FileNotes>) -> bool {
+    pub(super) fn uses(&self, notes: &Arc<ModuleNotes>) -> bool {
         self.used.iter().any(|it| Arc::ptr_eq(it, notes))
     }
 
@@ -120,28 +120,33 @@ impl Sheet {
         !self.used.is_empty()
     }
 
-    /// The strongest first.
-    pub fn marks_at(&self, offset: u32) -> impl Iterator<Item = &Arc<Mark>> {
-        self.marks.get(&offset).into_iter().flatten().rev()
+    /// The annotations at an offset, highest precedence first.
+    pub fn annotations_at(&self, offset: u32) -> impl Iterator<Item = &Arc<Annotation>> {
+        self.annotations.get(&offset).into_iter().flatten().rev()
     }
 
-    /// From the last offset to the first.
-    pub fn marks(&self) -> impl Iterator<Item = (u32, &Arc<Mark>)> {
-        self.marks_until(u32::MAX)
+    /// All the annotations, from the last offset to the first.
+    pub fn annotations(&self) -> impl Iterator<Item = (u32, &Arc<Annotation>)> {
+        self.annotations_until(u32::MAX)
     }
 
-    pub fn marks_until(&self, offset: u32) -> impl Iterator<Item = (u32, &Arc<Mark>)> {
-        self.marks.range(..=offset).rev().flat_map(|(&at, marks)| marks.iter().rev().map(move |mark| (at, mark)))
+    pub fn annotations_until(&self, offset: u32) -> impl Iterator<Item = (u32, &Arc<Annotation>)> {
+        self.annotations
+            .range(..=offset)
+            .rev()
+            .flat_map(|(&at, annotations)| annotations.iter().rev().map(move |annotation| (at, annotation)))
     }
 
-    /// The functions that are noted by their vectors, the strongest first.
-    pub fn vectors(&self) -> impl Iterator<Item = (i16, &Arc<Mark>)> {
-        let marks = self.used.iter().rev().flat_map(|notes| &notes.marks);
-        marks.filter_map(|mark| if let Anchor::Vector(vector) = mark.anchor { Some((vector, mark)) } else { None })
+    /// The functions that are noted by their LVOs, highest precedence first.
+    pub fn lvos(&self) -> impl Iterator<Item = (i16, &Arc<Annotation>)> {
+        let annotations = self.used.iter().rev().flat_map(|notes| &notes.annotations);
+        annotations.filter_map(
+            |annotation| if let Anchor::Lvo(lvo) = annotation.anchor { Some((lvo, annotation)) } else { None },
+        )
     }
 
-    pub fn vector_called(&self, name: &str) -> Option<i16> {
-        self.vectors().find(|(_, mark)| mark.is_called(name)).map(|(vector, _)| vector)
+    pub fn lvo_named(&self, name: &str) -> Option<i16> {
+        self.lvos().find(|(_, annotation)| annotation.is_named(name)).map(|(lvo, _)| lvo)
     }
 
     pub fn globals(&self) -> impl Iterator<Item = &Variable> {
