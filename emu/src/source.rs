@@ -6,9 +6,6 @@ use std::sync::OnceLock;
 use sha2::{Digest, Sha256};
 use spellbound_media::{Entry, Media, Start, Volume};
 
-/// A folder can be any size, and can hold links that loop. No more of its entries than this are looked at.
-const MOST_ENTRIES: usize = 20_000;
-
 pub(crate) struct Source {
     pub media: Option<Media>,
     hash: OnceLock<[u8; 32]>,
@@ -43,18 +40,11 @@ fn identifying_files(media: &Media) -> Vec<Entry> {
     if let Start::Program(program) = media.start() {
         return vec![program.clone()];
     }
-    let (mut entries, mut next) = (vec![volume.root()], 0);
-    while next < entries.len() && entries.len() < MOST_ENTRIES {
-        if entries[next].is_directory() {
-            entries.extend(volume.list(&entries[next]).unwrap_or_default());
-        }
-        next += 1;
-    }
     let is_folder = Path::new(media.name()).is_dir() && media.disc().is_none();
     let counts = |file: &Entry| {
         !is_folder || file.path().eq_ignore_ascii_case(b"s/startup-sequence") || volume.is_load_file(file)
     };
-    entries.retain(|entry| !entry.is_directory() && counts(entry));
+    let mut entries: Vec<_> = volume.search().filter(counts).collect();
     entries.sort_by_cached_key(|file| file.path().to_ascii_lowercase());
     entries
 }
@@ -62,9 +52,5 @@ fn identifying_files(media: &Media) -> Vec<Entry> {
 /// What cannot be read is left out.
 fn add_file(hash: &mut Sha256, volume: &Volume, file: &Entry) {
     hash.update(file.size().to_be_bytes());
-    let (mut buffer, mut offset) = (vec![0; file.size().min(1 << 20) as usize], 0);
-    while let Ok(length @ 1..) = volume.read_at(file, offset, &mut buffer) {
-        hash.update(&buffer[..length]);
-        offset += length as u32;
-    }
+    volume.chunks(file).map_while(Result::ok).for_each(|chunk| hash.update(chunk));
 }

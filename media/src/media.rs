@@ -1,24 +1,15 @@
 //! What the user gave us to run.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::adf::{self, Adf};
-use crate::disc::{Disc, Layout, SynthesisedTrack, beside, ccd, chd, cue};
+use crate::blob::Blob;
+use crate::disc::{Disc, Layout, SynthesisedTrack};
 use crate::error::{MediaError, Result};
-use crate::find::{Holding, Item, Notes, search};
-use crate::recognise::{Format, no_volume, recognise};
-use crate::source::Source;
+use crate::floppy::Adf;
 use crate::text::printable;
 use crate::volume::{Entry, FileCheck, Volume};
-use crate::zip::Archive;
-use crate::{hunk, iso, latin1};
-
-/// A zip may hold a zip, but no more.
-const MAX_ZIPS: usize = 2;
-/// Far more than any game has.
-const MAX_FLOPPIES: usize = 32;
+use crate::{iso, latin1};
 
 /// A disc, a folder or a program, opened read-only. Clones share the open files.
 #[derive(Clone, Debug)]
@@ -26,10 +17,10 @@ pub struct Media {
     volume: Volume,
     start: Start,
     disc: Option<Disc>,
-    /// The floppy disks that came in the same zip.
-    later_floppies: Vec<Adf>,
-    warnings: Vec<String>,
-    host_files: Vec<PathBuf>,
+    /// The floppy disks that came in the same archive.
+    pub(crate) later_floppies: Vec<Adf>,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) host_files: Vec<PathBuf>,
 }
 
 /// What to run first.
@@ -51,9 +42,7 @@ impl Media {
     ///
     /// A disc's directories and a program's hunks are checked now. File data is read on demand.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let mut notes = Notes::default();
-        let media = Self::from_item(&Item::host(path.as_ref()), &mut notes, 0)?;
-        Ok(Self { warnings: [notes.warnings, media.warnings].concat(), host_files: notes.host_files, ..media })
+        crate::open::open(path.as_ref())
     }
 
     /// The same media with a host folder's files in place of its own, or added to them. Paths match in any letter case.
@@ -85,55 +74,21 @@ impl Media {
         Self { volume: self.volume.checked_by(check), ..self.clone() }
     }
 
-    /// `zips` counts those that the item is inside.
-    fn from_item(item: &Item, notes: &mut Notes, zips: usize) -> Result<Self> {
-        if item.is_directory {
-            return match search(item)? {
-                Holding::File(file) => Self::from_item(&file, notes, zips),
-                Holding::Files(folder) => Ok(Self::without_disc(folder.volume()?, Start::BootScript)),
-                Holding::Floppies(first, later) => Self::from_floppies(item, &first, &later, notes),
-            };
-        }
-        let source = notes.open(item)?;
-        match recognise(&source)? {
-            Format::Program => Self::from_program(item, &source),
-            Format::Image(layout) => Self::from_disc(beside::open(item, &source, layout, notes)?),
-            Format::CueSheet => Self::from_disc(cue::open(item, &source, notes)?),
-            Format::CloneCd => Self::from_image_of(item, notes),
-            Format::Floppy => Self::from_floppy(&source),
-            Format::Chd => Self::from_disc(chd::open(&source)?),
-            Format::Dms => Self::from_floppy(&crate::dms::unpack(&source)?),
-            Format::Zip | Format::Lha if zips == MAX_ZIPS => {
-                Err(source.error(format!("zips nest more than {MAX_ZIPS} deep; unpack it")))
-            }
-            Format::Zip => Self::from_item(&Item::zipped(&Arc::new(Archive::read(&source)?), 0), notes, zips + 1),
-            Format::Lha => Self::from_item(&Item::zipped(&Arc::new(Archive::read_lha(&source)?), 0), notes, zips + 1),
-        }
-    }
-
-    /// The image that a CloneCD control file describes.
-    fn from_image_of(control: &Item, notes: &mut Notes) -> Result<Self> {
-        let image = ccd::image_of(control)?;
-        let source = notes.open(&image)?;
-        let layout = Layout::detect(&source, 0)?.ok_or_else(|| source.error(no_volume(source.len)))?;
-        Self::from_disc(beside::open(&image, &source, layout, notes)?)
-    }
-
     /// Opens a disc image that is in memory. `name` stands for it in messages.
     pub fn from_iso_bytes(name: &str, bytes: Vec<u8>) -> Result<Self> {
-        let source = Source::from_bytes(name, bytes);
-        let layout = Layout::detect(&source, 0)?.ok_or_else(|| source.error(no_volume(source.len)))?;
-        Self::from_disc(Disc::from_image(source, layout)?)
+        let blob = Blob::from_bytes(name, bytes);
+        let layout = Layout::of_image(&blob)?;
+        Self::from_disc(Disc::from_image(blob, layout)?)
     }
 
     /// As [`Media::from_iso_bytes`], with an audio track after the data.
     pub fn from_iso_bytes_and_audio(name: &str, bytes: Vec<u8>, audio: SynthesisedTrack) -> Result<Self> {
-        let source = Source::from_bytes(name, bytes);
-        let layout = Layout::detect(&source, 0)?.ok_or_else(|| source.error(no_volume(source.len)))?;
-        Self::from_disc(Disc::with_audio(source, layout, audio)?)
+        let blob = Blob::from_bytes(name, bytes);
+        let layout = Layout::of_image(&blob)?;
+        Self::from_disc(Disc::with_audio(blob, layout, audio)?)
     }
 
-    fn from_disc(disc: Disc) -> Result<Self> {
+    pub(crate) fn from_disc(disc: Disc) -> Result<Self> {
         let mut warnings = Vec::new();
         let volume = Volume::from_iso(iso::Tree::read(disc.clone(), &mut warnings)?);
         warnings.extend(disc.damage_so_far());
@@ -141,55 +96,17 @@ impl Media {
         Ok(Self { disc: Some(disc), warnings, ..Self::without_disc(volume, Start::BootScript) })
     }
 
-    fn from_floppy(source: &Source) -> Result<Self> {
-        let mut warnings = Vec::new();
-        let tree = adf::Tree::read(Adf::from_source(source, &mut warnings)?, source.len, &mut warnings);
-        let warnings = warnings.iter().map(|warning| printable(warning)).collect();
-        Ok(Self { warnings, ..Self::without_disc(Volume::from_adf(tree), Start::BootBlock) })
-    }
-
-    fn from_floppies(zip: &Item, first: &Item, later: &[Item], notes: &mut Notes) -> Result<Self> {
-        if later.len() >= MAX_FLOPPIES {
-            let cause =
-                format!("it holds more than {MAX_FLOPPIES} floppy disks; unpack it, and name the one that you mean");
-            return Err(MediaError::new(zip.label(), cause));
-        }
-        let mut media = Self::from_floppy(&notes.open(first)?)?;
-        for item in later {
-            let disk = Self::from_floppy(&notes.open(item)?)?;
-            media.later_floppies.extend(disk.floppy().cloned());
-            media.warnings.extend(disk.warnings);
-        }
-        Ok(media)
-    }
-
-    fn from_program(item: &Item, source: &Source) -> Result<Self> {
-        if source.len > Volume::MAX_READ {
-            return Err(source.error(format!("too large for a program, at {} bytes", source.len)));
-        }
-        hunk::parse(&source.name, &source.read_up_to(0, source.len)?)?;
-        let Some(path) = item.host_path() else {
-            let volume = item.parent().volume()?;
-            let start = Self::program_in(&volume, &latin1::file_name(&item.name))?;
-            return Ok(Self::without_disc(volume, start));
-        };
-        let real = fs::canonicalize(path).map_err(|error| MediaError::io(&source.name, &error))?;
-        let volume = Volume::from_folder(real.parent().unwrap_or(&real), path)?;
-        let program = volume.host_file(&real).ok_or_else(|| source.error("cannot be found in its own folder"))?;
-        Ok(Self::without_disc(volume, Start::Program(program)))
-    }
-
-    fn program_in(volume: &Volume, name: &[u8]) -> Result<Start> {
+    pub(crate) fn program_in(volume: &Volume, name: &[u8]) -> Result<Start> {
         let program = volume.lookup(&volume.root(), name)?.filter(|entry| !entry.is_directory());
         let lost = || MediaError::new(volume.origin(), format!("\"{}\" is not a file", latin1::decode(name)));
         program.map(Start::Program).ok_or_else(lost)
     }
 
-    fn without_disc(volume: Volume, start: Start) -> Self {
+    pub(crate) fn without_disc(volume: Volume, start: Start) -> Self {
         Self { volume, start, disc: None, later_floppies: Vec::new(), warnings: Vec::new(), host_files: Vec::new() }
     }
 
-    /// The path or name that it was opened by, for messages. It goes on to the image that a folder or zip holds.
+    /// The path or name that it was opened by, for messages. It goes on to the image that a folder or archive holds.
     pub fn name(&self) -> &str {
         self.volume.origin()
     }
@@ -221,17 +138,16 @@ impl Media {
     }
 
     /// Whether it is a floppy disk whose volume has links or long names, or is a hardfile's.
-    #[doc(hidden)]
-    pub fn is_extended_floppy(&self) -> bool {
+    pub fn has_extended_volume(&self) -> bool {
         self.volume.floppy().is_some_and(|tree| tree.is_extended)
     }
 
-    /// That disk, and after it the others in its zip, in name order.
+    /// That disk, and after it the others in its archive, in name order.
     pub fn floppies(&self) -> impl Iterator<Item = &Adf> {
         self.floppy().into_iter().chain(&self.later_floppies)
     }
 
-    /// Flaws that do not stop it from being used, for the user to see.
+    /// Faults that do not stop it from being used, for the user to see.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

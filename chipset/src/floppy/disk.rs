@@ -77,11 +77,6 @@ impl Floppy {
         self.writes
     }
 
-    /// Whether a track has been written in a format that [`Floppy::image`] cannot hold.
-    pub fn has_foreign_tracks(&self) -> bool {
-        self.tracks.iter().any(|track| track.lost != 0)
-    }
-
     fn locate(&self, block: u32) -> (usize, usize) {
         (block as usize / self.sectors_per_track(), block as usize % self.sectors_per_track())
     }

@@ -133,6 +133,7 @@ fn one_write_of_dsklen_starts_nothing_and_the_index_comes_five_times_a_second() 
 fn a_track_written_at_any_bit_is_decoded_unless_the_disk_is_protected() {
     on_both_paths(Generation::Ocs, |chipset| {
         chipset.fit_drives();
+        let has_lost_a_sector = |disk: &Floppy| (0..66).any(|block| disk.read_sector(block).is_none());
         let (new, before) = (noise(3, 1), chipset.floppies().clone());
         chipset.load(BUFFER, Floppy::new(&new, false, false).read_track(0).iter().copied().chain([0xaaaa]));
         chipset.pass(12_345);
@@ -141,12 +142,12 @@ fn a_track_written_at_any_bit_is_decoded_unless_the_disk_is_protected() {
         chipset.pass(SECOND / 40);
         chipset.transfer(0xc000 | 6335);
         let disks = chipset.floppies().disks();
-        assert!(disks[0].image() == [&new, &noise(1, 6)[TRACK_BYTES..]].concat() && !disks[0].has_foreign_tracks());
+        assert!(disks[0].image() == [&new, &noise(1, 6)[TRACK_BYTES..]].concat() && !has_lost_a_sector(&disks[0]));
         assert!(disks[1] == before.disks()[1] && before.disks()[0].image() == noise(1, 6));
         // A quarter of a turn on, the head is over a sector and not the gap.
         chipset.pass(SECOND / 20);
         chipset.transfer(0xc000 | 100);
-        assert!(chipset.floppies().disks()[0].has_foreign_tracks());
+        assert!(has_lost_a_sector(&chipset.floppies().disks()[0]));
     });
 }
 

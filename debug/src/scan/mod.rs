@@ -19,8 +19,6 @@ const PACKED_DATA: [&[u8]; 7] = [b"RNC\x01", b"RNC\x02", b"PP20", b"CrM", b"Crm"
 const PACKED_ENTROPY: f64 = 7.0;
 /// More calls than a program needs to unpack itself.
 const UNPACKER_CALLS: usize = 12;
-/// Links in a folder can make its tree endless.
-const MOST_FILES: usize = 100_000;
 
 /// The result of [`scan`].
 #[derive(Debug, Default)]
@@ -110,12 +108,7 @@ fn path_of(entry: &Entry) -> String {
 }
 
 fn files_below(volume: &Volume, top: &Entry) -> Result<VecDeque<Entry>, MediaError> {
-    let mut entries = vec![top.clone()];
-    for index in 0.. {
-        let Some(entry) = entries.get(index).filter(|_| entries.len() < MOST_FILES) else { break };
-        entries.extend(volume.list(entry)?);
-    }
-    entries.retain(|entry| !entry.is_directory());
+    let mut entries = volume.files(top)?;
     entries.sort_by_cached_key(|entry| path_of(entry).to_lowercase());
     Ok(entries.into())
 }

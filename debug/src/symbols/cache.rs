@@ -1,16 +1,13 @@
 //! The [`ModuleSymbols`] of each loaded module, made from its file on the media.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use spellbound_emu::Machine;
-use spellbound_media::{Volume, latin1};
+use spellbound_media::Volume;
 
 use crate::notes::{LoadFile, ModuleSymbols, Notes};
-
-/// This bounds the search for a file, since a program's volume is its folder, which may be of any size.
-const MAX_ENTRIES: usize = 20_000;
 
 /// Offsets in a module and their names, in order.
 pub type Table = Arc<[(u32, String)]>;
@@ -54,17 +51,6 @@ impl SymbolCache {
 
 /// The file nearest the root that has this name and these hunks. A program may have freed its last ones.
 fn find(volume: &Volume, name: &str, sizes: &[u32]) -> Option<LoadFile> {
-    let (mut directories, mut seen) = (VecDeque::from([volume.root()]), 0);
-    while let Some(directory) = directories.pop_front().filter(|_| seen < MAX_ENTRIES) {
-        let file = volume.lookup(&directory, latin1::encode(name)).ok().flatten();
-        let parsed = file.and_then(|file| LoadFile::parse(name, volume.read(&file).ok()?));
-        let fits = |file: &LoadFile| file.parsed.hunks.iter().zip(sizes).all(|(hunk, &size)| hunk.size == size);
-        if let Some(file) = parsed.filter(fits) {
-            return Some(file);
-        }
-        let entries = volume.list(&directory).unwrap_or_default();
-        seen += entries.len();
-        directories.extend(entries.into_iter().filter(|entry| entry.is_directory()));
-    }
-    None
+    let fits = |file: &LoadFile| file.parsed.hunks.iter().zip(sizes).all(|(hunk, &size)| hunk.size == size);
+    volume.files_named(name).filter_map(|file| LoadFile::parse(name, volume.read(&file).ok()?)).find(fits)
 }

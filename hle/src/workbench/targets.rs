@@ -52,18 +52,8 @@ fn without_suffix(name: &str) -> Option<&str> {
 
 /// A quick look for icons, for before there is a machine. It may turn out that none of them can be started.
 pub fn may_have_any(media: &Media) -> bool {
-    let (volume, mut directories) = (media.volume(), vec![media.volume().root()]);
-    for index in 0..MAX_DIRECTORIES {
-        let Some(directory) = directories.get(index) else { break };
-        for entry in volume.list(directory).unwrap_or_default() {
-            if entry.is_directory() {
-                directories.push(entry);
-            } else if without_suffix(&latin1::decode(entry.name())).is_some_and(|stem| !same_name(stem, "Disk")) {
-                return true;
-            }
-        }
-    }
-    false
+    let is_icon = |name: &str| without_suffix(name).is_some_and(|stem| !same_name(stem, "Disk"));
+    media.volume().search().any(|file| is_icon(&latin1::decode(file.name())))
 }
 
 fn is_program(os: &mut Context, file: &Object) -> DosResult<bool> {

@@ -8,8 +8,6 @@ use super::check::{Comparison, Finding};
 use super::manifest::File;
 use super::sums::{Summer, Sums};
 
-const PIECE: usize = 1 << 20;
-
 /// Every file, with the tables that keep a look-up quick however many there are.
 pub(super) struct Files<'a> {
     pub volume: &'a Volume,
@@ -20,8 +18,7 @@ pub(super) struct Files<'a> {
 
 impl<'a> Files<'a> {
     pub fn of(volume: &'a Volume) -> Result<Self, MediaError> {
-        let mut all = volume.walk(&volume.root())?;
-        all.retain(|entry| !entry.is_directory());
+        let all = volume.files(&volume.root())?;
         let (mut by_path, mut by_name) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
         for file in &all {
             by_path.entry(latin1::folded(&file.path())).or_default().push(file.clone());
@@ -66,10 +63,9 @@ pub(super) fn cause(error: MediaError) -> String {
 }
 
 pub(super) fn sums(volume: &Volume, file: &Entry) -> Result<Sums, MediaError> {
-    let (mut summer, mut piece) = (Summer::default(), vec![0; PIECE.min(file.size() as usize)]);
-    for offset in (0..file.size()).step_by(PIECE) {
-        let count = volume.read_at(file, offset, &mut piece)?;
-        summer.add(&piece[..count]);
+    let mut summer = Summer::default();
+    for chunk in volume.chunks(file) {
+        summer.add(&chunk?);
     }
     Ok(summer.finish())
 }

@@ -12,10 +12,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Layout, Plan, Run, Table};
+use super::{Layout, SectorRun, TocBuilder, TrackPlan};
+use crate::blob::Blob;
 use crate::error::{MediaError, Result};
-use crate::find::{Item, Notes, names};
-use crate::source::Source;
+use crate::locate::{Item, OpenLog, names};
 use crate::text;
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -63,43 +63,43 @@ pub(super) fn namesake<'a>(item: &Item, neighbours: &'a [Item], extension: &str)
 }
 
 /// The tracks of an image, as far as it holds them. The error says why the control file is of no use.
-pub(super) fn table(
+pub(super) fn toc(
     control: &Item,
-    image: &Source,
+    image: &Blob,
     layout: Layout,
-    notes: &mut Notes,
-) -> std::result::Result<Table, String> {
+    log: &mut OpenLog,
+) -> std::result::Result<TocBuilder, String> {
     let cause = |error: MediaError| error.cause().to_owned();
-    let source = notes.open(control).map_err(cause)?;
-    if source.len > MAX_BYTES {
-        return Err(format!("it is too large, at {} bytes", source.len));
+    let blob = log.open(control).map_err(cause)?;
+    if blob.len > MAX_BYTES {
+        return Err(format!("it is too large, at {} bytes", blob.len));
     } else if layout.size != Layout::AUDIO.size {
         return Err("the image's sectors are not raw".into());
     }
-    let text = text::decode(&source.read_up_to(0, MAX_BYTES).map_err(cause)?).map_err(|error| error.to_string())?;
+    let text = text::decode(&blob.read_up_to(0, MAX_BYTES).map_err(cause)?).map_err(|error| error.to_string())?;
     let Contents { tracks, lead_out, has_later_sessions } = contents(&sections(&text))?;
     let (name, stride) = (&image.name, layout.stride as u64);
     let held = (image.len / stride).try_into().unwrap_or(u32::MAX);
     let end = lead_out.filter(|_| has_later_sessions).map_or(held, |end| end.min(held));
-    let mut table = Table::default();
+    let mut toc = TocBuilder::default();
     for (index, track) in tracks.iter().enumerate().filter(|(_, track)| track.start < end) {
         let next = tracks.get(index + 1).map_or(end, |next| next.gap.min(end));
         let stored = if track.is_data { layout } else { Layout { stride: layout.stride, ..Layout::AUDIO } };
         for (from, to, is_gap) in [(track.gap, track.start, true), (track.start, next, false)] {
-            let source = image.slice(u64::from(from) * stride..u64::from(to) * stride);
-            let run = Run { source, sectors: (to - from).into(), is_gap, big_endian: false };
-            table.add(Plan::new(track.number, stored), run)?;
+            let blob = image.slice(u64::from(from) * stride..u64::from(to) * stride);
+            let run = SectorRun { blob, sectors: (to - from).into(), is_gap, big_endian: false };
+            toc.add(TrackPlan::new(track.number, stored), run)?;
         }
     }
     if let Some(lost) = tracks.iter().find(|track| track.start >= end) {
-        notes.warn(format!("{name} is cut short: it ends before track {} of \"{}\"", lost.number, control.name));
+        log.warn(format!("{name} is cut short: it ends before track {} of \"{}\"", lost.number, control.name));
     } else if let Some(wanted) = lead_out.filter(|&wanted| wanted > held) {
-        notes.warn(format!("{name} is cut short: it has {held} sectors, and \"{}\" lists {wanted}", control.name));
+        log.warn(format!("{name} is cut short: it has {held} sectors, and \"{}\" lists {wanted}", control.name));
     }
     if has_later_sessions {
-        notes.warn(format!("{name}: \"{}\" lists several sessions, and only the first is read", control.name));
+        log.warn(format!("{name}: \"{}\" lists several sessions, and only the first is read", control.name));
     }
-    Ok(table)
+    Ok(toc)
 }
 
 fn sections(text: &str) -> Sections {

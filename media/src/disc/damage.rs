@@ -2,26 +2,29 @@
 //! few of them usually runs.
 
 use std::collections::BTreeSet;
+use std::panic::AssertUnwindSafe;
 use std::sync::{Mutex, OnceLock};
 
 use super::{Disc, Lba};
-use crate::source::lock;
+use crate::blob::lock;
 use crate::text::printable;
 
 /// After so many, one more message says that the rest are not named.
 const MAX_NAMED: usize = 10;
 
+type Listener = Box<dyn Fn(&str) + Send + Sync>;
+
 #[derive(Default)]
 pub(super) struct Damage {
     sectors: Mutex<BTreeSet<Lba>>,
-    listener: OnceLock<fn(&str)>,
+    listener: OnceLock<AssertUnwindSafe<Listener>>,
 }
 
 impl Disc {
     /// Has `listener` told of each sector with a wrong checksum, when it is first read. Those that were read as the
     /// disc was opened are in [`Media::warnings`](crate::Media::warnings). A disc keeps its first listener.
-    pub fn on_damage(&self, listener: fn(&str)) {
-        self.0.damage.listener.get_or_init(|| listener);
+    pub fn on_damage(&self, listener: impl Fn(&str) + Send + Sync + 'static) {
+        self.0.damage.listener.get_or_init(|| AssertUnwindSafe(Box::new(listener)));
     }
 
     /// The sectors read so far whose checksum is wrong, in order.
@@ -41,7 +44,7 @@ impl Disc {
         if let Some(listener) = self.0.damage.listener.get()
             && let Some(message) = count.and_then(|count| self.describe_damage(lba, count))
         {
-            listener(&message);
+            (listener.0)(&message);
         }
     }
 

@@ -8,8 +8,8 @@
 //! ```
 
 use super::{DATA_BYTES, RAW_BYTES, TrackKind};
+use crate::blob::Blob;
 use crate::error::Result;
-use crate::source::Source;
 
 pub(super) const SYNC: [u8; 12] = [0, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0];
 /// Bit 5 of the subheader's submode byte.
@@ -57,7 +57,7 @@ impl Layout {
     }
 
     /// The layout under which sector 16, counted from byte `start`, is an ISO 9660 volume descriptor.
-    pub fn detect(source: &Source, start: u64) -> Result<Option<Self>> {
+    pub fn detect(blob: &Blob, start: u64) -> Result<Option<Self>> {
         let candidates = [
             (Self::MODE1_2048, 0),
             (Self::MODE1_2352, 16),
@@ -67,11 +67,16 @@ impl Layout {
             (Self::MODE2_2352.with_subchannels(), 24),
         ];
         for (layout, header) in candidates {
-            if source.read_up_to(start + 16 * layout.stride as u64 + header + 1, 5)? == b"CD001" {
+            if blob.read_up_to(start + 16 * layout.stride as u64 + header + 1, 5)? == b"CD001" {
                 return Ok(Some(layout));
             }
         }
         Ok(None)
+    }
+
+    /// The layout of a file that must start with a data track.
+    pub fn of_image(blob: &Blob) -> Result<Self> {
+        Self::detect(blob, 0)?.ok_or_else(|| blob.error(no_volume(blob.len)))
     }
 
     /// The 2048 bytes of user data in one stored sector, or why it has none. A raw sector's own header gives its mode.
@@ -91,5 +96,14 @@ impl Layout {
             return Err("is Mode 2 Form 2, which holds no file data");
         }
         Ok(&subheader[8..][..DATA_BYTES])
+    }
+}
+
+/// Why an image of this length shows no file system.
+pub(crate) fn no_volume(len: u64) -> String {
+    if len < 17 * 2048 {
+        format!("cut short, or not a disc image: its {len} bytes end before the ISO 9660 descriptor in sector 16")
+    } else {
+        "no ISO 9660 volume descriptor in sector 16; if this is one track of a disc, give its cue sheet".to_owned()
     }
 }

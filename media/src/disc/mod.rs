@@ -1,25 +1,27 @@
 //! A CD: a table of tracks, and sectors that are read on demand.
 
-pub(crate) mod beside;
 pub(crate) mod ccd;
 pub(crate) mod chd;
 pub(crate) mod cue;
 mod damage;
+mod image;
 mod layout;
 mod sector;
 mod synthesised;
-mod table;
+mod toc;
 
 use std::fmt;
 use std::sync::Arc;
 
 use damage::Damage;
-pub(crate) use layout::Layout;
+pub(crate) use layout::{Layout, no_volume};
 pub use synthesised::SynthesisedTrack;
-use table::{Plan, Run, Table};
+use toc::{SectorRun, TocBuilder, TrackPlan};
 
+use crate::blob::Blob;
 use crate::error::{MediaError, Result};
-use crate::source::Source;
+use crate::format::DiscFormat;
+use crate::locate::{Item, OpenLog};
 
 /// User data in a Mode 1 or Mode 2 Form 1 sector.
 pub(crate) const DATA_BYTES: usize = 2048;
@@ -65,7 +67,7 @@ struct Span {
     start: u32,
     sectors: u32,
     /// It starts with the first sector.
-    source: Source,
+    blob: Blob,
     layout: Layout,
     /// Audio samples are stored high byte first.
     big_endian: bool,
@@ -82,14 +84,28 @@ struct Contents {
     damage: Damage,
 }
 
+/// Opens the disc whose image or table of contents is `item`, which `blob` holds.
+pub(crate) fn open(format: DiscFormat, item: &Item, blob: &Blob, log: &mut OpenLog) -> Result<Disc> {
+    match format {
+        DiscFormat::Image(layout) => image::open(item, blob, layout, log),
+        DiscFormat::CueSheet => cue::open(item, blob, log),
+        DiscFormat::Chd => chd::open(blob),
+        DiscFormat::CloneCd => {
+            let item = ccd::image_of(item)?;
+            let blob = log.open(&item)?;
+            image::open(&item, &blob, Layout::of_image(&blob)?, log)
+        }
+    }
+}
+
 impl Disc {
     fn new(name: String, tracks: Vec<Track>, spans: Vec<Span>) -> Self {
         Self(Arc::new(Contents { name, tracks, spans, damage: Damage::default() }))
     }
 
     /// A disc of one data track.
-    pub(crate) fn from_image(source: Source, layout: Layout) -> Result<Self> {
-        Table::of_image(&source, layout)?.finish(&source.name)
+    pub(crate) fn from_image(blob: Blob, layout: Layout) -> Result<Self> {
+        TocBuilder::of_image(&blob, layout)?.finish(&blob.name)
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -112,9 +128,7 @@ impl Disc {
         match self.read_stored(lba, &mut stored)? {
             Some(span) => {
                 let user_data = span.layout.user_data(&stored[..span.layout.size]);
-                data.copy_from_slice(
-                    user_data.map_err(|cause| span.source.error(format!("sector {} {cause}", lba.0)))?,
-                );
+                data.copy_from_slice(user_data.map_err(|cause| span.blob.error(format!("sector {} {cause}", lba.0)))?);
             }
             None if self.kind_at(lba) == Some(TrackKind::Audio) => return Err(self.error(lba, "is in an audio track")),
             None => {}
@@ -155,13 +169,13 @@ impl Disc {
 
     /// Whether a track comes from MP3, Vorbis or another sample rate, and so cannot have the CD's exact samples.
     pub fn is_lossy(&self, track: &Track) -> bool {
-        self.span_at(track.start).is_some_and(|span| span.source.is_lossy)
+        self.span_at(track.start).is_some_and(|span| span.blob.is_lossy)
     }
 
     /// Compares the files that hold the data tracks with the checksums that a zip has for them. A read does not wait for
     /// that, since it takes unpacking the whole file.
     pub fn check_data_files(&self) -> Result<()> {
-        self.0.spans.iter().filter(|span| span.layout.kind != TrackKind::Audio).try_for_each(|span| span.source.check())
+        self.0.spans.iter().filter(|span| span.layout.kind != TrackKind::Audio).try_for_each(|span| span.blob.check())
     }
 
     /// User data from a byte position, across as many sectors as it takes.
@@ -180,7 +194,7 @@ impl Disc {
     /// The name of the file that holds a sector, and whether that file ends in the middle of one.
     pub(crate) fn file_at(&self, lba: Lba) -> (&str, bool) {
         self.span_at(lba).map_or((self.name(), false), |span| {
-            (&span.source.name, !span.source.len.is_multiple_of(span.layout.stride as u64))
+            (&span.blob.name, !span.blob.len.is_multiple_of(span.layout.stride as u64))
         })
     }
 
@@ -192,8 +206,8 @@ impl Disc {
         let Some(span) = self.span_at(lba) else { return Ok(None) };
         let offset = u64::from(lba.0 - span.start) * span.layout.stride as u64;
         // Only the last sector of an audio file can be incomplete.
-        let stored = span.source.len.saturating_sub(offset).min(span.layout.size as u64) as usize;
-        span.source.read_exact_at(offset, &mut into[..stored])?;
+        let stored = span.blob.len.saturating_sub(offset).min(span.layout.size as u64) as usize;
+        span.blob.read_exact_at(offset, &mut into[..stored])?;
         if span.layout.kind != TrackKind::Audio && sector::has_wrong_edc(&into[..span.layout.size]) {
             self.note_damage(lba);
         }

@@ -1,8 +1,8 @@
 //! Audio tracks whose samples are computed as they are read.
 
-use super::{Disc, Layout, Plan, RAW_BYTES, Run, Table};
+use super::{Disc, Layout, RAW_BYTES, SectorRun, TocBuilder, TrackPlan};
+use crate::blob::{Blob, ReadAt};
 use crate::error::Result;
-use crate::source::{Source, Store};
 
 /// Two 16-bit samples.
 const FRAME_BYTES: usize = 4;
@@ -38,7 +38,7 @@ impl SynthesisedTrack {
     }
 }
 
-impl Store for SynthesisedTrack {
+impl ReadAt for SynthesisedTrack {
     fn read(&self, offset: u64, into: &mut [u8]) -> Result<()> {
         self.fill(offset, into);
         Ok(())
@@ -47,11 +47,11 @@ impl Store for SynthesisedTrack {
 
 impl Disc {
     /// A disc of a data track and an audio track.
-    pub(crate) fn with_audio(data: Source, layout: Layout, audio: SynthesisedTrack) -> Result<Self> {
-        let mut table = Table::of_image(&data, layout)?;
-        let plan = Plan { pregap: SynthesisedTrack::PREGAP, ..Plan::new(2, Layout::AUDIO) };
-        let added = table.add(plan, Run::whole(Source::new(&data.name, audio.len(), audio), Layout::AUDIO));
+    pub(crate) fn with_audio(data: Blob, layout: Layout, audio: SynthesisedTrack) -> Result<Self> {
+        let mut toc = TocBuilder::of_image(&data, layout)?;
+        let plan = TrackPlan { pregap: SynthesisedTrack::PREGAP, ..TrackPlan::new(2, Layout::AUDIO) };
+        let added = toc.add(plan, SectorRun::whole(Blob::new(&data.name, audio.len(), audio), Layout::AUDIO));
         added.map_err(|_| data.error(format!("a CD cannot hold an audio track of {} sectors", audio.sectors)))?;
-        table.finish(&data.name)
+        toc.finish(&data.name)
     }
 }

@@ -51,9 +51,9 @@ pub const PARENT: usize = 125;
 pub const EXTENSION: usize = 126;
 pub const SECONDARY_TYPE: usize = 127;
 
-pub const LONGEST_NAME: usize = 30;
+pub const MAX_NAME_LEN: usize = 30;
 pub const MAX_LONG_NAME_LEN: usize = 110;
-pub const LONGEST_COMMENT: usize = 79;
+pub const MAX_COMMENT_LEN: usize = 79;
 
 #[derive(Clone)]
 pub struct Block(pub [u8; BLOCK_SIZE]);
@@ -84,19 +84,19 @@ impl Block {
         self
     }
 
-    pub fn text(&self, field: usize, longest: usize) -> &[u8] {
-        &self.0[4 * field + 1..][..longest.min(self.0[4 * field].into())]
+    pub fn text(&self, field: usize, max_len: usize) -> &[u8] {
+        &self.0[4 * field + 1..][..max_len.min(self.0[4 * field].into())]
     }
 
-    pub fn set_text(&mut self, field: usize, longest: usize, text: &[u8]) {
-        let (room, length) = (&mut self.0[4 * field..][..=longest], text.len().min(longest));
+    pub fn set_text(&mut self, field: usize, max_len: usize, text: &[u8]) {
+        let (room, length) = (&mut self.0[4 * field..][..=max_len], text.len().min(max_len));
         room.fill(0);
         room[0] = length as u8;
         room[1..=length].copy_from_slice(&text[..length]);
     }
 
     pub fn name(&self) -> &[u8] {
-        self.text(NAME, LONGEST_NAME)
+        self.text(NAME, MAX_NAME_LEN)
     }
 
     pub fn date(&self, field: usize) -> DateStamp {

@@ -9,7 +9,7 @@ fn record(key: u32, entry: &Block) -> Vec<u8> {
     let mut bytes = [key, entry.get(SIZE), entry.get(PROTECTION), entry.get(OWNER)].map(u32::to_be_bytes).concat();
     bytes.extend((DATE..DATE + 3).flat_map(|field| (entry.get(field) as u16).to_be_bytes()));
     bytes.push(entry.get(SECONDARY_TYPE) as u8);
-    for text in [entry.name(), entry.text(COMMENT, LONGEST_COMMENT)] {
+    for text in [entry.name(), entry.text(COMMENT, MAX_COMMENT_LEN)] {
         bytes.push(text.len() as u8);
         bytes.extend(text);
     }

@@ -6,22 +6,22 @@ use super::block::*;
 use super::{Blocks, Error, FileSystem, Header, Result};
 use crate::date::DateStamp;
 
-fn check_name(name: &[u8]) -> Result<()> {
-    let is_good = (1..=LONGEST_NAME).contains(&name.len()) && !name.contains(&b':') && !name.contains(&b'/');
+fn validate_name(name: &[u8]) -> Result<()> {
+    let is_good = (1..=MAX_NAME_LEN).contains(&name.len()) && !name.contains(&b':') && !name.contains(&b'/');
     is_good.then_some(()).ok_or(Error::BadName)
 }
 
 impl<B: Blocks> FileSystem<B> {
     /// Makes an empty volume that does not boot. `kind` is the last byte of `DOS\0` to `DOS\5`.
     pub fn format(blocks: B, kind: u8, name: &[u8], date: DateStamp) -> Result<Self> {
-        check_name(name)?;
+        validate_name(name)?;
         let count = super::floppy_blocks(blocks.count());
         let mut files = Self { blocks, kind, count, pending: BTreeMap::new() };
         if kind > 5 || files.blocks.count() < files.count() {
             return Err(Error::NotDos);
         }
         let mut root = Block::with(&[(TYPE, T_HEADER), (COUNT, TABLE_SIZE as u32), (SECONDARY_TYPE, ST_ROOT)]);
-        root.set_text(NAME, LONGEST_NAME, name);
+        root.set_text(NAME, MAX_NAME_LEN, name);
         [DATE, VOLUME_ALTERED, VOLUME_CREATED].into_iter().for_each(|field| root.set_date(field, date));
         files.transact(|files| {
             files.pending.extend([(0, Block::with(&[(0, files.dos_type())])), (1, Block::with(&[]))]);
@@ -41,8 +41,8 @@ impl<B: Blocks> FileSystem<B> {
 
     /// Renames the volume.
     pub fn relabel(&mut self, name: &[u8]) -> Result<()> {
-        check_name(name)?;
-        self.change(|files| files.edit(files.root(), |root| root.set_text(NAME, LONGEST_NAME, name)))
+        validate_name(name)?;
+        self.change(|files| files.edit(files.root(), |root| root.set_text(NAME, MAX_NAME_LEN, name)))
     }
 
     /// Gives an entry the date, protection, owner and comment that `header` has. The root has only a date.
@@ -53,7 +53,7 @@ impl<B: Blocks> FileSystem<B> {
             if header.key != files.root() {
                 entry.set(PROTECTION, header.protection);
                 entry.set(OWNER, header.owner);
-                entry.set_text(COMMENT, LONGEST_COMMENT, &header.comment);
+                entry.set_text(COMMENT, MAX_COMMENT_LEN, &header.comment);
             }
             let parent = entry.get(PARENT);
             files.store(header.key, entry);
@@ -117,14 +117,14 @@ impl<B: Blocks> FileSystem<B> {
 
     /// The fast file system needs each chain in rising order of keys.
     fn link(&mut self, directory: u32, name: &[u8], key: u32, mut entry: Block) -> Result<()> {
-        check_name(name)?;
+        validate_name(name)?;
         if self.entry(directory, name)?.is_some() {
             return Err(Error::Exists);
         }
         let (table, slot) = (self.directory(directory)?, self.slot(name));
         let earlier = self.hash_chain(&table, slot)?.into_iter().take_while(|&(other, _)| other < key).last();
         let ((before, mut block), field) = earlier.map_or(((directory, table), slot), |before| (before, HASH_CHAIN));
-        entry.set_text(NAME, LONGEST_NAME, name);
+        entry.set_text(NAME, MAX_NAME_LEN, name);
         entry.set(PARENT, directory);
         entry.set(HASH_CHAIN, block.get(field));
         block.set(field, key);

@@ -46,10 +46,10 @@ impl<B: Blocks> FileSystem<B> {
     /// A comment that does not fit after a long name has a block of its own, which is not read.
     fn comment_of(&self, entry: &Block) -> Vec<u8> {
         if !self.has_long_names() {
-            return entry.text(COMMENT, LONGEST_COMMENT).into();
+            return entry.text(COMMENT, MAX_COMMENT_LEN).into();
         }
         let rest = &entry.0[4 * LONG_NAME..][1 + self.name_of(entry).len()..MAX_LONG_NAME_LEN + 2];
-        rest.iter().skip(1).take(LONGEST_COMMENT.min(rest[0].into())).copied().collect()
+        rest.iter().skip(1).take(MAX_COMMENT_LEN.min(rest[0].into())).copied().collect()
     }
 
     fn describe(&mut self, key: u32, entry: &Block) -> Header {

@@ -206,10 +206,10 @@ impl<B: Blocks> FileSystem<B> {
         Ok(())
     }
 
-    /// The blocks of a list that starts at `first` and is linked through `field`, up to `most` of them.
-    fn chain(&mut self, first: u32, kind: u32, field: usize, most: usize) -> Result<Vec<(u32, Block)>> {
+    /// The blocks of a list that starts at `first` and is linked through `field`, up to `limit` of them.
+    fn chain(&mut self, first: u32, kind: u32, field: usize, limit: usize) -> Result<Vec<(u32, Block)>> {
         let (mut blocks, mut next) = (Vec::new(), first);
-        while next != 0 && blocks.len() < most {
+        while next != 0 && blocks.len() < limit {
             if blocks.iter().any(|&(number, _)| number == next) {
                 return Err(Error::Damaged(next));
             }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{HunkFile, Relocation};
-use crate::source::big_endian;
+use crate::blob::big_endian;
 
 const RTC_MATCHWORD: u32 = 0x4AFC;
 const RTF_AUTOINIT: u8 = 0x80;

@@ -12,8 +12,8 @@ mod forwards;
 
 use std::ops::Range;
 
+use crate::blob::big_endian;
 use crate::error::{MediaError, Result};
-use crate::source::big_endian;
 
 const MAX_SIZE: usize = 64 << 20;
 /// The most that one search reads and writes, in the streams that it finds and in those that turn out to be none.
@@ -157,10 +157,10 @@ impl<'a, I: Iterator<Item = &'a u8>> Bits<I> {
         Some(value)
     }
 
-    /// Counts ones up to a zero, or up to `most`.
-    fn ones(&mut self, most: usize) -> Option<usize> {
+    /// Counts ones up to a zero, or up to `limit`.
+    fn ones(&mut self, limit: usize) -> Option<usize> {
         let mut count = 0;
-        while count < most && self.take(1)? == 1 {
+        while count < limit && self.take(1)? == 1 {
             count += 1;
         }
         Some(count)

@@ -3,7 +3,7 @@
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-use super::{Entry, Mounted, Store, Volume};
+use super::{Backend, Entry, Mounted, Volume};
 
 /// Decides whether a file may be read. See [`Media::with_check`](crate::Media::with_check).
 pub trait FileCheck: Send + Sync + RefUnwindSafe + UnwindSafe {
@@ -13,7 +13,7 @@ pub trait FileCheck: Send + Sync + RefUnwindSafe + UnwindSafe {
 
 impl Volume {
     pub(crate) fn checked_by(&self, check: Arc<dyn FileCheck>) -> Self {
-        let store = Store::Checked(self.clone(), check);
-        Self(Arc::new(Mounted { origin: self.origin().to_owned(), root: self.root(), store }))
+        let backend = Backend::Checked(self.clone(), check);
+        Self(Arc::new(Mounted { origin: self.origin().to_owned(), root: self.root(), backend }))
     }
 }

@@ -36,7 +36,7 @@ pub(crate) enum Place {
     /// A host path with no links left in it.
     Host(PathBuf),
     /// Its number in its archive.
-    Zipped(usize),
+    Archived(usize),
     /// What it is in each layer of an overlay. Only a directory is in both.
     Layered { below: Option<Entry>, above: Option<Entry> },
 }

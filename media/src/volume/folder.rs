@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::entry::{Entry, Place, Record};
+use crate::blob::Blob;
 use crate::date::DateStamp;
 use crate::error::{MediaError, Result};
-use crate::source::Source;
 use crate::{hunk, latin1};
 
 /// The longest volume name that AmigaDOS allows.
@@ -40,7 +40,7 @@ impl Folder {
         if offset != 0 || into.len() != hunk::MAGIC.len() {
             self.files_read.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
         }
-        Source::open(path)?.read_exact_at(offset, into)
+        Blob::open(path)?.read_exact_at(offset, into)
     }
 
     pub fn files_read(&self) -> BTreeSet<PathBuf> {

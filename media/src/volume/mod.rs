@@ -1,11 +1,12 @@
 //! A read-only tree of files, whatever holds it.
 
+mod archived;
 mod checked;
 mod entry;
 mod folder;
 mod overlay;
+mod search;
 mod walk;
-mod zipped;
 
 use std::fmt;
 use std::ops::Range;
@@ -18,9 +19,9 @@ pub(crate) use entry::{Place, Record};
 use folder::Folder;
 use overlay::Overlay;
 
+use crate::archive::Archive;
 use crate::error::{MediaError, Result};
-use crate::zip::Archive;
-use crate::{adf, iso, latin1};
+use crate::{floppy, iso, latin1};
 
 pub(crate) const MAX_DEPTH: usize = 64;
 pub(crate) const MAX_ENTRIES: usize = 250_000;
@@ -32,15 +33,15 @@ pub struct Volume(Arc<Mounted>);
 struct Mounted {
     origin: String,
     root: Entry,
-    store: Store,
+    backend: Backend,
 }
 
-enum Store {
+enum Backend {
     Iso(iso::Tree),
     Folder(Folder),
-    Zip(Arc<Archive>),
+    Archive(Arc<Archive>),
     Overlay(Overlay),
-    Floppy(adf::Tree),
+    Floppy(floppy::Tree),
     Checked(Volume, Arc<dyn FileCheck>),
 }
 
@@ -50,18 +51,18 @@ impl Volume {
 
     pub(crate) fn from_iso(tree: iso::Tree) -> Self {
         let (origin, root) = (tree.disc().name().to_owned(), Entry::new(tree.root().clone(), None));
-        Self(Arc::new(Mounted { origin, root, store: Store::Iso(tree) }))
+        Self(Arc::new(Mounted { origin, root, backend: Backend::Iso(tree) }))
     }
 
-    pub(crate) fn from_adf(tree: adf::Tree) -> Self {
+    pub(crate) fn from_adf(tree: floppy::Tree) -> Self {
         let (origin, root) = (tree.adf.name().to_owned(), Entry::new(tree.root.clone(), None));
-        Self(Arc::new(Mounted { origin, root, store: Store::Floppy(tree) }))
+        Self(Arc::new(Mounted { origin, root, backend: Backend::Floppy(tree) }))
     }
 
-    pub(crate) fn floppy(&self) -> Option<&adf::Tree> {
-        match &self.0.store {
-            Store::Floppy(tree) => Some(tree),
-            Store::Checked(volume, _) => volume.floppy(),
+    pub(crate) fn floppy(&self) -> Option<&floppy::Tree> {
+        match &self.0.backend {
+            Backend::Floppy(tree) => Some(tree),
+            Backend::Checked(volume, _) => volume.floppy(),
             _ => None,
         }
     }
@@ -70,12 +71,12 @@ impl Volume {
     pub(crate) fn from_folder(path: &Path, origin: &Path) -> Result<Self> {
         let (folder, root) = Folder::open(path)?;
         let (origin, root) = (origin.display().to_string(), Entry::new(root, None));
-        Ok(Self(Arc::new(Mounted { origin, root, store: Store::Folder(folder) })))
+        Ok(Self(Arc::new(Mounted { origin, root, backend: Backend::Folder(folder) })))
     }
 
     /// The entry for a file that lies in a folder's root.
     pub(crate) fn host_file(&self, path: &Path) -> Option<Entry> {
-        let Store::Folder(folder) = &self.0.store else { return None };
+        let Backend::Folder(folder) = &self.0.backend else { return None };
         Some(Entry::new(folder.record(path)?, Some(&self.0.root)))
     }
 
@@ -124,25 +125,25 @@ impl Volume {
         }
         let count = into.len().min(file.size().saturating_sub(offset) as usize);
         let (into, offset) = (&mut into[..count], u64::from(offset));
-        match (&self.0.store, file.place()) {
-            (Store::Checked(volume, check), _) => {
+        match (&self.0.backend, file.place()) {
+            (Backend::Checked(volume, check), _) => {
                 check.check(file).map_err(|cause| self.error(file, cause))?;
                 volume.read_at(file, offset as u32, into)?;
             }
             _ if count == 0 => {}
-            (Store::Iso(tree), Place::Extent(start)) => {
+            (Backend::Iso(tree), Place::Extent(start)) => {
                 let read = tree.disc().read_bytes(start + offset, into);
                 read.map_err(|error| self.error(file, format!("cannot be read: {}", error.cause())))?;
             }
-            (Store::Folder(folder), Place::Host(path)) => folder.read_at(path, offset, into)?,
-            (Store::Zip(archive), &Place::Zipped(number)) => {
-                let source = archive.open(number)?;
-                source.check().and_then(|()| source.read_exact_at(offset, into))?;
+            (Backend::Folder(folder), Place::Host(path)) => folder.read_at(path, offset, into)?,
+            (Backend::Archive(archive), &Place::Archived(number)) => {
+                let blob = archive.open(number)?;
+                blob.check().and_then(|()| blob.read_exact_at(offset, into))?;
             }
-            (Store::Overlay(overlay), Place::Layered { .. }) => {
+            (Backend::Overlay(overlay), Place::Layered { .. }) => {
                 overlay.resolve(file).map(|(volume, file)| volume.read_at(file, offset as u32, into)).transpose()?;
             }
-            (Store::Floppy(tree), &Place::Header(key)) => {
+            (Backend::Floppy(tree), &Place::Header(key)) => {
                 let read = tree.read_file(key, offset as u32, into);
                 read.map_err(|error| self.error(file, format!("cannot be read: {error}")))?;
             }
@@ -153,10 +154,10 @@ impl Volume {
 
     /// Where a file or a directory's records lie on a disc, in bytes of user data from LBA 0.
     pub fn extent(&self, entry: &Entry) -> Option<Range<u64>> {
-        match &self.0.store {
-            Store::Iso(tree) => tree.extent(entry),
-            Store::Overlay(overlay) => overlay.resolve(entry).and_then(|(volume, entry)| volume.extent(entry)),
-            Store::Checked(volume, _) => volume.extent(entry),
+        match &self.0.backend {
+            Backend::Iso(tree) => tree.extent(entry),
+            Backend::Overlay(overlay) => overlay.resolve(entry).and_then(|(volume, entry)| volume.extent(entry)),
+            Backend::Checked(volume, _) => volume.extent(entry),
             _ => None,
         }
     }
@@ -188,27 +189,27 @@ impl Volume {
     }
 
     fn folders(&self) -> Vec<&Folder> {
-        match &self.0.store {
-            Store::Folder(folder) => vec![folder],
-            Store::Overlay(overlay) => [overlay.below.folders(), overlay.above.folders()].concat(),
-            Store::Checked(volume, _) => volume.folders(),
-            Store::Iso(_) | Store::Zip(_) | Store::Floppy(_) => Vec::new(),
+        match &self.0.backend {
+            Backend::Folder(folder) => vec![folder],
+            Backend::Overlay(overlay) => [overlay.below.folders(), overlay.above.folders()].concat(),
+            Backend::Checked(volume, _) => volume.folders(),
+            Backend::Iso(_) | Backend::Archive(_) | Backend::Floppy(_) => Vec::new(),
         }
     }
 
     fn children(&self, directory: &Entry, wanted: &dyn Fn(&[u8]) -> bool) -> Result<Vec<Entry>> {
-        let records = match &self.0.store {
+        let records = match &self.0.backend {
             _ if !directory.is_directory() => Vec::new(),
-            Store::Iso(tree) => {
+            Backend::Iso(tree) => {
                 tree.children(directory).iter().filter(|record| wanted(&record.name)).cloned().collect()
             }
-            Store::Floppy(tree) => {
+            Backend::Floppy(tree) => {
                 tree.children(directory).iter().filter(|record| wanted(&record.name)).cloned().collect()
             }
-            Store::Folder(folder) => folder.children(directory, wanted)?,
-            Store::Zip(archive) => zipped::children(archive, directory, wanted),
-            Store::Overlay(overlay) => overlay.children(directory, wanted)?,
-            Store::Checked(volume, _) => return volume.children(directory, wanted),
+            Backend::Folder(folder) => folder.children(directory, wanted)?,
+            Backend::Archive(archive) => archived::children(archive, directory, wanted),
+            Backend::Overlay(overlay) => overlay.children(directory, wanted)?,
+            Backend::Checked(volume, _) => return volume.children(directory, wanted),
         };
         Ok(records.into_iter().map(|record| Entry::new(record, Some(directory))).collect())
     }

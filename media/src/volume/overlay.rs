@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::entry::{Entry, Place, Record};
-use super::{Mounted, Store, Volume};
+use super::{Backend, Mounted, Volume};
 use crate::error::Result;
 use crate::latin1;
 
@@ -16,15 +16,15 @@ pub(super) struct Overlay {
 impl Volume {
     pub(crate) fn under(&self, above: Volume) -> Self {
         let (origin, root) = (self.origin().to_owned(), Entry::new(record(&self.root(), Some(above.root())), None));
-        Self(Arc::new(Mounted { origin, root, store: Store::Overlay(Overlay { below: self.clone(), above }) }))
+        Self(Arc::new(Mounted { origin, root, backend: Backend::Overlay(Overlay { below: self.clone(), above }) }))
     }
 
     /// Whether a file comes from a folder that [`Media::with_overlay`](crate::Media::with_overlay) laid over the media.
     pub fn is_overlaid(&self, file: &Entry) -> bool {
-        match (&self.0.store, file.place()) {
+        match (&self.0.backend, file.place()) {
             _ if file.is_directory() => false,
-            (Store::Overlay(overlay), Place::Layered { below: Some(below), .. }) => overlay.below.is_overlaid(below),
-            (Store::Checked(volume, _), _) => volume.is_overlaid(file),
+            (Backend::Overlay(overlay), Place::Layered { below: Some(below), .. }) => overlay.below.is_overlaid(below),
+            (Backend::Checked(volume, _), _) => volume.is_overlaid(file),
             (_, place) => matches!(place, Place::Layered { .. }),
         }
     }

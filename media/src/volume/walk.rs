@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Entry, MAX_DEPTH, MAX_ENTRIES, Place, Store, Volume};
+use super::{Backend, Entry, MAX_DEPTH, MAX_ENTRIES, Place, Volume};
 use crate::disc::DATA_BYTES;
 use crate::error::{MediaError, Result};
 use crate::latin1;
@@ -14,7 +14,7 @@ impl Volume {
     /// The files and directories below `top`, in the order of their paths whatever the media. Letter case is ignored,
     /// and a directory comes just before what it holds.
     pub fn walk(&self, top: &Entry) -> Result<Vec<Entry>> {
-        if let Store::Checked(volume, _) = &self.0.store {
+        if let Backend::Checked(volume, _) = &self.0.backend {
             return volume.walk(top);
         }
         let refuse = |cause: String| Err(MediaError::new(self.origin(), cause));
@@ -35,7 +35,7 @@ impl Volume {
             pending.extend(children.into_iter().rev().map(|child| (child, depth + 1)));
             found.extend((depth > 0).then_some(entry));
         }
-        if let Store::Iso(tree) = &self.0.store {
+        if let Backend::Iso(tree) = &self.0.backend {
             let total: u64 = found.iter().map(|entry| u64::from(entry.size())).sum();
             if total > MAX_SHARING * u64::from(tree.disc().lead_out().0) * DATA_BYTES as u64 {
                 return refuse(format!(

@@ -1,17 +1,17 @@
 //! The readers, through the crate's public interface.
 
+mod audio;
 mod chd;
 mod cue;
 mod ffs;
 mod folder;
+mod format;
 mod hunk;
 mod iso;
 mod mutation;
-mod recognise;
 mod resident;
 mod rnc;
 mod sector;
-mod sound;
 mod support;
 mod tools;
 mod zip;

@@ -98,7 +98,7 @@ impl Machine {
         } = FORMAT.unpack(file)?;
         // Until version 3 such a disk's files were listed only in part. Its name is a hash of all its sectors.
         let is_same_floppy =
-            self.media().is_some_and(Media::is_extended_floppy) && floppy_names == self.floppy_copies.names();
+            self.media().is_some_and(Media::has_extended_volume) && floppy_names == self.floppy_copies.names();
         if *media_hash != self.source.hash() && !is_same_floppy {
             return Err(StateError::OtherMedia(media_name));
         } else if floppy_names != self.floppy_copies.names() {

@@ -5,15 +5,15 @@
 //! cdfl               | FLAC frames | subchannels |
 //! ```
 
-use std::io::{Cursor, Read};
+use std::io::Read;
 
-use claxon::frame::FrameReader;
 use lzma_rust2::LzmaReader;
 use ruzstd::decoding::StreamingDecoder;
 
 use super::FRAME;
+use crate::audio::flac;
+use crate::blob::big_endian;
 use crate::disc::{RAW_BYTES, sector};
-use crate::source::big_endian;
 
 const SUBCHANNELS: usize = FRAME - RAW_BYTES;
 /// What Zstandard's highest level asks for. Memory is taken only as it is filled.
@@ -41,7 +41,7 @@ impl Codec {
     pub fn unpack(self, packed: &[u8], hunk_bytes: usize) -> Option<Vec<u8>> {
         let frames = hunk_bytes / FRAME;
         let (stripped, sectors, rest) = if self == Self::Flac {
-            let (sectors, used) = flac(packed, frames * RAW_BYTES)?;
+            let (sectors, used) = flac::decode_cd_frames(packed, frames * RAW_BYTES)?;
             (&[][..], sectors, packed.get(used..)?)
         } else {
             let (stripped, rest) = packed.split_at_checked(frames.div_ceil(8))?;
@@ -75,17 +75,4 @@ impl Codec {
             _ => miniz_oxide::inflate::decompress_to_vec_with_limit(packed, len).ok(),
         }
     }
-}
-
-/// Big-endian stereo samples, and the count of bytes that they were packed in.
-fn flac(packed: &[u8], len: usize) -> Option<(Vec<u8>, usize)> {
-    let (mut frames, mut bytes) = (FrameReader::new(Cursor::new(packed)), Vec::with_capacity(len));
-    while bytes.len() < len {
-        let block =
-            frames.read_next_or_eof(Vec::new()).ok()?.filter(|block| block.channels() == 2 && block.len() > 0)?;
-        for (left, right) in block.stereo_samples() {
-            bytes.extend_from_slice(&((left as u32) << 16 | right as u32 & 0xFFFF).to_be_bytes());
-        }
-    }
-    (bytes.len() == len).then(|| (bytes, frames.into_inner().position() as usize))
 }

@@ -7,8 +7,8 @@
 //! The stream has a Huffman tree, then every hunk's type in that code with runs, then the fields that each type needs.
 
 use super::{Codec, Header, damaged, read_part};
+use crate::blob::{Blob, big_endian};
 use crate::error::Result;
-use crate::source::{Source, big_endian};
 
 /// Types 0 to 3 are the header's codecs.
 const STORED: u8 = 4;
@@ -19,7 +19,7 @@ const COPY_NEXT: u8 = 10;
 const SHORT_RUN: u8 = 7;
 const LONG_RUN: u8 = 8;
 const TYPES: usize = 16;
-const LONGEST_CODE: u8 = 8;
+const MAX_CODE_LEN: u8 = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Hunk {
@@ -30,24 +30,24 @@ pub(super) struct Hunk {
     pub crc: Option<u16>,
 }
 
-pub(super) fn read(source: &Source, header: &Header) -> Result<Vec<Hunk>> {
+pub(super) fn read(blob: &Blob, header: &Header) -> Result<Vec<Hunk>> {
     let (count, part) = (header.logical_bytes.div_ceil(header.hunk_bytes), "its map");
     let map = if header.codecs.is_empty() {
         let hunk = |field: &[u8]| {
             let offset = big_endian(field) * header.hunk_bytes;
             Hunk { offset, length: offset.min(header.hunk_bytes) as u32, codec: None, crc: None }
         };
-        read_part(source, header.map_offset, 4 * count, part)?.chunks(4).map(hunk).collect()
+        read_part(blob, header.map_offset, 4 * count, part)?.chunks(4).map(hunk).collect()
     } else {
-        let head = read_part(source, header.map_offset, 16, part)?;
+        let head = read_part(blob, header.map_offset, 16, part)?;
         // No hunk takes more than eight bytes of the stream.
-        let stream = read_part(source, header.map_offset + 16, big_endian(&head[..4]).min(8 * count + 64), part)?;
+        let stream = read_part(blob, header.map_offset + 16, big_endian(&head[..4]).min(8 * count + 64), part)?;
         let map = unpack(&head, &mut Bits { stream: &stream, at: 0 }, header, count as usize);
-        map.ok_or_else(|| damaged(source, "its map of hunks cannot be unpacked, or fails its checksum"))?
+        map.ok_or_else(|| damaged(blob, "its map of hunks cannot be unpacked, or fails its checksum"))?
     };
-    match map.iter().position(|hunk: &Hunk| hunk.offset + u64::from(hunk.length) > source.len) {
+    match map.iter().position(|hunk: &Hunk| hunk.offset + u64::from(hunk.length) > blob.len) {
         Some(number) => {
-            Err(source.error(format!("this CHD is cut short: its {} bytes end before hunk {number} does", source.len)))
+            Err(blob.error(format!("this CHD is cut short: its {} bytes end before hunk {number} does", blob.len)))
         }
         None => Ok(map),
     }
@@ -87,7 +87,7 @@ fn types(bits: &mut Bits, count: usize) -> Option<Vec<u8>> {
     let (codes, mut types) = (codes(bits)?, Vec::new());
     let mut symbol = || {
         let mut code = 0;
-        for length in 1..=LONGEST_CODE {
+        for length in 1..=MAX_CODE_LEN {
             code = code << 1 | bits.take(1)?;
             if let Some(symbol) = codes.iter().position(|&known| known == (length, code)) {
                 return Some(symbol);
@@ -121,7 +121,7 @@ fn codes(bits: &mut Bits) -> Option<Vec<(u8, u32)>> {
         codes.extend((0..times).map(|_| (length as u8, 0)));
     }
     let mut next = 0;
-    for length in (1..=LONGEST_CODE).rev() {
+    for length in (1..=MAX_CODE_LEN).rev() {
         for code in codes.iter_mut().filter(|code| code.0 == length) {
             (code.1, next) = (next, next + 1);
         }

@@ -15,8 +15,8 @@ use codecs::Codec;
 use map::Hunk;
 
 use super::{Disc, MAX_SECTORS};
+use crate::blob::{Blob, ReadAt, big_endian, lock};
 use crate::error::{MediaError, Result};
-use crate::source::{Source, Store, big_endian, lock};
 
 pub(crate) const MAGIC: &[u8] = b"MComprHD";
 const FRAME: usize = 2448;
@@ -38,67 +38,67 @@ struct Header {
 
 /// The frames, unpacked as they are read.
 struct Frames {
-    source: Source,
+    blob: Blob,
     header: Header,
     map: Vec<Hunk>,
     recent: Mutex<VecDeque<(usize, Vec<u8>)>>,
 }
 
-pub(crate) fn open(source: &Source) -> Result<Disc> {
-    let header = Header::read(source)?;
-    let tracks = tracks::read(source, header.metadata_offset)?;
-    let (map, len) = (map::read(source, &header)?, header.logical_bytes);
-    let frames = Frames { source: source.clone(), header, map, recent: Mutex::default() };
-    tracks::lay_out(&tracks, Source::new(&source.name, len, frames))
+pub(crate) fn open(blob: &Blob) -> Result<Disc> {
+    let header = Header::read(blob)?;
+    let tracks = tracks::read(blob, header.metadata_offset)?;
+    let (map, len) = (map::read(blob, &header)?, header.logical_bytes);
+    let frames = Frames { blob: blob.clone(), header, map, recent: Mutex::default() };
+    tracks::lay_out(&tracks, Blob::new(&blob.name, len, frames))
 }
 
-fn damaged(source: &Source, cause: impl std::fmt::Display) -> MediaError {
-    source.error(format!("this CHD is damaged: {cause}"))
+fn damaged(blob: &Blob, cause: impl std::fmt::Display) -> MediaError {
+    blob.error(format!("this CHD is damaged: {cause}"))
 }
 
-fn not_a_cd(source: &Source) -> MediaError {
-    source.error("this CHD does not hold a CD; make it with `chdman createcd`")
+fn not_a_cd(blob: &Blob) -> MediaError {
+    blob.error("this CHD does not hold a CD; make it with `chdman createcd`")
 }
 
 /// Bytes that the file must have.
-fn read_part(source: &Source, offset: u64, len: u64, part: &str) -> Result<Vec<u8>> {
-    if len > source.len.saturating_sub(offset) {
-        return Err(source.error(format!("this CHD is cut short: its {} bytes end before {part} does", source.len)));
+fn read_part(blob: &Blob, offset: u64, len: u64, part: &str) -> Result<Vec<u8>> {
+    if len > blob.len.saturating_sub(offset) {
+        return Err(blob.error(format!("this CHD is cut short: its {} bytes end before {part} does", blob.len)));
     }
-    source.read_up_to(offset, len)
+    blob.read_up_to(offset, len)
 }
 
 impl Header {
-    fn read(source: &Source) -> Result<Self> {
-        let bytes = read_part(source, 0, HEADER_BYTES, "its header")?;
+    fn read(blob: &Blob) -> Result<Self> {
+        let bytes = read_part(blob, 0, HEADER_BYTES, "its header")?;
         let number = |at: usize, len: usize| big_endian(&bytes[at..at + len]);
         let version = number(12, 4);
         if version != 5 {
-            return Err(source.error(format!("CHD version {version} is not supported; `chdman copy` makes version 5")));
+            return Err(blob.error(format!("CHD version {version} is not supported; `chdman copy` makes version 5")));
         }
         let parent = &bytes[104..124];
         if parent.iter().any(|&byte| byte != 0) {
             let sha1 = hex(parent);
-            return Err(source.error(format!(
+            return Err(blob.error(format!(
                 "this CHD holds only its differences from a parent CHD, with SHA-1 {sha1}; join them with `chdman copy \
                  -i CHILD -ip PARENT -o WHOLE`"
             )));
         }
         let (logical_bytes, hunk_bytes) = (number(32, 8), number(56, 4));
         if number(60, 4) != FRAME as u64 {
-            return Err(not_a_cd(source));
+            return Err(not_a_cd(blob));
         } else if logical_bytes > MAX_FRAMES * FRAME as u64 {
-            return Err(source.error(format!("too large for a CD: it unpacks to {logical_bytes} bytes")));
+            return Err(blob.error(format!("too large for a CD: it unpacks to {logical_bytes} bytes")));
         } else if !(1..=MAX_HUNK_BYTES).contains(&hunk_bytes) || !hunk_bytes.is_multiple_of(FRAME as u64) {
             return Err(damaged(
-                source,
+                blob,
                 format!("its hunks of {hunk_bytes} bytes are not whole frames, or are over 1 MB"),
             ));
         }
         let codec = |tag: &[u8]| {
             Codec::from_tag(tag).ok_or_else(|| {
                 let tag = tag.escape_ascii();
-                source.error(format!(
+                blob.error(format!(
                     "the CHD codec \"{tag}\" is not supported; `chdman copy -c cdlz,cdzl,cdfl` replaces it"
                 ))
             })
@@ -111,18 +111,18 @@ impl Header {
 impl Frames {
     fn unpack(&self, number: usize) -> Result<Vec<u8>> {
         let (hunk, size) = (self.map[number], self.header.hunk_bytes as usize);
-        let stored = self.source.read_up_to(hunk.offset, hunk.length.into())?;
+        let stored = self.blob.read_up_to(hunk.offset, hunk.length.into())?;
         let bytes = match hunk.codec {
             Some(codec) => codec.unpack(&stored, size),
             None if stored.is_empty() => Some(vec![0; size]),
             None => Some(stored),
         };
         let bytes = bytes.filter(|bytes| bytes.len() == size && hunk.crc.is_none_or(|crc| crc == map::crc16(bytes)));
-        bytes.ok_or_else(|| damaged(&self.source, format!("hunk {number} cannot be unpacked, or fails its checksum")))
+        bytes.ok_or_else(|| damaged(&self.blob, format!("hunk {number} cannot be unpacked, or fails its checksum")))
     }
 }
 
-impl Store for Frames {
+impl ReadAt for Frames {
     fn read(&self, mut offset: u64, mut into: &mut [u8]) -> Result<()> {
         let (mut recent, size) = (lock(&self.recent), self.header.hunk_bytes);
         while !into.is_empty() {

@@ -4,41 +4,40 @@
 //! A V before the gap's type says that the gap is stored, and counted in FRAMES. Samples are big-endian.
 
 use super::{FRAME, TRACK_PADDING, damaged, not_a_cd, read_part};
-use crate::disc::{Disc, Layout, Plan, Run, Table};
+use crate::blob::{Blob, big_endian};
+use crate::disc::{Disc, Layout, SectorRun, TocBuilder, TrackPlan};
 use crate::error::Result;
-use crate::source::{Source, big_endian};
 
 const MAX_RECORDS: usize = 1000;
 const MAX_RECORD_BYTES: u64 = 256;
 
 pub(super) struct Stored {
-    plan: Plan,
+    plan: TrackPlan,
     frames: u64,
     /// How many of them are the gap.
     gap: u64,
 }
 
 /// Each record of the chain starts with a tag, flags, a length of three bytes and the next record's offset.
-pub(super) fn read(source: &Source, mut offset: u64) -> Result<Vec<Stored>> {
+pub(super) fn read(blob: &Blob, mut offset: u64) -> Result<Vec<Stored>> {
     let mut tracks = Vec::new();
     for _ in 0..MAX_RECORDS {
         if offset == 0 {
             tracks.sort_by_key(|track: &Stored| track.plan.number);
-            return if tracks.is_empty() { Err(not_a_cd(source)) } else { Ok(tracks) };
+            return if tracks.is_empty() { Err(not_a_cd(blob)) } else { Ok(tracks) };
         }
-        let head = read_part(source, offset, 16, "its list of tracks")?;
+        let head = read_part(blob, offset, 16, "its list of tracks")?;
         if matches!(&head[..4], b"CHT2" | b"CHTR") {
             let len = big_endian(&head[5..8]).min(MAX_RECORD_BYTES);
-            let text = read_part(source, offset + 16, len, "its list of tracks")?;
+            let text = read_part(blob, offset + 16, len, "its list of tracks")?;
             let text = String::from_utf8_lossy(&text);
             let text = text.trim_end_matches('\0');
-            tracks.push(
-                parse(text).ok_or_else(|| damaged(source, format!("\"{text}\" is not a track that can be read")))?,
-            );
+            tracks
+                .push(parse(text).ok_or_else(|| damaged(blob, format!("\"{text}\" is not a track that can be read")))?);
         }
         offset = big_endian(&head[8..]);
     }
-    Err(damaged(source, format!("its list of tracks loops, or has more than {MAX_RECORDS} records")))
+    Err(damaged(blob, format!("its list of tracks loops, or has more than {MAX_RECORDS} records")))
 }
 
 fn parse(text: &str) -> Option<Stored> {
@@ -56,12 +55,12 @@ fn parse(text: &str) -> Option<Stored> {
     let (frames, pregap, postgap) = (count("FRAMES")?, count("PREGAP")?, count("POSTGAP")?);
     let gap = if field("PGTYPE").is_some_and(|kind| kind.starts_with('V')) { pregap } else { 0 };
     let number = field("TRACK")?.parse().ok().filter(|number| (1..=99).contains(number))?;
-    let plan = Plan { number, layout: layout.with_subchannels(), pregap: pregap - gap, postgap };
+    let plan = TrackPlan { number, layout: layout.with_subchannels(), pregap: pregap - gap, postgap };
     (gap <= frames).then_some(Stored { plan, frames: frames.into(), gap: gap.into() })
 }
 
-pub(super) fn lay_out(tracks: &[Stored], frames: Source) -> Result<Disc> {
-    let (mut table, mut first, held) = (Table::default(), 0, frames.len / FRAME as u64);
+pub(super) fn lay_out(tracks: &[Stored], frames: Blob) -> Result<Disc> {
+    let (mut toc, mut first, held) = (TocBuilder::default(), 0, frames.len / FRAME as u64);
     for (number, track) in (1..).zip(tracks) {
         if track.plan.number != number {
             return Err(damaged(&frames, format!("track {number} is missing, or another is listed twice")));
@@ -70,12 +69,11 @@ pub(super) fn lay_out(tracks: &[Stored], frames: Source) -> Result<Disc> {
         }
         for (skip, sectors, is_gap) in [(0, track.gap, true), (track.gap, track.frames - track.gap, false)] {
             let start = (first + skip) * FRAME as u64;
-            let source = frames.slice(start..start + sectors * FRAME as u64);
-            table
-                .add(track.plan, Run { source, sectors, is_gap, big_endian: true })
+            let blob = frames.slice(start..start + sectors * FRAME as u64);
+            toc.add(track.plan, SectorRun { blob, sectors, is_gap, big_endian: true })
                 .map_err(|cause| frames.error(cause))?;
         }
         first += track.frames.next_multiple_of(TRACK_PADDING);
     }
-    table.finish(&frames.name)
+    toc.finish(&frames.name)
 }

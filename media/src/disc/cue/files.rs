@@ -2,7 +2,7 @@
 
 use super::sheet::Sheet;
 use crate::disc::TrackKind;
-use crate::find::{Item, names};
+use crate::locate::{Item, names};
 
 pub(super) struct Found {
     pub item: Item,

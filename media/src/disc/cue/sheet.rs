@@ -1,9 +1,9 @@
 //! The text of a cue sheet.
 
-use crate::disc::{Layout, Plan};
+use crate::disc::{Layout, TrackPlan};
 
 /// A line number and what is wrong there.
-pub(super) type Flaw = (usize, String);
+pub(super) type LineError = (usize, String);
 
 #[derive(Default)]
 pub(super) struct Sheet {
@@ -21,7 +21,7 @@ pub(super) struct File {
 
 pub(super) struct Track {
     pub line: usize,
-    pub plan: Plan,
+    pub plan: TrackPlan,
     last_index: Option<u32>,
 }
 
@@ -63,7 +63,7 @@ pub(super) fn command(line: &str) -> (String, &str) {
 
 impl Sheet {
     /// Also returns the lines that were not understood, and so ignored.
-    pub fn parse(text: &str) -> Result<(Self, Vec<usize>), Flaw> {
+    pub fn parse(text: &str) -> Result<(Self, Vec<usize>), LineError> {
         let (mut sheet, mut ignored) = (Self::default(), Vec::new());
         for (line, content) in (1..).zip(text.lines()) {
             let (word, rest) = command(content);
@@ -128,7 +128,7 @@ impl Sheet {
                  MODE2/2352"
             )
         })?;
-        self.tracks.push(Track { line, plan: Plan::new(number, layout), last_index: None });
+        self.tracks.push(Track { line, plan: TrackPlan::new(number, layout), last_index: None });
         Ok(())
     }
 

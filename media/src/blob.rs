@@ -1,4 +1,4 @@
-//! Bytes that are read on demand: from a file, from memory, or worked out from another source.
+//! Bytes that are read on demand: from a file, from memory, or worked out from another blob.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
@@ -9,21 +9,21 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::error::{MediaError, Result};
 
-/// Clones share what is open.
+/// A named run of bytes with random access. Clones share what is open.
 #[derive(Clone)]
-pub(crate) struct Source {
+pub(crate) struct Blob {
     pub name: String,
     pub len: u64,
-    /// It is sound that has lost the exact samples of the CD.
+    /// Whether it is audio from a lossy format, which no longer has the exact samples of the CD.
     pub is_lossy: bool,
-    /// Where it starts in the store.
+    /// Where it starts in `inner`.
     start: u64,
-    store: Arc<dyn Store>,
+    inner: Arc<dyn ReadAt>,
 }
 
-/// What is behind a source. A read gives the same bytes whatever was read before.
-pub(crate) trait Store: Send + Sync + RefUnwindSafe + UnwindSafe {
-    /// The range is never empty, and lies inside the source.
+/// Supplies the bytes of a [`Blob`]. A read gives the same bytes whatever was read before.
+pub(crate) trait ReadAt: Send + Sync + RefUnwindSafe + UnwindSafe {
+    /// The range is never empty, and lies inside the blob.
     fn read(&self, offset: u64, into: &mut [u8]) -> Result<()>;
 
     /// Compares all of it with a checksum, if there is one that reads do not look at.
@@ -37,9 +37,9 @@ pub(crate) trait Store: Send + Sync + RefUnwindSafe + UnwindSafe {
     }
 }
 
-impl Source {
-    pub fn new(name: &str, len: u64, store: impl Store + 'static) -> Self {
-        Self { name: name.to_owned(), len, is_lossy: false, start: 0, store: Arc::new(store) }
+impl Blob {
+    pub fn new(name: &str, len: u64, inner: impl ReadAt + 'static) -> Self {
+        Self { name: name.to_owned(), len, is_lossy: false, start: 0, inner: Arc::new(inner) }
     }
 
     pub fn open(path: &Path) -> Result<Self> {
@@ -57,6 +57,11 @@ impl Source {
         Self::new(name, bytes.len() as u64, bytes)
     }
 
+    /// The same bytes under another name.
+    pub fn named(&self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self.clone() }
+    }
+
     /// As much of this range as it has.
     pub fn slice(&self, range: Range<u64>) -> Self {
         let start = range.start.min(self.len);
@@ -69,28 +74,28 @@ impl Source {
             count if count > self.len.saturating_sub(offset) => {
                 Err(self.error(format!("cut short: it ends after {} bytes", self.len)))
             }
-            _ => self.store.read(self.start + offset, into),
+            _ => self.inner.read(self.start + offset, into),
         }
     }
 
-    /// Up to `most` bytes from `offset`: fewer where the source ends first.
-    pub fn read_up_to(&self, offset: u64, most: u64) -> Result<Vec<u8>> {
-        let mut bytes = vec![0; self.len.saturating_sub(offset).min(most) as usize];
+    /// Up to `limit` bytes from `offset`: fewer where the blob ends first.
+    pub fn read_up_to(&self, offset: u64, limit: u64) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; self.len.saturating_sub(offset).min(limit) as usize];
         self.read_exact_at(offset, &mut bytes)?;
         Ok(bytes)
     }
 
     pub fn check(&self) -> Result<()> {
-        self.store.check()
+        self.inner.check()
     }
 
     pub fn is_sequential(&self) -> bool {
-        self.store.is_sequential()
+        self.inner.is_sequential()
     }
 
-    /// For libraries that want a stream.
+    /// A stream of its bytes, for libraries that need one.
     pub fn reader(&self) -> Reader {
-        Reader { source: self.clone(), position: 0 }
+        Reader { blob: self.clone(), position: 0 }
     }
 
     pub fn error(&self, cause: impl std::fmt::Display) -> MediaError {
@@ -108,7 +113,7 @@ struct HostFile {
     file: Mutex<File>,
 }
 
-impl Store for HostFile {
+impl ReadAt for HostFile {
     fn read(&self, offset: u64, into: &mut [u8]) -> Result<()> {
         let mut file = lock(&self.file);
         let outcome = file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(into));
@@ -116,7 +121,7 @@ impl Store for HostFile {
     }
 }
 
-impl Store for Vec<u8> {
+impl ReadAt for Vec<u8> {
     fn read(&self, offset: u64, into: &mut [u8]) -> Result<()> {
         into.copy_from_slice(&self[offset as usize..][..into.len()]);
         Ok(())
@@ -124,14 +129,14 @@ impl Store for Vec<u8> {
 }
 
 pub(crate) struct Reader {
-    pub source: Source,
+    pub blob: Blob,
     position: u64,
 }
 
 impl Read for Reader {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        let count = self.source.len.saturating_sub(self.position).min(into.len() as u64);
-        let outcome = self.source.read_exact_at(self.position, &mut into[..count as usize]);
+        let count = self.blob.len.saturating_sub(self.position).min(into.len() as u64);
+        let outcome = self.blob.read_exact_at(self.position, &mut into[..count as usize]);
         outcome.map_err(|error| io::Error::other(error.cause()))?;
         self.position += count;
         Ok(count as usize)
@@ -142,7 +147,7 @@ impl Seek for Reader {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let position = match to {
             SeekFrom::Start(position) => Some(position),
-            SeekFrom::End(delta) => self.source.len.checked_add_signed(delta),
+            SeekFrom::End(delta) => self.blob.len.checked_add_signed(delta),
             SeekFrom::Current(delta) => self.position.checked_add_signed(delta),
         };
         self.position = position.ok_or(io::ErrorKind::InvalidInput)?;

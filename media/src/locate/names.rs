@@ -1,6 +1,6 @@
 //! What can be told from a file's name, once people and their tools have changed it.
 
-const SOUND: [&str; 13] =
+const AUDIO: [&str; 13] =
     ["wav", "wave", "flac", "mp3", "ogg", "oga", "aif", "aiff", "ape", "wv", "m4a", "opus", "wma"];
 const RAW: [&str; 4] = ["bin", "iso", "img", "raw"];
 
@@ -9,19 +9,19 @@ pub fn extension(name: &str) -> String {
     name.rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase())
 }
 
-pub fn is_sound(name: &str) -> bool {
-    SOUND.contains(&extension(name).as_str())
+pub fn is_audio_file(name: &str) -> bool {
+    AUDIO.contains(&extension(name).as_str())
 }
 
 pub fn may_hold_a_track(name: &str, is_audio: bool) -> bool {
     match extension(name).as_str() {
         "iso" => !is_audio,
-        extension => RAW.contains(&extension) || !name.contains('.') || (is_audio && is_sound(name)),
+        extension => RAW.contains(&extension) || !name.contains('.') || (is_audio && is_audio_file(name)),
     }
 }
 
 /// What macOS and Windows leave in folders and archives.
-pub fn is_litter(name: &str) -> bool {
+pub fn is_junk(name: &str) -> bool {
     let known = ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"];
     name.starts_with("._") || known.iter().any(|litter| name.eq_ignore_ascii_case(litter))
 }
@@ -30,7 +30,7 @@ pub fn is_litter(name: &str) -> bool {
 fn stem(name: &str) -> String {
     let mut stem = name.to_lowercase();
     while let Some((rest, last)) = stem.rsplit_once('.')
-        && (SOUND.contains(&last)
+        && (AUDIO.contains(&last)
             || RAW.contains(&last)
             || matches!(last, "cue" | "ccd" | "mds" | "mdf" | "toc" | "txt"))
     {

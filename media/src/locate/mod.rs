@@ -1,32 +1,32 @@
-//! Finds a disc's files among their neighbours, in a host folder or a zip.
+//! Finds what to boot in a host folder or an archive, and a dump's files among their neighbours.
 
+mod boot;
 mod item;
 pub(crate) mod names;
-mod search;
 
 use std::path::PathBuf;
 
+pub(crate) use boot::{Found, what_to_boot};
 pub(crate) use item::Item;
-pub(crate) use search::{Holding, search};
 
+use crate::blob::Blob;
 use crate::error::Result;
-use crate::source::Source;
 use crate::text::printable;
 
-/// What opening some media has come across.
+/// The warnings that opening some media has given, and the host files that it has opened.
 #[derive(Default)]
-pub(crate) struct Notes {
+pub(crate) struct OpenLog {
     pub warnings: Vec<String>,
     pub host_files: Vec<PathBuf>,
 }
 
-impl Notes {
+impl OpenLog {
     pub fn warn(&mut self, warning: String) {
-        self.warnings.push(printable(&warning.to_string()));
+        self.warnings.push(printable(&warning));
     }
 
     /// Opens a file as a part of the media.
-    pub fn open(&mut self, item: &Item) -> Result<Source> {
+    pub fn open(&mut self, item: &Item) -> Result<Blob> {
         self.host_files.extend(item.host_path().map(PathBuf::from));
         item.open()
     }

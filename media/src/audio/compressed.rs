@@ -1,8 +1,8 @@
 //! FLAC, MP3 and Ogg files.
 //!
-//! A FLAC frame stands alone and carries its own number, so bisection finds it. A lossy packet leans on those before it, and
-//! only counting from the start tells exactly where it lies. So packets are skipped up to half a second before the one
-//! that is wanted, and decoded from there: by then the decoder has forgotten where it began.
+//! A FLAC frame stands alone and carries its own number, so bisection finds it. A lossy packet depends on those before
+//! it, and only counting from the start tells exactly where it lies. So packets are skipped up to half a second before
+//! the one that is wanted, and decoded from there. After that pre-roll the output no longer depends on where it began.
 
 use std::sync::Mutex;
 
@@ -14,11 +14,11 @@ use symphonia::default::formats::{FlacReader, MpaReader, OggReader};
 
 use super::flac::Flac;
 use super::{Frame, Frames, Opened, Recording, mp3, vorbis};
+use crate::blob::{Blob, Reader, big_endian, lock};
 use crate::error::{MediaError, Result};
-use crate::source::{Reader, Source, big_endian, lock};
 
 /// In frames. An MP3 packet can take its bits from nine before it, and overlaps the last two.
-const RUN_UP: i64 = 24_000;
+const PRE_ROLL: i64 = 24_000;
 /// Frames that are kept after they are read, for a reader that steps back a little.
 const KEPT: i64 = 2048;
 /// Bisection stops this close to a FLAC frame.
@@ -33,15 +33,15 @@ pub(super) enum Codec {
     Ogg,
 }
 
-struct Packed {
-    source: Source,
+struct Compressed {
+    blob: Blob,
     codec: Codec,
     flac: Option<Flac>,
     /// Made at the first read.
-    player: Mutex<Option<Player>>,
+    decoding: Mutex<Option<Decoding>>,
 }
 
-struct Player {
+struct Decoding {
     reader: Box<dyn FormatReader>,
     decoder: Box<dyn AudioDecoder>,
     track: u32,
@@ -52,40 +52,40 @@ struct Player {
     start: i64,
 }
 
-pub(super) fn open(source: &Source, codec: Codec) -> Result<Opened> {
-    let flac = if codec == Codec::Flac { Flac::new(source)? } else { None };
-    let packed = Packed { source: source.clone(), codec, flac, player: Mutex::default() };
-    let mut reader = packed.reader(0).map_err(|error| packed.damaged(error))?;
+pub(super) fn open(blob: &Blob, codec: Codec) -> Result<Opened> {
+    let flac = if codec == Codec::Flac { Flac::new(blob)? } else { None };
+    let file = Compressed { blob: blob.clone(), codec, flac, decoding: Mutex::default() };
+    let mut reader = file.reader(0).map_err(|error| file.damaged(error))?;
     let Ok((track, parameters)) = audio_track(&*reader) else { return Ok(Err("neither Vorbis nor FLAC inside")) };
     let (declared, rate) = (track.num_frames, parameters.sample_rate.unwrap_or(0).into());
     if parameters.channels.as_ref().is_some_and(|channels| channels.count() > 2) {
         return Ok(Err("surround sound"));
     }
     let is_vorbis = |headers: &&[u8]| headers.starts_with(b"\x01vorbis");
-    if parameters.extra_data.as_deref().filter(is_vorbis).is_some_and(|it| !vorbis::codebooks_are_modest(it)) {
-        return Err(packed.damaged("its codebooks are incomplete or too large"));
+    if parameters.extra_data.as_deref().filter(is_vorbis).is_some_and(|it| !vorbis::codebooks_fit(it)) {
+        return Err(file.damaged("its codebooks are incomplete or too large"));
     }
     let declared = match codec {
         Codec::Flac => declared,
-        Codec::Mp3 => match mp3::declared_length(source)? {
-            Some(len) if len > source.len => {
-                return Err(packed.damaged(format!("it has {} of {len} bytes", source.len)));
+        Codec::Mp3 => match mp3::declared_length(blob)? {
+            Some(len) if len > blob.len => {
+                return Err(file.damaged(format!("it has {} of {len} bytes", blob.len)));
             }
             // Without the encoder's own count, the reader's is a guess.
             len => len.and(declared),
         },
-        Codec::Ogg if !ends_with_last_page(source)? => return Err(packed.damaged("its last page is missing")),
+        Codec::Ogg if !ends_with_last_page(blob)? => return Err(file.damaged("its last page is missing")),
         Codec::Ogg => declared,
     };
     let count = match declared {
         Some(count) => count,
-        None => count_frames(&mut *reader).map_err(|error| packed.damaged(error))?,
+        None => count_frames(&mut *reader).map_err(|error| file.damaged(error))?,
     };
     // Decoding a frame shows that the decoder accepts the stream. FLAC's last is cheap to reach, and shows that it is whole.
-    let is_cheap = codec == Codec::Flac && !source.is_sequential();
-    packed.read(if is_cheap { count.clamp(1, 1 << 40) - 1 } else { 0 }, &mut [[0; 2]])?;
-    *lock(&packed.player) = None;
-    Ok(Ok(Recording { frames: Box::new(packed), count, rate }))
+    let is_cheap = codec == Codec::Flac && !blob.is_sequential();
+    file.read(if is_cheap { count.clamp(1, 1 << 40) - 1 } else { 0 }, &mut [[0; 2]])?;
+    *lock(&file.decoding) = None;
+    Ok(Ok(Recording { frames: Box::new(file), count, rate }))
 }
 
 fn audio_track(reader: &dyn FormatReader) -> Decoded<(&Track, &AudioCodecParameters)> {
@@ -103,8 +103,8 @@ fn count_frames(reader: &mut dyn FormatReader) -> Decoded<u64> {
 }
 
 /// Whether a whole page near the end has the end-of-stream flag.
-fn ends_with_last_page(source: &Source) -> Result<bool> {
-    let tail = source.read_up_to(source.len.saturating_sub(2 * PAGE_BYTES), 2 * PAGE_BYTES)?;
+fn ends_with_last_page(blob: &Blob) -> Result<bool> {
+    let tail = blob.read_up_to(blob.len.saturating_sub(2 * PAGE_BYTES), 2 * PAGE_BYTES)?;
     let is_last = |page: &[u8]| {
         let segments = page.get(27..27 + big_endian(page.get(26..27)?) as usize)?;
         let len = 27 + segments.len() + segments.iter().map(|&len| usize::from(len)).sum::<usize>();
@@ -113,15 +113,15 @@ fn ends_with_last_page(source: &Source) -> Result<bool> {
     Ok((0..tail.len()).rev().any(|at| tail[at..].starts_with(b"OggS") && is_last(&tail[at..]) == Some(true)))
 }
 
-impl Packed {
+impl Compressed {
     /// `skip` counts bytes of FLAC frames.
     fn reader(&self, skip: u64) -> Decoded<Box<dyn FormatReader>> {
-        let source = match &self.flac {
+        let blob = match &self.flac {
             Some(flac) => flac.after(skip),
             None if self.codec == Codec::Flac => return Err(Error::DecodeError("its metadata does not end")),
-            None => self.source.clone(),
+            None => self.blob.clone(),
         };
-        let stream = MediaSourceStream::new(Box::new(source.reader()), Default::default());
+        let stream = MediaSourceStream::new(Box::new(blob.reader()), Default::default());
         let options = FormatOptions::default();
         Ok(match self.codec {
             Codec::Flac => Box::new(FlacReader::try_new(stream, options)?),
@@ -130,8 +130,8 @@ impl Packed {
         })
     }
 
-    /// One that has yet to reach frame `first`.
-    fn player(&self, first: i64) -> Decoded<Player> {
+    /// Starts decoding at or before frame `first`.
+    fn decoding(&self, first: i64) -> Decoded<Decoding> {
         let (mut before, mut after) = (0, self.flac.as_ref().filter(|_| first > 0).map_or(0, |flac| flac.frames.len));
         while after - before > NEAR_BYTES {
             let middle = before.midpoint(after);
@@ -146,7 +146,7 @@ impl Packed {
         options.gapless = false;
         let decoder = symphonia::default::get_codecs().make_audio_decoder(parameters, &options)?;
         let (track, origin) = (track.id, track.start_ts.get().max(0));
-        Ok(Player { reader, decoder, track, origin, window: Vec::new(), start: first })
+        Ok(Decoding { reader, decoder, track, origin, window: Vec::new(), start: first })
     }
 
     fn damaged(&self, cause: impl std::fmt::Display) -> MediaError {
@@ -155,24 +155,25 @@ impl Packed {
             Codec::Mp3 => "MP3",
             Codec::Ogg => "Ogg",
         };
-        self.source.error(format!("this {form} file is cut short or damaged: {cause}"))
+        self.blob.error(format!("this {form} file is cut short or damaged: {cause}"))
     }
 }
 
-impl Frames for Packed {
+impl Frames for Compressed {
     fn read(&self, first: u64, into: &mut [Frame]) -> Result<()> {
-        let (mut kept, first, is_lossless) = (lock(&self.player), first as i64, self.codec == Codec::Flac);
-        let is_near = |player: &Player| player.start <= first && (!is_lossless || first < player.end() + 4 * RUN_UP);
-        let player = kept.take().filter(is_near).map_or_else(|| self.player(first), Ok);
-        let mut player = player.map_err(|error| self.damaged(error))?;
-        player.advance(first, first + into.len() as i64, is_lossless).map_err(|error| self.damaged(error))?;
-        into.copy_from_slice(&player.window[(first - player.start) as usize..][..into.len()]);
-        *kept = Some(player);
+        let (mut kept, first, is_lossless) = (lock(&self.decoding), first as i64, self.codec == Codec::Flac);
+        let is_near =
+            |decoding: &Decoding| decoding.start <= first && (!is_lossless || first < decoding.end() + 4 * PRE_ROLL);
+        let decoding = kept.take().filter(is_near).map_or_else(|| self.decoding(first), Ok);
+        let mut decoding = decoding.map_err(|error| self.damaged(error))?;
+        decoding.advance(first, first + into.len() as i64, is_lossless).map_err(|error| self.damaged(error))?;
+        into.copy_from_slice(&decoding.window[(first - decoding.start) as usize..][..into.len()]);
+        *kept = Some(decoding);
         Ok(())
     }
 }
 
-impl Player {
+impl Decoding {
     fn end(&self) -> i64 {
         self.start + self.window.len() as i64
     }
@@ -195,7 +196,7 @@ impl Player {
                 Err(error) => return Err(error),
             };
             let at = packet.pts.get().saturating_sub(self.origin).clamp(-1 << 40, 1 << 40);
-            let needed_until = at.saturating_add_unsigned(if is_lossless { packet.dur.get() } else { RUN_UP as u64 });
+            let needed_until = at.saturating_add_unsigned(if is_lossless { packet.dur.get() } else { PRE_ROLL as u64 });
             if needed_until <= first {
                 continue;
             }
@@ -209,7 +210,7 @@ impl Player {
             };
             let channels = decoded.spec().channels().count().max(1);
             decoded.copy_to_vec_interleaved(&mut samples);
-            self.window.resize((at.clamp(self.end(), self.end().max(end + RUN_UP)) - self.start) as usize, [0; 2]);
+            self.window.resize((at.clamp(self.end(), self.end().max(end + PRE_ROLL)) - self.start) as usize, [0; 2]);
             if let Ok(known) = usize::try_from(self.end() - at) {
                 self.window.extend(samples.chunks_exact(channels).skip(known).map(|it| [it[0], it[channels - 1]]));
             }
@@ -225,6 +226,6 @@ impl MediaSource for Reader {
     }
 
     fn byte_len(&self) -> Option<u64> {
-        Some(self.source.len)
+        Some(self.blob.len)
     }
 }

@@ -3,7 +3,7 @@
 use super::{Item, names};
 use crate::disc::cue;
 use crate::error::{MediaError, Result};
-use crate::recognise::{Format, recognise};
+use crate::format::{DiscFormat, FloppyFormat, Format, recognise};
 
 const MAX_LEVELS: usize = 6;
 /// How many folders are listed, and how many files are looked into whatever their names.
@@ -12,7 +12,7 @@ const MAX_LOOKS: usize = 500;
 const MAX_SHEETS: usize = 2;
 const IMAGE_EXTENSIONS: [&str; 5] = ["cue", "iso", "chd", "adf", "zip"];
 
-pub(crate) enum Holding {
+pub(crate) enum Found {
     /// This file is to be opened in the folder's place.
     File(Item),
     /// This folder is the volume.
@@ -35,25 +35,25 @@ struct Level {
     folders: Vec<Item>,
 }
 
-pub(crate) fn search(folder: &Item) -> Result<Holding> {
-    let in_zip = folder.host_path().is_none();
-    let top = if in_zip { unwrapped(folder) } else { folder.clone() };
+pub(crate) fn what_to_boot(folder: &Item) -> Result<Found> {
+    let in_archive = folder.host_path().is_none();
+    let top = if in_archive { unwrapped(folder) } else { folder.clone() };
     if has_boot_script(&top.children()) {
-        return Ok(Holding::Files(top));
+        return Ok(Found::Files(top));
     }
     let (mut folders, mut doubtful, mut programs, mut looks) = (vec![top.clone()], Vec::new(), Vec::new(), 0);
     for _ in 0..MAX_LEVELS {
         let mut level = Level::default();
         folders.iter().take(MAX_LOOKS).for_each(|folder| level.look_into(folder, &mut looks));
         let discs = level.discs();
-        if !in_zip && level.bootable.len() + level.programs.len() > 0 {
-            return Ok(Holding::Files(top));
-        } else if in_zip && level.floppies > 1 && level.floppies == discs.len() {
-            return Ok(Holding::Floppies(discs[0].clone(), discs[1..].to_vec()));
+        if !in_archive && level.bootable.len() + level.programs.len() > 0 {
+            return Ok(Found::Files(top));
+        } else if in_archive && level.floppies > 1 && level.floppies == discs.len() {
+            return Ok(Found::Floppies(discs[0].clone(), discs[1..].to_vec()));
         } else if let Some(disc) = only(folder, &discs, "disc image")? {
-            return Ok(Holding::File(disc));
+            return Ok(Found::File(disc));
         } else if let Some(root) = only(folder, &level.bootable, "folder with a boot script")? {
-            return Ok(Holding::Files(root));
+            return Ok(Found::Files(root));
         }
         programs.append(&mut level.programs);
         doubtful.append(&mut level.doubtful);
@@ -64,9 +64,9 @@ pub(crate) fn search(folder: &Item) -> Result<Holding> {
         doubtful = vec![sheet.clone()];
     }
     Ok(match &programs[..] {
-        [] => only(folder, &doubtful, "disc image")?.map_or(Holding::Files(top), Holding::File),
-        [program] if program.parent() == top => Holding::File(program.clone()),
-        _ => Holding::Files(top),
+        [] => only(folder, &doubtful, "disc image")?.map_or(Found::Files(top), Found::File),
+        [program] if program.parent() == top => Found::File(program.clone()),
+        _ => Found::Files(top),
     })
 }
 
@@ -108,16 +108,16 @@ impl Level {
                 self.folders.push(item);
             } else if *looks < MAX_LOOKS || (is_named_so && *looks < 2 * MAX_LOOKS) {
                 *looks += 1;
-                match item.open().and_then(|source| recognise(&source)) {
+                match item.open().and_then(|blob| recognise(&blob)) {
                     Ok(Format::Program) => self.programs.push(item),
-                    Ok(Format::CueSheet) => self.sheets.push(item),
+                    Ok(Format::Disc(DiscFormat::CueSheet)) => self.sheets.push(item),
                     // Its image stands for the disc, and finds it again.
-                    Ok(Format::CloneCd) => {}
-                    Ok(Format::Zip | Format::Lha | Format::Dms) | Err(_) => {
+                    Ok(Format::Disc(DiscFormat::CloneCd)) => {}
+                    Ok(Format::Archive(_) | Format::Floppy(FloppyFormat::Dms)) | Err(_) => {
                         self.doubtful.extend(is_named_so.then_some(item))
                     }
                     Ok(format) => {
-                        self.floppies += usize::from(matches!(format, Format::Floppy));
+                        self.floppies += usize::from(matches!(format, Format::Floppy(_)));
                         self.images.push(item);
                     }
                 }

@@ -1,17 +1,17 @@
 //! Where an MP3 file's frames start. They have no magic number, and raw samples often look like one frame's header.
 
+use crate::blob::{Blob, big_endian};
 use crate::error::Result;
-use crate::source::{Source, big_endian};
 
 const MAX_TAGS: usize = 8;
 /// How far past its tags the first frame is looked for.
 const MAX_PADDING: u64 = 16 << 10;
-const LONGEST_FRAME: u64 = 1441;
+const MAX_FRAME_LEN: u64 = 1441;
 const FRAMES_IN_A_ROW: usize = 4;
 
 /// What follows any ID3v2 tags, whose lengths have seven bits in each byte.
-pub(super) fn without_id3(source: &Source) -> Result<Source> {
-    let mut rest = source.clone();
+pub(super) fn without_id3(blob: &Blob) -> Result<Blob> {
+    let mut rest = blob.clone();
     for _ in 0..MAX_TAGS {
         let head = rest.read_up_to(0, 10)?;
         let [b'I', b'D', b'3', 2..=4, 0, flags, _, _, _, _] = head[..] else { break };
@@ -22,18 +22,18 @@ pub(super) fn without_id3(source: &Source) -> Result<Source> {
 }
 
 /// The file from its first run of Layer III frames. Only in one that is `expected` to have them may that come late.
-pub(super) fn frames(source: &Source, expected: bool) -> Result<Option<Source>> {
+pub(super) fn frames(blob: &Blob, expected: bool) -> Result<Option<Blob>> {
     let latest = if expected { MAX_PADDING } else { 0 };
-    let head = source.read_up_to(0, latest + LONGEST_FRAME * FRAMES_IN_A_ROW as u64)?;
+    let head = blob.read_up_to(0, latest + MAX_FRAME_LEN * FRAMES_IN_A_ROW as u64)?;
     let is_run = |start: &usize| {
         let mut starts = std::iter::successors(Some(*start), |&at| Some(at + frame_length(head.get(at..)?)?));
-        starts.clone().nth(FRAMES_IN_A_ROW).is_some() || starts.any(|at| at > *start && at as u64 == source.len)
+        starts.clone().nth(FRAMES_IN_A_ROW).is_some() || starts.any(|at| at > *start && at as u64 == blob.len)
     };
-    Ok((0..=latest as usize).find(is_run).map(|start| source.slice(start as u64..source.len)))
+    Ok((0..=latest as usize).find(is_run).map(|start| blob.slice(start as u64..blob.len)))
 }
 
 /// The length in bytes that the encoder's Xing or Info frame gives the file.
-pub(super) fn declared_length(frames: &Source) -> Result<Option<u64>> {
+pub(super) fn declared_length(frames: &Blob) -> Result<Option<u64>> {
     const HAS_COUNT_AND_LENGTH: u8 = 3;
     let head = frames.read_up_to(0, 56)?;
     let tag = head.windows(16).find(|tag| tag.starts_with(b"Xing") || tag.starts_with(b"Info"));

@@ -1,9 +1,9 @@
 //! WAV and AIFF files.
 
-use super::packed::{self, Codec};
+use super::compressed::{self, Codec};
 use super::{Frame, Frames, Opened, Recording};
+use crate::blob::{Blob, big_endian, little_endian};
 use crate::error::Result;
-use crate::source::{Source, big_endian, little_endian};
 
 const MAX_CHUNKS: usize = 64;
 /// A program that writes to a pipe cannot go back to fill the length in, and leaves one of about 2 or 4 GB.
@@ -18,28 +18,28 @@ enum Encoding {
 }
 
 struct Pcm {
-    data: Source,
+    data: Blob,
     channels: usize,
     /// Bytes in a sample.
     width: usize,
     encoding: Encoding,
 }
 
-pub(super) fn wave(source: &Source) -> Result<Opened> {
-    let (format, data) = chunks(source, "WAV", [b"fmt ", b"data"], little_endian)?;
+pub(super) fn wave(blob: &Blob) -> Result<Opened> {
+    let (format, data) = chunks(blob, "WAV", [b"fmt ", b"data"], little_endian)?;
     let field = |at: usize, len: usize| little_endian(&format[at..at + len]);
     // WAVE_FORMAT_EXTENSIBLE has the real tag at the start of a GUID.
     let encoding = match (if field(0, 2) == 0xFFFE { field(24, 2) } else { field(0, 2) }, field(14, 2)) {
         (1, _) => Encoding::LittleEndian,
         (3, 32) => Encoding::Float,
-        (0x55, _) => return packed::open(&data, Codec::Mp3),
+        (0x55, _) => return compressed::open(&data, Codec::Mp3),
         _ => return Ok(Err("a compressed WAV file")),
     };
     recording(data, field(2, 2), field(14, 2), encoding, field(4, 4))
 }
 
-pub(super) fn aiff(source: &Source) -> Result<Opened> {
-    let (format, data) = chunks(source, "AIFF", [b"COMM", b"SSND"], big_endian)?;
+pub(super) fn aiff(blob: &Blob) -> Result<Opened> {
+    let (format, data) = chunks(blob, "AIFF", [b"COMM", b"SSND"], big_endian)?;
     let field = |at: usize, len: usize| big_endian(&format[at..at + len]);
     let encoding = match &format[18..22] {
         b"\0\0\0\0" | b"NONE" | b"twos" => Encoding::BigEndian,
@@ -53,33 +53,31 @@ pub(super) fn aiff(source: &Source) -> Result<Opened> {
 }
 
 /// The format chunk, padded with zeros, and the data chunk.
-fn chunks(source: &Source, form: &str, ids: [&[u8]; 2], number: fn(&[u8]) -> u64) -> Result<([u8; 40], Source)> {
+fn chunks(blob: &Blob, form: &str, ids: [&[u8]; 2], number: fn(&[u8]) -> u64) -> Result<([u8; 40], Blob)> {
     let (mut position, mut format, mut data) = (12, None, None);
     for _ in 0..MAX_CHUNKS {
-        let head = source.read_up_to(position, 8)?;
+        let head = blob.read_up_to(position, 8)?;
         let Some((id, len @ [_, _, _, _])) = head.split_at_checked(4) else { break };
         let (start, len) = (position + 8, number(len));
         if id == ids[0] {
-            let (bytes, padded) = (source.read_up_to(start, len.min(40))?, format.insert([0; 40]));
+            let (bytes, padded) = (blob.read_up_to(start, len.min(40))?, format.insert([0; 40]));
             padded[..bytes.len()].copy_from_slice(&bytes);
         } else if id == ids[1] {
-            let held = source.len - start;
+            let held = blob.len - start;
             if held < len && len < UNKNOWN_LENGTH {
-                return Err(
-                    source.error(format!("this {form} file is cut short: it has {held} of {len} bytes of sound"))
-                );
+                return Err(blob.error(format!("this {form} file is cut short: it has {held} of {len} bytes of sound")));
             }
-            data = Some(source.slice(start..if len == 0 { source.len } else { start + len }));
+            data = Some(blob.slice(start..if len == 0 { blob.len } else { start + len }));
         }
         if let (Some(format), Some(data)) = (format, &data) {
             return Ok((format, data.clone()));
         }
         position = start + len.next_multiple_of(2);
     }
-    Err(source.error(format!("this {form} file is damaged or cut short: it has no format or no data chunk")))
+    Err(blob.error(format!("this {form} file is damaged or cut short: it has no format or no data chunk")))
 }
 
-fn recording(data: Source, channels: u64, bits: u64, encoding: Encoding, rate: u64) -> Result<Opened> {
+fn recording(data: Blob, channels: u64, bits: u64, encoding: Encoding, rate: u64) -> Result<Opened> {
     if channels == 0 || !(1..=32).contains(&bits) {
         return Err(data.error(format!("damaged: it claims {channels} channels of {bits} bits")));
     } else if channels > 2 {

@@ -9,16 +9,16 @@ use std::sync::{Mutex, OnceLock};
 use miniz_oxide::inflate::stream::{InflateState, inflate};
 use miniz_oxide::{DataFormat, MZError, MZFlush};
 
+use crate::blob::{Blob, ReadAt, lock};
 use crate::error::{MediaError, Result};
-use crate::source::{Source, Store, lock};
 
 const BLOCK: u64 = 64 << 10;
-const BLOCKS_BETWEEN_MARKS: u64 = 32;
+const BLOCKS_PER_CHECKPOINT: u64 = 32;
 /// Enough for a program that loads while music plays.
 const RECENT_BLOCKS: usize = 4;
 
-pub(super) struct Member {
-    packed: Source,
+pub(super) struct ZipData {
+    packed: Blob,
     size: u64,
     crc: u32,
     /// `None` if the file is stored as it is.
@@ -28,7 +28,7 @@ pub(super) struct Member {
 
 #[derive(Default)]
 struct Inflated {
-    marks: Vec<Position>,
+    checkpoints: Vec<Position>,
     /// Blocks, each with the position after it.
     recent: VecDeque<(Vec<u8>, Position)>,
 }
@@ -42,18 +42,18 @@ struct Position {
     crc: crc32fast::Hasher,
 }
 
-impl Member {
-    pub fn new(packed: Source, size: u64, crc: u32, is_deflated: bool) -> Self {
+impl ZipData {
+    pub fn new(packed: Blob, size: u64, crc: u32, is_deflated: bool) -> Self {
         Self { packed, size, crc, inflated: is_deflated.then(Mutex::default), checked: OnceLock::new() }
     }
 
     fn block<'a>(&self, inflated: &'a mut Inflated, block: u64) -> Result<&'a [u8]> {
-        let Inflated { marks, recent } = inflated;
+        let Inflated { checkpoints, recent } = inflated;
         let found = match recent.iter().position(|(_, after)| after.block == block + 1).and_then(|at| recent.remove(at))
         {
             Some(found) => found,
             None => {
-                let known = marks.iter().chain(recent.iter().map(|(_, after)| after));
+                let known = checkpoints.iter().chain(recent.iter().map(|(_, after)| after));
                 let nearest = known.filter(|known| known.block <= block).max_by_key(|known| known.block);
                 let mut position = nearest.cloned().unwrap_or_else(|| {
                     let (state, crc) = (InflateState::new_boxed(DataFormat::Raw), crc32fast::Hasher::new());
@@ -62,8 +62,8 @@ impl Member {
                 let mut bytes = Vec::new();
                 while position.block <= block {
                     bytes = self.inflate(&mut position)?;
-                    if position.block == (marks.len() as u64 + 1) * BLOCKS_BETWEEN_MARKS {
-                        marks.push(position.clone());
+                    if position.block == (checkpoints.len() as u64 + 1) * BLOCKS_PER_CHECKPOINT {
+                        checkpoints.push(position.clone());
                     }
                 }
                 (bytes, position)
@@ -102,7 +102,7 @@ impl Member {
     }
 }
 
-impl Store for Member {
+impl ReadAt for ZipData {
     fn read(&self, mut offset: u64, mut into: &mut [u8]) -> Result<()> {
         let Some(inflated) = &self.inflated else { return self.packed.read_exact_at(offset, into) };
         let mut inflated = lock(inflated);

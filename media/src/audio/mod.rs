@@ -1,18 +1,18 @@
 //! Audio files as a CD's samples: 16-bit little-endian stereo at 44.1 kHz, decoded as they are read.
 
-mod flac;
+mod compressed;
+pub(crate) mod flac;
 mod mp3;
-mod packed;
 mod pcm;
 mod vorbis;
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use packed::Codec;
+use compressed::Codec;
 
+use crate::blob::{Blob, ReadAt};
 use crate::error::Result;
-use crate::find::{Notes, names};
-use crate::source::{Source, Store};
+use crate::locate::{OpenLog, names};
 
 const CD_RATE: u64 = 44_100;
 const MAX_SECONDS: u64 = 100 * 60;
@@ -22,10 +22,10 @@ const SECTOR_BYTES: u64 = 2352;
 
 type Frame = [i16; 2];
 
-pub(crate) enum Sound {
+pub(crate) enum AudioFile {
     /// The file is nothing but sectors.
     Raw,
-    Decoded(Source),
+    Decoded(Blob),
     /// Sound in a form that is not decoded, and what to do about it, to follow the file's name.
     Unsupported(String),
 }
@@ -46,45 +46,47 @@ struct Recording {
 type Opened = std::result::Result<Recording, &'static str>;
 
 /// Content decides. `said_raw` is for a file with no header: it may be sectors, or damaged.
-pub(crate) fn open(source: &Source, said_raw: bool, notes: &mut Notes) -> Result<Sound> {
-    let body = mp3::without_id3(source)?;
+pub(crate) fn open(blob: &Blob, said_raw: bool, log: &mut OpenLog) -> Result<AudioFile> {
+    let body = mp3::without_id3(blob)?;
     let head = body.read_up_to(0, 64)?;
     let has = |at: usize, magic: &[u8]| head.get(at..).is_some_and(|rest| rest.starts_with(magic));
-    let extension = names::extension(&source.name);
+    let extension = names::extension(&blob.name);
     let mut is_lossy = has(0, b"OggS") && has(29, b"vorbis");
     let opened = if has(0, b"RIFF") && has(8, b"WAVE") {
         pcm::wave(&body)?
     } else if has(0, b"FORM") && has(8, b"AIF") {
         pcm::aiff(&body)?
     } else if has(0, b"fLaC") {
-        packed::open(&body, Codec::Flac)?
+        compressed::open(&body, Codec::Flac)?
     } else if has(0, b"OggS") {
-        if has(28, b"OpusHead") { Err("Opus") } else { packed::open(&body, Codec::Ogg)? }
+        if has(28, b"OpusHead") { Err("Opus") } else { compressed::open(&body, Codec::Ogg)? }
     } else if let Some((_, _, form)) = OTHER_FORMS.iter().find(|(at, magic, _)| has(*at, magic)) {
         Err(*form)
-    } else if let Some(frames) = mp3::frames(&body, body.len < source.len || extension == "mp3")? {
+    } else if let Some(frames) = mp3::frames(&body, body.len < blob.len || extension == "mp3")? {
         is_lossy = true;
-        packed::open(&frames, Codec::Mp3)?
-    } else if (said_raw && !names::is_sound(&source.name)) || source.len.is_multiple_of(SECTOR_BYTES) {
-        return Ok(Sound::Raw);
+        compressed::open(&frames, Codec::Mp3)?
+    } else if (said_raw && !names::is_audio_file(&blob.name)) || blob.len.is_multiple_of(SECTOR_BYTES) {
+        return Ok(AudioFile::Raw);
     } else {
-        return Err(source.error("not WAV, AIFF, FLAC, MP3 or Ogg sound: it is damaged, or is something else"));
+        return Err(blob.error("not WAV, AIFF, FLAC, MP3 or Ogg sound: it is damaged, or is something else"));
     };
     let recording = match opened {
         Ok(recording) => recording,
-        Err(form) => return Ok(Sound::Unsupported(format!("is {form}, which is not supported: convert it to FLAC"))),
+        Err(form) => {
+            return Ok(AudioFile::Unsupported(format!("is {form}, which is not supported: convert it to FLAC")));
+        }
     };
     let Recording { count, rate, .. } = recording;
     if !(1000..=384_000).contains(&rate) {
-        return Err(source.error(format!("damaged: its sample rate is {rate} Hz")));
+        return Err(blob.error(format!("damaged: its sample rate is {rate} Hz")));
     } else if count / rate > MAX_SECONDS {
-        return Err(source.error(format!("too long for a CD, at {} minutes", count / rate / 60)));
+        return Err(blob.error(format!("too long for a CD, at {} minutes", count / rate / 60)));
     } else if rate != CD_RATE {
-        notes.warn(format!("{}: it is sampled at {rate} Hz, and is converted to a CD's {CD_RATE}", source.name));
+        log.warn(format!("{}: it is sampled at {rate} Hz, and is converted to a CD's {CD_RATE}", blob.name));
     }
-    let mut samples = Source::new(&source.name, count * CD_RATE / rate * FRAME_BYTES, recording);
+    let mut samples = Blob::new(&blob.name, count * CD_RATE / rate * FRAME_BYTES, recording);
     samples.is_lossy = is_lossy || rate != CD_RATE;
-    Ok(Sound::Decoded(samples))
+    Ok(AudioFile::Decoded(samples))
 }
 
 const OTHER_FORMS: [(usize, &[u8], &str); 5] = [
@@ -95,7 +97,7 @@ const OTHER_FORMS: [(usize, &[u8], &str); 5] = [
     (0, b"\x30\x26\xB2\x75", "Windows Media"),
 ];
 
-impl Store for Recording {
+impl ReadAt for Recording {
     /// At another rate, a sample lies on the straight line between its two neighbours.
     fn read(&self, offset: u64, into: &mut [u8]) -> Result<()> {
         let wanted = offset / FRAME_BYTES..(offset + into.len() as u64).div_ceil(FRAME_BYTES);

@@ -4,7 +4,7 @@
 const MAX_VALUES: u64 = 2 << 20;
 
 /// `headers` are the identification and setup packets. The fields are those of the Vorbis I specification, 3.2.1.
-pub(super) fn codebooks_are_modest(headers: &[u8]) -> bool {
+pub(super) fn codebooks_fit(headers: &[u8]) -> bool {
     const IDENTIFICATION: usize = 30;
     let setup = headers.get(IDENTIFICATION..).and_then(|rest| rest.strip_prefix(b"\x05vorbis"));
     setup.and_then(|stream| measure(&mut Bits { stream, at: 0 })).is_some()

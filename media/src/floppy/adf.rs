@@ -1,19 +1,15 @@
 //! ADF floppy images: every sector's data, in order, and nothing else.
 
-mod tree;
-
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use tree::Tree;
-
+use crate::blob::Blob;
 use crate::error::{MediaError, Result};
 use crate::ffs::BLOCK_SIZE;
-use crate::source::Source;
 
 const CYLINDER: usize = 2 * 11 * BLOCK_SIZE;
 const DOUBLE_DENSITY: usize = 80 * CYLINDER;
-const MOST_CYLINDERS: usize = 84;
+const MAX_CYLINDERS: usize = 84;
 const BOOT_BLOCK: usize = 2 * BLOCK_SIZE;
 const BOOT_CODE: usize = 12;
 const SIZES: &str = "an ADF has 901120 bytes, or 1802240 at high density";
@@ -28,21 +24,21 @@ pub struct Adf {
 impl Adf {
     /// An image of 880 or 1760 KB, or of up to four cylinders more. One that ends early is padded with zeros.
     pub fn from_bytes(name: &str, mut bytes: Vec<u8>) -> Result<Self> {
-        check_length(name, bytes.len() as u64)?;
-        let density = if bytes.len() > MOST_CYLINDERS * CYLINDER { 2 } else { 1 };
+        validate_length(name, bytes.len() as u64)?;
+        let density = if bytes.len() > MAX_CYLINDERS * CYLINDER { 2 } else { 1 };
         bytes.resize(bytes.len().max(density * DOUBLE_DENSITY).next_multiple_of(density * CYLINDER), 0);
         Ok(Self { name: name.into(), bytes: bytes.into() })
     }
 
-    pub(crate) fn from_source(source: &Source, warnings: &mut Vec<String>) -> Result<Self> {
-        check_length(&source.name, source.len)?;
-        let adf = Self::from_bytes(&source.name, source.read_up_to(0, source.len)?)?;
-        if !adf.bytes.starts_with(b"DOS") && !has_a_disks_length(source.len as usize) {
-            let cause = format!("it does not start with DOS, it has {} bytes, and {SIZES}", source.len);
-            return Err(source.error(format!("cut short, or not a floppy image: {cause}")));
+    pub(crate) fn from_blob(blob: &Blob, warnings: &mut Vec<String>) -> Result<Self> {
+        validate_length(&blob.name, blob.len)?;
+        let adf = Self::from_bytes(&blob.name, blob.read_up_to(0, blob.len)?)?;
+        if !adf.bytes.starts_with(b"DOS") && !has_a_disks_length(blob.len as usize) {
+            let cause = format!("it does not start with DOS, it has {} bytes, and {SIZES}", blob.len);
+            return Err(blob.error(format!("cut short, or not a floppy image: {cause}")));
         }
-        if source.len < adf.bytes.len() as u64 {
-            warnings.push(format!("{} ends after {} bytes; the rest of the disk reads as zeros", adf.name, source.len));
+        if blob.len < adf.bytes.len() as u64 {
+            warnings.push(format!("{} ends after {} bytes; the rest of the disk reads as zeros", adf.name, blob.len));
         }
         Ok(adf)
     }
@@ -88,6 +84,7 @@ impl Adf {
     }
 
     /// Why a ROM would not boot from a disk that starts with these bytes.
+    #[doc(alias = "validate")]
     pub fn boot_flaw(start: &[u8]) -> Option<String> {
         let Some(block) = start.first_chunk::<BOOT_BLOCK>().filter(|block| block.starts_with(b"DOS")) else {
             return Some("its boot block does not start with DOS".into());
@@ -108,13 +105,13 @@ impl fmt::Debug for Adf {
 
 /// A game's data disk may hold anything, so its length is all that tells it from a file that is no disk.
 fn has_a_disks_length(len: usize) -> bool {
-    [1, 2].iter().any(|density| (density * DOUBLE_DENSITY..=density * MOST_CYLINDERS * CYLINDER).contains(&len))
+    [1, 2].iter().any(|density| (density * DOUBLE_DENSITY..=density * MAX_CYLINDERS * CYLINDER).contains(&len))
 }
 
-fn check_length(name: &str, len: u64) -> Result<()> {
+fn validate_length(name: &str, len: u64) -> Result<()> {
     if len < BOOT_BLOCK as u64 {
         Err(MediaError::new(name, format!("cut short, or not a floppy image: it has {len} bytes, and {SIZES}")))
-    } else if len > (2 * MOST_CYLINDERS * CYLINDER) as u64 {
+    } else if len > (2 * MAX_CYLINDERS * CYLINDER) as u64 {
         Err(MediaError::new(name, format!("too large for a floppy image: it has {len} bytes, and {SIZES}")))
     } else {
         Ok(())

@@ -1,67 +1,84 @@
-//! Tells what a file is. Content decides; the name only chooses the complaint about a file that is nothing we know.
+//! Tells a file's format from its content. The name matters only where the content has no signature, and in errors.
 
 use std::path::Path;
 
-use crate::adf::Adf;
-use crate::disc::{Layout, ccd, chd, cue};
+use crate::blob::Blob;
+use crate::disc::{Layout, ccd, chd, cue, no_volume};
 use crate::error::Result;
+use crate::floppy::Adf;
 use crate::hunk;
-use crate::source::Source;
 
+#[derive(Clone, Copy)]
 pub(crate) enum Format {
     Program,
+    Disc(DiscFormat),
+    Floppy(FloppyFormat),
+    Archive(ArchiveFormat),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum DiscFormat {
+    /// The sectors of a data track, with no table of contents.
     Image(Layout),
     CueSheet,
     CloneCd,
     Chd,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum FloppyFormat {
+    Adf,
+    Dms,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum ArchiveFormat {
     Zip,
     Lha,
-    Dms,
-    Floppy,
 }
 
 const USE_INSTEAD: &str =
     "give a .cue, an .iso, a .chd, a .zip, an .lha, an .adf, a .dms, a folder or an AmigaDOS program";
 
-pub(crate) fn recognise(source: &Source) -> Result<Format> {
-    if source.len == 0 {
-        return Err(source.error("the file is empty"));
+pub(crate) fn recognise(blob: &Blob) -> Result<Format> {
+    if blob.len == 0 {
+        return Err(blob.error("the file is empty"));
     }
-    let head = source.read_up_to(0, 16 << 10)?;
+    let head = blob.read_up_to(0, 16 << 10)?;
     if hunk::has_magic(&head) {
         return Ok(Format::Program);
     }
     if head.starts_with(chd::MAGIC) {
-        return Ok(Format::Chd);
+        return Ok(Format::Disc(DiscFormat::Chd));
     }
     if matches!(head[..], [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] | [b'P', b'K', 7, 8, ..]) {
-        return Ok(Format::Zip);
+        return Ok(Format::Archive(ArchiveFormat::Zip));
     }
     if head.starts_with(b"DMS!") {
-        return Ok(Format::Dms);
+        return Ok(Format::Floppy(FloppyFormat::Dms));
     }
     if let Some(cause) = unsupported_by_content(&head).or(Adf::other_kind(&head)) {
-        return Err(source.error(cause));
+        return Err(blob.error(cause));
     }
-    if let Some(layout) = Layout::detect(source, 0)? {
-        return Ok(Format::Image(layout));
+    if let Some(layout) = Layout::detect(blob, 0)? {
+        return Ok(Format::Disc(DiscFormat::Image(layout)));
     }
     // The name of the first file's method, such as -lh5-.
     if matches!(head[..], [_, _, b'-', b'l', b'h' | b'z', _, b'-', ..]) {
-        return Ok(Format::Lha);
+        return Ok(Format::Archive(ArchiveFormat::Lha));
     }
-    let extension = Path::new(&source.name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let extension = Path::new(&blob.name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if extension == "cue" || cue::looks_like_a_sheet(&head) {
-        return Ok(Format::CueSheet);
+        return Ok(Format::Disc(DiscFormat::CueSheet));
     }
     if ccd::looks_like_one(&head) {
-        return Ok(Format::CloneCd);
+        return Ok(Format::Disc(DiscFormat::CloneCd));
     }
-    if Adf::is_likely(&head, &extension, source.len) {
-        return Ok(Format::Floppy);
+    if Adf::is_likely(&head, &extension, blob.len) {
+        return Ok(Format::Floppy(FloppyFormat::Adf));
     }
-    Err(source.error(match extension.as_str() {
-        "iso" | "bin" | "img" => no_volume(source.len),
+    Err(blob.error(match extension.as_str() {
+        "iso" | "bin" | "img" => no_volume(blob.len),
         "chd" => "not a CHD, nor any other disc image: it does not start with MComprHD".to_owned(),
         "zip" => "not a zip, nor a disc image: it does not start with PK".to_owned(),
         _ => format!(
@@ -69,15 +86,6 @@ pub(crate) fn recognise(source: &Source) -> Result<Format> {
              {USE_INSTEAD}"
         ),
     }))
-}
-
-/// Why an image of this length shows no file system.
-pub(crate) fn no_volume(len: u64) -> String {
-    if len < 17 * 2048 {
-        format!("cut short, or not a disc image: its {len} bytes end before the ISO 9660 descriptor in sector 16")
-    } else {
-        "no ISO 9660 volume descriptor in sector 16; if this is one track of a disc, give its cue sheet".to_owned()
-    }
 }
 
 fn unsupported_by_content(head: &[u8]) -> Option<&'static str> {

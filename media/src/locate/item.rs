@@ -1,15 +1,15 @@
-//! A file or folder, on the host or in a zip.
+//! A file or folder, on the host or in an archive.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::names;
+use crate::archive::Archive;
+use crate::blob::Blob;
 use crate::error::Result;
 use crate::latin1;
-use crate::source::Source;
 use crate::volume::Volume;
-use crate::zip::Archive;
 
 #[derive(Clone)]
 pub(crate) struct Item {
@@ -21,7 +21,7 @@ pub(crate) struct Item {
 #[derive(Clone)]
 enum At {
     Host(PathBuf),
-    Zipped(Arc<Archive>, usize),
+    Archived(Arc<Archive>, usize),
 }
 
 impl Item {
@@ -30,9 +30,9 @@ impl Item {
         Self { name, is_directory: path.is_dir(), at: At::Host(path.to_owned()) }
     }
 
-    pub fn zipped(archive: &Arc<Archive>, number: usize) -> Self {
+    pub fn archived(archive: &Arc<Archive>, number: usize) -> Self {
         let node = archive.node(number);
-        Self { name: node.name.clone(), is_directory: node.file.is_none(), at: At::Zipped(archive.clone(), number) }
+        Self { name: node.name.clone(), is_directory: node.is_directory(), at: At::Archived(archive.clone(), number) }
     }
 
     pub fn host_path(&self) -> Option<&Path> {
@@ -43,29 +43,29 @@ impl Item {
     pub fn label(&self) -> String {
         match &self.at {
             At::Host(path) => path.display().to_string(),
-            At::Zipped(archive, number) => archive.label(*number),
+            At::Archived(archive, number) => archive.label(*number),
         }
     }
 
     pub fn parent(&self) -> Self {
         match &self.at {
             At::Host(path) => Self::host(path.parent().unwrap_or(path)),
-            At::Zipped(archive, number) => Self::zipped(archive, archive.node(*number).parent),
+            At::Archived(archive, number) => Self::archived(archive, archive.node(*number).parent),
         }
     }
 
-    /// In name order, without litter. What cannot be listed holds nothing.
+    /// In name order, without junk files. What cannot be listed holds nothing.
     pub fn children(&self) -> Vec<Self> {
         let mut children: Vec<_> = match &self.at {
             At::Host(path) => {
                 let listing = fs::read_dir(path.join(".")).into_iter().flatten().flatten();
                 listing.map(|entry| Self::host(&path.join(entry.file_name()))).collect()
             }
-            At::Zipped(archive, number) => {
-                archive.children(*number).map(|child| Self::zipped(archive, child)).collect()
+            At::Archived(archive, number) => {
+                archive.children(*number).map(|child| Self::archived(archive, child)).collect()
             }
         };
-        children.retain(|child| !names::is_litter(&child.name));
+        children.retain(|child| !names::is_junk(&child.name));
         children.sort_by(|a, b| a.name.cmp(&b.name));
         children
     }
@@ -74,14 +74,14 @@ impl Item {
     pub fn volume(&self) -> Result<Volume> {
         match &self.at {
             At::Host(path) => Volume::from_folder(path, path),
-            At::Zipped(archive, number) => Ok(Volume::from_zip(archive, *number)),
+            At::Archived(archive, number) => Ok(Volume::from_archive(archive, *number)),
         }
     }
 
-    pub fn open(&self) -> Result<Source> {
+    pub fn open(&self) -> Result<Blob> {
         match &self.at {
-            At::Host(path) => Source::open(path),
-            At::Zipped(archive, number) => archive.open(*number),
+            At::Host(path) => Blob::open(path),
+            At::Archived(archive, number) => archive.open(*number),
         }
     }
 }
@@ -90,7 +90,7 @@ impl PartialEq for Item {
     fn eq(&self, other: &Self) -> bool {
         match (&self.at, &other.at) {
             (At::Host(a), At::Host(b)) => a == b,
-            (At::Zipped(_, a), At::Zipped(_, b)) => a == b,
+            (At::Archived(_, a), At::Archived(_, b)) => a == b,
             _ => false,
         }
     }

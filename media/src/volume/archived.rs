@@ -1,24 +1,24 @@
-//! A folder in a zip as a volume, with the names and order that it would have on the host.
+//! A folder in an archive as a volume, with the names and order that it would have on the host.
 
 use std::sync::Arc;
 
 use super::entry::{Entry, Place, Record};
 use super::folder::MAX_VOLUME_NAME;
-use super::{Mounted, Store, Volume};
+use super::{Backend, Mounted, Volume};
+use crate::archive::Archive;
 use crate::latin1;
-use crate::zip::Archive;
 
 impl Volume {
-    pub(crate) fn from_zip(archive: &Arc<Archive>, folder: usize) -> Self {
+    pub(crate) fn from_archive(archive: &Arc<Archive>, folder: usize) -> Self {
         let mut root = record(archive, folder);
         root.name.truncate(MAX_VOLUME_NAME);
         let (origin, root) = (archive.label(folder), Entry::new(root, None));
-        Self(Arc::new(Mounted { origin, root, store: Store::Zip(archive.clone()) }))
+        Self(Arc::new(Mounted { origin, root, backend: Backend::Archive(archive.clone()) }))
     }
 }
 
 pub(super) fn children(archive: &Archive, directory: &Entry, wanted: &dyn Fn(&[u8]) -> bool) -> Vec<Record> {
-    let &Place::Zipped(number) = directory.place() else { return Vec::new() };
+    let &Place::Archived(number) = directory.place() else { return Vec::new() };
     let records = archive.children(number).map(|child| record(archive, child));
     let mut records: Vec<_> = records.filter(|record| wanted(&record.name)).collect();
     records.sort_by_cached_key(|record| (latin1::folded(&record.name), record.name.clone()));
@@ -27,6 +27,6 @@ pub(super) fn children(archive: &Archive, directory: &Entry, wanted: &dyn Fn(&[u
 
 fn record(archive: &Archive, number: usize) -> Record {
     let node = archive.node(number);
-    let (name, size) = (latin1::file_name(&node.name), node.file.as_ref().map_or(0, |file| file.size as u32));
-    Record { name, is_directory: node.file.is_none(), size, date: node.date, place: Place::Zipped(number) }
+    let (name, size) = (latin1::file_name(&node.name), node.size as u32);
+    Record { name, is_directory: node.is_directory(), size, date: node.date, place: Place::Archived(number) }
 }

@@ -1,12 +1,12 @@
 //! Gives addresses to tracks and their gaps, in the same way for every container.
 
 use super::{Disc, Layout, Lba, MAX_SECTORS, Span, Track, TrackKind};
+use crate::blob::Blob;
 use crate::error::{MediaError, Result};
-use crate::source::Source;
 
 /// What a container says about a track, apart from where it is stored.
 #[derive(Clone, Copy)]
-pub(crate) struct Plan {
+pub(crate) struct TrackPlan {
     pub number: u8,
     pub layout: Layout,
     /// Sectors before and after the track that are not stored.
@@ -14,9 +14,9 @@ pub(crate) struct Plan {
     pub postgap: u32,
 }
 
-/// Sectors that follow each other in a source, from its first byte.
-pub(crate) struct Run {
-    pub source: Source,
+/// Sectors that follow each other in a blob, from its first byte.
+pub(crate) struct SectorRun {
+    pub blob: Blob,
     pub sectors: u64,
     /// They are the gap before their track.
     pub is_gap: bool,
@@ -25,7 +25,7 @@ pub(crate) struct Run {
 
 /// The table of contents, as it grows.
 #[derive(Default)]
-pub(crate) struct Table {
+pub(crate) struct TocBuilder {
     tracks: Vec<Track>,
     spans: Vec<Span>,
     /// The first address that is not yet taken.
@@ -34,32 +34,32 @@ pub(crate) struct Table {
     gap_start: Option<u32>,
 }
 
-impl Plan {
+impl TrackPlan {
     pub fn new(number: u8, layout: Layout) -> Self {
         Self { number, layout, pregap: 0, postgap: 0 }
     }
 }
 
-impl Run {
-    /// All of a source as a track. The last sector of sound may be incomplete.
-    pub fn whole(source: Source, layout: Layout) -> Self {
+impl SectorRun {
+    /// All of a blob as a track. The last sector of sound may be incomplete.
+    pub fn whole(blob: Blob, layout: Layout) -> Self {
         let stride = layout.stride as u64;
-        let sectors = if layout.kind == TrackKind::Audio { source.len.div_ceil(stride) } else { source.len / stride };
-        Self { source, sectors, is_gap: false, big_endian: false }
+        let sectors = if layout.kind == TrackKind::Audio { blob.len.div_ceil(stride) } else { blob.len / stride };
+        Self { blob, sectors, is_gap: false, big_endian: false }
     }
 }
 
-impl Table {
+impl TocBuilder {
     /// A table whose track 1 is all of a file.
-    pub fn of_image(source: &Source, layout: Layout) -> Result<Self> {
+    pub fn of_image(blob: &Blob, layout: Layout) -> Result<Self> {
         let mut table = Self::default();
-        let added = table.add(Plan::new(1, layout), Run::whole(source.clone(), layout));
-        added.map_err(|_| source.error(format!("too large for a CD, at {} bytes", source.len)))?;
+        let added = table.add(TrackPlan::new(1, layout), SectorRun::whole(blob.clone(), layout));
+        added.map_err(|_| blob.error(format!("too large for a CD, at {} bytes", blob.len)))?;
         Ok(table)
     }
 
     /// Adds a track or its stored gap. Track 1's gap comes before LBA 0, and is left out.
-    pub fn add(&mut self, plan: Plan, run: Run) -> std::result::Result<(), String> {
+    pub fn add(&mut self, plan: TrackPlan, run: SectorRun) -> std::result::Result<(), String> {
         let is_first = self.tracks.is_empty();
         if is_first && run.is_gap {
             return Ok(());
@@ -71,7 +71,7 @@ impl Table {
         if end > u64::from(MAX_SECTORS) {
             return Err("the tracks are longer than a CD's 100 minutes".to_owned());
         }
-        let (start, end, Plan { number, layout, .. }) = (start as u32, end as u32, plan);
+        let (start, end, TrackPlan { number, layout, .. }) = (start as u32, end as u32, plan);
         self.next = end;
         if !run.is_gap {
             if run.sectors == 0 {
@@ -81,8 +81,8 @@ impl Table {
             self.tracks.push(Track { number, kind, start: Lba(start), pregap, sectors: end - start });
             self.gap_start = None;
         }
-        let Run { source, sectors, big_endian, .. } = run;
-        self.spans.push(Span { start, sectors: sectors as u32, source, layout, big_endian });
+        let SectorRun { blob, sectors, big_endian, .. } = run;
+        self.spans.push(Span { start, sectors: sectors as u32, blob, layout, big_endian });
         Ok(())
     }
 

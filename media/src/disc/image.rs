@@ -3,23 +3,23 @@
 use std::collections::BTreeMap;
 
 use super::layout::SYNC;
-use super::{Disc, Layout, Plan, RAW_BYTES, Run, SynthesisedTrack, Table, ccd, cue};
+use super::{Disc, Layout, RAW_BYTES, SectorRun, SynthesisedTrack, TocBuilder, TrackPlan, ccd, cue};
+use crate::audio::{self, AudioFile};
+use crate::blob::Blob;
 use crate::error::{MediaError, Result};
-use crate::find::{Item, Notes, names};
-use crate::sound::{self, Sound};
-use crate::source::Source;
+use crate::locate::{Item, OpenLog, names};
 
 const GAP: u32 = SynthesisedTrack::PREGAP;
 /// How many neighbouring cue sheets are read to see whether one names the image.
 const MAX_SHEETS: usize = 16;
 
-pub(crate) fn open(item: &Item, source: &Source, layout: Layout, notes: &mut Notes) -> Result<Disc> {
-    let (name, mut table) = (&source.name, Table::of_image(source, layout)?);
+pub(crate) fn open(item: &Item, blob: &Blob, layout: Layout, log: &mut OpenLog) -> Result<Disc> {
+    let (name, mut toc) = (&blob.name, TocBuilder::of_image(blob, layout)?);
     let neighbours = item.parent().children();
     if let Some(control) = ccd::namesake(item, &neighbours, "ccd") {
-        match ccd::table(control, source, layout, notes) {
-            Ok(table) => return table.finish(name),
-            Err(cause) => notes.warn(format!(
+        match ccd::toc(control, blob, layout, log) {
+            Ok(toc) => return toc.finish(name),
+            Err(cause) => log.warn(format!(
                 "{name}: \"{}\" is not used, so the disc may lack its audio tracks: {cause}",
                 control.name
             )),
@@ -27,26 +27,26 @@ pub(crate) fn open(item: &Item, source: &Source, layout: Layout, notes: &mut Not
     }
     if let Some((sheet, tracks)) = sheet_that_names(item, &neighbours) {
         if tracks > 1 {
-            notes.warn(format!("{name}: opened alone, it has one track; open \"{}\" to get all {tracks}", sheet.name));
+            log.warn(format!("{name}: opened alone, it has one track; open \"{}\" to get all {tracks}", sheet.name));
         }
-        return table.finish(name);
+        return toc.finish(name);
     }
     let files = audio_files(item, &neighbours).unwrap_or_else(|doubt| {
-        notes.warn(format!("{name}: the audio files beside it are not used: {doubt}; write a cue sheet"));
+        log.warn(format!("{name}: the audio files beside it are not used: {doubt}; write a cue sheet"));
         Vec::new()
     });
     let mut used = Vec::new();
     for (number, file) in (2..).zip(files) {
-        let stored = notes.open(file)?;
-        let mut samples = match sound::open(&stored, true, notes)? {
-            Sound::Raw => stored,
-            Sound::Decoded(samples) => samples,
-            Sound::Unsupported(advice) => {
-                notes.warn(format!("{name}: \"{}\" {advice}; the disc ends before track {number}", file.name));
+        let stored = log.open(file)?;
+        let mut samples = match audio::open(&stored, true, log)? {
+            AudioFile::Raw => stored,
+            AudioFile::Decoded(samples) => samples,
+            AudioFile::Unsupported(advice) => {
+                log.warn(format!("{name}: \"{}\" {advice}; the disc ends before track {number}", file.name));
                 break;
             }
         };
-        let mut plan = Plan::new(number, Layout::AUDIO);
+        let mut plan = TrackPlan::new(number, Layout::AUDIO);
         // Two seconds part the data from the sound. A file that starts with that much silence holds them.
         if number == 2 {
             plan.pregap = GAP;
@@ -55,34 +55,35 @@ pub(crate) fn open(item: &Item, source: &Source, layout: Layout, notes: &mut Not
                 samples = samples.slice(gap..samples.len);
             }
         }
-        table.add(plan, Run::whole(samples, Layout::AUDIO)).map_err(|cause| MediaError::new(file.label(), cause))?;
+        toc.add(plan, SectorRun::whole(samples, Layout::AUDIO))
+            .map_err(|cause| MediaError::new(file.label(), cause))?;
         used.push(&file.name);
     }
     match used[..] {
-        [] => tell_of_unread_tracks(item, &neighbours, source, layout, notes),
-        [only] => notes.warn(format!("{name}: no cue sheet names it, so \"{only}\" is taken as track 2")),
-        [first, .., last] => notes.warn(format!(
+        [] => warn_of_unread_tracks(item, &neighbours, blob, layout, log),
+        [only] => log.warn(format!("{name}: no cue sheet names it, so \"{only}\" is taken as track 2")),
+        [first, .., last] => log.warn(format!(
             "{name}: no cue sheet names it, so \"{first}\" to \"{last}\" are taken as tracks 2 to {}",
             used.len() + 1
         )),
     }
-    table.finish(name)
+    toc.finish(name)
 }
 
 /// An image with no table of contents may still hold a whole disc, or have one in a format that we do not read.
-fn tell_of_unread_tracks(item: &Item, neighbours: &[Item], source: &Source, layout: Layout, notes: &mut Notes) {
-    let name = &source.name;
+fn warn_of_unread_tracks(item: &Item, neighbours: &[Item], blob: &Blob, layout: Layout, log: &mut OpenLog) {
+    let name = &blob.name;
     if let Some(other) = ["mds", "toc"].iter().find_map(|extension| ccd::namesake(item, neighbours, extension)) {
         let advice = "so any audio tracks that it lists are missing; convert the dump to a cue sheet";
-        notes.warn(format!("{name}: \"{}\" is not read, {advice}", other.name));
-    } else if let Some(sectors) = sound_after_volume(source, layout) {
+        log.warn(format!("{name}: \"{}\" is not read, {advice}", other.name));
+    } else if let Some(sectors) = audio_after_volume(blob, layout) {
         let advice = "but nothing says where its tracks start, so the disc has none; put its cue sheet beside it";
-        notes.warn(format!("{name}: the {sectors} sectors after its files look like audio, {advice}"));
+        log.warn(format!("{name}: the {sectors} sectors after its files look like audio, {advice}"));
     }
 }
 
 /// How many sectors follow the ISO 9660 volume, if a sample of them is neither blank nor data.
-fn sound_after_volume(source: &Source, layout: Layout) -> Option<u64> {
+fn audio_after_volume(blob: &Blob, layout: Layout) -> Option<u64> {
     /// The descriptor's sector, and where it has the volume's blocks and their size, high byte first.
     const DESCRIPTOR: u64 = 16;
     const VOLUME_BLOCKS: usize = 84;
@@ -91,16 +92,15 @@ fn sound_after_volume(source: &Source, layout: Layout) -> Option<u64> {
     const MIN_SECTORS: u64 = 300;
     const SAMPLES: u64 = 8;
     let stride = layout.stride as u64;
-    let sector =
-        |lba: u64| source.read_up_to(lba * stride, layout.size as u64).ok().filter(|it| it.len() == layout.size);
+    let sector = |lba: u64| blob.read_up_to(lba * stride, layout.size as u64).ok().filter(|it| it.len() == layout.size);
     let stored = sector(DESCRIPTOR)?;
     let descriptor = layout.user_data(&stored).ok()?;
     let blocks = u32::from_be_bytes(*descriptor[VOLUME_BLOCKS..].first_chunk()?);
     let end = u64::from(blocks) * u64::from(u16::from_be_bytes(*descriptor[BLOCK_SIZE..].first_chunk()?)) / 2048;
-    let extra = (source.len / stride).checked_sub(end).filter(|&extra| extra >= MIN_SECTORS)?;
-    let is_sound = |sector: &Vec<u8>| !sector.starts_with(&SYNC) && sector.iter().any(|&byte| byte != sector[0]);
+    let extra = (blob.len / stride).checked_sub(end).filter(|&extra| extra >= MIN_SECTORS)?;
+    let is_audio_file = |sector: &Vec<u8>| !sector.starts_with(&SYNC) && sector.iter().any(|&byte| byte != sector[0]);
     let samples = (0..SAMPLES).filter_map(|sample| sector(end + extra * (2 * sample + 1) / (2 * SAMPLES)));
-    (samples.filter(is_sound).count() > 1).then_some(extra)
+    (samples.filter(is_audio_file).count() > 1).then_some(extra)
 }
 
 fn sheet_that_names<'a>(image: &Item, neighbours: &'a [Item]) -> Option<(&'a Item, usize)> {
@@ -122,11 +122,11 @@ fn audio_files<'a>(image: &Item, neighbours: &'a [Item]) -> std::result::Result<
     let mut tracks = BTreeMap::new();
     for item in others() {
         let Some(found) = names::numbered(&item.name) else { continue };
-        let is_sound = names::is_sound(&item.name);
+        let is_audio_file = names::is_audio_file(&item.name);
         let is_raw =
             found.says_track && found.number > 1 && matches!(names::extension(&item.name).as_str(), "bin" | "raw");
         let is_ours = found.title == title || found.title == key || (is_alone && found.title.is_empty());
-        if (is_sound || is_raw)
+        if (is_audio_file || is_raw)
             && is_ours
             && let Some((other, _)) = tracks.insert(found.number, (item, found.says_track))
         {
