@@ -1,7 +1,7 @@
 //! What `why` says, against what happens when a bit is turned over and the machine is run again.
 
 use spellbound_debug::Past;
-use spellbound_debug::why::{explain, survey};
+use spellbound_debug::why::{explain, trace_frame};
 use spellbound_emu::{Config, Layer, Machine, Media, Model, Picture, SlotOwner};
 use spellbound_libs_shim::demo;
 
@@ -35,15 +35,16 @@ fn on_the_demo_polygon_pixels_lead_to_the_blit_that_drew_them() {
     for _ in 0..6 {
         let (x, y, plane) = (random.usize(100..680), random.usize(180..420), random.usize(..5));
         let found = explain(&mut past, FRAME, x, y).unwrap();
-        let (strand, at) = (&found.planes[plane], y * picture.width() + x);
-        let drawer = strand.drawn_by.as_ref().unwrap();
+        let (history, at) = (&found.planes[plane], y * picture.width() + x);
+        let drawer = history.drawn_by.as_ref().unwrap();
         let (id, place) = (drawer.blit_id().unwrap(), drawer.place.as_ref().unwrap());
         assert!(place.location.starts_with("vector.library+0x"), "{place}");
         assert!(drawer.blit.as_ref().unwrap().call.as_ref().unwrap().name.starts_with("vector.library:"));
-        assert!(strand.hops[0].writer.blit_id() > Some(id), "it was drawn off screen");
-        polygons += usize::from(found.planes.iter().flat_map(|it| &it.hops).any(|hop| hop.how.name() == "filled"));
+        assert!(history.writes[0].writer.blit_id() > Some(id), "it was drawn off screen");
+        polygons +=
+            usize::from(found.planes.iter().flat_map(|it| &it.writes).any(|write| write.how.name() == "filled"));
 
-        let hop = strand.hops.iter().find(|hop| hop.writer.blit_id() == Some(id)).unwrap();
+        let write = history.writes.iter().find(|write| write.writer.blit_id() == Some(id)).unwrap();
         let mut stepped = start.clone();
         run_to(&mut stepped, drawer.frame, None);
         let mut changes_pixel_when = |is_time: &dyn Fn(&mut Machine) -> bool| {
@@ -51,14 +52,14 @@ fn on_the_demo_polygon_pixels_lead_to_the_blit_that_drew_them() {
                 stepped.step().unwrap();
             }
             let mut flipped = stepped.clone();
-            flip(&mut flipped, hop.address, hop.bit);
+            flip(&mut flipped, write.address, write.bit);
             let changed = run_to(&mut flipped, FRAME + 1, None).pixels()[at] != picture.pixels()[at];
-            (changed, stepped.read_word(hop.address) >> hop.bit & 1 != 0)
+            (changed, stepped.read_word(write.address) >> write.bit & 1 != 0)
         };
         // With the Blitter's priority, a small blit may be over by the end of the instruction that starts it.
         let (before, _) = changes_pixel_when(&|it| it.blits() == id && it.chip_register(2) & BBUSY == 0);
         let (after, value) = changes_pixel_when(&|it| it.blits() > id && it.chip_register(2) & BBUSY == 0);
-        assert_eq!((before, after, value), (false, true, strand.value), "{x},{y}: {:#?}", found.lines());
+        assert_eq!((before, after, value), (false, true, history.value), "{x},{y}: {:#?}", found.lines());
     }
     assert!(polygons > 0);
 }
@@ -80,7 +81,7 @@ fn in_every_display_mode_each_pixel_has_the_bits_that_it_is_said_to_have() {
         run_to(&mut machine, 98, None);
         let mut past = Past::new(&machine);
         let picture = run_to(&mut machine, 100, None);
-        let survey = survey(&mut past, 99).unwrap();
+        let survey = trace_frame(&mut past, 99).unwrap();
         let (mut random, mut flipped, mut expected) = (fastrand::Rng::with_seed(7), machine.clone(), Vec::new());
         let mut seen = std::collections::BTreeSet::new();
         for (x, y) in (0..30_000).map(|_| (random.usize(1..752), random.usize(..574))) {

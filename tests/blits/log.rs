@@ -86,15 +86,17 @@ fn the_probes_random_blits_give_the_same_words_by_themselves() {
         let mut config = Config::default();
         config.model = Model::A500;
         let media = Media::open(repository(&format!("guest/probes/bin/{probe}.exe"))).unwrap();
-        let (mut machine, mut log, mut blits) = (Machine::new(&config, media).unwrap(), BlitLog::default(), Vec::new());
-        machine.observe(BlitLog::watch(true));
+        let (mut machine, mut log, mut blits) =
+            (Machine::new(&config, media).unwrap(), BlitLog::with_memory(), Vec::new());
+        machine.observe(log.watch());
         while blits.len() < 60 {
             assert!(machine.frames() < 300);
             let (frame, step) = (machine.frames(), machine.advance().unwrap());
             log.note(&mut machine, &step, frame, |blit| blits.push(blit));
         }
         for blit in &blits {
-            assert_eq!(Model::A500.run_blit(&blit.started.blit, &blit.before), blit.after, "{blit:?}");
+            let memory = blit.memory.as_ref().unwrap();
+            assert_eq!(Model::A500.run_blit(&blit.started.blit, &memory.before.0), memory.after.0, "{blit:?}");
             assert!(blit.ended.unwrap().slots >= blit.started.blit.slots().0, "{blit:?}");
         }
         let least_lost = blits.iter().map(|blit| blit.ended.unwrap().lost).min();

@@ -1,7 +1,7 @@
 //! Programs that draw picture after picture, and a blit that the Copper starts.
 
 use spellbound_debug::Past;
-use spellbound_debug::why::Study;
+use spellbound_debug::why::FrameAnalysis;
 use spellbound_emu::{Config, Machine, Media};
 
 use super::scene::{COPPER, PAGE, PLANES, blit, copper_list, long, pixel};
@@ -40,7 +40,7 @@ fn overdraw(canvas: u32, picture: &[&[u16]]) -> u32 {
         machine.run_frame().unwrap();
         past.note(&machine);
     }
-    let replay = Study::of(&mut past, FRAME, None).unwrap().replay(&mut past, FRAME).unwrap();
+    let replay = FrameAnalysis::of(&mut past, FRAME, None).unwrap().replay(&mut past, FRAME).unwrap();
     replay.overdraw.pixels().iter().copied().max().unwrap()
 }
 

@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use spellbound_debug::blits::Logged;
+use spellbound_debug::blits::{BlitMemory, BlitRecord, BlitRegisters};
 use spellbound_emu::{Blit, Model};
 
-use super::entry;
 use crate::failure::Failure;
 use crate::output::OutputFile;
 use crate::streams;
@@ -36,7 +35,21 @@ struct Case {
     after: Vec<Run>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Serialize)]
+struct Exported<'a> {
+    format: &'static str,
+    version: u64,
+    chips: Chips,
+    id: u64,
+    frame: u64,
+    location: &'a str,
+    #[serde(flatten)]
+    registers: BlitRegisters,
+    #[serde(flatten)]
+    memory: &'a BlitMemory,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Chips {
     Ocs,
@@ -49,19 +62,20 @@ struct Run {
     bytes: String,
 }
 
-pub fn export(file: &OutputFile, model: Model, logged: &Logged) -> Result<(), Failure> {
-    let Logged { started, before, after, .. } = logged;
-    let id = started.blit.id;
-    if logged.ended.is_none() {
+pub fn export(file: &OutputFile, model: Model, record: &BlitRecord) -> Result<(), Failure> {
+    let (started, id) = (&record.started, record.started.blit.id);
+    let Some(memory) = record.ended.and(record.memory.as_ref()) else {
         return Err(Failure::input(format!("blit {id} never ended, so it has no result to export")));
+    };
+    let chips = if model == Model::A500 { Chips::Ocs } else { Chips::Aga };
+    let (frame, location, registers) = (started.frame, &started.place.location, (&started.blit).into());
+    let case = Exported { format: FORMAT, version: VERSION, chips, id, frame, location, registers, memory };
+    let mut text = serde_json::to_string(&case).map_err(|error| file.failure(error))?;
+    for line_start in [r#""id":"#, r#""before":"#, r#""after":"#, r#"{"address":"#] {
+        text = text.replace(line_start, &format!("\n{line_start}"));
     }
-    let chips = if model == Model::A500 { "ocs" } else { "aga" };
-    let mut text = format!("{{\"format\":\"{FORMAT}\",\"version\":{VERSION},\"chips\":\"{chips}\",\n");
-    text += &format!("\"id\":{id},\"frame\":{},\"location\":{}", started.frame, json!(started.place.location));
-    entry::write_registers(&mut text, &started.blit);
-    entry::write_memory(&mut text, before, after, "\n").map_err(|error| file.failure(error))?;
-    file.write((text + "}\n").as_bytes())?;
-    if model.run_blit(&started.blit, before) != *after {
+    file.write((text + "\n").as_bytes())?;
+    if model.run_blit(&started.blit, &memory.before.0) != memory.after.0 {
         streams::say(format_args!(
             "warning: blit {id}'s registers or memory were changed while it ran, so by itself it gives another result"
         ));

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use spellbound_debug::Past;
-use spellbound_debug::blits::{BlitLog, Logged};
-use spellbound_debug::why::Study;
+use spellbound_debug::blits::{BlitLog, BlitRecord};
+use spellbound_debug::why::FrameAnalysis;
 use spellbound_emu::{Machine, Step};
 
 use crate::failure::Failure;
@@ -68,7 +68,7 @@ struct Listing<'a> {
     end: u64,
     text: String,
     count: u64,
-    chosen: Option<Logged>,
+    chosen: Option<BlitRecord>,
     is_read: bool,
 }
 
@@ -93,12 +93,12 @@ pub fn blits(options: &BlitsOptions) -> Result<u8, Failure> {
     session.keep_stdout_clear(options.json);
     let mut past = report.is_some().then(|| Past::new(&machine));
     let mut listing = Listing { options, end: u64::MAX, text: String::new(), count: 0, chosen: None, is_read: true };
-    let mut log = BlitLog::default();
+    let mut log = if options.data || export.is_some() { BlitLog::with_memory() } else { BlitLog::default() };
     let mut outcome = Ok(());
     while outcome.is_ok() && machine.frames() <= frames.last && !session.is_interrupted() {
         let frame = machine.frames();
         if frame >= frames.first {
-            machine.observe(BlitLog::watch(options.data || export.is_some()));
+            machine.observe(log.watch());
         }
         outcome = session.run_frame_with(&mut machine, |machine, step| listing.note(&mut log, machine, step, frame));
         past.iter_mut().for_each(|past| past.note(&machine));
@@ -127,7 +127,7 @@ pub fn blits(options: &BlitsOptions) -> Result<u8, Failure> {
         }
         let Some((file, past)) = report.as_ref().zip(past.take()) else { return Ok(()) };
         let mut past = session.looking_back(past);
-        let study = Study::of(&mut past, frames.last, None).map_err(Failure::input)?;
+        let study = FrameAnalysis::of(&mut past, frames.last, None).map_err(Failure::input)?;
         let replay = study.replay(&mut past, frames.first).map_err(Failure::input)?;
         let mut page = Report::of_frame(&machine, frames.last);
         page.add_study(&study, &replay);
@@ -142,7 +142,7 @@ impl Listing<'_> {
         log.note(machine, step, frame, |blit| self.add(blit));
     }
 
-    fn add(&mut self, blit: Logged) {
+    fn add(&mut self, mut blit: BlitRecord) {
         let id = blit.started.blit.id;
         if id >= self.end || self.options.blit.is_some_and(|chosen| chosen != id) {
             return;
@@ -153,10 +153,13 @@ impl Listing<'_> {
             (false, 0) => self.text.push_str(entry::HEADING),
             (false, _) => {}
         }
-        let write = if self.options.json { entry::write_json } else { entry::write_line };
-        write(&mut self.text, &blit, self.options.data).expect("a string takes every write");
+        self.chosen = self.options.blit.map(|_| blit.clone());
+        blit.memory.take_if(|_| !self.options.data);
+        match self.options.json {
+            true => self.text += &serde_json::to_string(&blit).expect("a record has only string keys"),
+            false => entry::write_line(&mut self.text, &blit).expect("a string takes every write"),
+        }
         self.count += 1;
-        self.chosen = self.options.blit.map(|_| blit);
     }
 
     fn flush(&mut self) -> Result<(), Failure> {

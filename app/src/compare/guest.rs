@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
-use spellbound_debug::why::{Blame, Study};
+use spellbound_debug::why::{Blame, FrameAnalysis};
 use spellbound_debug::{Past, PastError};
 use spellbound_emu::Machine;
 use spellbound_picture::compare::{Closest, ClosestFrame, Options};
 use spellbound_picture::{Bitplanes, Image, Layout, PictureFile};
 
-use super::{CompareOptions, as_numbers, blame, words, write_diff};
+use super::{CompareOptions, as_numbers, words, write_diff};
 use crate::failure::Failure;
 use crate::frames::Frames;
 use crate::picture::load;
@@ -58,12 +58,12 @@ pub fn compare(
             return session.finish_looking(&mut machine, outcome);
         }
         match &blamed {
-            Ok(blamed) if !best.comparison.is_equal() => text += &blame::text(blamed),
+            Ok(blamed) if !best.comparison.is_equal() => text += &blamed.to_string(),
             Ok(_) => {}
             Err(error) => streams::say(format_args!("the frame's blits cannot be named: {error}")),
         }
         let blamed = blamed.unwrap_or_default();
-        (json["blits"], json["other_writers"]) = (blame::json(&blamed.blits), blame::json(&blamed.others));
+        (json["blits"], json["other_writers"]) = (json!(blamed.blits), json!(blamed.others));
         options.print(text, &json)?;
         page.zip(report).map_or(Ok(()), |(page, file)| page.write(&file))?;
     }
@@ -85,10 +85,10 @@ fn look_back(
     } else if let Some(buffer) = buffer {
         let indices = options.by_indices().then_some([&best.picture, capture]);
         let blamed = Blame::of_buffer(past, best.frame, buffer, &best.comparison, indices)?;
-        page.into_iter().for_each(|page| page.add_note(blame::text(&blamed)));
+        page.into_iter().for_each(|page| page.add_note(blamed.to_string()));
         return Ok(blamed);
     }
-    let study = Study::of(past, best.frame, Some((&best.comparison, capture)))?;
+    let study = FrameAnalysis::of(past, best.frame, Some((&best.comparison, capture)))?;
     if let Some(page) = page {
         page.add_study(&study, &study.replay(past, best.frame)?);
     }

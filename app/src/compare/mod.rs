@@ -1,6 +1,5 @@
 //! `spellbound compare`: two pictures, two folders of frames, or a guest against a capture.
 
-mod blame;
 mod folders;
 mod guest;
 mod words;

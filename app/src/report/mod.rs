@@ -5,12 +5,11 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
-use spellbound_debug::why::{Replay, Stage, Story, Study, Suspect};
-use spellbound_emu::{Machine, SlotOwner};
+use spellbound_debug::why::{FrameAnalysis, Provenance, Replay, ReplayStep, Suspect};
+use spellbound_emu::{Layer, Machine, SlotOwner};
 use spellbound_picture::Image;
 use spellbound_picture::compare::Comparison;
 
-use crate::blits::entry;
 use crate::failure::Failure;
 use crate::output::OutputFile;
 
@@ -48,16 +47,16 @@ impl Report {
         self.add_note(verdict.trim_end().into());
     }
 
-    pub fn add_study(&mut self, study: &Study, replay: &Replay) {
-        let (stories, story_map) = study.stories();
-        let story = |it: &Story| json!([it.layer, it.index, it.drawn_by, it.chains]);
+    pub fn add_study(&mut self, study: &FrameAnalysis, replay: &Replay) {
+        let (stories, story_map) = study.provenances();
+        let story = |it: &Provenance| json!([layer_name(it.layer), it.index, it.drawn_by, it.chains]);
         let suspect = |it: &Suspect| json!([it.writer.blit_id(), it.writer.to_string(), it.differing, it.pixels]);
         self.0["study"] = json!({
             "frames": [replay.frames.start(), replay.frames.end()],
             "writers": study.writers().iter().map(|it| json!([it.blit_id(), it.to_string()])).collect::<Value>(),
             "stories": stories.iter().map(story).collect::<Value>(),
             "suspects": study.blame.blits.iter().take(20).map(suspect).collect::<Value>(),
-            "stages": replay.stages.iter().map(stage).collect::<Value>(),
+            "stages": replay.steps.iter().map(stage).collect::<Value>(),
             "slots": study.slots().iter().map(|line| line.iter().map(letter).collect::<String>()).collect::<Value>(),
             "maps": {
                 "story": picture(&story_map),
@@ -83,11 +82,17 @@ impl Report {
 }
 
 /// The blit, and its changes as first cell, count and colour.
-fn stage(Stage { blit, changes, .. }: &Stage) -> Value {
-    let mut text = String::new();
-    let entry = entry::write_json(&mut text, blit, false).ok().and_then(|()| serde_json::from_str::<Value>(&text).ok());
+fn stage(ReplayStep { blit, changes, .. }: &ReplayStep) -> Value {
     let changes = changes.iter().flat_map(|(cells, colour)| [cells.start, cells.end - cells.start, *colour]);
-    Value::Array(vec![entry.unwrap_or_default(), changes.collect()])
+    Value::Array(vec![json!(blit), changes.collect()])
+}
+
+fn layer_name(layer: Layer) -> String {
+    match layer {
+        Layer::Sprite(number) => format!("sprite {number}"),
+        Layer::Playfield => "playfield".into(),
+        _ => "border".into(),
+    }
 }
 
 fn letter(owner: &SlotOwner) -> char {

@@ -6,12 +6,21 @@ use spellbound_emu::Blit;
 
 /// Bits of `BLTCON1` in area mode.
 pub const DESCENDING: u16 = 0x02;
-pub const FILL: u16 = 0x18;
+pub const FILL_CARRY_IN: u16 = 0x04;
+pub const INCLUSIVE_FILL: u16 = 0x08;
+const EXCLUSIVE_FILL: u16 = 0x10;
+pub const FILL: u16 = INCLUSIVE_FILL | EXCLUSIVE_FILL;
 /// Bits of `BLTCON1` in line mode.
+const LINE: u16 = 0x01;
+pub const ONE_DOT: u16 = 0x02;
 const AUL: u16 = 0x04;
 const SUL: u16 = 0x08;
 const SUD: u16 = 0x10;
 const SIGN: u16 = 0x40;
+
+pub fn is_line(blit: &Blit) -> bool {
+    blit.bltcon1 & LINE != 0
+}
 
 /// Whether channel 0 to 3, which is A to D, is switched on.
 pub fn uses(blit: &Blit, channel: usize) -> bool {
@@ -91,7 +100,7 @@ pub struct LineEnds {
 impl LineEnds {
     /// There are none unless the blit draws a line.
     pub fn of(blit: &Blit) -> Option<Self> {
-        let [x, y] = Some(blit).filter(|blit| blit.mode() == "line").and_then(|blit| line_dots(blit).last())?;
+        let [x, y] = Some(blit).filter(|blit| is_line(blit)).and_then(|blit| line_dots(blit).last())?;
         let first = i32::from(blit.bltcon0 >> 12);
         let dot = |x: i32, y: i32| {
             let address = blit.pointers[2].wrapping_add_signed(2 * (x >> 4) + y * i32::from(blit.modulos[2]));

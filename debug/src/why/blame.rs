@@ -1,24 +1,28 @@
 //! Which blits are behind the pixels that differ from a capture.
 //!
-//! A faulty blit wrote most of the wrong bits, and few others. A blit that copies the whole picture wrote them all, but
-//! everything else too; a mask went into the wrong plane, but into the right ones too. So blits are ranked by how well
-//! their bits and the wrong ones cover each other.
+//! A faulty blit wrote most of the wrong bits, and few others. A blit that copies the whole picture wrote all the
+//! wrong bits, but all the right ones too. So a writer's score is the Dice coefficient of two sets: the bits that it
+//! wrote, and the bits that are wrong.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use serde::Serialize;
 use spellbound_picture::compare::Comparison;
 use spellbound_picture::{Bitplanes, Image};
 
-use super::study::MOST_HOPS;
-use super::trace::{Bit, Trails, Writer};
+use super::analysis::MAX_CHAIN_LEN;
+use super::bit::Bit;
+use super::chains::WriteChains;
+use super::writer::Writer;
 use crate::{Past, PastError};
 
 /// A blit that passed over a pixel is a little less suspect than one that wrote it.
 const KEPT_WEIGHT: f64 = 0.9;
 
 /// A blit or an instruction that had a part in pixels that differ. Pixels are those of our frame.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[serde(into = "super::json::SuspectJson")]
 #[non_exhaustive]
 pub struct Suspect {
     /// The blit or instruction.
@@ -29,66 +33,68 @@ pub struct Suspect {
     pub pixels: usize,
     /// The differing pixels that it passed over and left as they were.
     pub kept: usize,
-    /// From 0 to 1, which means that it wrote the wrong bits and no others.
+    /// From 0 to 1. A score of 1 means that it wrote all the wrong bits and no others.
     pub score: f64,
 }
 
-/// The likeliest come first.
-#[derive(Clone, Debug, Default)]
+/// The writers of the pixels that differ from a capture, likeliest first. It displays as a few lines of text.
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Blame {
     /// Blits.
     pub blits: Vec<Suspect>,
     /// Instructions and drives.
+    #[serde(rename = "other_writers")]
     pub others: Vec<Suspect>,
     /// The pixels of our frame that differ.
+    #[serde(skip)]
     pub differing: usize,
 }
 
 /// Counts of pixels or of their bits: those that differ, and all.
 #[derive(Clone, Copy, Default)]
-struct Share {
+struct Counts {
     differing: usize,
     all: usize,
 }
 
-impl Share {
-    fn add(&mut self, cell: &Cell, is_suspect: bool) {
-        self.differing += if is_suspect { cell.share.differing } else { 0 };
-        self.all += cell.share.all;
+impl Counts {
+    fn add(&mut self, cell: &CellTally, is_suspect: bool) {
+        self.differing += if is_suspect { cell.counts.differing } else { 0 };
+        self.all += cell.counts.all;
     }
 }
 
-struct Cell {
+struct CellTally {
     bits: Range<usize>,
-    share: Share,
-    /// A mask of its bits.
+    counts: Counts,
+    /// A mask of the bits that may be wrong.
     suspects: u8,
 }
 
-impl Cell {
+impl CellTally {
     fn suspects(&self, bit: usize) -> bool {
         self.suspects >> (bit - self.bits.start) & 1 != 0
     }
 }
 
 pub(super) struct Tally {
-    cells: Vec<Cell>,
-    kept: BTreeMap<u32, Share>,
+    cells: Vec<CellTally>,
+    kept: BTreeMap<u32, Counts>,
 }
 
 impl Tally {
     /// Takes the numbers of each cell's bits, in order.
     pub fn new(cells: Vec<Range<usize>>) -> Self {
-        let cells = cells.into_iter().map(|bits| Cell { bits, share: Share::default(), suspects: 0 }).collect();
+        let cells = cells.into_iter().map(|bits| CellTally { bits, counts: Counts::default(), suspects: 0 }).collect();
         Self { cells, kept: BTreeMap::new() }
     }
 
     /// A pixel that differs comes with a mask of the bits that may be wrong.
     pub fn add_pixel(&mut self, cell: usize, suspects: Option<u8>) {
         let cell = &mut self.cells[cell];
-        cell.share.all += 1;
-        cell.share.differing += usize::from(suspects.is_some());
+        cell.counts.all += 1;
+        cell.counts.differing += usize::from(suspects.is_some());
         cell.suspects |= suspects.unwrap_or(0);
     }
 
@@ -97,15 +103,15 @@ impl Tally {
         self.kept.entry(writer).or_default().add(cell, cell.suspects(bit));
     }
 
-    pub fn blame(&self, trails: &Trails) -> Blame {
-        // For each writer, its pixels and its bits.
-        let mut wrote = vec![[Share::default(); 2]; trails.writers.len()];
-        let (mut writers, mut frame) = (Vec::new(), Share::default());
+    pub fn blame(&self, chains: &WriteChains) -> Blame {
+        // Each writer has two counts: of the pixels that it wrote, and of their bits.
+        let mut wrote = vec![[Counts::default(); 2]; chains.writers.len()];
+        let (mut writers, mut frame) = (Vec::new(), Counts::default());
         for cell in &self.cells {
             writers.clear();
             for bit in cell.bits.clone() {
                 frame.add(cell, cell.suspects(bit));
-                writers.extend(trails.links(bit).map(|link| (link.writer as usize, !cell.suspects(bit), bit)));
+                writers.extend(chains.links(bit).map(|link| (link.writer as usize, !cell.suspects(bit), bit)));
             }
             writers.sort_unstable();
             writers.dedup();
@@ -113,9 +119,9 @@ impl Tally {
             writers.dedup_by_key(|&mut (writer, ..)| writer);
             writers.iter().for_each(|&(writer, is_clear, _)| wrote[writer][0].add(cell, !is_clear));
         }
-        let differing: usize = self.cells.iter().map(|cell| cell.share.differing).sum();
+        let differing: usize = self.cells.iter().map(|cell| cell.counts.differing).sum();
         let cover = |both: usize, its: usize| 2.0 * both.min(frame.differing) as f64 / (its + frame.differing) as f64;
-        let suspect = |((number, writer), [pixels, wrote]): ((u32, &Writer), [Share; 2])| {
+        let suspect = |((number, writer), [pixels, wrote]): ((u32, &Writer), [Counts; 2])| {
             let kept = self.kept.get(&number).copied().unwrap_or_default();
             let touched = KEPT_WEIGHT * cover(wrote.differing + kept.differing, wrote.all + kept.all);
             (wrote.differing + kept.differing > 0).then(|| Suspect {
@@ -126,7 +132,7 @@ impl Tally {
                 score: cover(wrote.differing, wrote.all).max(touched),
             })
         };
-        let mut suspects: Vec<_> = (0..).zip(&trails.writers).zip(wrote).filter_map(suspect).collect();
+        let mut suspects: Vec<_> = (0..).zip(&chains.writers).zip(wrote).filter_map(suspect).collect();
         // Of two that account for the same pixels, the later may only have passed the earlier's fault on.
         suspects.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.writer.blit_id().cmp(&b.writer.blit_id())));
         let (blits, others) = suspects.into_iter().partition(|suspect| suspect.writer.blit_id().is_some());
@@ -135,8 +141,8 @@ impl Tally {
 }
 
 impl Blame {
-    /// For bitplanes in memory at the end of a frame. `indices` are their pixels and the capture's, if palette
-    /// indices were compared.
+    /// Ranks the writers of some bitplanes in memory, as they were at the end of a frame. `indices` are their pixels and
+    /// the capture's, if palette indices were compared.
     pub fn of_buffer(
         past: &mut Past,
         frame: u64,
@@ -156,7 +162,8 @@ impl Blame {
                 |(byte, bit): (usize, u8)| Bit::read_by_cpu(address + byte as u32, bit, u64::MAX - 1, u64::MAX);
             bits.extend((0..depth).map(|plane| Some(at_the_end(shape.bit_of(x, y, plane)))));
         }
-        let trails = Trails::of(past, frame, &bits, MOST_HOPS, &mut |bit, writer| tally.note_kept(bit, writer))?;
-        Ok(tally.blame(&trails))
+        let chains =
+            WriteChains::search(past, frame, &bits, MAX_CHAIN_LEN, &mut |bit, writer| tally.note_kept(bit, writer))?;
+        Ok(tally.blame(&chains))
     }
 }

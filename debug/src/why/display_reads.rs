@@ -8,30 +8,30 @@ use std::ops::Range;
 use spellbound_emu::registers::{BPL1PTH, BPL8PTL};
 use spellbound_emu::{Access, Agent, DmaTrace, Happening, Watch};
 
-use super::trace::Writer;
-use crate::blits::Starters;
+use super::writer::Writer;
+use crate::blits::CallSites;
 use crate::{Past, PastError};
 
 /// How the contents of a word reach the screen.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outlet {
+pub enum Route {
     /// The display fetches it.
     Display,
-    /// A blit copies it, which this instruction starts with this `BLTCON0`.
+    /// A blit copies it. The blit is known by the instruction that starts it, and by its `BLTCON0`.
     Blit(u32, u16),
     /// The CPU or the built-in OS copies it.
     Cpu,
 }
 
-impl Outlet {
+impl Route {
     pub fn of_copier(copier: &Writer) -> Self {
         copier.blit.as_ref().map_or(Self::Cpu, |started| Self::Blit(started.place.address, started.blit.bltcon0))
     }
 }
 
-/// For each word, the times at which it was read for its outlet, in order, and who read it unless the display did.
+/// For each word, the times at which it was read on its route to the screen, in order, and who read it unless the display did.
 #[derive(Default)]
-pub struct Showings(BTreeMap<u32, Vec<(u64, Option<Agent>)>>);
+pub struct DisplayReads(BTreeMap<u32, Vec<(u64, Option<Agent>)>>);
 
 /// A frame's writes to the bitplane pointers, and the time of the first.
 #[derive(Default)]
@@ -40,30 +40,30 @@ struct Pointers {
     time: u64,
 }
 
-impl Showings {
-    pub fn of(past: &mut Past, frames: Range<u64>, words: &BTreeSet<(u32, Outlet)>) -> Result<Self, PastError> {
-        let has = |wanted: fn(&Outlet) -> bool| words.iter().any(|(_, outlet)| wanted(outlet));
+impl DisplayReads {
+    pub fn of(past: &mut Past, frames: Range<u64>, words: &BTreeSet<(u32, Route)>) -> Result<Self, PastError> {
+        let has = |wanted: fn(&Route) -> bool| words.iter().any(|(_, route)| wanted(route));
         let mut watch = Watch::default();
-        watch.register_writes = has(|outlet| *outlet == Outlet::Display);
-        watch.cpu_reads = has(|outlet| *outlet == Outlet::Cpu);
-        watch.blits = has(|outlet| matches!(outlet, Outlet::Blit(..)));
+        watch.register_writes = has(|route| *route == Route::Display);
+        watch.cpu_reads = has(|route| *route == Route::Cpu);
+        watch.blits = has(|route| matches!(route, Route::Blit(..)));
         watch.blitter_reads = watch.blits;
-        let (mut showings, mut displays) = (Self::default(), BTreeMap::<u64, Pointers>::new());
-        let (mut starters, mut blits, mut taken) = (Starters::default(), BTreeMap::new(), Vec::new());
+        let (mut display_reads, mut displays) = (Self::default(), BTreeMap::<u64, Pointers>::new());
+        let (mut call_sites, mut blits, mut taken) = (CallSites::default(), BTreeMap::new(), Vec::new());
         past.watch(frames, watch, |machine, step, frame| {
             taken.extend(machine.take_activity());
             for activity in taken.drain(..) {
                 match activity.what {
                     Happening::BlitStarted(blit) => {
-                        let place = starters.place(machine, step, blit.by);
-                        blits.insert(blit.id, Outlet::Blit(place.address, blit.bltcon0));
+                        let place = call_sites.place(machine, step, blit.by);
+                        blits.insert(blit.id, Route::Blit(place.address, blit.bltcon0));
                     }
                     Happening::BlitEnded(id) => blits = blits.split_off(&id),
                     Happening::Read(Access { by, address, size, .. }) => {
-                        let outlet = if let Agent::Blitter(id) = by { blits.get(&id) } else { Some(&Outlet::Cpu) };
+                        let route = if let Agent::Blitter(id) = by { blits.get(&id) } else { Some(&Route::Cpu) };
                         let read = (address & !1..address + u32::from(size)).step_by(2);
-                        for word in read.filter(|&word| outlet.is_some_and(|&it| words.contains(&(word, it)))) {
-                            showings.0.entry(word).or_default().push((activity.time, Some(by)));
+                        for word in read.filter(|&word| route.is_some_and(|&it| words.contains(&(word, it)))) {
+                            display_reads.0.entry(word).or_default().push((activity.time, Some(by)));
                         }
                     }
                     Happening::RegisterWrite(write) if (BPL1PTH..=BPL8PTL).contains(&(write.address as u16)) => {
@@ -74,26 +74,26 @@ impl Showings {
                 }
             }
         })?;
-        // A survey is slow, and frames with the same pointers show the same words.
-        let mut surveyed = BTreeMap::new();
+        // A DMA trace is slow, and frames with the same pointers show the same words.
+        let mut traced = BTreeMap::new();
         for (frame, Pointers { writes, time }) in displays {
-            let (then, fetches) = match surveyed.entry(writes) {
+            let (then, fetches) = match traced.entry(writes) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => match super::survey(past, frame) {
+                Entry::Vacant(new) => match super::trace_frame(past, frame) {
                     Err(PastError::TooEarly(_)) => continue,
-                    survey => new.insert((time, fetches(&survey?, words))),
+                    trace => new.insert((time, fetches(&trace?, words))),
                 },
             };
             for (&word, &fetched) in fetches.iter() {
-                showings.0.entry(word).or_default().push((fetched + time - *then, None));
+                display_reads.0.entry(word).or_default().push((fetched + time - *then, None));
             }
         }
-        showings.0.values_mut().for_each(|times| times.sort_by_key(|&(time, _)| time));
-        Ok(showings)
+        display_reads.0.values_mut().for_each(|times| times.sort_by_key(|&(time, _)| time));
+        Ok(display_reads)
     }
 
-    /// Whether a word was shown between two writes. What the second writer itself reads, it reads in order to draw.
-    pub fn has_any(&self, word: u32, times: Range<u64>, writer: Agent) -> bool {
+    /// Whether a word was shown between two writes. Reads by the second writer do not count: it reads to draw.
+    pub fn was_shown(&self, word: u32, times: Range<u64>, writer: Agent) -> bool {
         let all = self.0.get(&word).map_or(&[][..], Vec::as_slice);
         let later = &all[all.partition_point(|&(time, _)| time < times.start)..];
         later.iter().take_while(|&&(time, _)| time < times.end).any(|&(_, reader)| reader != Some(writer))
@@ -101,11 +101,11 @@ impl Showings {
 }
 
 /// When a frame's display fetched each of these words.
-fn fetches(survey: &DmaTrace, words: &BTreeSet<(u32, Outlet)>) -> BTreeMap<u32, u64> {
+fn fetches(trace: &DmaTrace, words: &BTreeSet<(u32, Route)>) -> BTreeMap<u32, u64> {
     /// A word spans at least so many pixels of a frame, in superhires.
     const PIXELS: usize = 8;
-    let (width, height) = survey.size();
-    let dots = (0..height).flat_map(|y| (0..width).step_by(PIXELS).filter_map(move |x| survey.pixel(x, y)));
-    let bits = dots.flat_map(|dot| (0..survey.depth(dot)).filter_map(move |plane| survey.plane_bit(dot, plane)));
-    bits.filter(|bit| words.contains(&(bit.address, Outlet::Display))).map(|bit| (bit.address, bit.time)).collect()
+    let (width, height) = trace.size();
+    let pixels = (0..height).flat_map(|y| (0..width).step_by(PIXELS).filter_map(move |x| trace.pixel(x, y)));
+    let bits = pixels.flat_map(|pixel| (0..trace.depth(pixel)).filter_map(move |plane| trace.plane_bit(pixel, plane)));
+    bits.filter(|bit| words.contains(&(bit.address, Route::Display))).map(|bit| (bit.address, bit.time)).collect()
 }

@@ -11,13 +11,14 @@ use crate::disasm::effect::{Effect, Operand, effect};
 use crate::peek::Peek;
 use crate::{Past, PastError};
 
-pub struct Stepped {
-    /// When it ended.
+pub struct TracedStep {
+    /// The moment at which the step ended.
     pub moment: u64,
-    /// As they were before it.
+    /// D0 to A7, as they were before the step.
     pub registers: [u32; 16],
     /// An interrupt or a function of the built-in OS has none.
     pub instruction: Option<Rc<Instruction>>,
+    /// Indices into [`CpuTrace::reads`].
     pub reads: Range<usize>,
 }
 
@@ -30,16 +31,16 @@ pub struct BlockCopy {
 }
 
 #[derive(Default)]
-pub struct Steps {
-    pub steps: Vec<Stepped>,
-    /// Each with its time.
+pub struct CpuTrace {
+    pub steps: Vec<TracedStep>,
+    /// Every read, with its colour clock.
     pub reads: Vec<(Access, u64)>,
     /// For each register, the steps that wrote it.
     pub writers: [Vec<usize>; 16],
     pub copies: Vec<BlockCopy>,
 }
 
-impl Steps {
+impl CpuTrace {
     pub fn of(past: &mut Past, frames: Range<u64>) -> Result<Self, PastError> {
         let mut machine = past.start_of(frames.start)?;
         let mut watch = Watch::default();
@@ -70,7 +71,7 @@ impl Steps {
                 for n in (0..16).filter(|&n| named >> n & 1 != 0 || after[n] != registers[n]) {
                     all.writers[n].push(index);
                 }
-                all.steps.push(Stepped {
+                all.steps.push(TracedStep {
                     moment: machine.moment(),
                     registers: std::mem::replace(&mut registers, after),
                     instruction: known.map(|(_, instruction)| instruction),

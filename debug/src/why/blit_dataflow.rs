@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use spellbound_emu::Access;
 
-use super::ledger::Write;
-use super::trace::{Bit, Flow, How};
-use crate::blits::{DESCENDING, FILL, Started, line_dots, uses};
+use super::bit::{Bit, Dataflow, How};
+use super::write_log::Write;
+use crate::blits::{BlitStart, DESCENDING, FILL, is_line, line_dots, uses};
 
 const A: usize = 0;
 const B: usize = 1;
 const C: usize = 2;
 
 /// A blit, and what it has read.
-pub struct Track {
-    pub started: Arc<Started>,
-    /// Address, value and time.
+pub struct TracedBlit {
+    pub started: Arc<BlitStart>,
+    /// The address, value and time of each read, in order.
     reads: Vec<(u32, u16, u64)>,
     writes: u64,
     /// For a line, how far each dot is into its word.
@@ -35,10 +35,10 @@ impl Input {
     }
 }
 
-impl Track {
-    pub fn new(started: Started) -> Self {
+impl TracedBlit {
+    pub fn new(started: BlitStart) -> Self {
         let blit = &started.blit;
-        let shifts = (blit.mode() == "line").then(|| line_dots(blit).map(|[x, _]| (x & 15) as u8).collect());
+        let shifts = is_line(blit).then(|| line_dots(blit).map(|[x, _]| (x & 15) as u8).collect());
         Self { started: Arc::new(started), reads: Vec::new(), writes: 0, shifts }
     }
 
@@ -46,7 +46,7 @@ impl Track {
         self.reads.push((read.address, read.value as u16, time));
     }
 
-    /// Returns which word or dot it is. A line may leave out a dot's write, but not its read.
+    /// Counts a write, and returns the index of its word or dot. A line may skip a dot's write, so its reads are counted.
     pub fn note_write(&mut self) -> u64 {
         self.writes += 1;
         let done = if self.shifts.is_some() { (self.reads.len() / self.readers(3).max(1)) as u64 } else { self.writes };
@@ -100,32 +100,32 @@ impl Track {
         self.started.blit.bltcon0 >> values.into_iter().fold(0, |term, value| term << 1 | u8::from(value)) & 1 != 0
     }
 
-    pub fn flow(&self, write: &Write, bit: u8) -> Flow {
-        let (word, written) = (write.turn as usize, write.value >> bit & 1 != 0);
+    pub fn dataflow(&self, write: &Write, bit: u8) -> Dataflow {
+        let (word, written) = (write.sequence as usize, write.value >> bit & 1 != 0);
         let inputs = self.inputs(word, bit);
         let values = inputs.map(|input| input.value);
         if self.shifts.is_none() && self.started.blit.bltcon1 & FILL != 0 && self.minterm(values) != written {
-            return Flow::Made(How::Filled, self.edge(word, bit));
+            return Dataflow::Made(How::Filled, self.edge(word, bit));
         }
-        let is_home = |channel: usize| inputs[channel].from.is_some_and(|from| from.is(write.address, bit));
-        // The result with this value for the destination's old bit, and with one other channel turned over or not.
-        let result = |old: bool, turned: Option<usize>| {
-            self.minterm([A, B, C].map(|it| if is_home(it) { old } else { values[it] != (turned == Some(it)) }))
+        let reads_target = |channel: usize| inputs[channel].from.is_some_and(|from| from.is(write.address, bit));
+        // The result with this value for the destination's old bit, and with one other channel inverted or not.
+        let result = |old: bool, inverted: Option<usize>| {
+            self.minterm([A, B, C].map(|it| if reads_target(it) { old } else { values[it] != (inverted == Some(it)) }))
         };
-        if let Some(home) = [C, B, A].into_iter().find(|&it| is_home(it)).and_then(|it| inputs[it].from)
+        if let Some(old_bit) = [C, B, A].into_iter().find(|&it| reads_target(it)).and_then(|it| inputs[it].from)
             && result(true, None)
             && !result(false, None)
         {
-            return Flow::Kept(home);
+            return Dataflow::Kept(old_bit);
         }
         let decides = |channel: usize, old: bool| result(old, None) != result(old, Some(channel));
-        let sources = || [B, A, C].into_iter().filter(|&it| !is_home(it) && inputs[it].from.is_some());
+        let sources = || [B, A, C].into_iter().filter(|&it| !reads_target(it) && inputs[it].from.is_some());
         let is_copied =
             |&it: &usize| decides(it, false) && decides(it, true) && result(false, None) == result(true, None);
         match (sources().find(is_copied), sources().find(|&it| decides(it, false) || decides(it, true))) {
-            (Some(source), _) => Flow::Made(How::Copied, inputs[source].from),
-            (_, Some(source)) => Flow::Made(How::Combined, inputs[source].from),
-            _ => Flow::Made(How::Drawn, None),
+            (Some(source), _) => Dataflow::Made(How::Copied, inputs[source].from),
+            (_, Some(source)) => Dataflow::Made(How::Combined, inputs[source].from),
+            _ => Dataflow::Made(How::Drawn, None),
         }
     }
 

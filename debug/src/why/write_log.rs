@@ -7,23 +7,24 @@ use std::sync::Arc;
 use spellbound_emu::registers::{BPLCON2, BPLCON3};
 use spellbound_emu::{Access, Activity, Agent, BeamPosition, Happening, Machine, Model, Step, Watch};
 
-use super::through_blit::Track;
-use crate::blits::{Place, Starters};
+use super::blit_dataflow::TracedBlit;
+use crate::blits::{CallSites, CodeLocation};
 use crate::chip_names::CUSTOM;
 use crate::{Past, PastError};
 
 /// The 256 colour registers are given words of their own, above the CPU's addresses.
-pub const COLOURS: u32 = 1 << 24;
+pub const COLOUR_REGISTERS: u32 = 1 << 24;
 const CHIP_SPACE: u32 = 0x20_0000;
 const RDRAM: u16 = 0x100;
 /// How many frames before the first a blit's start is looked for.
-const LONGEST_LEAD: u64 = 64;
+const MAX_LEAD_FRAMES: u64 = 64;
 
-/// Some bits of one word are written.
+/// A write to one word, or to some of its bits.
 #[derive(Clone)]
 pub struct Write {
     pub by: Agent,
     pub address: u32,
+    /// A mask of the bits that are written.
     pub bits: u16,
     pub value: u16,
     /// The bits of RAM that it changed.
@@ -32,26 +33,26 @@ pub struct Write {
     pub beam: BeamPosition,
     pub time: u64,
     /// For a blit, which of its words or dots this is. Otherwise the moment at which the step ended.
-    pub turn: u64,
-    pub place: Option<Arc<Place>>,
+    pub sequence: u64,
+    pub place: Option<Arc<CodeLocation>>,
 }
 
 #[derive(Default)]
-pub struct Ledger {
+pub struct WriteLog {
     pub writes: Vec<Write>,
-    pub blits: BTreeMap<u64, Track>,
+    pub blits: BTreeMap<u64, TracedBlit>,
 }
 
 /// Gives each bit of RAM and of the display's registers one address.
 #[derive(Clone, Copy)]
-pub struct Addresses {
+pub struct AddressMap {
     chip_mask: u32,
     aga: bool,
     bplcon2: u16,
     bplcon3: u16,
 }
 
-impl Addresses {
+impl AddressMap {
     pub fn of(machine: &mut Machine) -> Self {
         let (bplcon2, bplcon3) = (machine.chip_register(BPLCON2), machine.chip_register(BPLCON3));
         Self { chip_mask: machine.chip_ram() - 1, aga: machine.model() != Model::A500, bplcon2, bplcon3 }
@@ -67,7 +68,7 @@ impl Addresses {
         if address < CHIP_SPACE { address & self.chip_mask } else { address }
     }
 
-    /// Calls `each` with the access, and the address, bits, value and changes of every word that this writes.
+    /// Calls `each` for every word that an event writes, with its address and its `[bits, value, changed]`.
     pub fn words(&mut self, what: &Happening, mut each: impl FnMut(&Access, u32, [u16; 3])) {
         match what {
             Happening::Write(access) if access.address >> 12 != CUSTOM >> 12 => {
@@ -85,7 +86,7 @@ impl Addresses {
                 (0x110..0x180, value) => each(access, CUSTOM + access.address, [0xffff, value, 0]),
                 (0x180..0x1c0, value) if !self.aga || self.bplcon2 & RDRAM == 0 => {
                     let bank = if self.aga { u32::from(self.bplcon3 >> 13) } else { 0 };
-                    each(access, COLOURS + 64 * bank + access.address - 0x180, [0xffff, value, 0]);
+                    each(access, COLOUR_REGISTERS + 64 * bank + access.address - 0x180, [0xffff, value, 0]);
                 }
                 _ => {}
             },
@@ -94,47 +95,47 @@ impl Addresses {
     }
 }
 
-impl Ledger {
+impl WriteLog {
     pub fn of(past: &mut Past, frames: Range<u64>) -> Result<Self, PastError> {
         let mut lead = 1;
         loop {
             let from = frames.start.saturating_sub(lead).max(past.first_frame());
-            let ledger = Self::record(past, from, frames.clone())?;
-            let is_known = |write: &Write| !matches!(write.by, Agent::Blitter(id) if !ledger.blits.contains_key(&id));
-            if ledger.writes.iter().all(is_known) || from == past.first_frame() || lead == LONGEST_LEAD {
-                return Ok(ledger);
+            let log = Self::record(past, from, frames.clone())?;
+            let is_known = |write: &Write| !matches!(write.by, Agent::Blitter(id) if !log.blits.contains_key(&id));
+            if log.writes.iter().all(is_known) || from == past.first_frame() || lead == MAX_LEAD_FRAMES {
+                return Ok(log);
             }
             lead *= 4;
         }
     }
 
-    /// Before `frames`, only blits are followed: one of them may still be running when those begin.
+    /// From frame `from` until `frames` only blits are followed, since one may still be running when `frames` begin.
     fn record(past: &mut Past, from: u64, frames: Range<u64>) -> Result<Self, PastError> {
-        let (mut ledger, mut starters, mut taken) = (Self::default(), Starters::default(), Vec::new());
+        let (mut log, mut call_sites, mut taken) = (Self::default(), CallSites::default(), Vec::new());
         let mut machine = past.start_of(from)?;
         for frame in from..frames.end {
-            let mut watch = if frames.contains(&frame) { Addresses::watch() } else { Watch::default() };
+            let mut watch = if frames.contains(&frame) { AddressMap::watch() } else { Watch::default() };
             (watch.blits, watch.blitter_reads, watch.dma_writes) = (true, true, true);
             machine.observe(watch);
-            let mut addresses = Addresses::of(&mut machine);
+            let mut addresses = AddressMap::of(&mut machine);
             past.run_frame(&mut machine, Machine::advance, |machine, step| {
                 taken.extend(machine.take_activity());
                 for activity in taken.drain(..) {
-                    ledger.note(&mut starters, &mut addresses, machine, step, frame, &activity);
+                    log.note(&mut call_sites, &mut addresses, machine, step, frame, &activity);
                 }
             })?;
             if frame < frames.start {
-                ledger.writes.clear();
-                ledger.blits = ledger.blits.split_off(&machine.blits().saturating_sub(2));
+                log.writes.clear();
+                log.blits = log.blits.split_off(&machine.blits().saturating_sub(2));
             }
         }
-        Ok(ledger)
+        Ok(log)
     }
 
     fn note(
         &mut self,
-        starters: &mut Starters,
-        addresses: &mut Addresses,
+        call_sites: &mut CallSites,
+        addresses: &mut AddressMap,
         machine: &Machine,
         step: &Step,
         frame: u64,
@@ -143,20 +144,20 @@ impl Ledger {
         let &Activity { time, beam, what, .. } = activity;
         match what {
             Happening::BlitStarted(blit) => {
-                self.blits.insert(blit.id, Track::new(starters.started(machine, step, frame, activity, blit)));
+                self.blits.insert(blit.id, TracedBlit::new(call_sites.started(machine, step, frame, activity, blit)));
             }
             Happening::Read(read @ Access { by: Agent::Blitter(id), .. }) => {
-                self.blits.get_mut(&id).into_iter().for_each(|track| track.note_read(&read, time));
+                self.blits.get_mut(&id).into_iter().for_each(|traced| traced.note_read(&read, time));
             }
             _ => addresses.words(&what, |&Access { by, .. }, address, [bits, value, changed]| {
-                let (turn, place) = match by {
-                    Agent::Blitter(id) => (self.blits.get_mut(&id).map_or(0, Track::note_write), None),
+                let (sequence, place) = match by {
+                    Agent::Blitter(id) => (self.blits.get_mut(&id).map_or(0, TracedBlit::note_write), None),
                     Agent::Cpu | Agent::Os | Agent::Copper(_) => {
-                        (machine.moment(), Some(starters.place(machine, step, by)))
+                        (machine.moment(), Some(call_sites.place(machine, step, by)))
                     }
                     _ => (0, None),
                 };
-                self.writes.push(Write { by, address, bits, value, changed, frame, beam, time, turn, place });
+                self.writes.push(Write { by, address, bits, value, changed, frame, beam, time, sequence, place });
             }),
         }
     }

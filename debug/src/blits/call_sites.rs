@@ -1,80 +1,55 @@
 //! Naming the code that made a write, and the library call that it was made in.
 //!
-//! Both take far longer than a small blit does to emulate, so the answers are remembered.
+//! Both take far longer than a small blit does to emulate, so the answers are cached.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use spellbound_emu::{Activity, Agent, Blit, Machine, Step};
 
-use super::Started;
+use super::record::{BlitStart, CodeLocation, LibraryCall};
 use crate::exec::{Exec, Library};
 use crate::peek::{ADDRESS_MASK, Peek};
 use crate::symbols::{OS_TRAP, Symbols};
 use crate::unwind::{self, Found};
 
-const MOST_REMEMBERED: usize = 1 << 14;
-/// For one instruction and stack pointer.
-const MOST_PATHS: usize = 16;
+const MAX_CACHE_ENTRIES: usize = 1 << 14;
+/// The most call paths that are cached for one instruction and stack pointer.
+const MAX_PATHS: usize = 16;
 const SEARCHED_BYTES: u32 = 8192;
 /// The built-in OS keeps little on the stack.
 const OS_SEARCHED_BYTES: u32 = 256;
 /// `JSR d(An)`, less the register.
 const JSR_DISPLACED: u16 = 0x4ea8;
 
-/// A place in the guest's code.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Place {
-    /// Its address.
-    pub address: u32,
-    /// Such as `vector.library+0x1a2`, or a bare address outside every module.
-    pub location: String,
-    /// The nearest name before it.
-    pub symbol: Option<String>,
-    /// The CPU's instruction there.
-    pub instruction: Option<String>,
-    in_library: bool,
-}
-
-/// A call into a library.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct LibraryCall {
-    /// Such as `graphics.library:RectFill`, or the library alone if it was not entered through its jump table.
-    pub name: String,
-    /// Where the call returns to.
-    pub caller: Option<String>,
-}
-
-/// A call, and the return addresses on the stack, with their places, that led to it.
-struct Path {
+/// A library call. It stays valid for as long as each stack slot in `returns` holds its return address.
+struct CallPath {
     returns: Vec<(u32, u32)>,
     call: Arc<LibraryCall>,
 }
 
 #[derive(Default)]
-pub struct Starters {
+pub struct CallSites {
     symbols: Symbols,
     module_changes: u64,
-    /// By address and by what is there, since code outside every module may be replaced.
-    places: BTreeMap<(u32, u32), Arc<Place>>,
-    paths: BTreeMap<(u32, u32), Vec<Path>>,
+    /// The key is an address and the long that is there, since code outside every module may be replaced.
+    places: BTreeMap<(u32, u32), Arc<CodeLocation>>,
+    paths: BTreeMap<(u32, u32), Vec<CallPath>>,
 }
 
-impl Starters {
+impl CallSites {
     /// The machine must be just after the step in which the blit started.
-    pub fn started(&mut self, machine: &Machine, step: &Step, frame: u64, at: &Activity, blit: Blit) -> Started {
+    pub fn started(&mut self, machine: &Machine, step: &Step, frame: u64, at: &Activity, blit: Blit) -> BlitStart {
         let place = self.place(machine, step, blit.by);
         let is_called = place.in_library && matches!(blit.by, Agent::Cpu | Agent::Os);
         let call = is_called.then(|| self.call(machine, &place, blit.by));
-        Started { blit, frame, beam: at.beam, time: at.time, place, call }
+        BlitStart { blit, frame, beam: at.beam, time: at.time, place, call }
     }
 
     /// Where the CPU, the OS or the Copper was when it made a write in this step.
-    pub fn place(&mut self, machine: &Machine, step: &Step, by: Agent) -> Arc<Place> {
+    pub fn place(&mut self, machine: &Machine, step: &Step, by: Agent) -> Arc<CodeLocation> {
         let changes = machine.module_changes();
-        if changes != self.module_changes || self.places.len() + self.paths.len() > MOST_REMEMBERED {
+        if changes != self.module_changes || self.places.len() + self.paths.len() > MAX_CACHE_ENTRIES {
             (self.module_changes, self.places, self.paths) = (changes, BTreeMap::new(), BTreeMap::new());
         }
         let address = match by {
@@ -82,7 +57,7 @@ impl Starters {
             Agent::Os => step.os_function.unwrap_or(step.pc),
             _ => step.pc,
         };
-        let describe = || Place {
+        let describe = || CodeLocation {
             address,
             location: self.symbols.place(machine, address),
             symbol: self.symbols.label(machine, address),
@@ -92,16 +67,16 @@ impl Starters {
         self.places.entry((address, machine.long(address))).or_insert_with(|| Arc::new(describe())).clone()
     }
 
-    fn call(&mut self, machine: &Machine, place: &Place, by: Agent) -> Arc<LibraryCall> {
+    fn call(&mut self, machine: &Machine, place: &CodeLocation, by: Agent) -> Arc<LibraryCall> {
         let sp = machine.registers().a[7];
         let paths = self.paths.entry((place.address, sp)).or_default();
-        let holds = |path: &&Path| path.returns.iter().all(|&(slot, address)| machine.long(slot) == address);
+        let holds = |path: &&CallPath| path.returns.iter().all(|&(slot, address)| machine.long(slot) == address);
         if let Some(path) = paths.iter().find(holds) {
             return path.call.clone();
         }
-        let find = if by == Agent::Os { search } else { climb };
+        let find = if by == Agent::Os { call_by_searching } else { call_by_unwinding };
         let path = find(&self.symbols, machine, place, sp);
-        paths.truncate(MOST_PATHS);
+        paths.truncate(MAX_PATHS);
         paths.insert(0, path);
         paths[0].call.clone()
     }
@@ -109,7 +84,7 @@ impl Starters {
 
 /// A function of the built-in OS is named by its stub. Its caller is searched for, since the frames that it keeps on the
 /// stack are not code that the unwinder could follow.
-fn search(symbols: &Symbols, machine: &Machine, place: &Place, sp: u32) -> Path {
+fn call_by_searching(symbols: &Symbols, machine: &Machine, place: &CodeLocation, sp: u32) -> CallPath {
     let library = library_at(machine, place.address);
     let module = library.map(|it| it.0.name()).unwrap_or_default();
     let is_other_os_module =
@@ -121,7 +96,7 @@ fn search(symbols: &Symbols, machine: &Machine, place: &Place, sp: u32) -> Path 
         is_other_os_module(address) && (!is_trap(address) || is_trap(machine.long(slot.wrapping_sub(8))))
     };
     let is_return = |&(slot, address): &(u32, u32)| {
-        address <= ADDRESS_MASK && (vector_before(machine, address).is_some() || is_os_caller(slot, address))
+        address <= ADDRESS_MASK && (lvo_before(machine, address).is_some() || is_os_caller(slot, address))
     };
     let slots = (0..OS_SEARCHED_BYTES).step_by(2).map(|offset| sp.wrapping_add(offset));
     let found = slots.map(|slot| (slot, machine.long(slot))).find(is_return);
@@ -129,7 +104,7 @@ fn search(symbols: &Symbols, machine: &Machine, place: &Place, sp: u32) -> Path 
     let by_stub = place.symbol.as_ref().filter(|it| !it.contains([':', '+'])).map(|it| format!("{module}:{it}"));
     let name = by_stub.or_else(by_caller).unwrap_or_else(|| module.clone());
     let caller = found.map(|(_, address)| symbols.place(machine, address));
-    Path { returns: found.into_iter().collect(), call: Arc::new(LibraryCall { name, caller }) }
+    CallPath { returns: found.into_iter().collect(), call: Arc::new(LibraryCall { name, caller }) }
 }
 
 fn library_at(machine: &Machine, address: u32) -> Option<Library<'_>> {
@@ -137,19 +112,19 @@ fn library_at(machine: &Machine, address: u32) -> Option<Library<'_>> {
     Exec::of(machine)?.library(&module)
 }
 
-/// The offset in the `JSR` before a return address, if it could be a vector's.
-fn vector_before(machine: &Machine, address: u32) -> Option<i16> {
+/// The offset in the `JSR` before a return address, if it could be an LVO.
+fn lvo_before(machine: &Machine, address: u32) -> Option<i16> {
     let offset = machine.word(address.wrapping_sub(2)) as i16;
     let is_call = address.is_multiple_of(2) && machine.word(address.wrapping_sub(4)) & !7 == JSR_DISPLACED;
     (is_call && offset < 0 && offset % 6 == 0).then_some(offset)
 }
 
 fn called(machine: &Machine, library: Library, returns_to: u32) -> Option<i16> {
-    vector_before(machine, returns_to).filter(|&offset| library.has_vector(offset.into()))
+    lvo_before(machine, returns_to).filter(|&offset| library.has_vector(offset.into()))
 }
 
 /// Goes up the stack to the first call that entered a library, from outside it, through its jump table.
-fn climb(symbols: &Symbols, machine: &Machine, place: &Place, sp: u32) -> Path {
+fn call_by_unwinding(symbols: &Symbols, machine: &Machine, place: &CodeLocation, sp: u32) -> CallPath {
     let pc = place.address;
     let name_at = |address| machine.locate(address).map(|it| it.module);
     let mut call =
@@ -170,5 +145,5 @@ fn climb(symbols: &Symbols, machine: &Machine, place: &Place, sp: u32) -> Path {
         }
         inner = address;
     }
-    Path { returns, call: Arc::new(call) }
+    CallPath { returns, call: Arc::new(call) }
 }
