@@ -2,7 +2,7 @@
 //!
 //! The machine is reset into [`Os::rom`], which is mostly A-line trap stubs. Each trap runs one handler, which reads and
 //! writes the real AmigaOS structures in guest memory through a [`Board`] and returns plain data that says where the CPU
-//! goes next. `docs/reference/os/README.md` describes the design and how to add to it.
+//! goes next. `docs/internals/os.md` describes the design and how to add to it.
 
 mod asl;
 mod board;

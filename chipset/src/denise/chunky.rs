@@ -32,7 +32,7 @@ impl Planar<'_> {
         #[cfg(target_arch = "x86_64")]
         if self.width > 1 && is_x86_feature_detected!("avx2") {
             // SAFETY: the host has AVX2, which is all that the function needs.
-            // docs/reference/performance.md has its gain.
+            // docs/internals/profiling.md has its gain.
             #[expect(unsafe_code)]
             return unsafe { self.convert_with_avx2(line) };
         }

@@ -24,7 +24,7 @@ pub(super) fn paint(pixels: &mut [u32], first: usize, shifters: &Shifters, colou
 fn paint_evenly<const ALIKE: usize>(pixels: &mut [u32], line: &[u8], colour: impl Fn(u8) -> u32) {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
-        // SAFETY: the host has AVX2, which is all that the function needs. docs/reference/performance.md has its gain.
+        // SAFETY: the host has AVX2, which is all that the function needs. docs/internals/profiling.md has its gain.
         #[expect(unsafe_code)]
         return unsafe { paint_with_avx2::<ALIKE>(pixels, line, colour) };
     }

@@ -1,5 +1,5 @@
 //! No change to what a state holds goes without a new version.
-//! `docs/reference/states.md` says what to do when these fail.
+//! `docs/internals/stored-data.md` says what to do when these fail.
 
 use std::collections::BTreeSet;
 use std::fs;
