@@ -3,7 +3,7 @@
 //! The debugger works on a copy of the machine. The call is then made from its start again, with the user's edits at
 //! their moments, so that its result counts each instruction once however the user went back and forth.
 
-use spellbound_emu::call::{CallError, Outcome, Running};
+use spellbound_emu::call::{CallError, Outcome, RunningCall};
 
 use super::bench::Bench;
 use crate::debug::{self, Call, Command, Visit};
@@ -18,7 +18,7 @@ pub struct Stepping {
 }
 
 impl Stepping {
-    pub fn finish(self, bench: &mut Bench, mut running: Running) -> Result<Result<Outcome, CallError>, Failure> {
+    pub fn finish(self, bench: &mut Bench, mut running: RunningCall) -> Result<Result<Outcome, CallError>, Failure> {
         running.prepare_for_debugger(bench.machine);
         let blocks = bench.names.blocks.clone();
         let call = Some(Call { return_address: bench.caller.return_address(), limit: self.limit, blocks });

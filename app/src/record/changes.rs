@@ -105,7 +105,7 @@ impl Changes {
             }
             let is_register = |word: &str| names.variables.iter().any(|(name, _)| name == word);
             match place.split(|c: char| !c.is_ascii_alphanumeric() && !"$@_".contains(c)).any(is_register) {
-                true => replay.lend(machine, address, &bytes),
+                true => replay.poke_temporarily(machine, address, &bytes),
                 false => replay.poke(machine, address, &bytes),
             }
             Ok(())

@@ -74,7 +74,7 @@ pub fn put_in(
     in_registers.into_iter().for_each(|(number, part)| registers.0[number] = start.wrapping_add(part));
     registers.load(machine, call.address);
     for (address, part) in in_memory {
-        replay.lend(machine, address, &start.wrapping_add(part).to_be_bytes());
+        replay.poke_temporarily(machine, address, &start.wrapping_add(part).to_be_bytes());
     }
     Ok(())
 }

@@ -1,11 +1,11 @@
 //! What is kept of one call. These are the records of the file, and of the JSON too.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use spellbound_emu::Machine;
 
+use super::{Bytes, Registers};
 use crate::peek::{ADDRESS_MASK, Peek};
 
 /// How much of the stack is kept, besides what the call reads and writes there.
@@ -29,7 +29,7 @@ pub struct Call {
     pub function: String,
     /// Its symbol.
     pub name: Option<String>,
-    /// Of its first instruction.
+    /// The address of its first instruction.
     pub address: u32,
     /// The same, as `module+offset`.
     pub location: String,
@@ -37,13 +37,13 @@ pub struct Call {
     pub return_address: u32,
     /// The same, as `module+offset`.
     pub caller: String,
-    /// At its first instruction.
+    /// The registers and the stack at its first instruction.
     #[serde(rename = "in")]
     pub entry: Boundary,
-    /// After its return, if it returned.
+    /// The same after its return, if it returned.
     #[serde(rename = "out")]
     pub exit: Option<Boundary>,
-    /// The registers whose first values it used, such as `d0.w`. Saving and restoring one is no use.
+    /// The registers whose first values it used, such as `d0.w`. Saving and restoring one does not count.
     pub used: Vec<String>,
     /// The RAM that it read before writing it, in order of address. Its own part of the stack is left out.
     pub reads: Vec<Run>,
@@ -55,7 +55,7 @@ pub struct Call {
     pub chip_writes: BTreeMap<String, u32>,
     /// The blits that it started, in order.
     pub blits: Vec<RecordedBlit>,
-    /// Its own, without those of interrupts and other tasks.
+    /// The instructions that it ran, without those of interrupts and other tasks.
     pub instructions: u64,
     /// The CPU clocks that those took.
     pub cpu_cycles: u64,
@@ -65,29 +65,21 @@ pub struct Call {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Boundary {
-    /// The CPU's.
+    /// The CPU's registers.
     pub registers: Registers,
     /// The bytes above the return address.
     pub stack: Bytes,
 }
 
-/// D0 to A7, and then the status register. In JSON they have their names.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub struct Registers(pub [u32; 17]);
-
-/// Bytes, which are hexadecimal in JSON.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-pub struct Bytes(#[serde(with = "serde_bytes")] pub Vec<u8>);
-
 /// Neighbouring bytes that were reached in the same way.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Run {
-    /// Of the first.
+    /// The address of the first byte.
     pub address: u32,
     /// The pointer that led to them, such as `a0` or `[a0+0x4]`, or else the module that they lie in.
     pub base: Option<String>,
-    /// From the base, or the address if there is none.
+    /// The offset from the base, or the address if there is no base.
     pub offset: i32,
     /// Who made the accesses.
     pub by: Agent,
@@ -135,8 +127,8 @@ impl Call {
         self.entry.registers.0[15] & ADDRESS_MASK
     }
 
-    /// No less than the room that it takes, in memory or in a file.
-    pub(super) fn weight(&self) -> usize {
+    /// An upper bound on the bytes that it takes, in memory or in a file.
+    pub(super) fn size_bound(&self) -> usize {
         let run = |run: &Run| 96 + run.base.as_ref().map_or(0, String::len) + run.bytes.0.len();
         let chips = self.chip_reads.len() + self.chip_writes.len();
         2048 + 64 * chips + 256 * self.blits.len() + self.reads.iter().chain(&self.writes).map(run).sum::<usize>()
@@ -147,31 +139,6 @@ impl Boundary {
     /// `sp` points to the return address.
     pub(super) fn of(machine: &Machine, sp: u32) -> Self {
         Self { registers: Registers::of(machine), stack: Bytes(machine.bytes(sp.wrapping_add(4), STACK_BYTES)) }
-    }
-}
-
-impl Registers {
-    /// In their order.
-    pub const NAMES: [&str; 17] =
-        ["d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7", "sr"];
-
-    /// The machine's.
-    pub fn of(machine: &Machine) -> Self {
-        let (general, sr) = (machine.general_registers(), machine.registers().sr.into());
-        Self(std::array::from_fn(|number| general.get(number).copied().unwrap_or(sr)))
-    }
-
-    /// Gives them to the CPU, and has it go on at `pc`.
-    pub fn load(&self, machine: &mut Machine, pc: u32) {
-        let mut registers = machine.registers();
-        // The mode decides which stack pointer A7 is.
-        registers.sr = self.0[16] as u16;
-        machine.set_registers(&registers);
-        registers = machine.registers();
-        registers.d.copy_from_slice(&self.0[..8]);
-        registers.a.copy_from_slice(&self.0[8..16]);
-        registers.pc = if pc == machine.pc() { registers.pc } else { pc };
-        machine.set_registers(&registers);
     }
 }
 
@@ -198,23 +165,5 @@ pub(super) fn displaced(base: &str, offset: i32) -> String {
         0 => base.into(),
         ..0 => format!("{base}-{:#x}", offset.unsigned_abs()),
         _ => format!("{base}+{offset:#x}"),
-    }
-}
-
-impl fmt::Display for Bytes {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.0.iter().try_for_each(|byte| write!(out, "{byte:02x}"))
-    }
-}
-
-impl Serialize for Bytes {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        if out.is_human_readable() { out.collect_str(self) } else { out.serialize_bytes(&self.0) }
-    }
-}
-
-impl Serialize for Registers {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        if out.is_human_readable() { out.collect_map(Self::NAMES.iter().zip(self.0)) } else { self.0.serialize(out) }
     }
 }

@@ -50,10 +50,10 @@ fn in_blits(now: &[RecordedBlit], then: &[RecordedBlit]) -> Option<String> {
     if now.len() != then.len() {
         return Some(format!("the number of blits is {}, and was {}", now.len(), then.len()));
     }
-    let essence = |blit: &RecordedBlit| {
+    let compared = |blit: &RecordedBlit| {
         let channel = |n: usize| (is_on(blit.bltcon0, n)).then_some(blit.pointers[n]);
         (blit.bltcon0, blit.bltcon1, blit.width, blit.height, [0, 1, 2, 3].map(channel))
     };
-    let first = now.iter().zip(then).position(|(now, then)| essence(now) != essence(then))?;
+    let first = now.iter().zip(then).position(|(now, then)| compared(now) != compared(then))?;
     Some(format!("blit {} of {} is the first to differ, from {}", first + 1, now.len(), now[first].location))
 }

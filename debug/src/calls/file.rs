@@ -11,7 +11,7 @@ use spellbound_emu::stored::{Format, Refusal};
 use super::{Bytes, Call};
 
 const FORMAT: Format =
-    Format { magic: *b"SPELCALL", migrations: &[], largest: Recording::LARGEST, contents: "recording" };
+    Format { magic: *b"SPELCALL", migrations: &[], largest: Recording::MAX_SIZE, contents: "recording" };
 /// No call is this many frames later than the state that leads to it.
 pub(super) const STATE_INTERVAL: u64 = 250;
 
@@ -23,7 +23,7 @@ pub struct Recording {
     pub input: String,
     /// Whether the run read its media in no time, which a state does not say.
     pub instant_loads: bool,
-    /// The size limit ended it early.
+    /// Whether the size limit ended it early.
     pub is_full: bool,
     pub(super) states: Vec<State>,
     /// In order of their numbers.
@@ -42,7 +42,7 @@ pub(super) struct State {
 #[non_exhaustive]
 pub enum RecordingError {
     /// The file is of some other kind.
-    #[error("it is not a recording of calls; make one with `spellbound record`")]
+    #[error("it is not a recording of calls")]
     NotARecording,
     /// The file has this format version, from a later release.
     #[error("it has format {0}, which this Spellbound does not read; use a newer one")]
@@ -53,8 +53,8 @@ pub enum RecordingError {
 }
 
 impl Recording {
-    /// The most bytes that one may take.
-    pub const LARGEST: usize = 1 << 30;
+    /// The largest size of a recording, in bytes.
+    pub const MAX_SIZE: usize = 1 << 30;
 
     /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -68,7 +68,7 @@ impl Recording {
             Refusal::Newer(version) => RecordingError::Newer(version),
             Refusal::Damaged(cause) => RecordingError::Damaged(cause),
         })?;
-        match recording.calls.iter().enumerate().find(|&(id, call)| !recording.is_sound(id, call)) {
+        match recording.calls.iter().enumerate().find(|&(id, call)| !recording.is_valid(id, call)) {
             Some((id, _)) => Err(RecordingError::Damaged(format!("call {id} makes no sense"))),
             None => Ok(recording),
         }
@@ -79,7 +79,7 @@ impl Recording {
         self.states[..self.states.partition_point(|state| state.call <= id)].last()
     }
 
-    fn is_sound(&self, id: usize, call: &Call) -> bool {
+    fn is_valid(&self, id: usize, call: &Call) -> bool {
         let first = self.state_for(id).and_then(|state| self.calls.get(state.call));
         let runs = || call.reads.iter().chain(&call.writes);
         let mut texts = [&call.function, &call.location, &call.caller]

@@ -1,6 +1,14 @@
 //! Recording the calls into a library or routine, and making them again.
 //! docs/reference/recording-calls.md describes both.
 //!
+//! | File | Job |
+//! |---|---|
+//! | `recorder.rs`, `target.rs` | Notice the calls of the chosen functions |
+//! | `tracker.rs` | Follows one call and fills in its [`Call`], where a new fact about a call goes |
+//! | `data_flow.rs`, `pointers.rs`, `channels.rs`, `footprint.rs` | Infer its arguments, and the pointer behind each access |
+//! | `call.rs`, `file.rs` | The records, and their file |
+//! | `replay.rs`, `difference.rs` | Make the calls again, and compare the results |
+//!
 //! ```no_run
 //! use spellbound_debug::Notes;
 //! use spellbound_debug::calls::{Recorder, Target};
@@ -17,23 +25,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bytes;
 mod call;
 mod channels;
+mod data_flow;
 mod difference;
 mod file;
-mod flow;
-mod follower;
 mod footprint;
 mod pointers;
 mod recorder;
+mod registers;
 mod replay;
 mod target;
+mod tracker;
 
 use spellbound_emu::{Fault, Machine, Step};
 
-pub use call::{Agent, Boundary, Bytes, Call, RecordedBlit, Registers, Run};
+pub use bytes::Bytes;
+pub use call::{Agent, Boundary, Call, RecordedBlit, Run};
 pub use file::{Recording, RecordingError};
 pub use recorder::Recorder;
+pub use registers::Registers;
 pub use replay::{Replay, ReplayError};
 pub use target::Target;
 

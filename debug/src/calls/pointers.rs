@@ -11,22 +11,22 @@ use crate::peek::{ADDRESS_MASK, escaped};
 /// How far from a pointer an address may lie, and still be said to come from it.
 const REACH: std::ops::Range<i32> = -0x8000..0x2_0000;
 /// Below this lie the exception vectors, and small numbers are likelier than pointers to them.
-const LOWEST: u32 = 0x400;
-/// The most brackets in a name.
-const DEEPEST: u8 = 3;
-/// A call that never returns may follow any number.
-const MOST_SOURCES: usize = 1 << 16;
+const MIN_POINTER: u32 = 0x400;
+/// A name has at most this many brackets, one for each pointer that was followed.
+const MAX_DEPTH: u8 = 3;
+/// This bounds the table of a call that never returns.
+const MAX_LOAD_SITES: usize = 1 << 16;
 
 /// A pointer that an address was worked out from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Base {
-    /// An address that the code itself holds has none.
+    /// See [`Pointers`]. An absolute address in the code has no name.
     name: Option<u32>,
     value: u32,
 }
 
-/// Where one instruction finds its pointers.
-struct Source {
+/// An instruction that loads pointers from memory, and where it finds them.
+struct LoadSite {
     /// The name of the record that holds them.
     holder: Option<u32>,
     /// The first place at which one was found, and its offset in the holder.
@@ -39,16 +39,17 @@ struct Source {
     is_list: bool,
 }
 
-/// A name is a register's number, or comes after those and stands for a source.
+/// The pointers of one call. Each has a number as its name: 0 to 15 for the first value of a register, and from 16 on
+/// for those that were loaded at one of the `sites`.
 #[derive(Default)]
 pub(super) struct Pointers {
-    sources: Vec<Source>,
-    /// By the instruction and the holder.
+    sites: Vec<LoadSite>,
+    /// The name of each site, by its instruction and its holder.
     names: HashMap<(u32, Option<u32>), u32>,
 }
 
 pub(super) fn is_pointer(machine: &Machine, value: u32) -> bool {
-    (LOWEST..=ADDRESS_MASK).contains(&value) && machine.is_ram(value)
+    (MIN_POINTER..=ADDRESS_MASK).contains(&value) && machine.is_ram(value)
 }
 
 impl Base {
@@ -77,31 +78,31 @@ impl Base {
 }
 
 impl Pointers {
-    fn source(&self, name: Option<u32>) -> Option<&Source> {
-        self.sources.get((name? as usize).checked_sub(REGISTER_NAMES.len())?)
+    fn load(&self, name: Option<u32>) -> Option<&LoadSite> {
+        self.sites.get((name? as usize).checked_sub(REGISTER_NAMES.len())?)
     }
 
     /// The pointer `value`, which the instruction at `site` has read at an address that came from `holder`.
     pub fn found(&mut self, site: u32, holder: Option<Base>, address: u32, value: u32) -> Base {
         let field = holder.filter(|it| it.name.is_some()).map_or(address.cast_signed(), |it| it.offset(address));
         let holder = holder.and_then(|holder| holder.name);
-        let outer = self.source(holder);
+        let outer = self.load(holder);
         let is_list = outer.is_some_and(|outer| outer.field == field && !outer.is_table);
         if is_list && outer.is_some_and(|outer| outer.is_list) {
             return Base { name: holder, value };
         }
         let depth = outer.map_or(0, |outer| outer.depth) + u8::from(!is_list);
-        if depth > DEEPEST || self.sources.len() >= MOST_SOURCES {
+        if depth > MAX_DEPTH || self.sites.len() >= MAX_LOAD_SITES {
             return Base::fixed(value);
         }
         // A list's links have one name, whoever reads them.
         let key = (if is_list { u32::MAX } else { site }, holder);
-        let name = *self.names.entry(key).or_insert((REGISTER_NAMES.len() + self.sources.len()) as u32);
-        match self.sources.get_mut(name as usize - REGISTER_NAMES.len()) {
-            None => self.sources.push(Source { holder, address, field, depth, is_table: false, is_list }),
-            Some(source) if source.field != field => {
-                source.is_table = true;
-                (source.field, source.address) = (source.field, source.address).min((field, address));
+        let name = *self.names.entry(key).or_insert((REGISTER_NAMES.len() + self.sites.len()) as u32);
+        match self.sites.get_mut(name as usize - REGISTER_NAMES.len()) {
+            None => self.sites.push(LoadSite { holder, address, field, depth, is_table: false, is_list }),
+            Some(load) if load.field != field => {
+                load.is_table = true;
+                (load.field, load.address) = (load.field, load.address).min((field, address));
             }
             Some(_) => {}
         }
@@ -120,15 +121,15 @@ impl Pointers {
     }
 
     fn text(&self, machine: &Machine, name: u32) -> String {
-        let Some(source) = self.source(Some(name)) else { return REGISTER_NAMES[name as usize].into() };
-        let place = match source.holder.map(|holder| self.text(machine, holder)) {
-            Some(holder) if source.is_list => return holder + "*",
-            Some(holder) => displaced(&holder, source.field),
-            None => match self.describe(machine, None, source.address) {
+        let Some(load) = self.load(Some(name)) else { return REGISTER_NAMES[name as usize].into() };
+        let place = match load.holder.map(|holder| self.text(machine, holder)) {
+            Some(holder) if load.is_list => return holder + "*",
+            Some(holder) => displaced(&holder, load.field),
+            None => match self.describe(machine, None, load.address) {
                 (Some(module), offset) => displaced(&module, offset),
-                (None, _) => format!("${:06x}", source.address),
+                (None, _) => format!("${:06x}", load.address),
             },
         };
-        format!("[{place}{}]", if source.is_table { "+i" } else { "" })
+        format!("[{place}{}]", if load.is_table { "+i" } else { "" })
     }
 }

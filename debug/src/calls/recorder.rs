@@ -3,16 +3,17 @@
 use spellbound_emu::{Fault, Machine, Step, StepKind, Watch};
 
 use super::file::{STATE_INTERVAL, State};
-use super::follower::{Follower, Observation};
 use super::target::Entries;
+use super::tracker::{Observation, Tracker};
 use super::{Bytes, Call, Recording, Stepper, Target};
 use crate::Notes;
 use crate::exec::Library;
 use crate::peek::{ADDRESS_MASK, Peek};
 use crate::symbols::Symbols;
 
-/// Each call that is under way costs as much again. Beyond this many, a new one is only part of its callers.
-const MOST_AT_ONCE: usize = 32;
+/// Every step is tracked once for each call that is under way. Beyond this depth, a call is recorded only as part of its
+/// callers.
+const MAX_OPEN_CALLS: usize = 32;
 
 /// Records while it runs a machine. The guest does the same as it would have done anyway.
 pub struct Recorder {
@@ -21,15 +22,15 @@ pub struct Recorder {
     entries: Entries,
     /// The [`Machine::module_changes`] that `entries` is good for.
     resolved: Option<u64>,
-    /// Of the last instruction.
+    /// The address of the last instruction.
     last_pc: Option<u32>,
-    followers: Vec<Follower>,
-    /// One that is still being followed is blank.
+    trackers: Vec<Tracker>,
+    /// A call that is still being tracked has a blank entry.
     calls: Vec<Call>,
     states: Vec<State>,
     /// The frame of the last state.
     state_frame: Option<u64>,
-    /// The bytes that are left.
+    /// How many more bytes the recording may take.
     room: usize,
     is_open: bool,
     is_full: bool,
@@ -44,17 +45,17 @@ impl Recorder {
             entries: Entries::default(),
             resolved: None,
             last_pc: None,
-            followers: Vec::new(),
+            trackers: Vec::new(),
             calls: Vec::new(),
             states: Vec::new(),
             state_frame: None,
-            room: limit.min(Recording::LARGEST),
+            room: limit.min(Recording::MAX_SIZE),
             is_open: true,
             is_full: false,
         }
     }
 
-    /// What it was made with.
+    /// The targets, which say whether they have been found.
     pub fn targets(&self) -> &[Target] {
         &self.targets
     }
@@ -66,12 +67,12 @@ impl Recorder {
 
     /// Whether it is closed or full, and no call is under way.
     pub fn is_done(&self) -> bool {
-        !self.is_open && self.followers.is_empty()
+        !self.is_open && self.trackers.is_empty()
     }
 
     /// Runs to the end of the frame. With no `stepper`, it runs at full speed between calls.
     pub fn run_frame(&mut self, machine: &mut Machine, stepper: Option<Stepper>) -> Result<(), Fault> {
-        let (may_hurry, mut plain) = (stepper.is_none(), Machine::step);
+        let (may_run_freely, mut plain) = (stepper.is_none(), Machine::step);
         let stepper: Stepper = match stepper {
             Some(stepper) => stepper,
             None => &mut plain,
@@ -81,9 +82,9 @@ impl Recorder {
             if self.is_open {
                 self.look_for_call(machine);
             }
-            let stepped = if !self.followers.is_empty() {
+            let stepped = if !self.trackers.is_empty() {
                 self.follow(machine, stepper)
-            } else if may_hurry && !self.entries.awaits_library {
+            } else if may_run_freely && !self.entries.awaits_library {
                 machine.advance_to(|pc| self.entries.functions.contains_key(&pc))
             } else {
                 stepper(machine)
@@ -104,7 +105,7 @@ impl Recorder {
 
     /// Calls that are under way are kept as far as they have got.
     pub fn finish(mut self, machine: &Machine) -> Recording {
-        std::mem::take(&mut self.followers).into_iter().for_each(|follower| self.keep(follower.finish(machine)));
+        std::mem::take(&mut self.trackers).into_iter().for_each(|tracker| self.keep(tracker.finish(machine)));
         let Self { calls, mut states, is_full, .. } = self;
         states.retain(|state| state.call < calls.len());
         Recording { is_full, states, calls, ..Recording::default() }
@@ -119,16 +120,16 @@ impl Recorder {
         let vector = self.last_pc.and_then(|pc| self.entries.vectors.get(&pc));
         let last = self.last_pc.and_then(|pc| machine.instruction(pc));
         let is_called = vector.is_some() || last.is_some_and(|last| last.operation.is_call());
-        // A loop, a return from an interrupt, or one function running on into the next.
+        // A loop, a return from an interrupt, or one function running on into the next begins no new call.
         let sp = machine.registers().a[7] & ADDRESS_MASK;
-        let goes_on = |it: &Follower| {
+        let goes_on = |it: &Tracker| {
             let is_same = it.call.address == machine.pc();
             it.is_running() && if is_called { is_same && it.call.sp() == sp } else { is_same || it.call.sp() == sp }
         };
-        if self.followers.iter().any(goes_on) || self.followers.len() == MOST_AT_ONCE {
+        if self.trackers.iter().any(goes_on) || self.trackers.len() == MAX_OPEN_CALLS {
             return;
         }
-        let parent = self.followers.iter().rfind(|follower| follower.has_cpu(machine)).map(|it| it.call.id);
+        let parent = self.trackers.iter().rfind(|tracker| tracker.has_cpu(machine)).map(|it| it.call.id);
         let (id, function) = (self.calls.len(), vector.unwrap_or(function).clone());
         if self.state_frame.is_none_or(|frame| machine.frames() - frame >= STATE_INTERVAL) {
             let file = machine.save_state();
@@ -138,18 +139,18 @@ impl Recorder {
             self.states.push(State { call: id, file: Bytes(file) });
             self.state_frame = Some(machine.frames());
         }
-        self.followers.push(Follower::begin(machine, &self.symbols, id, parent, function));
+        self.trackers.push(Tracker::begin(machine, &self.symbols, id, parent, function));
         self.calls.push(Call::default());
     }
 
     fn follow(&mut self, machine: &mut Machine, stepper: Stepper) -> Result<Step, Fault> {
         let seen = Observation::of_step(machine, stepper)?;
-        self.followers.iter_mut().for_each(|follower| follower.follow(machine, &self.symbols, &seen));
-        while let Some(index) = self.followers.iter().position(Follower::is_over) {
-            let call = self.followers.remove(index).finish(machine);
+        self.trackers.iter_mut().for_each(|tracker| tracker.follow(machine, &self.symbols, &seen));
+        while let Some(index) = self.trackers.iter().position(Tracker::is_over) {
+            let call = self.trackers.remove(index).finish(machine);
             self.keep(call);
         }
-        if self.followers.is_empty() {
+        if self.trackers.is_empty() {
             machine.observe(Watch::default());
         }
         Ok(seen.step)
@@ -157,12 +158,12 @@ impl Recorder {
 
     fn keep(&mut self, call: Call) {
         let id = call.id;
-        if id < self.calls.len() && self.take_room(id, call.weight()) {
+        if id < self.calls.len() && self.take_room(id, call.size_bound()) {
             self.calls[id] = call;
         }
     }
 
-    /// If there is too little, the recording ends before this call.
+    /// Counts bytes against the size limit. If they do not fit, the recording ends before this call.
     fn take_room(&mut self, id: usize, bytes: usize) -> bool {
         if let Some(left) = self.room.checked_sub(bytes) {
             self.room = left;
@@ -170,7 +171,7 @@ impl Recorder {
         }
         (self.is_open, self.is_full) = (false, true);
         self.calls.truncate(id);
-        self.followers.retain(|follower| follower.call.id < id);
+        self.trackers.retain(|tracker| tracker.call.id < id);
         false
     }
 }

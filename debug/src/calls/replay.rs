@@ -11,16 +11,16 @@ use spellbound_emu::{Fault, Machine, StateError, StepKind, Watch, exception_name
 
 use super::difference::bytes;
 use super::file::STATE_INTERVAL;
-use super::follower::{Follower, Observation, this_task};
 use super::pointers::is_pointer;
+use super::tracker::{Observation, Tracker, this_task};
 use super::{Call, Recording, Registers, Run, Stepper};
 use crate::exec::Exec;
 use crate::peek::{ADDRESS_MASK, Peek};
 use crate::symbols::Symbols;
 
 const BRANCH_TO_ITSELF: [u8; 2] = [0x60, 0xFE];
-/// The largest blit takes a few seconds, and one with its DMA off takes for ever.
-const BLIT_FRAMES: u64 = 250;
+/// How long to wait for a call's last blit. The largest takes a few seconds, and one with its DMA off never ends.
+const MAX_BLIT_FRAMES: u64 = 250;
 /// How much later than recorded a call may come, once a release has corrected some timing.
 const SLACK_FRAMES: u64 = 50;
 const CHIP_RAM_END: u32 = 0x20_0000;
@@ -33,7 +33,7 @@ pub struct Replay {
     /// The bytes that differ from the recorded run's, with what that run had there.
     changed: HashMap<u32, u8>,
     /// Changes that are for the present call only, with what was there before.
-    lent: HashMap<u32, u8>,
+    temporary: HashMap<u32, u8>,
     /// What a call returned in D0 when it was recorded, and now.
     results: HashMap<u32, u32>,
 }
@@ -45,18 +45,36 @@ pub enum ReplayError {
     /// The recording's state does not fit this media or ROM, or is damaged.
     #[error("{0}")]
     State(#[from] StateError),
-    /// The machine cannot be brought to the call.
+    /// The run goes another way than it did, as it will if the machine has other options, such as other stubs.
+    #[error("the run does not come to call {0} again")]
+    NotReached(usize),
+    /// The call's code is not in memory, because the code that loaded it has been left out.
+    #[error("call {id} is to {location}, which was loaded after the first call; start at {id}")]
+    NotLoaded {
+        /// The call's number.
+        id: usize,
+        /// Its first instruction, as `module+offset`.
+        location: String,
+    },
+    /// The call is still running at the limit.
+    #[error("it has not returned after {frames} frames: it is at {location}")]
+    NeverReturned {
+        /// The limit.
+        frames: u64,
+        /// Its latest instruction outside the ROM.
+        location: String,
+    },
+    /// The call has taken an exception that the program has no handler for.
+    #[error("guest crash: {} (exception {vector}) at {location}", exception_name((*vector).into()))]
+    Exception {
+        /// The exception's number.
+        vector: u8,
+        /// The instruction that raised it.
+        location: String,
+    },
+    /// The guest cannot go on.
     #[error("{0}")]
-    Unreachable(String),
-    /// The call has crashed, or is still running at the limit.
-    #[error("{0}")]
-    Stopped(String),
-}
-
-impl From<Fault> for ReplayError {
-    fn from(fault: Fault) -> Self {
-        Self::Stopped(fault.to_string())
-    }
+    Fault(#[from] Fault),
 }
 
 impl Replay {
@@ -79,20 +97,15 @@ impl Replay {
                 }
             }
         }
-        Err(ReplayError::Unreachable(format!(
-            "the run does not come to call {} again; give the --stub, --keep-going and other options that it had",
-            call.id
-        )))
+        Err(ReplayError::NotReached(call.id))
     }
 
     /// Goes straight to a later call's first instruction.
     pub fn enter(&mut self, machine: &mut Machine, call: &Call) -> Result<(), ReplayError> {
         if self.symbols.place(machine, call.address) != call.location {
-            let (id, location) = (call.id, &call.location);
-            let advice = format!("call {id} is to {location}, which was loaded after the first call; start at {id}");
-            return Err(ReplayError::Unreachable(advice));
+            return Err(ReplayError::NotLoaded { id: call.id, location: call.location.clone() });
         }
-        for (address, old) in std::mem::take(&mut self.lent) {
+        for (address, old) in std::mem::take(&mut self.temporary) {
             machine.write_memory(address, &[old]);
             self.changed.remove(&address);
         }
@@ -100,16 +113,16 @@ impl Replay {
         for (address, byte) in (call.sp()..).zip(stack).chain(call.reads.iter().flat_map(Run::each)) {
             if self.changed.get(&address) != Some(&byte) {
                 self.changed.remove(&address);
-                // A write would empty the CPU's caches.
+                // A write empties the CPU's caches, which changes the timing, so only bytes that differ are written.
                 if machine.byte(address) != byte {
                     machine.write_memory(address, &[byte]);
                 }
             }
         }
-        // The caller would have handed on the pointers that it is now given.
+        // Where an earlier call now returns another pointer, the caller would have passed that one on.
         for (address, old) in call.reads.iter().flat_map(Run::longs) {
             if let Some(new) = self.results.get(&old).copied().filter(|_| machine.long(address) == old) {
-                self.lend(machine, address, &new.to_be_bytes());
+                self.poke_temporarily(machine, address, &new.to_be_bytes());
             }
         }
         let handed_on = |value| self.results.get(&value).copied().unwrap_or(value);
@@ -126,14 +139,15 @@ impl Replay {
     }
 
     /// Changes memory for this call. The next finds it as it was, unless this one writes to it.
-    pub fn lend(&mut self, machine: &mut Machine, address: u32, bytes: &[u8]) {
+    pub fn poke_temporarily(&mut self, machine: &mut Machine, address: u32, bytes: &[u8]) {
         for address in (address & ADDRESS_MASK..).take(bytes.len()) {
-            self.lent.entry(address).or_insert(machine.byte(address));
+            self.temporary.entry(address).or_insert(machine.byte(address));
         }
         self.poke(machine, address, bytes);
     }
 
-    /// Takes chip RAM from exec's free list, with no guest code run, and gives its address.
+    /// Takes chip RAM from the end of exec's largest free chunk, and gives its address. Calling `AllocMem` would let time
+    /// pass, and the call would no longer find the machine as it was recorded.
     pub fn allocate(machine: &mut Machine, size: usize) -> Option<u32> {
         let size = u32::try_from(size.max(1).next_multiple_of(8)).ok()?;
         let regions = Exec::of(machine)?.regions().filter(|region| region.extent().end <= CHIP_RAM_END);
@@ -145,23 +159,23 @@ impl Replay {
         Some(chunk.end - size)
     }
 
-    /// Runs the call that has been entered, until it has returned and its last blit has ended. It may take `patience`
-    /// frames more than it did. After an error the machine is where the call went wrong.
+    /// Runs the call that has been entered, until it has returned and its last blit has ended. It may take
+    /// `extra_frames` more than it did. After an error the machine is where the call went wrong.
     pub fn run(
         &mut self,
         machine: &mut Machine,
         recorded: &Call,
-        patience: u64,
+        extra_frames: u64,
         stepper: Stepper,
     ) -> Result<Call, ReplayError> {
         let (id, parent, function) = (recorded.id, recorded.parent, recorded.function.clone());
-        let mut follower = Follower::begin(machine, &self.symbols, id, parent, function);
-        let frames = recorded.last_frame.saturating_sub(recorded.frame).saturating_add(patience);
-        let ended = self.follow(machine, &mut follower, frames, stepper);
+        let mut tracker = Tracker::begin(machine, &self.symbols, id, parent, function);
+        let frames = recorded.last_frame.saturating_sub(recorded.frame).saturating_add(extra_frames);
+        let ended = self.follow(machine, &mut tracker, frames, stepper);
         machine.observe(Watch::default());
         ended?;
 
-        let (before, then): (HashMap<_, _>, _) = (follower.footprint.overwritten().collect(), bytes(&recorded.writes));
+        let (before, then): (HashMap<_, _>, _) = (tracker.footprint.overwritten().collect(), bytes(&recorded.writes));
         for (&address, &old) in before.iter().filter(|(address, _)| !then.contains_key(address)) {
             self.changed.entry(address).or_insert(old);
         }
@@ -172,8 +186,8 @@ impl Replay {
                 self.changed.insert(address, byte)
             };
         }
-        self.lent.retain(|address, _| !before.contains_key(address));
-        let call = Call { name: recorded.name.clone(), ..follower.finish(machine) };
+        self.temporary.retain(|address, _| !before.contains_key(address));
+        let call = Call { name: recorded.name.clone(), ..tracker.finish(machine) };
         if let [Some(old), Some(new)] = [recorded, &call].map(|it| it.exit.as_ref().map(|exit| exit.registers.0[0])) {
             self.results.remove(&old);
             self.results.extend((old != new && is_pointer(machine, old)).then_some((old, new)));
@@ -190,34 +204,30 @@ impl Replay {
     fn follow(
         &self,
         machine: &mut Machine,
-        follower: &mut Follower,
+        tracker: &mut Tracker,
         frames: u64,
         stepper: Stepper,
     ) -> Result<(), ReplayError> {
         let (end, mut latest) = (machine.frames().saturating_add(frames), machine.pc());
-        while follower.is_running() {
+        while tracker.is_running() {
             if machine.frames() > end {
-                let place = self.symbols.place(machine, latest);
-                return Err(ReplayError::Stopped(format!(
-                    "it has not returned after {frames} frames: it is at {place}"
-                )));
+                return Err(ReplayError::NeverReturned { frames, location: self.symbols.place(machine, latest) });
             }
-            let has_cpu = follower.has_cpu(machine);
+            let has_cpu = tracker.has_cpu(machine);
             let seen = Observation::of_step(machine, stepper)?;
-            follower.follow(machine, &self.symbols, &seen);
+            tracker.follow(machine, &self.symbols, &seen);
             if has_cpu && seen.step.kind == StepKind::Instruction && seen.step.pc < ROM_START {
                 latest = seen.step.pc;
                 if let Some(vector) = seen.step.exception.filter(|&vector| is_crash(machine, vector)) {
-                    let (name, place) = (exception_name(vector.into()), self.symbols.place(machine, latest));
-                    return Err(ReplayError::Stopped(format!("guest crash: {name} (exception {vector}) at {place}")));
+                    return Err(ReplayError::Exception { vector, location: self.symbols.place(machine, latest) });
                 }
             }
         }
-        if !follower.is_over() {
+        if !tracker.is_over() {
             hold_caller(machine, |machine| {
                 let seen = Observation::of_step(machine, stepper)?;
-                follower.follow(machine, &self.symbols, &seen);
-                Ok(follower.is_over())
+                tracker.follow(machine, &self.symbols, &seen);
+                Ok(tracker.is_over())
             })?;
         }
         Ok(())
@@ -233,7 +243,7 @@ fn is_crash(machine: &Machine, vector: u8) -> bool {
 /// Keeps the CPU in a loop, in the word that the stack pointer points to, until `step` says that it may go on.
 fn hold_caller(machine: &mut Machine, mut step: impl FnMut(&mut Machine) -> Result<bool, Fault>) -> Result<(), Fault> {
     let (pc, place) = (machine.pc(), machine.registers().a[7] & ADDRESS_MASK & !1);
-    let (old, end) = (machine.bytes(place, 2), machine.frames().saturating_add(BLIT_FRAMES));
+    let (old, end) = (machine.bytes(place, 2), machine.frames().saturating_add(MAX_BLIT_FRAMES));
     machine.write_memory(place, &BRANCH_TO_ITSELF);
     Registers::of(machine).load(machine, place);
     loop {

@@ -11,7 +11,7 @@ use crate::exec::{Exec, Library};
 use crate::peek::ADDRESS_MASK;
 use crate::symbols::{Symbols, Unresolved};
 
-/// `LIBRARY`, `LIBRARY:OFFSET`, `LIBRARY:NAME`, `FILE+OFFSET`, `FILE+SYMBOL`, a symbol or an address.
+/// `LIBRARY`, `LIBRARY:LVO`, `LIBRARY:NAME`, `FILE+OFFSET`, `FILE+SYMBOL`, a symbol or an address.
 #[derive(Clone, Debug)]
 pub struct Target {
     text: String,
@@ -23,7 +23,7 @@ pub struct Target {
 #[derive(Clone, Debug)]
 enum Kind {
     Name(String),
-    Vector(String, i32),
+    Lvo(String, i32),
     Member(String, String),
     Offset(String, u32),
     Address(u32),
@@ -52,7 +52,7 @@ impl FromStr for Target {
             Some((module, sign, place)) => {
                 let module = module.rsplit(['/', ':']).next().unwrap_or(module).to_owned();
                 match (sign, number(place.trim_start_matches('-'))) {
-                    (":", Some(offset @ 6..0x8000)) if offset % 6 == 0 => Kind::Vector(module, -(offset as i32)),
+                    (":", Some(lvo @ 6..0x8000)) if lvo % 6 == 0 => Kind::Lvo(module, -(lvo as i32)),
                     (":", Some(_)) => return Err("a library's offsets go from -6 in steps of 6"),
                     (_, Some(_)) if place.starts_with('-') => return Err("an offset in a file cannot be negative"),
                     (_, Some(offset)) => Kind::Offset(module, offset),
@@ -97,15 +97,15 @@ impl Target {
             Kind::Member(module, name) => {
                 (symbols.member(machine, &full_name(machine, module), name)?, library(module))
             }
-            Kind::Vector(name, offset) => {
+            Kind::Lvo(name, lvo) => {
                 entries.awaits_library |= library(name).is_none() && is_awaited(&full_name(machine, name));
-                symbols.vector(machine, &full_name(machine, name), *offset)?;
-                library(name).into_iter().for_each(|library| entries.add_vector(library, *offset));
+                symbols.vector(machine, &full_name(machine, name), *lvo)?;
+                library(name).into_iter().for_each(|library| entries.add_vector(library, *lvo));
                 return Ok(());
             }
             Kind::Name(name) => match library(name) {
                 Some(library) => {
-                    library.vectors().for_each(|offset| entries.add_vector(library, offset.into()));
+                    library.vectors().for_each(|lvo| entries.add_vector(library, lvo.into()));
                     return Ok(());
                 }
                 None if is_awaited(&full_name(machine, name)) => {
@@ -115,9 +115,9 @@ impl Target {
                 None => (symbols.address(machine, name).ok_or(Unresolved::NotLoaded(String::new()))?, None),
             },
         };
-        let vector = library.and_then(|it| it.vectors().map(i32::from).find(|&offset| it.function(offset) == address));
+        let vector = library.and_then(|it| it.vectors().map(i32::from).find(|&lvo| it.function(lvo) == address));
         match vector.zip(library) {
-            Some((offset, library)) => entries.add_vector(library, offset),
+            Some((lvo, library)) => entries.add_vector(library, lvo),
             None => _ = entries.functions.entry(address & ADDRESS_MASK).or_insert(symbols.place(machine, address)),
         }
         Ok(())
@@ -125,10 +125,10 @@ impl Target {
 }
 
 impl Entries {
-    fn add_vector(&mut self, library: Library, offset: i32) {
-        let (function, name) = (library.function(offset) & ADDRESS_MASK, format!("{}:{offset}", library.0.name()));
+    fn add_vector(&mut self, library: Library, lvo: i32) {
+        let (function, name) = (library.function(lvo) & ADDRESS_MASK, format!("{}:{lvo}", library.0.name()));
         self.functions.entry(function).or_insert_with(|| name.clone());
-        self.vectors.insert(library.0.address.wrapping_add_signed(offset), name);
+        self.vectors.insert(library.0.address.wrapping_add_signed(lvo), name);
     }
 }
 

@@ -1,4 +1,4 @@
-//! From the writes of a call to the memory that it has changed.
+//! Works out from a call's writes which memory it has changed.
 
 use spellbound_chipset::Access;
 use spellbound_cpu::ADDRESS_MASK;
@@ -6,37 +6,37 @@ use spellbound_cpu::ADDRESS_MASK;
 use super::Change;
 use crate::Machine;
 
-/// A log this long is worth tidying.
-const FIRST_TIDY: usize = 1 << 16;
+/// A shorter log is not worth compacting.
+const MIN_COMPACTED_LEN: usize = 1 << 16;
 
 /// What each written byte held before, in order of writing.
 #[derive(Debug, Default)]
 pub(super) struct WriteLog {
     bytes: Vec<(u32, u8)>,
-    /// Its length when it was last tidied.
-    tidied: usize,
+    /// Its length when it was last compacted.
+    compacted: usize,
 }
 
 impl WriteLog {
     pub fn note(&mut self, write: &Access) {
         let old = &write.old.to_be_bytes()[4 - usize::from(write.size)..];
         self.bytes.extend((write.address..).zip(old).map(|(address, &old)| (address & ADDRESS_MASK, old)));
-        if self.bytes.len() > FIRST_TIDY.max(2 * self.tidied) {
-            self.tidy();
+        if self.bytes.len() > MIN_COMPACTED_LEN.max(2 * self.compacted) {
+            self.compact();
         }
     }
 
     /// Keeps the first write to each byte, so that the log never outgrows the memory by much.
-    fn tidy(&mut self) {
+    fn compact(&mut self) {
         self.bytes.sort_by_key(|byte| byte.0);
         self.bytes.dedup_by_key(|byte| byte.0);
-        self.tidied = self.bytes.len();
+        self.compacted = self.bytes.len();
     }
 
     /// The written bytes of each word that now differs, with neighbours joined.
     pub fn changes(mut self, machine: &Machine) -> Vec<Change> {
         self.bytes.retain(|byte| machine.is_ram(byte.0));
-        self.tidy();
+        self.compact();
         let now = |address| machine.system().byte(address, 0);
         let mut changes: Vec<Change> = Vec::new();
         for word in self.bytes.chunk_by(|a, b| a.0 / 2 == b.0 / 2) {

@@ -32,6 +32,24 @@ pub enum CallError {
     /// The guest cannot go on for another reason, such as a missing OS function.
     #[error("{0}")]
     Stopped(String),
+    /// [`Caller::boot`](super::Caller::boot) waited for a boot script that goes on running.
+    /// [`Caller::interrupt`](super::Caller::interrupt) makes calls while it runs.
+    #[error("the boot script does not end")]
+    EndlessBootScript,
+    /// [`Caller::boot`](super::Caller::boot) waited for a ROM that does not boot the media.
+    #[error("the ROM started no shell in {frames} frames")]
+    #[non_exhaustive]
+    NoShell {
+        /// How long it waited.
+        frames: u64,
+    },
+    /// The function's file does not fit in the guest's free memory. Fast RAM would give it more.
+    #[error("{path} does not fit in the guest's memory")]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The file, as the guest names it.
+        path: String,
+    },
 }
 
 impl From<Fault> for CallError {

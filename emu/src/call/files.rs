@@ -5,7 +5,7 @@ use spellbound_media::{Entry, Media, MediaError, latin1};
 
 use super::CallError;
 
-const SUGGESTIONS: usize = 12;
+const MAX_SUGGESTIONS: usize = 12;
 
 impl From<MediaError> for CallError {
     fn from(error: MediaError) -> Self {
@@ -29,11 +29,11 @@ pub(super) fn find(media: &Media, name: &str) -> Result<Option<Entry>, CallError
     Ok(media.volume().find_file(name)?)
 }
 
-/// Says what there is of the same kind.
+/// The error for a file that is not there, which lists the files with the same extension.
 pub(super) fn missing(media: &Media, name: &str) -> CallError {
     let extension = |name: &str| file_part(name).rsplit_once('.').map(|(_, extension)| extension.to_lowercase());
     let paths = media.volume().search().map(|file| printable(&latin1::decode(&file.path())));
-    let alike: Vec<_> = paths.filter(|path| extension(path) == extension(name)).take(SUGGESTIONS).collect();
+    let alike: Vec<_> = paths.filter(|path| extension(path) == extension(name)).take(MAX_SUGGESTIONS).collect();
     let advice = if alike.is_empty() { String::new() } else { format!("; it has {}", alike.join(", ")) };
     CallError::Input(format!("{}: there is no file {name}{advice}", media.name()))
 }

@@ -7,17 +7,19 @@ use super::{Arguments, CallError, Caller, files};
 use crate::Machine;
 use crate::system::offsets::*;
 
-const INIT_RESIDENT: i16 = -102;
-const OPEN_LIBRARY: i16 = -552;
-const LOCK: i16 = -84;
-const UN_LOCK: i16 = -90;
-const IO_ERR: i16 = -132;
-const LOAD_SEG: i16 = -150;
-const ASSIGN_ADD: i16 = -630;
+/// Every library's own `Open`.
+const LVO_LIB_OPEN: i16 = -6;
+const LVO_INIT_RESIDENT: i16 = -102;
+const LVO_OPEN_LIBRARY: i16 = -552;
+const LVO_LOCK: i16 = -84;
+const LVO_UN_LOCK: i16 = -90;
+const LVO_IO_ERR: i16 = -132;
+const LVO_LOAD_SEG: i16 = -150;
+const LVO_ASSIGN_ADD: i16 = -630;
 const SHARED_LOCK: u32 = -2_i32 as u32;
 const ERROR_NO_FREE_STORE: u32 = 103;
-/// Room for the longest path that dos.library takes.
-const PATH_ROOM: usize = 256;
+/// The longest path that dos.library takes, with its NUL.
+const MAX_PATH_LEN: usize = 256;
 
 /// A file that we have had loaded.
 #[derive(Clone, Debug)]
@@ -49,14 +51,14 @@ impl Caller {
         }
     }
 
-    /// Leaves the search to the OS.
+    /// Calls `OpenLibrary`, which searches for the library as it would for a program.
     pub(super) fn open_by_name(&mut self, machine: &mut Machine, name: &str) -> Result<Option<u32>, CallError> {
         let name = self.text(machine, name)?;
         self.open_library(machine, name)
     }
 
     fn open_library(&self, machine: &mut Machine, name: u32) -> Result<Option<u32>, CallError> {
-        Ok(Some(self.exec(machine, OPEN_LIBRARY, Arguments::new().a(1, name).d(0, 0))?).filter(|&base| base != 0))
+        Ok(Some(self.exec(machine, LVO_OPEN_LIBRARY, Arguments::new().a(1, name).d(0, 0))?).filter(|&base| base != 0))
     }
 
     /// Loads a file of the media once. If it holds a library, that is initialised and opened under its own name,
@@ -67,12 +69,12 @@ impl Caller {
         }
         let path = self.guest_path(machine, entry)?;
         let name = self.text(machine, &path)?;
-        let seg_list = self.dos(machine, LOAD_SEG, Arguments::new().d(1, name))?;
+        let seg_list = self.dos(machine, LVO_LOAD_SEG, Arguments::new().d(1, name))?;
         if seg_list == 0 {
-            return Err(CallError::Input(match self.dos(machine, IO_ERR, Arguments::new())? {
-                ERROR_NO_FREE_STORE => format!("{path} does not fit in the guest's memory; --fast-ram 8M adds some"),
-                error => format!("the guest cannot load {path}: AmigaDOS error {error}"),
-            }));
+            return Err(match self.dos(machine, LVO_IO_ERR, Arguments::new())? {
+                ERROR_NO_FREE_STORE => CallError::OutOfMemory { path },
+                error => CallError::Input(format!("the guest cannot load {path}: AmigaDOS error {error}")),
+            });
         }
         let system = machine.system();
         let hunks: Vec<_> = system.hunks(seg_list).collect();
@@ -97,7 +99,7 @@ impl Caller {
             self.add_to_libs(machine, directory)?;
         }
         let known: Vec<_> = machine.system().nodes(LIB_LIST).collect();
-        let result = self.exec(machine, INIT_RESIDENT, Arguments::new().a(1, tag).d(1, seg_list))?;
+        let result = self.exec(machine, LVO_INIT_RESIDENT, Arguments::new().a(1, tag).d(1, seg_list))?;
         let system = machine.system();
         let name = system.long(tag, RT_NAME);
         let is_ours = |&node: &u32| node == result || system.text(system.long(node, LN_NAME)) == system.text(name);
@@ -105,11 +107,11 @@ impl Caller {
             return Ok(None);
         };
         // `OpenLibrary` would find another of the same name first.
-        let open = super::Function::vector(machine, library, -6);
+        let open = super::Function::from_jump_table(machine, library, LVO_LIB_OPEN);
         Ok(Some(self.call(machine, open, &Arguments::new().d(0, 0))?.d[0]).filter(|&base| base != 0))
     }
 
-    /// A library may open others that lie beside it.
+    /// Adds a library's directory to `LIBS:`, since it may open others that lie beside it.
     fn add_to_libs(&mut self, machine: &mut Machine, directory: &Entry) -> Result<(), CallError> {
         let has_assign_add = machine.system().dos().is_some_and(|dos| machine.system().word(dos, LIB_VERSION) >= 36);
         if !has_assign_add || directory.path().eq_ignore_ascii_case(b"libs") {
@@ -117,7 +119,7 @@ impl Caller {
         }
         let path = self.guest_path(machine, directory)?;
         let (lock, libs) = (self.lock(machine, &path)?, self.text(machine, "LIBS")?);
-        self.dos(machine, ASSIGN_ADD, Arguments::new().d(1, libs).d(2, lock)).map(drop)
+        self.dos(machine, LVO_ASSIGN_ADD, Arguments::new().d(1, libs).d(2, lock)).map(drop)
     }
 
     /// The path by which the guest reaches something on the media. A boot script may have moved `SYS:`.
@@ -128,7 +130,7 @@ impl Caller {
             let path = format!("{root}:{path}");
             let lock = self.lock(machine, &path)?;
             if lock != 0 {
-                return self.dos(machine, UN_LOCK, Arguments::new().d(1, lock)).map(|_| path);
+                return self.dos(machine, LVO_UN_LOCK, Arguments::new().d(1, lock)).map(|_| path);
             }
         }
         Err(CallError::Input(format!("the guest cannot find {} as SYS:{path}", files::file_part(&path))))
@@ -136,14 +138,14 @@ impl Caller {
 
     fn lock(&mut self, machine: &mut Machine, path: &str) -> Result<u32, CallError> {
         let path = self.text(machine, path)?;
-        self.dos(machine, LOCK, Arguments::new().d(1, path).d(2, SHARED_LOCK))
+        self.dos(machine, LVO_LOCK, Arguments::new().d(1, path).d(2, SHARED_LOCK))
     }
 
-    /// A string for the next guest call, at the foot of our stack.
+    /// Puts a string for the next guest call at the lowest address of our stack, and gives that address.
     fn text(&mut self, machine: &mut Machine, text: &str) -> Result<u32, CallError> {
         let mut bytes = latin1::encode(text);
         bytes.push(0);
-        if bytes.len() > PATH_ROOM {
+        if bytes.len() > MAX_PATH_LEN {
             return Err(CallError::Input(format!("{text}: the name is too long for AmigaDOS")));
         }
         machine.write_memory(self.stack.start, &bytes);

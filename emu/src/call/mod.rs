@@ -4,6 +4,13 @@
 //! and runs until the function returns to that loop. Memory, files and libraries come from ordinary calls of exec and
 //! dos, so the same code serves the built-in OS and a ROM.
 //!
+//! | File | Job |
+//! |---|---|
+//! | `attach.rs` | Runs the guest to a moment at which a process can be borrowed |
+//! | `target.rs`, `load.rs` | Find a function by LVO, symbol or offset, and have the guest load its file |
+//! | `run.rs`, `changes.rs` | Run one call and collect its [`Outcome`], where a new kind of result goes |
+//! | `interrupt_hold.rs` | Decides when a call needs interrupts |
+//!
 //! ```no_run
 //! use spellbound_emu::call::{Arguments, Caller};
 //! use spellbound_emu::{Config, Machine, Media};
@@ -17,13 +24,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod attach;
 mod changes;
 mod error;
 mod files;
-mod hold;
+mod interrupt_hold;
 mod load;
 mod run;
-mod takeover;
 mod target;
 mod values;
 
@@ -31,12 +38,9 @@ use std::ops::Range;
 
 pub use error::CallError;
 pub(crate) use files::file_part;
-#[doc(hidden)]
 pub use files::read_file;
-#[doc(hidden)]
-pub use hold::InterruptHold;
-#[doc(hidden)]
-pub use run::Running;
+pub use interrupt_hold::InterruptHold;
+pub use run::RunningCall;
 pub use values::{Arguments, Change, Function, Outcome, StartedBlit};
 
 use spellbound_chipset::registers::{INTREQ, int};
@@ -44,12 +48,14 @@ use spellbound_chipset::registers::{INTREQ, int};
 use crate::system::offsets::*;
 use crate::{Config, Machine, Registers};
 
-/// `BRA.S` to itself, where calls return; then the `RTS` that enters a function as a `JSR` would leave the prefetch.
-const SCAFFOLD: [u8; 8] = [0x60, 0xFE, 0x4E, 0x75, 0, 0, 0, 0];
-const LAUNCH: u32 = 2;
-/// The first that there is room for is used.
+/// A `BRA.S` to itself, to which calls return, and an `RTS`. Functions are entered through the `RTS`, which fills the
+/// prefetch queue as a `JSR` would.
+const TRAMPOLINE: [u8; 8] = [0x60, 0xFE, 0x4E, 0x75, 0, 0, 0, 0];
+/// Where the trampoline's `RTS` is.
+const LAUNCH_OFFSET: u32 = 2;
+/// The stack gets the first of these sizes that the guest can allocate.
 const STACK_SIZES: [u32; 3] = [0x1_0000, 0x4000, 0x1000];
-/// Room for small blocks, which then cost no guest call.
+/// Small blocks come from an arena of this size, so that they cost no call of `AllocMem`.
 const ARENA_SIZE: u32 = 0x1000;
 /// AGA fetches up to this many bytes at once.
 const ALIGNMENT: u32 = 8;
@@ -58,23 +64,24 @@ const QUIET_LINE: u16 = 8;
 const DEFAULT_LIMIT: u64 = 1000;
 
 const SUPERVISOR: u16 = 0x2000;
-const ALLOC_MEM: i16 = -198;
+const LVO_ALLOC_MEM: i16 = -198;
 const MEMF_PUBLIC: u32 = 1;
 const MEMF_CHIP: u32 = 2;
 
-/// A foothold in a [`Machine`], from which its code can be called. Use it only with that machine, or a clone of it.
+/// A borrowed process of a [`Machine`], which calls its code. Use it only with that machine, or a clone of it.
 #[derive(Clone, Debug)]
 pub struct Caller {
     /// What the borrowed process was doing.
     interrupted: Registers,
-    /// The longs of its task structure that have been changed, by address.
+    /// The address and the old value of each long of its `Task` structure that has been changed.
     replaced: Vec<(u32, u32)>,
-    /// D0 to A6, where the arguments do not give them.
+    /// The values of D0 to A6 that a call gets unless its arguments set them.
     defaults: [u32; 15],
-    /// The stack, which the scaffold follows.
+    /// The stack, which the trampoline follows.
     stack: Range<u32>,
-    /// What is left of the room for small blocks, and where that starts.
+    /// The free part of the arena.
     arena: Range<u32>,
+    /// Where the whole arena starts.
     arena_start: u32,
     limit: u64,
     holds_interrupts: bool,
@@ -92,16 +99,16 @@ impl Caller {
     /// Boots a machine that was just made with [`Caller::configure`], until it can open libraries and load files.
     pub fn boot(machine: &mut Machine) -> Result<Self, CallError> {
         match machine.process_exit() {
-            Some(exit) => takeover::end_of_boot_script(machine, exit)?,
-            None => takeover::start_of_boot_script(machine)?,
+            Some(exit) => attach::end_of_boot_script(machine, exit)?,
+            None => attach::start_of_boot_script(machine)?,
         }
-        Self { defaults: [0; 15], ..Self::on_this_stack(machine) }.move_in(machine)
+        Self { defaults: [0; 15], ..Self::on_this_stack(machine) }.allocate_stack_and_arena(machine)
     }
 
     /// Suspends the program that a machine is running. Calls then see its libraries and its memory.
     pub fn interrupt(machine: &mut Machine) -> Result<Self, CallError> {
-        takeover::pause_in_program(machine)?;
-        Self::on_this_stack(machine).move_in(machine)
+        attach::pause_in_program(machine)?;
+        Self::on_this_stack(machine).allocate_stack_and_arena(machine)
     }
 
     /// Lets the borrowed process go on from where it was. What the calls allocated stays allocated.
@@ -124,9 +131,13 @@ impl Caller {
     }
 
     /// The address that every call returns to.
-    #[doc(hidden)]
     pub fn return_address(&self) -> u32 {
         self.stack.end
+    }
+
+    /// The values of D0 to A6 that a call gets unless its arguments set them: zeros, or a suspended program's.
+    pub fn default_registers(&self) -> [u32; 15] {
+        self.defaults
     }
 
     /// Copies bytes into newly allocated chip RAM, and gives their address, which is a multiple of 8.
@@ -137,7 +148,7 @@ impl Caller {
             self.arena.start += size;
             self.arena.start - size
         } else {
-            self.exec(machine, ALLOC_MEM, Arguments::new().d(0, size).d(1, MEMF_PUBLIC | MEMF_CHIP))?
+            self.exec(machine, LVO_ALLOC_MEM, Arguments::new().d(0, size).d(1, MEMF_PUBLIC | MEMF_CHIP))?
         };
         if address == 0 {
             return Err(CallError::Input(format!("the guest has no {} bytes of chip RAM free", bytes.len())));
@@ -146,8 +157,8 @@ impl Caller {
         Ok(address)
     }
 
-    /// Lets the room of the blocks allocated so far be used again, as it should be after a rewind.
-    #[doc(hidden)]
+    /// Lets [`Caller::allocate`] use its earlier addresses again. Call it after rewinding the machine to a moment before
+    /// the first block.
     pub fn forget_blocks(&mut self) {
         self.arena.start = self.arena_start;
     }
@@ -158,7 +169,7 @@ impl Caller {
         machine.run_frame()?;
         let is_quiet =
             |machine: &Machine| machine.computer.cpu.pc() == self.return_address() && machine.beam().line >= QUIET_LINE;
-        takeover::step_until(machine, 2, is_quiet).map(drop)
+        attach::step_until(machine, 2, is_quiet).map(drop)
     }
 
     /// As [`Caller::settle`], but no handler runs, so memory that has been prepared for a call stays as it is.
@@ -166,7 +177,7 @@ impl Caller {
         let pending = machine.chip_register(INTREQ);
         machine.computer.board.holds_interrupts = true;
         let settled = self.settle(machine);
-        // Left standing, the idle frame's requests would end a wait for the next vertical blank at once.
+        // If the idle frame's interrupts stayed pending, a wait for the next vertical blank would end at once.
         machine.computer.board.chipset.write_register(INTREQ, (int::VERTB | int::COPER) & !pending);
         InterruptHold::release(machine);
         settled
@@ -179,7 +190,7 @@ impl Caller {
         self.begin(machine, function, arguments)?.finish(machine, Machine::step)
     }
 
-    /// Puts the scaffold below the stack pointer, which is enough for a few calls of exec.
+    /// Puts the trampoline on the borrowed process's own stack, which has enough room for a few calls of exec.
     fn on_this_stack(machine: &mut Machine) -> Self {
         let interrupted = machine.registers();
         let top = interrupted.a[7].saturating_sub(2 * ALIGNMENT) & !3;
@@ -194,33 +205,33 @@ impl Caller {
             holds_interrupts: true,
             loaded: Vec::new(),
         };
-        machine.write_memory(top, &SCAFFOLD);
+        machine.write_memory(top, &TRAMPOLINE);
         caller
     }
 
     /// Gets a stack and an arena of our own, if there is an OS to give them.
-    fn move_in(mut self, machine: &mut Machine) -> Result<Self, CallError> {
+    fn allocate_stack_and_arena(mut self, machine: &mut Machine) -> Result<Self, CallError> {
         if machine.system().exec().is_none() {
             return Ok(self);
         }
         let task = machine.system().this_task();
         for size in STACK_SIZES {
-            let arguments = Arguments::new().d(0, size + SCAFFOLD.len() as u32).d(1, MEMF_PUBLIC);
-            let lower = self.exec(machine, ALLOC_MEM, arguments)?;
+            let arguments = Arguments::new().d(0, size + TRAMPOLINE.len() as u32).d(1, MEMF_PUBLIC);
+            let lower = self.exec(machine, LVO_ALLOC_MEM, arguments)?;
             if lower != 0 {
                 self.stack = lower..lower.wrapping_add(size);
-                machine.write_memory(self.stack.end, &SCAFFOLD);
+                machine.write_memory(self.stack.end, &TRAMPOLINE);
                 self.replace(machine, task.wrapping_add(TC_SP_LOWER), lower);
                 self.replace(machine, task.wrapping_add(TC_SP_UPPER), self.stack.end);
                 break;
             }
         }
         if machine.system().is_process(task) {
-            // No requesters: nobody is there to answer them.
+            // A `pr_WindowPtr` of -1 turns requesters off, since nobody is there to answer them.
             self.replace(machine, task.wrapping_add(PR_WINDOW_PTR), u32::MAX);
         }
         self.arena_start =
-            self.exec(machine, ALLOC_MEM, Arguments::new().d(0, ARENA_SIZE).d(1, MEMF_PUBLIC | MEMF_CHIP))?;
+            self.exec(machine, LVO_ALLOC_MEM, Arguments::new().d(0, ARENA_SIZE).d(1, MEMF_PUBLIC | MEMF_CHIP))?;
         if self.arena_start != 0 {
             self.arena = self.arena_start..self.arena_start.wrapping_add(ARENA_SIZE);
         }
@@ -238,24 +249,25 @@ impl Caller {
     }
 
     /// Calls exec.library, and gives D0.
-    fn exec(&self, machine: &mut Machine, offset: i16, arguments: Arguments) -> Result<u32, CallError> {
+    fn exec(&self, machine: &mut Machine, lvo: i16, arguments: Arguments) -> Result<u32, CallError> {
         let exec = machine.system().exec().ok_or_else(|| no_os("exec"))?;
-        Ok(self.call(machine, jump_table_entry(exec, offset), &arguments)?.d[0])
+        Ok(self.call(machine, jump_table_entry(exec, lvo), &arguments)?.d[0])
     }
 
     /// Calls dos.library, and gives D0.
-    fn dos(&self, machine: &mut Machine, offset: i16, arguments: Arguments) -> Result<u32, CallError> {
+    fn dos(&self, machine: &mut Machine, lvo: i16, arguments: Arguments) -> Result<u32, CallError> {
         let dos = machine.system().dos().ok_or_else(|| no_os("dos"))?;
         if !machine.system().is_process(machine.system().this_task()) {
             return Err(CallError::Stopped("no guest process is left to load a file; call at an earlier frame".into()));
         }
-        Ok(self.call(machine, jump_table_entry(dos, offset), &arguments)?.d[0])
+        Ok(self.call(machine, jump_table_entry(dos, lvo), &arguments)?.d[0])
     }
 }
 
-/// Under a ROM, files are known by the calls that pass through the jump table, so ours must too.
-fn jump_table_entry(base: u32, offset: i16) -> Function {
-    Function { address: base.wrapping_add_signed(offset.into()), base: Some(base) }
+/// The `JMP` in the jump table, and not its target. Under a ROM, loaded files are found by watching `LoadSeg`'s entry
+/// there, so our calls must pass through it too.
+fn jump_table_entry(base: u32, lvo: i16) -> Function {
+    Function { address: base.wrapping_add_signed(lvo.into()), base: Some(base) }
 }
 
 /// Loads these registers, but leaves the vector base and the cache as the guest has set them.

@@ -6,23 +6,23 @@ use spellbound_chipset::{Agent, Happening, Watch};
 use spellbound_hle::exception_name;
 use spellbound_media::text::counted;
 
+use super::attach::step_until;
 use super::changes::WriteLog;
-use super::takeover::step_until;
-use super::{Arguments, CallError, Caller, Function, InterruptHold, LAUNCH, Outcome, StartedBlit, go_to};
+use super::{Arguments, CallError, Caller, Function, InterruptHold, LAUNCH_OFFSET, Outcome, StartedBlit, go_to};
 use crate::system::offsets::TC_TRAP_CODE;
 use crate::{Fault, Machine, Step, StepKind};
 
 const PRIVILEGE_VIOLATION: u8 = 8;
 const INTERRUPTS: Range<u8> = 24..32;
 const CONDITION_CODES: u16 = 0x1F;
-/// The largest blit takes a few seconds, and one with its DMA off takes for ever.
-const BLIT_FRAMES: u64 = 250;
-/// A call that never returns may start any number.
-const MOST_BLITS: usize = 1 << 20;
+/// How long to wait for a call's last blit. The largest takes a few seconds, and one with its DMA off never ends.
+const MAX_BLIT_FRAMES: u64 = 250;
+/// This bounds the list of a call that never returns.
+const MAX_BLITS: usize = 1 << 20;
 
 /// A call that has begun. The CPU is at the function's first instruction.
 #[derive(Debug)]
-pub struct Running {
+pub struct RunningCall {
     return_address: u32,
     /// Writes here are no part of the result.
     stack: Range<u32>,
@@ -41,14 +41,14 @@ pub struct Running {
 }
 
 impl Caller {
-    /// Sets up a call and stops before its first instruction, for whoever wants to step it.
-    #[doc(hidden)]
+    /// Sets up a call and stops before its first instruction, so that it can be traced or stepped.
+    /// [`RunningCall::finish`] makes the rest of it.
     pub fn begin(
         &self,
         machine: &mut Machine,
         function: Function,
         arguments: &Arguments,
-    ) -> Result<Running, CallError> {
+    ) -> Result<RunningCall, CallError> {
         if arguments.stack.len() > self.stack.len() / 2 {
             return Err(CallError::Input(format!("{} bytes are too many to push", arguments.stack.len())));
         }
@@ -65,7 +65,7 @@ impl Caller {
             *slot = given.unwrap_or(default);
         }
         registers.sr = registers.sr & !CONDITION_CODES | u16::from(arguments.flags);
-        go_to(machine, registers, self.return_address().wrapping_add(LAUNCH), launch_sp);
+        go_to(machine, registers, self.return_address().wrapping_add(LAUNCH_OFFSET), launch_sp);
 
         let is_entered = |machine: &Machine| place(machine) == (function.address, entry_sp);
         let hold = InterruptHold::begin(machine, self.limit / 2);
@@ -77,7 +77,7 @@ impl Caller {
         if !entered? {
             return Err(never_returned(machine, machine.pc(), self.limit));
         }
-        Ok(Running {
+        Ok(RunningCall {
             return_address: self.return_address(),
             stack: self.stack.clone(),
             pushed,
@@ -93,9 +93,9 @@ impl Caller {
     }
 }
 
-impl Running {
-    /// Readies the machine for a debugger, which cannot tell when the call starts to wait. If it ever does, in a trial
-    /// on a copy, interrupts are served from its start.
+impl RunningCall {
+    /// Readies the machine to be run by a debugger, which cannot tell when the call starts to need interrupts. The call
+    /// is tried on a copy, and if it ever needs them, they are served from its start.
     pub fn prepare_for_debugger(&mut self, machine: &mut Machine) {
         let Some(mut hold) = self.hold.clone() else { return };
         let mut trial = machine.clone();
@@ -175,7 +175,7 @@ impl Running {
     }
 
     fn wait_for_blit(&mut self, machine: &mut Machine) -> Result<(), CallError> {
-        let end = machine.frames() + BLIT_FRAMES;
+        let end = machine.frames() + MAX_BLIT_FRAMES;
         while self.blitting.is_some() && machine.frames() < end {
             let step = machine.advance()?;
             self.note_activity(machine, false, step.pc);
@@ -198,7 +198,7 @@ impl Running {
                 }
                 Happening::BlitStarted(blit) if is_own && matches!(blit.by, Agent::Cpu | Agent::Os) => {
                     self.blitting = Some(blit.id);
-                    if self.outcome.blits.len() < MOST_BLITS {
+                    if self.outcome.blits.len() < MAX_BLITS {
                         self.outcome.blits.push(StartedBlit { pc, blit });
                     }
                 }
@@ -231,6 +231,7 @@ fn place(machine: &Machine) -> (u32, u32) {
     (machine.computer.cpu.pc(), machine.computer.cpu.reg(15))
 }
 
+/// The CPU's clock, less the cycles that it has waited for DMA.
 fn own_clock(machine: &Machine) -> u64 {
     machine.cpu_cycles().wrapping_sub(machine.computer.board.lost_to_dma())
 }

@@ -1,4 +1,4 @@
-//! From a function's name to its address.
+//! Finds a function's address from its LVO, symbol or location.
 
 use spellbound_hle::catalogue;
 use spellbound_media::hunk::HunkFile;
@@ -11,26 +11,23 @@ use crate::Machine;
 use crate::system::offsets::*;
 
 const VECTOR_SIZE: i64 = 6;
-const SUGGESTIONS: usize = 24;
+const MAX_SUGGESTIONS: usize = 24;
 
 impl Function {
-    /// A vector of the library at `base`, if it has one at that offset. `library` names it in the error.
-    #[doc(hidden)]
-    pub fn of_library(machine: &Machine, library: &str, base: u32, offset: i64) -> Result<Self, CallError> {
+    /// The function at an LVO (library vector offset) of the library at `base`. `library` names it in the error.
+    pub fn from_lvo(machine: &Machine, library: &str, base: u32, lvo: i64) -> Result<Self, CallError> {
         let last = -i64::from(machine.system().word(base, LIB_NEG_SIZE)) / VECTOR_SIZE * VECTOR_SIZE;
-        match i16::try_from(offset) {
-            Ok(vector) if (last..0).contains(&offset) && offset % VECTOR_SIZE == 0 => {
-                Ok(Self::vector(machine, base, vector))
+        match i16::try_from(lvo) {
+            Ok(vector) if (last..0).contains(&lvo) && lvo % VECTOR_SIZE == 0 => {
+                Ok(Self::from_jump_table(machine, base, vector))
             }
-            _ => {
-                Err(input(format!("{library} has no vector {offset}: its offsets go from -6 to {last} in steps of 6")))
-            }
+            _ => Err(input(format!("{library} has no vector {lvo}: its offsets go from -6 to {last} in steps of 6"))),
         }
     }
 
     /// Where a library's jump table leads, or the entry itself if that is no plain jump.
-    pub(super) fn vector(machine: &Machine, base: u32, offset: i16) -> Self {
-        let (system, entry) = (machine.system(), base.wrapping_add_signed(offset.into()));
+    pub(super) fn from_jump_table(machine: &Machine, base: u32, lvo: i16) -> Self {
+        let (system, entry) = (machine.system(), base.wrapping_add_signed(lvo.into()));
         let address = if system.word(entry, 0) == JMP_ABSOLUTE { system.long(entry, 2) } else { entry };
         Self { address, base: Some(base) }
     }
@@ -41,7 +38,7 @@ impl Caller {
     ///
     /// | Target | Meaning |
     /// |---|---|
-    /// | `math.library:-36` | A vector of a library, device or resource |
+    /// | `math.library:-36` | An LVO of a library, device or resource |
     /// | `dos.library:Open` | The same by name: a ROM module's, or a symbol in the file |
     /// | `CityGen+2` | So many bytes from the start of a file's first hunk, or a symbol in place of the number |
     /// | `$21f3a` | An address |
@@ -71,14 +68,13 @@ impl Caller {
     fn find_vector(&mut self, machine: &mut Machine, library: &str, vector: &str) -> Result<Function, CallError> {
         let library = &if library.contains(['.', '/']) { library.into() } else { full_name(machine, library) };
         let base = self.library_base(machine, library)?;
-        let offset = signed_number(vector).or_else(|| rom_function(library, vector));
-        let Some(offset) = offset else {
+        let Some(lvo) = signed_number(vector).or_else(|| rom_lvo(library, vector)) else {
             if library_file(machine, library)?.is_none() {
                 return Err(input(format!("{library} has no function {vector}; give its offset, such as -30")));
             }
             return Ok(Function { base: Some(base), ..self.find_in_file(machine, library, vector)? });
         };
-        Function::of_library(machine, library, base, offset)
+        Function::from_lvo(machine, library, base, lvo)
     }
 
     fn library_base(&mut self, machine: &mut Machine, name: &str) -> Result<u32, CallError> {
@@ -143,7 +139,8 @@ fn library_file(machine: &Machine, name: &str) -> Result<Option<Entry>, CallErro
     }
 }
 
-fn rom_function(library: &str, name: &str) -> Option<i64> {
+/// The LVO of one of the OS's functions.
+fn rom_lvo(library: &str, name: &str) -> Option<i64> {
     let module = catalogue().into_iter().find(|module| module.name.eq_ignore_ascii_case(library))?;
     // Every library has an Open and a Close, and dos.library's functions of those names come after them.
     module.functions.iter().filter(|it| it.name.eq_ignore_ascii_case(name)).map(|it| it.offset.into()).min()
@@ -160,7 +157,7 @@ fn symbol(file: &HunkFile, file_name: &str, name: &str) -> Result<i64, CallError
     let exact = symbols.iter().find(|symbol| symbol.0 == name);
     let found = exact.or_else(|| symbols.iter().find(|symbol| loose(&symbol.0) == loose(name)));
     found.map(|symbol| symbol.1).ok_or_else(|| {
-        let names: Vec<_> = symbols.iter().take(SUGGESTIONS).map(|it| printable(&it.0)).collect();
+        let names: Vec<_> = symbols.iter().take(MAX_SUGGESTIONS).map(|it| printable(&it.0)).collect();
         let known = if names.is_empty() { "none".into() } else { names.join(", ") };
         input(format!("{file_name} has no symbol {name}, so give an offset; it has {known}"))
     })

@@ -6,7 +6,7 @@ use spellbound_chipset::Blit;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Function {
-    /// Its first instruction. For a library vector, this is where the jump table leads.
+    /// Its first instruction. For a library's LVO, this is where the jump table leads.
     pub address: u32,
     /// Its library's base, which goes in A6 unless the arguments say otherwise.
     pub base: Option<u32>,

@@ -2,12 +2,17 @@
 
 use super::{Arguments, CallError, Library, Outcome};
 
-const ROTATE: i16 = -30;
-const PROJECT: i16 = -36;
-const SQUARE_ROOT: i16 = -78;
-const SIN_COS: i16 = -102;
-pub(super) const NAMES: [(&str, i16); 5] =
-    [("Rotate", ROTATE), ("Project", PROJECT), ("SquareRoot", SQUARE_ROOT), ("Sqrt", SQUARE_ROOT), ("SinCos", SIN_COS)];
+const LVO_ROTATE: i16 = -30;
+const LVO_PROJECT: i16 = -36;
+const LVO_SQUARE_ROOT: i16 = -78;
+const LVO_SIN_COS: i16 = -102;
+pub(super) const NAMES: [(&str, i16); 5] = [
+    ("Rotate", LVO_ROTATE),
+    ("Project", LVO_PROJECT),
+    ("SquareRoot", LVO_SQUARE_ROOT),
+    ("Sqrt", LVO_SQUARE_ROOT),
+    ("SinCos", LVO_SIN_COS),
+];
 pub(super) const PROJECTION_BYTES: usize = 14;
 
 /// A place in a plane, or on the screen.
@@ -43,7 +48,7 @@ impl Math<'_> {
     /// Turns a point about the origin (-30). A whole turn is 512.
     pub fn rotate(&mut self, point: Point, angle: i16) -> Result<Point, CallError> {
         let arguments = Arguments::new().push_word(angle as u16).push_word(point.x as u16).push_word(point.y as u16);
-        let stack = self.call(ROTATE, &arguments)?.stack;
+        let stack = self.call(LVO_ROTATE, &arguments)?.stack;
         Ok(Point { y: word(&stack, 0), x: word(&stack, 2) })
     }
 
@@ -58,19 +63,19 @@ impl Math<'_> {
         let words = [point.x, point.y, point.z, point.distance, point.scale, point.centre.x, point.centre.y];
         let record = self.0.engine.scratch;
         self.0.engine.write(record, words.map(i16::to_be_bytes).as_flattened());
-        self.call(PROJECT, &Arguments::new().push_long(record))?;
+        self.call(LVO_PROJECT, &Arguments::new().push_long(record))?;
         let projected = self.0.engine.read(record, 4);
         Ok(Point { x: word(&projected, 0), y: word(&projected, 2) })
     }
 
     /// The square root, rounded down (-78). The game's is reported to search no higher than $FFFE.
     pub fn square_root(&mut self, square: u32) -> Result<u16, CallError> {
-        Ok(self.call(SQUARE_ROOT, &Arguments::new().d(0, square))?.d[0] as u16)
+        Ok(self.call(LVO_SQUARE_ROOT, &Arguments::new().d(0, square))?.d[0] as u16)
     }
 
-    /// The raw call, for the other vectors. The registers of -102, which gives a sine and a cosine, are not published.
-    pub fn call(&mut self, offset: i16, arguments: &Arguments) -> Result<Outcome, CallError> {
-        self.0.call(offset, arguments)
+    /// The raw call, for the other LVOs. The registers of -102, which gives a sine and a cosine, are not published.
+    pub fn call(&mut self, lvo: i16, arguments: &Arguments) -> Result<Outcome, CallError> {
+        self.0.call(lvo, arguments)
     }
 }
 

@@ -22,22 +22,20 @@ use spellbound_emu::call::Caller;
 pub use spellbound_emu::call::{Arguments, CallError, Outcome};
 use spellbound_emu::{Config, Machine, Media};
 
-/// The name and text of each script that `spellbound call --script` has built in.
-#[doc(hidden)]
+/// The name and text of each built-in call script. `docs/reference/calling.md` describes their language.
 pub const SCRIPTS: &[(&str, &str)] = &[
     ("render-object", include_str!("../../scripts/render-object.call")),
     ("generate-city", include_str!("../../scripts/generate-city.call")),
 ];
 
-/// A target such as `math.library:project` with the offset in place of a published name. Letter case and underscores
-/// do not matter.
-#[doc(hidden)]
+/// A target such as `math.library:project` with the LVO in place of a published name, for a library that has no
+/// symbols. Letter case and underscores do not matter.
 pub fn published_target(target: &str) -> Option<String> {
     let (library, function) = target.rsplit_once(':')?;
     let is_math = library.to_lowercase().trim_end_matches(".library").rsplit(['/', ':']).next() == Some("math");
     let function = function.replace('_', "");
-    let (_, offset) = math::NAMES.iter().find(|(name, _)| is_math && name.eq_ignore_ascii_case(&function))?;
-    Some(format!("{library}:{offset}"))
+    let (_, lvo) = math::NAMES.iter().find(|(name, _)| is_math && name.eq_ignore_ascii_case(&function))?;
+    Some(format!("{library}:{lvo}"))
 }
 
 /// A machine that has booted a disc as far as being able to open its libraries. The boot script is not run.
@@ -149,7 +147,7 @@ impl Library<'_> {
         self.base
     }
 
-    /// The raw call: any vector, with the base in A6.
+    /// The raw call: any LVO, with the base in A6.
     ///
     /// ```
     /// # use spellbound_libs_shim::{demo, engine::{Arguments, Engine}};
@@ -159,9 +157,9 @@ impl Library<'_> {
     /// assert_eq!(engine.read(context + 8, 2), 320_u16.to_be_bytes());
     /// # Ok::<(), spellbound_libs_shim::engine::CallError>(())
     /// ```
-    pub fn call(&mut self, offset: i16, arguments: &Arguments) -> Result<Outcome, CallError> {
+    pub fn call(&mut self, lvo: i16, arguments: &Arguments) -> Result<Outcome, CallError> {
         self.engine.attempt(|machine, caller| {
-            let function = spellbound_emu::call::Function::of_library(machine, &self.name, self.base, offset.into())?;
+            let function = spellbound_emu::call::Function::from_lvo(machine, &self.name, self.base, lvo.into())?;
             caller.call(machine, function, arguments)
         })
     }

@@ -1,6 +1,6 @@
 //! Keeps interrupt handlers from changing a call's inputs, for as long as the call can do without them.
 //!
-//! The requests stand, and are served when the hold ends. It ends when the call sleeps, lets another task run, requests
+//! The requests stay pending, and are served when the hold ends. It ends when the call sleeps, lets another task run, requests
 //! an interrupt itself, or spends a whole frame in a loop that changes nothing.
 
 use spellbound_chipset::registers::{INTREQ, SETCLR};
@@ -13,13 +13,16 @@ const INTREQ_ADDRESS: u32 = 0xDF_F000 + INTREQ as u32;
 /// The usual multiplier for spreading the bits of a hash.
 const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
 
-/// A hold on a machine's interrupts. The machine must observe the writes of the CPU and of DMA.
+/// Holds a machine's interrupts off until the running code needs one: until it sleeps, lets another task run, requests
+/// an interrupt, or spends a whole frame in an idle loop.
+///
+/// The machine must [observe](Machine::observe) the writes of the CPU and of DMA.
 #[derive(Clone, Debug)]
 pub struct InterruptHold {
     task: u32,
-    /// A wait that counts its laps looks like work, so the hold ends in this frame whatever the call does.
+    /// An idle loop that counts its iterations cannot be told from work, so the hold ends in this frame whatever the call does.
     end: u64,
-    /// A sum that comes back to the same value whenever the RAM does.
+    /// A running hash of the RAM, which returns to an earlier value whenever the RAM's contents do.
     memory: u64,
     /// The call as it was at the start of a frame. If it is the same again in a later one, it is waiting.
     mark: Option<Mark>,
@@ -31,7 +34,7 @@ struct Mark {
     registers: Registers,
     memory: u64,
     frame: u64,
-    /// It has come round in the present frame.
+    /// The call has been in this state again during the present frame.
     has_recurred: bool,
 }
 
@@ -72,10 +75,10 @@ impl InterruptHold {
         machine.computer.cpu.is_stopped()
             || machine.system().this_task() != self.task
             || machine.frames() > self.end
-            || self.is_spinning(machine)
+            || self.is_in_idle_loop(machine)
     }
 
-    fn is_spinning(&mut self, machine: &Machine) -> bool {
+    fn is_in_idle_loop(&mut self, machine: &Machine) -> bool {
         let (frame, memory) = (machine.frames(), self.memory);
         if std::mem::replace(&mut self.frame, frame) != frame {
             match self.mark.as_mut().filter(|mark| mark.has_recurred) {
@@ -101,7 +104,7 @@ fn requests_an_interrupt(write: &Access) -> bool {
     written.any(|(address, word)| address == INTREQ_ADDRESS && word as u16 & SETCLR != 0)
 }
 
-/// What these bytes, in the place of a write, add to the sum of the RAM.
+/// What a value at the address of a write adds to the hash of the RAM.
 fn digest(write: &Access, value: u32) -> u64 {
     let bytes = value.to_be_bytes().into_iter().skip(4 - usize::from(write.size));
     (write.address & ADDRESS_MASK..).zip(bytes).fold(0, |sum: u64, (address, byte)| {

@@ -1,7 +1,7 @@
-//! Following a call's arguments through its registers and its stack.
+//! Taint tracking of a call's arguments, through its registers and its stack.
 //!
-//! Each byte of a register's first value is marked, and the marks go wherever it is copied. Only an instruction that
-//! computes with a marked byte, or stores it beyond the stack, uses it. So a register that is merely saved and restored
+//! Each byte of a register's first value is tainted, and the taint goes wherever it is copied. Only an instruction that
+//! computes with a tainted byte, or stores it beyond the stack, uses it. So a register that is merely saved and restored
 //! is no argument. A value also carries the pointer that it was worked out from.
 
 use std::collections::HashMap;
@@ -12,18 +12,18 @@ use super::pointers::{Base, Pointers, is_pointer};
 use crate::disasm::{self, A0, FieldPart, Instruction, Operand, Operation, REGISTER_NAMES, SP};
 use crate::peek::{ADDRESS_MASK, Peek};
 
-/// For each byte, lowest first: 0, or 1 + 4 × register + byte.
-type Marks = [u8; 4];
+/// For each byte of a value, lowest first, where it came from: 1 + 4 × register + byte, or 0 if from no argument.
+type Taint = [u8; 4];
 
 #[derive(Clone, Copy, Default)]
 struct Value {
-    marks: Marks,
+    taint: Taint,
     base: Option<Base>,
 }
 
 /// An operand in memory.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct MemoryOperand {
     pub address: u32,
     pub base: Option<Base>,
     /// Tells the instruction, or the part of a `MOVEM`, from all others.
@@ -31,7 +31,7 @@ pub(super) struct Place {
 }
 
 /// An instruction that has just been run.
-pub(super) struct Event<'a> {
+pub(super) struct Executed<'a> {
     pub machine: &'a Machine,
     pub instruction: &'a Instruction,
     pub before: &'a [u32; 16],
@@ -40,33 +40,33 @@ pub(super) struct Event<'a> {
     pub is_local: &'a dyn Fn(u32) -> bool,
 }
 
-pub(super) struct Flow {
+pub(super) struct DataFlow {
     pub pointers: Pointers,
     registers: [Value; 16],
     /// What the condition codes were set from, if by a `MOVE`.
-    flags: Marks,
-    /// The marked bytes on the stack.
+    flags: Taint,
+    /// The tainted bytes on the stack.
     stacked: HashMap<u32, u8>,
     /// Each long that the call has stored, chip registers included.
     stored: HashMap<u32, Option<Base>>,
-    /// A bit for each byte of each register.
+    /// A bit for each byte of each register, set once its first value has been used.
     used: u64,
 }
 
-impl Flow {
+impl DataFlow {
     pub fn new(machine: &Machine) -> Self {
         let values = machine.general_registers();
         let registers = std::array::from_fn(|number| Value {
-            marks: [1, 2, 3, 4].map(|byte| if number == SP { 0 } else { 4 * number as u8 + byte }),
+            taint: [1, 2, 3, 4].map(|byte| if number == SP { 0 } else { 4 * number as u8 + byte }),
             base: is_pointer(machine, values[number]).then_some(Base::register(number, values[number])),
         });
         let (stacked, stored) = Default::default();
         Self { pointers: Pointers::default(), registers, flags: [0; 4], stacked, stored, used: 0 }
     }
 
-    /// Such as `d0.w`. Handing an argument back in D0 is a use of it.
+    /// The registers that were used, such as `d0.w`. Handing an argument back in D0 is a use of it.
     pub fn used(&mut self) -> Vec<String> {
-        self.consume(&self.registers[0].marks.map(|mark| if mark > 4 { mark } else { 0 }));
+        self.consume(&self.registers[0].taint.map(|mark| if mark > 4 { mark } else { 0 }));
         let name = |number: usize| {
             let suffix = match self.used >> (4 * number) & 15 {
                 0 => return None,
@@ -86,12 +86,12 @@ impl Flow {
 
     /// The built-in OS has made an access, presumably through whichever of these registers points nearest below it.
     pub fn base_for_os(&mut self, pointers: &[(usize, u32)], address: u32) -> Option<Base> {
-        const LARGEST_RECORD: u32 = 0x1000;
+        const MAX_STRUCT_SIZE: u32 = 0x1000;
         let gaps = pointers.iter().map(|&(number, value)| (address.wrapping_sub(value), number));
-        let (_, number) = gaps.min().filter(|&(gap, _)| gap < LARGEST_RECORD)?;
-        let Value { marks, base } = self.registers[number];
+        let (_, number) = gaps.min().filter(|&(gap, _)| gap < MAX_STRUCT_SIZE)?;
+        let Value { taint, base } = self.registers[number];
         if base.and_then(Base::as_register).is_some() {
-            self.consume(&marks);
+            self.consume(&taint);
         }
         base
     }
@@ -102,59 +102,67 @@ impl Flow {
     }
 
     /// Gives the place of each of its operands that is in memory.
-    pub fn follow(&mut self, event: &Event) -> Vec<Option<Place>> {
+    pub fn follow(&mut self, executed: &Executed) -> Vec<Option<MemoryOperand>> {
         use Operation::*;
-        let Event { machine, instruction, before, after, .. } = *event;
+        let Executed { machine, instruction, before, after, .. } = *executed;
         let mut addresses = instruction.addresses(before, |address| machine.long(address)).into_iter().peekable();
         let place = |operand: &Operand| {
             let address = addresses.next_if(|(it, _)| it == operand)?.1 & ADDRESS_MASK;
             // `PEA (A1)` is a way to save A1.
             let is_copy = matches!((instruction.operation, operand), (Lea | Pea, Operand::Indirect(_)));
-            (!is_copy).then(|| Place { address, base: self.base_of(*operand, address), site: instruction.address })
+            (!is_copy).then(|| MemoryOperand {
+                address,
+                base: self.base_of(*operand, address),
+                site: instruction.address,
+            })
         };
         let places: Vec<_> = instruction.operands.iter().map(place).collect();
         let size = instruction.size.map_or(4, |size| size as usize);
-        let on_stack =
-            Place { address: after[SP] & ADDRESS_MASK, base: self.registers[SP].base, site: instruction.address };
+        let on_stack = MemoryOperand {
+            address: after[SP] & ADDRESS_MASK,
+            base: self.registers[SP].base,
+            site: instruction.address,
+        };
         let flags = std::mem::take(&mut self.flags);
         match (instruction.operation, &instruction.operands[..]) {
             (Move | Movea | Moveq, &[from, to]) => {
-                let value = self.fetch(event, from, places[0], size);
-                self.flags = if instruction.operation == Movea { flags } else { value.marks };
-                self.put(event, to, places[1], size, value);
+                let value = self.fetch(executed, from, places[0], size);
+                self.flags = if instruction.operation == Movea { flags } else { value.taint };
+                self.put(executed, to, places[1], size, value);
             }
-            (Clr, &[to]) => self.put(event, to, places[0], size, Value::default()),
+            (Clr, &[to]) => self.put(executed, to, places[0], size, Value::default()),
             (Eor | Sub | Suba, &[from @ Operand::Register(_), to]) if from == to => {
-                self.put(event, to, None, size, Value::default());
+                self.put(executed, to, None, size, Value::default());
             }
             (Lea | Pea, &[from, ..]) => {
                 let value = match from {
                     Operand::Indirect(n) => self.registers[n],
-                    _ => Value { marks: [0; 4], base: places[0].and_then(|place| place.base) },
+                    _ => Value { taint: [0; 4], base: places[0].and_then(|place| place.base) },
                 };
                 match instruction.operands.get(1) {
-                    Some(&to) => self.put(event, to, None, 4, value),
-                    None => self.store(event, on_stack, 4, value),
+                    Some(&to) => self.put(executed, to, None, 4, value),
+                    None => self.store(executed, on_stack, 4, value),
                 }
             }
-            (Movem, _) => self.move_multiple(event, places.iter().find_map(|place| *place), size),
+            (Movem, _) => self.move_multiple(executed, places.iter().find_map(|place| *place), size),
             (Exg, &[Operand::Register(a), Operand::Register(b)]) => self.registers.swap(a, b),
-            (Swap, &[Operand::Register(n)]) => self.registers[n].marks.rotate_left(2),
+            (Swap, &[Operand::Register(n)]) => self.registers[n].taint.rotate_left(2),
             (Link, &[Operand::Register(n), _]) => {
-                let frame = Place { address: after[n] & ADDRESS_MASK, ..on_stack };
-                self.store(event, frame, 4, self.registers[n]);
-                self.registers[n] = Value { marks: [0; 4], base: frame.base };
+                let frame = MemoryOperand { address: after[n] & ADDRESS_MASK, ..on_stack };
+                self.store(executed, frame, 4, self.registers[n]);
+                self.registers[n] = Value { taint: [0; 4], base: frame.base };
             }
             (Unlk, &[Operand::Register(n)]) => {
-                self.registers[n] = self.load(event, Place { address: before[n] & ADDRESS_MASK, ..on_stack }, 4);
+                self.registers[n] =
+                    self.load(executed, MemoryOperand { address: before[n] & ADDRESS_MASK, ..on_stack }, 4);
             }
             (operation, _) => {
                 if operation.is_call() {
-                    self.store(event, on_stack, 4, Value::default());
+                    self.store(executed, on_stack, 4, Value::default());
                 } else if matches!(operation, Bcc(_) | Scc(_) | Dbcc(_)) {
                     self.consume(&flags);
                 }
-                self.compute(event, &places, size);
+                self.compute(executed, &places, size);
             }
         }
         places
@@ -170,18 +178,18 @@ impl Flow {
             _ => (None, None),
         };
         let index = index.map(|index| (self.registers[index.register], index.long));
-        index.iter().for_each(|(value, long)| self.consume(&value.marks[..if *long { 4 } else { 2 }]));
-        let Some(Value { marks, base }) = register.map(|n| self.registers[n]) else {
+        index.iter().for_each(|(value, long)| self.consume(&value.taint[..if *long { 4 } else { 2 }]));
+        let Some(Value { taint, base }) = register.map(|n| self.registers[n]) else {
             return Some(Base::fixed(address));
         };
-        self.consume(&marks);
+        self.consume(&taint);
         Base::nearest([base, index.filter(|index| index.1).and_then(|index| index.0.base)], address)
     }
 
     /// Any instruction that is not a copy.
-    fn compute(&mut self, event: &Event, places: &[Option<Place>], size: usize) {
+    fn compute(&mut self, executed: &Executed, places: &[Option<MemoryOperand>], size: usize) {
         use Operation::*;
-        let Instruction { operation, ref operands, .. } = *event.instruction;
+        let Instruction { operation, ref operands, .. } = *executed.instruction;
         let is_sum = matches!(operation, Add | Adda | Addi | Addq | Sub | Suba | Subi | Subq | And | Andi);
         let mut bases = [None; 2];
         for (position, (&operand, &place)) in operands.iter().zip(places).enumerate() {
@@ -198,9 +206,9 @@ impl Flow {
                 (Dbcc(_), _) => 2,
                 _ => size,
             };
-            let value = self.fetch(event, operand, place, width);
+            let value = self.fetch(executed, operand, place, width);
             let mask = if let (And | Andi, Operand::Immediate(mask)) = (operation, operands[0]) { mask } else { !0 };
-            self.consume_masked(&value.marks, mask);
+            self.consume_masked(&value.taint, mask);
             bases[usize::from(is_last)] = value.base;
         }
         let written = match operation {
@@ -210,16 +218,16 @@ impl Flow {
             _ => size,
         };
         if let Some(&Operand::Register(n)) = operands.last() {
-            let base = Base::nearest([self.registers[n].base, bases[0]], event.after[n]).filter(|_| is_sum);
-            self.put(event, Operand::Register(n), None, written, Value::default());
+            let base = Base::nearest([self.registers[n].base, bases[0]], executed.after[n]).filter(|_| is_sum);
+            self.put(executed, Operand::Register(n), None, written, Value::default());
             if n != SP {
                 self.registers[n].base = base;
             }
         }
     }
 
-    fn move_multiple(&mut self, event: &Event, place: Option<Place>, size: usize) {
-        let (mask, loads) = match event.instruction.operands[..] {
+    fn move_multiple(&mut self, executed: &Executed, place: Option<MemoryOperand>, size: usize) {
+        let (mask, loads) = match executed.instruction.operands[..] {
             [Operand::RegisterList(mask), _] => (mask, false),
             [_, Operand::RegisterList(mask)] => (mask, true),
             _ => return,
@@ -227,26 +235,26 @@ impl Flow {
         let Some(mut place) = place else { return };
         for number in (0..=SP).filter(|number| mask >> number & 1 != 0) {
             if !loads {
-                self.store(event, place, size, self.registers[number]);
+                self.store(executed, place, size, self.registers[number]);
             } else if number != SP {
-                self.registers[number] = self.load(event, place, size);
+                self.registers[number] = self.load(executed, place, size);
             }
             place.address += size as u32;
             place.site += ADDRESS_MASK + 1;
         }
     }
 
-    fn fetch(&mut self, event: &Event, operand: Operand, place: Option<Place>, size: usize) -> Value {
+    fn fetch(&mut self, executed: &Executed, operand: Operand, place: Option<MemoryOperand>, size: usize) -> Value {
         let mut value = match (operand, place) {
-            (_, Some(place)) => return self.load(event, place, size),
+            (_, Some(place)) => return self.load(executed, place, size),
             (Operand::Register(n), _) => self.registers[n],
-            (Operand::Immediate(value), _) if is_pointer(event.machine, value) => {
-                Value { marks: [0; 4], base: Some(Base::fixed(value)) }
+            (Operand::Immediate(value), _) if is_pointer(executed.machine, value) => {
+                Value { taint: [0; 4], base: Some(Base::fixed(value)) }
             }
             (Operand::Pair(a, b), _) => {
                 use Operation::*;
                 // The high register of a product, or of `DIVxL`, is only written.
-                let inputs = if matches!(event.instruction.operation, Muls | Mulu | Divsl | Divul) { 1 } else { 2 };
+                let inputs = if matches!(executed.instruction.operation, Muls | Mulu | Divsl | Divul) { 1 } else { 2 };
                 [b, a][..inputs].iter().for_each(|&n| self.consume_register(n));
                 self.registers[a] = Value::default();
                 Value::default()
@@ -261,49 +269,54 @@ impl Flow {
             }
             _ => Value::default(),
         };
-        value.marks[size..].fill(0);
+        value.taint[size..].fill(0);
         Value { base: value.base.filter(|_| size == 4), ..value }
     }
 
-    fn put(&mut self, event: &Event, operand: Operand, place: Option<Place>, size: usize, value: Value) {
+    fn put(&mut self, executed: &Executed, operand: Operand, place: Option<MemoryOperand>, size: usize, value: Value) {
         match (operand, place) {
-            (_, Some(place)) => self.store(event, place, size, value),
-            (Operand::Register(SP), _) => self.consume(&value.marks),
+            (_, Some(place)) => self.store(executed, place, size, value),
+            (Operand::Register(SP), _) => self.consume(&value.taint),
             (Operand::Register(n @ A0..), _) => self.registers[n] = value,
             (Operand::Register(n), _) => {
-                self.registers[n].marks[..size].copy_from_slice(&value.marks[..size]);
+                self.registers[n].taint[..size].copy_from_slice(&value.taint[..size]);
                 self.registers[n].base = value.base;
             }
-            _ => self.consume(&value.marks),
+            _ => self.consume(&value.taint),
         }
     }
 
-    fn load(&mut self, event: &Event, Place { address, base, site }: Place, size: usize) -> Value {
+    fn load(
+        &mut self,
+        executed: &Executed,
+        MemoryOperand { address, base, site }: MemoryOperand,
+        size: usize,
+    ) -> Value {
         let mut value = Value::default();
-        if (event.is_local)(address) {
-            for (mark, byte) in value.marks.iter_mut().zip((address..address + size as u32).rev()) {
+        if (executed.is_local)(address) {
+            for (mark, byte) in value.taint.iter_mut().zip((address..address + size as u32).rev()) {
                 *mark = self.stacked.get(&byte).copied().unwrap_or(0);
             }
         }
         if size == 4 {
-            let long = event.machine.long(address);
+            let long = executed.machine.long(address);
             value.base = match self.stored.get(&address) {
                 Some(&stored) => Base::nearest([stored], long),
-                None if is_pointer(event.machine, long) => Some(self.pointers.found(site, base, address, long)),
+                None if is_pointer(executed.machine, long) => Some(self.pointers.found(site, base, address, long)),
                 None => None,
             };
         }
         value
     }
 
-    fn store(&mut self, event: &Event, Place { address, .. }: Place, size: usize, value: Value) {
+    fn store(&mut self, executed: &Executed, MemoryOperand { address, .. }: MemoryOperand, size: usize, value: Value) {
         if size == 4 {
             self.stored.insert(address, value.base);
         }
-        if !(event.is_local)(address) {
-            return self.consume(&value.marks[..size]);
+        if !(executed.is_local)(address) {
+            return self.consume(&value.taint[..size]);
         }
-        for (&mark, byte) in value.marks.iter().zip((address..address + size as u32).rev()) {
+        for (&mark, byte) in value.taint.iter().zip((address..address + size as u32).rev()) {
             if mark == 0 {
                 self.stacked.remove(&byte)
             } else {
@@ -313,18 +326,19 @@ impl Flow {
     }
 
     fn consume_register(&mut self, number: usize) {
-        let marks = self.registers[number].marks;
-        self.consume(&marks);
+        let taint = self.registers[number].taint;
+        self.consume(&taint);
     }
 
-    fn consume(&mut self, marks: &[u8]) {
-        self.consume_masked(marks, !0);
+    fn consume(&mut self, taint: &[u8]) {
+        self.consume_masked(taint, !0);
     }
 
-    fn consume_masked(&mut self, marks: &[u8], mask: u32) {
-        for (byte, &mark) in (0_u8..).zip(marks).filter(|&(byte, &mark)| mark != 0 && mask >> (8 * byte) & 0xFF != 0) {
-            // Compilers leave whatever lies above a word where it is, and then work on the whole long.
-            let is_left_over = (mark - 1) % 4 == byte && marks[0] != mark - byte;
+    fn consume_masked(&mut self, taint: &[u8], mask: u32) {
+        for (byte, &mark) in (0_u8..).zip(taint).filter(|&(byte, &mark)| mark != 0 && mask >> (8 * byte) & 0xFF != 0) {
+            // Compilers often put a word in a register and then compute with the whole long. The old upper bytes are
+            // then junk, and no argument.
+            let is_left_over = (mark - 1) % 4 == byte && taint[0] != mark - byte;
             self.used |= u64::from(!is_left_over) << (mark - 1);
         }
     }

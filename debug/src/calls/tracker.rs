@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use spellbound_emu::{self as emu, Access, Activity, Blit, Fault, Happening, Machine, Step, StepKind, Watch};
 
 use super::channels::Channels;
-use super::flow::{Event, Flow, Place};
+use super::data_flow::{DataFlow, Executed, MemoryOperand};
 use super::footprint::{Footprint, Route};
 use super::{Agent, Boundary, Call, RecordedBlit, Stepper};
 use crate::chip_names::{self, CUSTOM};
@@ -15,12 +15,12 @@ use crate::peek::{ADDRESS_MASK, Peek};
 use crate::symbols::Symbols;
 
 /// The most that a function's own part of the stack may be, and the most that it may pop for its caller.
-const DEEPEST_STACK: u32 = 0x1_0000;
-const MOST_POPPED: u32 = 0x100;
+const MAX_STACK_SIZE: u32 = 0x1_0000;
+const MAX_POPPED: u32 = 0x100;
 /// On another stack, such as the supervisor's, this much counts as the function's own.
-const OTHER_STACK: u32 = 0x100;
-/// A call that never returns may start any number.
-const MOST_BLITS: usize = 1 << 18;
+const OTHER_STACK_SIZE: u32 = 0x100;
+/// This bounds the list of a call that never returns.
+const MAX_BLITS: usize = 1 << 18;
 
 /// One step, with the machine as it was before it.
 pub(super) struct Observation {
@@ -33,10 +33,11 @@ pub(super) struct Observation {
     activity: Vec<Activity>,
 }
 
-pub(super) struct Follower {
+/// Collects what one call does.
+pub(super) struct Tracker {
     pub call: Call,
     pub footprint: Footprint,
-    flow: Flow,
+    flow: DataFlow,
     task: u32,
     /// It has neither returned, nor been left by a jump to an outer caller.
     is_running: bool,
@@ -67,7 +68,7 @@ impl Observation {
         Ok(Self { step: stepped?, pc, registers, task, cycles, instruction, activity })
     }
 
-    /// The registers at whose very values the built-in OS has read. Others are likelier to be left over.
+    /// The scratch registers that point exactly to an address which the built-in OS has read, and so are its arguments.
     fn os_pointers(&self) -> Vec<(usize, u32)> {
         let is_read = |value: u32| {
             let is_there = |read: Access| read.by == emu::Agent::Os && read.address == value;
@@ -78,7 +79,7 @@ impl Observation {
     }
 }
 
-impl Follower {
+impl Tracker {
     /// The CPU is at the function's first instruction.
     pub fn begin(machine: &Machine, symbols: &Symbols, id: usize, parent: Option<usize>, function: String) -> Self {
         let (address, sp) = (machine.pc(), machine.registers().a[7]);
@@ -99,7 +100,7 @@ impl Follower {
             ..Call::default()
         };
         let (footprint, chips, flow, task) =
-            (Footprint::default(), Default::default(), Flow::new(machine), this_task(machine));
+            (Footprint::default(), Default::default(), DataFlow::new(machine), this_task(machine));
         Self { call, footprint, flow, task, is_running: true, interrupted: None, blitting: None, chips }
     }
 
@@ -131,13 +132,13 @@ impl Follower {
         let (after, entry) = (machine.general_registers(), self.call.sp());
         let is_local = |address: u32| {
             [seen.registers[SP], after[SP]].iter().any(|&sp| match sp & ADDRESS_MASK {
-                sp if (entry + MOST_POPPED).wrapping_sub(sp) < DEEPEST_STACK => (sp..entry + 4).contains(&address),
-                sp => address.wrapping_sub(sp) < OTHER_STACK,
+                sp if (entry + MAX_POPPED).wrapping_sub(sp) < MAX_STACK_SIZE => (sp..entry + 4).contains(&address),
+                sp => address.wrapping_sub(sp) < OTHER_STACK_SIZE,
             })
         };
         let mut places = Vec::new();
         if let Some(instruction) = instruction {
-            let event = Event { machine, instruction, before: &seen.registers, after: &after, is_local: &is_local };
+            let event = Executed { machine, instruction, before: &seen.registers, after: &after, is_local: &is_local };
             places = self.flow.follow(&event);
         }
         let os_pointers = if is_own && instruction.is_none() { seen.os_pointers() } else { Vec::new() };
@@ -189,10 +190,10 @@ impl Follower {
 
     fn look_for_return(&mut self, machine: &Machine, has_made_rts: bool) {
         let popped = (machine.registers().a[7] & ADDRESS_MASK).wrapping_sub(self.call.sp());
-        if machine.pc() == self.call.return_address && (4..=MOST_POPPED).contains(&popped) {
+        if machine.pc() == self.call.return_address && (4..=MAX_POPPED).contains(&popped) {
             self.call.exit = Some(Boundary::of(machine, self.call.sp()));
             self.is_running = false;
-        } else if has_made_rts && (4..DEEPEST_STACK).contains(&popped) {
+        } else if has_made_rts && (4..MAX_STACK_SIZE).contains(&popped) {
             // It has stepped over data that followed the call, or it has gone back to an outer caller.
             let is_at_own_depth = popped == 4;
             self.call.exit = is_at_own_depth.then(|| Boundary::of(machine, self.call.sp()));
@@ -203,7 +204,7 @@ impl Follower {
     fn note_chip(&mut self, access: &Access, is_write: bool) {
         let chips = &mut self.chips[usize::from(is_write)];
         match access.size {
-            // A ROM.
+            // Above the chips lie the ROMs.
             _ if access.address >= CUSTOM + 0x1000 => {}
             4 => chips.extend([(access.address, access.value >> 16), (access.address + 2, access.value & 0xFFFF)]),
             _ => _ = chips.insert(access.address, access.value),
@@ -213,7 +214,7 @@ impl Follower {
     fn note_blit(&mut self, blit: &Blit, location: String) {
         let Blit { id, bltcon0, bltcon1, masks, pointers, modulos, data, width, height, .. } = *blit;
         self.blitting = Some((id, Channels::of(blit, |register| self.flow.stored(register))));
-        if self.call.blits.len() < MOST_BLITS {
+        if self.call.blits.len() < MAX_BLITS {
             let mode = blit.mode().into();
             let blit =
                 RecordedBlit { id, mode, bltcon0, bltcon1, width, height, masks, pointers, modulos, data, location };
@@ -231,8 +232,13 @@ impl Follower {
 }
 
 /// A 68000 reads what it is about to clear or set, and a word beyond what `MOVEM` loads. Those reads have no route.
-fn route(instruction: &Instruction, places: &[Option<Place>], access: &Access, is_write: bool) -> Option<Route> {
-    let holds_it = |place: &&Place| access.address.wrapping_sub(place.address) < instruction.span();
+fn route(
+    instruction: &Instruction,
+    places: &[Option<MemoryOperand>],
+    access: &Access,
+    is_write: bool,
+) -> Option<Route> {
+    let holds_it = |place: &&MemoryOperand| access.address.wrapping_sub(place.address) < instruction.span();
     let mut holders = places.iter().flatten().filter(holds_it);
     let place = if is_write { holders.next_back() } else { holders.next() };
     let size = instruction.size.filter(|_| place.is_some()).map_or(access.size, |size| size as u8);
