@@ -3,13 +3,14 @@
 use educe::Educe;
 use serde::{Deserialize, Serialize};
 
-use crate::agnus::{Beam, Bitplanes, Dmacon, RasterControl, Sequencer, SlotTable, SpriteChannels};
+use crate::agnus::{Beam, Bitplanes, Dmacon, RasterControl, Sequencer, SpriteChannels};
 use crate::akiko::Akiko;
 use crate::blitter::Blitter;
 use crate::cd::Drive;
 use crate::cia::Cia;
 use crate::copper::Copper;
 use crate::denise::{Denise, Picture};
+use crate::fast::{DeferredBlit, Horizons, SlotTable};
 use crate::floppy::{DiskController, FloppyDrives};
 use crate::hardware::{ColourClock, Generation, Hardware, NEVER, Stepping, Unemulated};
 use crate::input::{Keyboard, Ports};
@@ -17,7 +18,7 @@ use crate::journal::Journal;
 use crate::paula::{Audio, Interrupts, Serial};
 use crate::ram::ChipRam;
 use crate::sound::Mixer;
-use crate::timeline::{Event, Events, Horizons, Owed};
+use crate::timeline::{Event, Events};
 
 /// Chip RAM and everything that shares its bus.
 #[derive(Educe, Serialize, Deserialize)]
@@ -43,7 +44,7 @@ pub struct Chipset {
     pub(crate) copper: Copper,
     pub(crate) blitter: Blitter,
     #[serde(skip)]
-    pub(crate) owed: Owed,
+    pub(crate) deferred_blit: DeferredBlit,
     pub(crate) denise: Box<Denise>,
     pub(crate) interrupts: Interrupts,
     pub(crate) serial: Serial,
@@ -66,7 +67,7 @@ pub struct Chipset {
     #[serde(skip)]
     pub(crate) journal: Journal,
     #[serde(skip)]
-    pub(crate) attention: bool,
+    pub(crate) pause_requested: bool,
 }
 
 impl Chipset {
@@ -77,7 +78,7 @@ impl Chipset {
             now: 0,
             events: Events::new(),
             horizons: Horizons::default(),
-            owed: Owed::default(),
+            deferred_blit: DeferredBlit::default(),
             hardware,
             stepping,
             ram: ChipRam::new(hardware.generation.chip_ram()),
@@ -105,7 +106,7 @@ impl Chipset {
             last_written: [0; 256],
             blits: 0,
             journal: Journal::default(),
-            attention: false,
+            pause_requested: false,
         };
         chipset.start_timeline();
         chipset
@@ -129,16 +130,21 @@ impl Chipset {
         (self.beam.interlace, self.beam.control) = (false, RasterControl::new(self.hardware.video));
         self.reset_floppies();
         self.reset_cias();
-        self.follow_controller_lines();
+        self.update_controller_lines();
         self.interrupts.write_intena(0x7fff, self.now);
         self.interrupts.write_intreq(0x7fff, self.now);
-        self.follow_fetch_setup();
-        self.look_ahead();
+        self.replan_line();
+        self.update_horizons();
     }
 
     /// Whether the chips are Alice and Lisa.
     pub fn is_aga(&self) -> bool {
         self.hardware.generation == Generation::Aga
+    }
+
+    /// Bytes of chip RAM.
+    pub fn chip_ram(&self) -> u32 {
+        self.ram.mask() + 1
     }
 
     /// The first slot that has not been run.

@@ -171,11 +171,11 @@ impl Chipset {
         self.journal.watch = watch;
     }
 
-    /// Adds to the journal, and asks for [attention](Chipset::wants_attention).
+    /// Adds to the journal, and asks for [attention](Chipset::pause_requested).
     #[cold]
     pub fn record(&mut self, what: Happening) {
         self.journal.entries.push(Activity { time: self.now.saturating_sub(1), beam: self.beam_position(), what });
-        self.attention = true;
+        self.pause_requested = true;
     }
 
     /// What has been recorded and not yet removed, in order.
@@ -185,14 +185,14 @@ impl Chipset {
 
     /// A frame has ended or something has been recorded, so the caller should stop the CPU at its next chance.
     #[inline(always)]
-    pub fn wants_attention(&self) -> bool {
-        self.attention
+    pub fn pause_requested(&self) -> bool {
+        self.pause_requested
     }
 
     /// Raises or withdraws the wish for attention.
     #[inline(always)]
-    pub fn set_attention(&mut self, attention: bool) {
-        self.attention = attention;
+    pub fn set_pause_requested(&mut self, pause_requested: bool) {
+        self.pause_requested = pause_requested;
     }
 
     /// A DMA channel writes a word of chip RAM.

@@ -13,18 +13,20 @@ mod cia;
 mod copper;
 mod denise;
 mod dma_trace;
+mod exact;
+mod fast;
 mod floppy;
 mod hardware;
 mod input;
 mod journal;
 mod memory;
 mod paula;
+mod peek;
 mod ram;
 pub mod registers;
 mod snapshot;
 mod sound;
 mod timeline;
-mod view;
 
 #[cfg(test)]
 mod tests;

@@ -14,9 +14,9 @@ const PAGE: usize = 1024;
 #[derive(Debug)]
 pub struct Memory<T> {
     cells: Box<[T]>,
-    written: Box<[bool]>,
+    dirty: Box<[bool]>,
     /// Unique to the contents at the last mark. Nothing that the guest can see depends on it.
-    mark: u64,
+    baseline: u64,
 }
 
 impl<T: Copy + Default> Memory<T> {
@@ -26,20 +26,20 @@ impl<T: Copy + Default> Memory<T> {
     }
 
     fn of(cells: Vec<T>) -> Self {
-        Self { written: vec![false; cells.len().div_ceil(PAGE)].into(), cells: cells.into(), mark: new_mark() }
+        Self { dirty: vec![false; cells.len().div_ceil(PAGE)].into(), cells: cells.into(), baseline: new_baseline() }
     }
 
     /// Starts counting written pages from now.
-    pub fn mark(&mut self) {
-        self.written.fill(false);
-        self.mark = new_mark();
+    pub fn mark_clean(&mut self) {
+        self.dirty.fill(false);
+        self.baseline = new_baseline();
     }
 
     /// Writes one cell.
     #[inline(always)]
     pub fn set(&mut self, index: usize, value: T) {
         self.cells[index] = value;
-        self.written[index / PAGE] = true;
+        self.dirty[index / PAGE] = true;
     }
 
     /// Some cells, to be written.
@@ -47,16 +47,16 @@ impl<T: Copy + Default> Memory<T> {
     pub fn range_mut(&mut self, range: Range<usize>) -> &mut [T] {
         let mut page = range.start / PAGE;
         while page * PAGE < range.end {
-            self.written[page] = true;
+            self.dirty[page] = true;
             page += 1;
         }
         &mut self.cells[range]
     }
 }
 
-fn new_mark() -> u64 {
-    static MARKS: AtomicU64 = AtomicU64::new(0);
-    MARKS.fetch_add(1, Ordering::Relaxed)
+fn new_baseline() -> u64 {
+    static BASELINES: AtomicU64 = AtomicU64::new(0);
+    BASELINES.fetch_add(1, Ordering::Relaxed)
 }
 
 impl<T> Deref for Memory<T> {
@@ -76,17 +76,17 @@ impl<T: PartialEq> PartialEq for Memory<T> {
 
 impl<T: Copy> Clone for Memory<T> {
     fn clone(&self) -> Self {
-        Self { cells: self.cells.clone(), written: self.written.clone(), mark: self.mark }
+        Self { cells: self.cells.clone(), dirty: self.dirty.clone(), baseline: self.baseline }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        if self.mark != source.mark {
+        if self.baseline != source.baseline {
             self.cells.clone_from(&source.cells);
         } else {
             // Nearly all pages are unwritten, and a whole group of flags is tested at once.
             const GROUP: usize = 64;
             let any = |flags: &[bool]| flags.iter().fold(false, |any, &flag| any | flag);
-            for (group, (ours, theirs)) in self.written.chunks(GROUP).zip(source.written.chunks(GROUP)).enumerate() {
+            for (group, (ours, theirs)) in self.dirty.chunks(GROUP).zip(source.dirty.chunks(GROUP)).enumerate() {
                 if !(any(ours) | any(theirs)) {
                     continue;
                 }
@@ -97,8 +97,8 @@ impl<T: Copy> Clone for Memory<T> {
                 }
             }
         }
-        self.written.clone_from(&source.written);
-        self.mark = source.mark;
+        self.dirty.clone_from(&source.dirty);
+        self.baseline = source.baseline;
     }
 }
 
@@ -135,7 +135,7 @@ mod tests {
         for _ in 0..2000 {
             let (one, at, value) = (rng.usize(..3), rng.usize(..CELLS), rng.u16(..));
             match rng.u8(..8) {
-                0 => memories[one].mark(),
+                0 => memories[one].mark_clean(),
                 1..=3 => {
                     let other = (one + rng.usize(1..3)) % 3;
                     let [to, from] = memories.get_disjoint_mut([one, other]).unwrap();

@@ -46,28 +46,6 @@ pub(crate) fn split(data: u64) -> [u16; 4] {
     [48, 32, 16, 0].map(|place| (data >> place) as u16)
 }
 
-/// A range of chip RAM, which may wrap.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Stretch {
-    pub start: u32,
-    pub length: u32,
-}
-
-impl Stretch {
-    pub const ALL: Self = Self { start: 0, length: u32::MAX };
-
-    #[inline(always)]
-    pub fn contains(self, address: u32, ram: &ChipRam) -> bool {
-        address.wrapping_sub(self.start) & ram.mask() < self.length
-    }
-
-    /// Whether all of `part` lies within it.
-    #[inline(always)]
-    pub fn covers(self, part: Self, ram: &ChipRam) -> bool {
-        (part.start.wrapping_sub(self.start) & ram.mask()).saturating_add(part.length) <= self.length
-    }
-}
-
 /// The RAM repeats through the address space, because Agnus decodes no more address lines than it needs.
 #[derive(Educe, PartialEq, Serialize, Deserialize)]
 #[educe(Clone)]
@@ -116,7 +94,7 @@ impl ChipRam {
     /// The words that fetches from this address on would bring, in fours and with some to spare, unless they wrap or
     /// repeat.
     #[inline(always)]
-    pub fn run(&self, address: u32, width: FetchWidth, words: usize) -> Option<&[[u16; 4]]> {
+    pub fn contiguous_words(&self, address: u32, width: FetchWidth, words: usize) -> Option<&[[u16; 4]]> {
         let is_plain = width.0 != 2 && address & (width.bytes() - 2) == 0;
         self.words[self.index(address)..].as_chunks().0.get(..words.div_ceil(4)).filter(|_| is_plain)
     }

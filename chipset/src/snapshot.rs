@@ -3,21 +3,22 @@
 //! What is stored is what the exact stepper would hold: the fast path's tables and debts are no part of it, so either
 //! path resumes a state that the other saved.
 
-use crate::agnus::{Beam, SlotTable};
+use crate::agnus::Beam;
 use crate::chipset::Chipset;
 use crate::cia::CiaId;
+use crate::fast::{Horizons, SlotTable};
 use crate::hardware::{MAX_TIME, Stepping};
-use crate::timeline::{Event, Horizons};
+use crate::timeline::Event;
 
 impl Chipset {
     /// Makes a later `clone_from` between this chipset and its copies cost only what has been written since.
-    pub fn mark(&mut self) {
-        self.ram.words.mark();
-        self.denise.mark();
+    pub fn mark_clean(&mut self) {
+        self.ram.words.mark_clean();
+        self.denise.mark_clean();
     }
 
     /// A copy to be serialised. It has done the work that was put off, and holds no output that waits to be taken.
-    pub fn settled(&self) -> Self {
+    pub fn copy_for_saving(&self) -> Self {
         let mut copy = self.clone();
         copy.catch_up_fetches();
         copy.denise.draw_until(copy.now);
@@ -57,7 +58,7 @@ impl Chipset {
         self.drive.rate = self.hardware.video.colour_clock_rate().into();
     }
 
-    /// Each `is_valid` looks at the fields on which an index, a loop or a sum depends.
+    /// Each `is_valid` colour_registers at the fields on which an index, a loop or a sum depends.
     fn validate(&self) -> Result<(), &'static str> {
         let Self { now, ref beam, ref events, ref floppies, .. } = *self;
         let rate = self.hardware.video.colour_clock_rate().into();
@@ -85,7 +86,7 @@ impl Chipset {
         self.drive.take_disc_of(&old.drive);
         self.journal.watch = old.journal.watch;
         match old.mixer {
-            Some(_) => self.listen(),
+            Some(_) => self.enable_sound(),
             None => self.mixer = None,
         }
         (self.slot_table, self.horizons) = (SlotTable::default(), Horizons::default());
@@ -94,7 +95,7 @@ impl Chipset {
             self.slot_table.plan(self.beam.hpos(self.now), self.sequencer, setup, &self.beam);
         }
         self.wake_cias();
-        self.look_ahead();
+        self.update_horizons();
     }
 
     fn wake_cias(&mut self) {

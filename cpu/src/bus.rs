@@ -56,7 +56,7 @@ pub trait Bus {
     fn slice_over(&self) -> bool;
     /// Whether the IPL pins are known to have had one level from this clock until now, and the slice is not over.
     #[inline(always)]
-    fn calm_since(&self, _clock: u64) -> bool {
+    fn can_run_on_since(&self, _clock: u64) -> bool {
         false
     }
     /// Called after each taken `Bcc` or `DBcc` that goes back by at most [`MAX_LOOP_SPAN`] bytes. Returning true ends the

@@ -79,7 +79,7 @@ impl Boundary {
                         Outcome::Looped => {}
                         outcome => break outcome,
                     }
-                    if !cpu.bus().calm_since(sampled_at) {
+                    if !cpu.bus().can_run_on_since(sampled_at) {
                         break Outcome::Next;
                     }
                 },

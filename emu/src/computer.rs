@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 use spellbound_cpu::{ADDRESS_MASK, Bus, Cpu, Exit};
 
 use crate::config::Config;
+use crate::idle_loop::IdleLoopSkipper;
 use crate::motherboard::Motherboard;
-use crate::polling::Polling;
 
 /// How far [`Computer::run`] goes.
 #[derive(Clone, Copy)]
 pub(crate) enum Pace<'a> {
-    /// Until the chipset wants attention.
+    /// Until the chipset requests a pause.
     Full,
     /// One instruction, interrupt entry or sleep.
     Step,
@@ -35,7 +35,7 @@ pub(crate) struct Computer {
     pub cpu: Cpu,
     pub board: Motherboard,
     #[serde(skip)]
-    pub polling: Polling,
+    pub idle_loops: IdleLoopSkipper,
     /// Frames reported as over.
     pub frames: u64,
     /// Frames that the chipset had finished when the CPU last stopped. A long OS call can leave this several ahead.
@@ -47,7 +47,7 @@ impl Computer {
     pub fn new(config: &Config, rom: &[u8]) -> Self {
         let (mut cpu, mut board) = (Cpu::new(config.cpu_model()), Motherboard::new(config, rom));
         cpu.reset(&mut board);
-        Self { cpu, board, polling: Polling::default(), frames: 0, frames_finished: 0 }
+        Self { cpu, board, idle_loops: IdleLoopSkipper::default(), frames: 0, frames_finished: 0 }
     }
 
     /// The reset button.
@@ -62,13 +62,13 @@ impl Computer {
             return Pause::Boundary;
         }
         let overdue = self.board.chipset.frames() != self.frames;
-        self.board.chipset.set_attention(overdue || matches!(pace, Pace::Step));
+        self.board.chipset.set_pause_requested(overdue || matches!(pace, Pace::Step));
         if let Pace::Until(_) = pace {
-            // A lap may be skipped only once it has been run without a stop.
-            self.polling.forget_lap();
+            // An idle loop may be skipped only once an iteration has been seen to pass no stop.
+            self.idle_loops.forget_loop();
         }
-        // A write that is watched looks at the old value before it has a slot.
-        self.board.chipset.put_off_blits(!self.board.chipset.watch().cpu_writes && !matches!(pace, Pace::Step));
+        // A watched write reads the old value before it claims its slot, when a deferred blit would not be caught up.
+        self.board.chipset.defer_blits(!self.board.chipset.watch().cpu_writes && !matches!(pace, Pace::Step));
         let pause = loop {
             let exit = match pace {
                 Pace::Until(stop) => self.run_until(stop),
@@ -78,11 +78,11 @@ impl Computer {
                 Exit::SliceOver => {}
                 Exit::Loop if self.board.slice_over() => {}
                 Exit::Loop => {
-                    self.polling.at_loop_head(&mut self.cpu, &mut self.board);
+                    self.idle_loops.at_loop_head(&mut self.cpu, &mut self.board);
                     continue;
                 }
                 Exit::Stopped => {
-                    self.polling.interrupted(&mut self.board);
+                    self.idle_loops.cancel_attempt(&mut self.board);
                     if self.board.chipset.frames() == self.frames {
                         self.board.sleep();
                     }
@@ -98,22 +98,22 @@ impl Computer {
                 break Pause::Boundary;
             }
         };
-        self.board.chipset.put_off_blits(false);
-        self.polling.interrupted(&mut self.board);
+        self.board.chipset.defer_blits(false);
+        self.idle_loops.cancel_attempt(&mut self.board);
         pause
     }
 
-    /// [`Cpu::run`], an instruction at a time, with a stop counted as a wish for attention.
+    /// [`Cpu::run`], an instruction at a time, with a pause requested when `stop` accepts an address.
     fn run_until(&mut self, stop: &dyn Fn(u32) -> bool) -> Exit {
-        let (wanted, noted) = (self.board.chipset.wants_attention(), self.board.chipset.journal().len());
-        self.board.chipset.set_attention(true);
+        let (wanted, noted) = (self.board.chipset.pause_requested(), self.board.chipset.journal().len());
+        self.board.chipset.set_pause_requested(true);
         loop {
             let exit = self.cpu.run(&mut self.board);
             let chipset = &mut self.board.chipset;
             let wanted = wanted || chipset.frames() != self.frames || chipset.journal().len() != noted;
             let stops = exit != Exit::Stopped && stop(self.cpu.pc() & ADDRESS_MASK);
             if wanted || stops || exit != Exit::SliceOver {
-                chipset.set_attention(wanted || stops);
+                chipset.set_pause_requested(wanted || stops);
                 return exit;
             }
         }
@@ -132,7 +132,7 @@ impl Computer {
     /// A copy to be serialised.
     pub fn settled(&self) -> Self {
         let mut copy = self.clone();
-        copy.board.chipset = self.board.chipset.settled();
+        copy.board.chipset = self.board.chipset.copy_for_saving();
         copy
     }
 

@@ -127,7 +127,11 @@ fn waiting_programs_run_alike_on_both_paths() {
             assert_eq!(want.0, got.0, "seed {seed}, frame {frame}");
             assert!(want.1 == got.1, "seed {seed}, frame {frame}: memory or picture");
         }
-        assert!(exact.polling.skipped == 0 && fast.polling.skipped > 100, "seed {seed}: {}", fast.polling.skipped);
+        assert!(
+            exact.idle_loops.skipped == 0 && fast.idle_loops.skipped > 100,
+            "seed {seed}: {}",
+            fast.idle_loops.skipped
+        );
     }
 }
 

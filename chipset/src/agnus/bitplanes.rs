@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::sequencer::{Fetch, FetchSetup};
-use super::{Beam, Dmacon, Groups};
+use super::{Beam, Dmacon};
 use crate::denise::Bplcon0;
 use crate::ram::{ChipRam, FetchWidth};
 use crate::registers::*;
@@ -82,23 +82,6 @@ impl Bitplanes {
             enabled: self.in_window && dmacon.enables(dma::BPLEN),
             remembers_start: self.aga,
         }
-    }
-
-    /// What each plane would fetch in these groups, if that is a plain run of words.
-    #[inline(always)]
-    pub fn rows<'a>(&self, groups: Groups, ram: &'a ChipRam) -> Option<[&'a [[u16; 4]]; 8]> {
-        let mut rows: [&[[u16; 4]]; 8] = Default::default();
-        for (row, &pointer) in rows.iter_mut().zip(&self.pointers).take(groups.planes) {
-            *row = ram.run(pointer, self.width(), groups.count * self.width().words())?;
-        }
-        Some(rows)
-    }
-
-    /// Moves the pointers past these groups.
-    #[inline(always)]
-    pub fn skip(&mut self, groups: Groups) {
-        let bytes = groups.count as u32 * self.width().bytes();
-        self.pointers.iter_mut().take(groups.planes).for_each(|pointer| *pointer = pointer.wrapping_add(bytes));
     }
 
     #[inline(always)]

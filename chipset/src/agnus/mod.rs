@@ -1,19 +1,15 @@
-//! Agnus and Alice: the beam counters, and the DMA channels that feed the display.
+//! Agnus and Alice: the beam counters, and the DMA channels that fetch_log the display.
 
 mod beam;
 mod bitplanes;
-mod line_plan;
 mod raster;
 mod sequencer;
-mod slot_table;
 mod sprites;
 
 pub(crate) use beam::Beam;
 pub(crate) use bitplanes::Bitplanes;
-pub(crate) use line_plan::Groups;
 pub(crate) use raster::{Raster, RasterControl};
-pub(crate) use sequencer::{Fetch, Sequencer};
-pub(crate) use slot_table::SlotTable;
+pub(crate) use sequencer::{Fetch, FetchSetup, Sequencer};
 pub(crate) use sprites::{SpriteChannels, SpriteRegister};
 
 use serde::{Deserialize, Serialize};

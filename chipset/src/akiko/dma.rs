@@ -54,7 +54,8 @@ impl Akiko {
     }
 
     fn command_due(&self) -> ColourClock {
-        self.commands.due(self.has(config::COMMAND_DMA) && !self.has(config::READING) && self.firmware.is_listening())
+        self.commands
+            .due(self.has(config::COMMAND_DMA) && !self.has(config::READING) && self.firmware.accepts_command())
     }
 
     fn reply_due(&self) -> ColourClock {
@@ -91,7 +92,7 @@ impl Chipset {
         if self.akiko.sector_due() <= self.now {
             self.store_sector();
         }
-        self.follow_akiko(self.now + 1);
+        self.update_akiko(self.now + 1);
     }
 
     fn fetch_command_byte(&mut self) {
@@ -102,7 +103,7 @@ impl Chipset {
         } else {
             akiko.far_commands.get(usize::from(akiko.commands.next)).copied().unwrap_or(0)
         };
-        akiko.firmware.take_command_byte(byte, self.now);
+        akiko.firmware.receive_command_byte(byte, self.now);
         akiko.commands.ready_at = self.now + BYTE_TIME;
         if akiko.commands.advance() {
             akiko.requests |= request::COMMAND_DONE;
@@ -119,7 +120,7 @@ impl Chipset {
 
     /// The highest free buffer is filled first.
     fn store_sector(&mut self) {
-        let Some((mut sector, subcode)) = self.akiko.firmware.give_sector(&mut self.drive) else { return };
+        let Some((mut sector, subcode)) = self.akiko.firmware.next_sector(&mut self.drive) else { return };
         let buffer = self.akiko.free_buffers.ilog2();
         let address = (u32::from_be_bytes(self.akiko.sector_base) & 0xff_f000) + buffer * BUFFER;
         sector[..4].copy_from_slice(&[0, 0, 0, self.akiko.sectors]);

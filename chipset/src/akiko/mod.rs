@@ -31,8 +31,8 @@ const SDA: u8 = 0x40;
 /// The top byte of `INTREQ` and `INTENA`. The rest is unused.
 mod request {
     pub const SUBCODE: u8 = 0x80;
-    pub const DRIVE_LISTENS: u8 = 0x40;
-    pub const DRIVE_SPEAKS: u8 = 0x20;
+    pub const DRIVE_READY: u8 = 0x40;
+    pub const DRIVE_HAS_REPLY: u8 = 0x20;
     pub const REPLY_DONE: u8 = 0x10;
     pub const COMMAND_DONE: u8 = 0x08;
     pub const SECTOR: u8 = 0x04;
@@ -98,9 +98,9 @@ impl Akiko {
     }
 
     fn intreq(&self) -> u8 {
-        let listens = if self.firmware.is_listening() { request::DRIVE_LISTENS } else { 0 };
+        let listens = if self.firmware.accepts_command() { request::DRIVE_READY } else { 0 };
         let hidden = if self.reply_dismissed { request::REPLY_DONE } else { 0 };
-        self.requests & !hidden | listens | if self.firmware.has_reply() { request::DRIVE_SPEAKS } else { 0 }
+        self.requests & !hidden | listens | if self.firmware.has_reply() { request::DRIVE_HAS_REPLY } else { 0 }
     }
 
     fn has(&self, bit: u8) -> bool {
@@ -159,7 +159,7 @@ impl Akiko {
                 self.free_buffers = if self.has(config::SECTOR_DMA) { self.free_buffers } else { 0 };
             }
             0x25 => self.ntsc = value & 0x80,
-            0x28 if !self.has(config::COMMAND_DMA) => self.firmware.take_command_byte(value, now),
+            0x28 if !self.has(config::COMMAND_DMA) => self.firmware.receive_command_byte(value, now),
             offset @ (0x30 | 0x32) => {
                 *(if offset == 0x30 { &mut self.i2c_levels } else { &mut self.i2c_outputs }) = value;
                 self.drive_i2c();
@@ -170,7 +170,7 @@ impl Akiko {
     }
 
     fn take_reply_byte(&mut self) -> u8 {
-        self.last_reply_byte = self.firmware.give_reply_byte().unwrap_or(self.last_reply_byte);
+        self.last_reply_byte = self.firmware.next_reply_byte().unwrap_or(self.last_reply_byte);
         self.last_reply_byte
     }
 

@@ -1,12 +1,11 @@
 //! The logic function that combines the three sources.
 
-use super::row::LANES;
 use crate::ram::repeated;
 
 /// The LF byte of `BLTCON0`, with each bit spread over a word: the results for C clear, and for C set. Word `A*2 + B`
 /// of each is the result for those inputs, so that C chooses among all four at once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Minterm([u64; 2]);
+pub(super) struct Minterm(pub [u64; 2]);
 
 impl Minterm {
     pub fn new(bits: u8) -> Self {
@@ -23,17 +22,5 @@ impl Minterm {
         let by_c = pick(c, self.0[0], self.0[1]);
         let by_a = pick(a, by_c, by_c >> 32);
         pick(b, by_a, by_a >> 16) as u16
-    }
-
-    /// The same for several words, in a form that compiles to vector instructions.
-    #[inline(always)]
-    pub fn apply_to_lanes(&self, a: [u16; LANES], b: [u16; LANES], c: &[u16]) -> [u16; LANES] {
-        let pick = |by: u16, clear: u16, set: u16| clear ^ (by & (clear ^ set));
-        let ([clear, set], c, mut results) = (self.0, &c[..LANES], [0; LANES]);
-        for lane in 0..LANES {
-            let by_c = |ab: u32| pick(c[lane], (clear >> (16 * ab)) as u16, (set >> (16 * ab)) as u16);
-            results[lane] = pick(a[lane], pick(b[lane], by_c(0), by_c(1)), pick(b[lane], by_c(2), by_c(3)));
-        }
-        results
     }
 }

@@ -9,25 +9,27 @@
 //! ```
 
 mod area;
-mod budget;
 mod control;
+mod cost;
+mod fast;
 mod fill;
 mod line;
 mod minterm;
-mod plan;
-mod row;
+mod peek;
 mod sequence;
-mod view;
-mod words;
 
 use serde::{Deserialize, Serialize};
 
+use crate::hardware::ColourClock;
 use crate::ram::ChipRam;
 use crate::registers::*;
 use control::{Bltcon0, Bltcon1};
+pub(crate) use fast::BlitPlan;
 use minterm::Minterm;
-pub(crate) use plan::Plan;
 use sequence::{Cycle, Sequence};
+
+/// Without `BLTPRI`, the Blitter gives way to a CPU that has waited this many slots.
+pub(crate) const MAX_CPU_WAIT: ColourClock = 3;
 
 /// What the Blitter did with a slot.
 pub(crate) enum BlitterCycle {
@@ -100,12 +102,6 @@ impl Blitter {
     pub fn status(&self) -> u16 {
         let busy = self.starting || self.running() && (self.aga || self.rows_left > 0);
         (if busy { dma::BBUSY } else { 0 }) | (if self.nonzero { 0 } else { dma::BZERO })
-    }
-
-    /// The blit needs at least this many more slots, unless its control registers are written.
-    pub fn fewest_cycles_left(&self) -> u64 {
-        let words = if self.bltcon1.line() { 1 } else { self.width };
-        2 * u64::from(words) * u64::from(self.rows_left.saturating_sub(1))
     }
 
     /// A size register has been written, which sets BBUSY at once. Returns the slots until the value should follow.

@@ -28,7 +28,7 @@ pub(super) enum Cycle {
 
 const IDLE_CODES: usize = 1 << Cycle::Idle as usize | 1 << Cycle::LineNoD as usize | 1 << Cycle::Begin as usize;
 /// In a word or a dot.
-const MOST_CYCLES: usize = 6;
+const MAX_CYCLES: usize = 6;
 
 /// A queue of cycles, four bits each, the next one lowest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,7 +53,7 @@ impl TryFrom<NamedCycles> for Sequence {
     type Error = &'static str;
 
     fn try_from(NamedCycles { queue, ends_word }: NamedCycles) -> Result<Self, Self::Error> {
-        if !(usize::from(ends_word)..=MOST_CYCLES).contains(&queue.len()) {
+        if !(usize::from(ends_word)..=MAX_CYCLES).contains(&queue.len()) {
             return Err("no word of a blit has that many cycles");
         }
         let end = if ends_word { Self::WORD_END << (4 * queue.len()) } else { 0 };
@@ -112,7 +112,7 @@ impl Sequence {
     #[inline(always)]
     pub fn idle_cycles(self) -> usize {
         let is_idle = |cycle: usize| IDLE_CODES >> (self.0 >> (4 * cycle) & 15) & 1;
-        (0..MOST_CYCLES).map(|cycle| is_idle(cycle) << cycle).sum()
+        (0..MAX_CYCLES).map(|cycle| is_idle(cycle) << cycle).sum()
     }
 
     #[inline(always)]

@@ -11,25 +11,25 @@ impl Chipset {
     /// Reads a byte from Akiko, which only the CD32 has.
     pub fn read_akiko(&mut self, address: u32) -> u8 {
         let value = self.akiko.read(address);
-        self.follow_access(address);
+        self.after_akiko_access(address);
         value
     }
 
     /// Writes a byte to Akiko.
     pub fn write_akiko(&mut self, address: u32, value: u8) {
         self.akiko.write(address, value, self.now);
-        self.follow_access(address);
+        self.after_akiko_access(address);
     }
 
-    fn follow_access(&mut self, address: u32) {
+    fn after_akiko_access(&mut self, address: u32) {
         if Akiko::controls_drive(address) {
-            self.follow_akiko(self.now);
-            self.look_ahead();
+            self.update_akiko(self.now);
+            self.update_horizons();
         }
     }
 
     /// Akiko shares the level 2 line with CIA-A. Its next event comes no sooner than `earliest`.
-    pub(crate) fn follow_akiko(&mut self, earliest: ColourClock) {
+    pub(crate) fn update_akiko(&mut self, earliest: ColourClock) {
         let held = self.akiko.interrupting() || self.cias[CiaId::A as usize].interrupting();
         self.interrupts.hold(int::PORTS, held, self.now);
         self.events.schedule(Event::Akiko, self.akiko.due().max(earliest));
@@ -37,7 +37,7 @@ impl Chipset {
 
     /// The pin that is OVL on other Amigas silences the CD32's drive while it is low. AROS lowers it at boot and leaves
     /// it so, which would leave every disc without its music, so its first fall after a reset is not heeded.
-    pub(crate) fn follow_mute_line(&mut self) {
+    pub(crate) fn update_cd_mute(&mut self) {
         let low = !self.overlay_pin();
         if low != (self.akiko.mute_edges % 2 == 1) {
             self.akiko.mute_edges += 1;

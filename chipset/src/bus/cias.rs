@@ -10,7 +10,7 @@ impl Chipset {
     /// Reads one of a CIA's sixteen registers.
     pub fn read_cia(&mut self, cia: CiaId, register: u8) -> u8 {
         let value = self.run_cia(cia, self.now, |cia| cia.read(register));
-        self.look_ahead();
+        self.update_horizons();
         if cia == CiaId::A && register & 15 == 0 {
             value & !(self.ports.fire_buttons() | self.floppies.status(self.now))
         } else {
@@ -21,10 +21,10 @@ impl Chipset {
     /// Writes one of a CIA's sixteen registers.
     pub fn write_cia(&mut self, cia: CiaId, register: u8, value: u8) {
         self.run_cia(cia, self.now, |cia| cia.write(register, value));
-        self.follow_controller_lines();
-        self.follow_mute_line();
-        self.follow_floppy_pins();
-        self.look_ahead();
+        self.update_controller_lines();
+        self.update_cd_mute();
+        self.update_floppy_pins();
+        self.update_horizons();
     }
 
     /// Whether CIA-A's OVL pin is high, as it is after a reset.

@@ -11,8 +11,8 @@ impl Chipset {
     /// Connects floppy drives, in place of any that were there. At power-on there are none.
     pub fn connect_floppies(&mut self, drives: FloppyDrives) {
         self.change_floppies(|chips| chips.floppies = drives);
-        self.follow_floppy_pins();
-        self.look_ahead();
+        self.update_floppy_pins();
+        self.update_horizons();
     }
 
     /// The floppy drives and their disks.
@@ -23,13 +23,13 @@ impl Chipset {
     /// Writes on a disk without the disk controller.
     pub fn change_floppy(&mut self, disk: u8, change: impl FnOnce(&mut Floppy)) {
         self.change_floppies(|chips| chips.floppies.disk_mut(disk).map(change));
-        self.look_ahead();
+        self.update_horizons();
     }
 
     /// As [`Input::Disk`](crate::Input::Disk), but the swap takes no time.
     pub fn insert_floppy(&mut self, unit: u8, disk: u8) {
         self.change_floppies(|chips| chips.floppies.change(unit, Some(disk), chips.now, false));
-        self.look_ahead();
+        self.update_horizons();
     }
 
     /// Runs the disk controller up to now, makes a change to it or to the drives, and passes on what came of both.
@@ -47,7 +47,7 @@ impl Chipset {
     }
 
     /// Call when CIA-B has been written.
-    pub(crate) fn follow_floppy_pins(&mut self) {
+    pub(crate) fn update_floppy_pins(&mut self) {
         let pins = self.cias[CiaId::B as usize].port_b();
         if pins != self.floppies.pins() {
             self.change_floppies(|chips| chips.floppies.drive_pins(pins, chips.now));
@@ -67,7 +67,7 @@ impl Chipset {
 
     pub(crate) fn read_dskbytr(&mut self) -> u16 {
         let value = self.change_floppies(|chips| chips.disk.read_dskbytr(chips.dmacon.enables(dma::DSKEN)));
-        self.look_ahead();
+        self.update_horizons();
         value
     }
 

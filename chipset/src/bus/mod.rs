@@ -1,6 +1,7 @@
-//! Reads and writes: chip RAM, the custom registers, the CIAs and Akiko.
+//! The wiring between the chips, and the CPU's reads and writes of chip RAM, the custom registers, the CIAs and Akiko.
 
 mod akiko;
+mod blitter;
 mod cias;
 mod floppy;
 mod peripherals;

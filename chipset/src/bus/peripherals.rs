@@ -26,12 +26,12 @@ impl Chipset {
             Input::Disk(unit, disk) => self.change_floppies(|chips| chips.floppies.change(unit, disk, chips.now, true)),
             Input::Key(key, pressed) => self.keyboard.push(key, pressed, self.now),
         }
-        self.follow_controller_lines();
-        self.look_ahead();
+        self.update_controller_lines();
+        self.update_horizons();
     }
 
     /// Call when CIA-A or `POTGO` has been written.
-    pub(crate) fn follow_controller_lines(&mut self) {
+    pub(crate) fn update_controller_lines(&mut self) {
         let cia = &self.cias[CiaId::A as usize];
         self.ports.drive_pads(cia.port_a());
         self.keyboard.hold_line(cia.serial_output(), self.now);
@@ -55,11 +55,11 @@ impl Chipset {
     /// Has the drive's controller raise a level 2 interrupt at this time, in place of the last one asked for.
     pub fn interrupt_for_drive(&mut self, time: ColourClock) {
         self.events.schedule(Event::Drive, time.max(self.now));
-        self.look_ahead();
+        self.update_horizons();
     }
 
     /// Starts keeping the audio output. Until then it is not worked out.
-    pub fn listen(&mut self) {
+    pub fn enable_sound(&mut self) {
         self.mixer.get_or_insert_with(|| Mixer::new(self.hardware, self.now));
         self.change_audio(|_, _, _, _| ());
     }

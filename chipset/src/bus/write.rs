@@ -3,7 +3,7 @@
 use crate::agnus::SpriteRegister;
 use crate::chipset::Chipset;
 use crate::denise::Bplcon0;
-use crate::hardware::{ColourClock, Stepping};
+use crate::hardware::ColourClock;
 use crate::journal::{Access, Agent, Happening};
 use crate::ram::repeated;
 use crate::registers::*;
@@ -29,33 +29,18 @@ impl Chipset {
         let register = offset & 0x1fe;
         self.route_write(by, register, value);
         if self.may_move_horizons(register) {
-            self.look_ahead();
+            self.update_horizons();
         }
     }
 
+    /// Carries out the `MOVE` that the Copper has just fetched.
     #[inline(always)]
-    pub(crate) fn may_move_horizons(&self, register: u16) -> bool {
-        match register {
-            COLOR00..=COLOR31 | BPLCON1..=BPLCON3 | BLTAFWM..=BLTDPTL | BLTCMOD..=BLTADAT => false,
-            BLTCON0 | BLTCON1 => self.blitter.running(),
-            _ => true,
-        }
+    pub(crate) fn write_by_copper(&mut self, register: u16, value: u16) {
+        self.route_write(Agent::Copper(self.copper_pc().wrapping_sub(4)), register, value);
     }
 
-    /// The fast path's [`Chipset::route_write`] for most of a Copper list: a colour or a bank of them, where no pixel
-    /// changes and nobody watches. Returns false, with nothing done, for any other write.
-    #[inline(always)]
-    pub(crate) fn write_colour_unseen(&mut self, register: u16, value: u16) -> bool {
-        let is_done = !self.journal.watch.register_writes
-            && (register != BPLCON3 || self.is_aga())
-            && self.write_denise_unseen(register, value);
-        if is_done {
-            self.last_written[usize::from(register / 2) % 256] = value;
-        }
-        is_done
-    }
-
-    pub(crate) fn route_write(&mut self, by: Agent, register: u16, value: u16) {
+    /// Hands a write to each chip that has the register.
+    fn route_write(&mut self, by: Agent, register: u16, value: u16) {
         let old = std::mem::replace(&mut self.last_written[usize::from(register / 2) % 256], value);
         if self.journal.watch.register_writes {
             self.record(Happening::RegisterWrite(Access::new(by, register.into(), 2, value.into(), old.into())));
@@ -98,7 +83,7 @@ impl Chipset {
             SERPER => self.serial.serper = value,
             POTGO => {
                 self.ports.write_potgo(value);
-                self.follow_controller_lines();
+                self.update_controller_lines();
             }
             JOYTEST => self.ports.write_joytest(value),
             HTOTAL..=BEAMCON0 => self.beam.control.write(register, value),
@@ -117,24 +102,18 @@ impl Chipset {
         self.events.delay_write(self.now + self.blitter.request_start(), register, value);
     }
 
-    #[inline(always)]
-    fn write_denise_unseen(&mut self, register: u16, value: u16) -> bool {
-        let caught_up = || !self.slot_table.owes_before(self.beam.hpos(self.now));
-        self.stepping == Stepping::Fast && self.denise.write_unseen(register, value, self.now, caught_up)
-    }
-
     fn write_denise(&mut self, register: u16, value: u16) {
-        if !self.write_denise_unseen(register, value) {
+        if !self.write_denise_if_invisible(register, value) {
             self.catch_up_fetches();
             self.denise.write(register, value, self.now);
         }
     }
 
-    /// A write whose delay is over.
+    /// Carries out a write whose delay through Agnus is over.
     pub(crate) fn write_agnus(&mut self, register: u16, value: u16) {
         if let BLTSIZE | BLTSIZH = register {
             self.blitter.id = self.blits.saturating_sub(1);
-            self.reconsider_blit();
+            self.reconsider_deferral();
             return self.blitter.write(register, value);
         }
         self.catch_up_fetches();
@@ -142,13 +121,13 @@ impl Chipset {
             SPR0PTH..=SPR7PTL => self.sprite_channels.write_pointer(register, value),
             DMACON => {
                 self.dmacon.write(value);
-                self.audio.follow_dmacon(self.dmacon);
+                self.audio.apply_dmacon(self.dmacon);
             }
             _ => self.bitplanes.write(register, value, &self.beam),
         }
         if register == BPLCON0 {
             self.beam.interlace = Bplcon0::new(value, self.is_aga()).lace();
         }
-        self.follow_fetch_setup();
+        self.replan_line();
     }
 }

@@ -36,7 +36,7 @@ const SEEKING: u8 = 0x40;
 const ERROR: u8 = 0x80;
 const BAD_CHECKSUM: u8 = 0x88;
 const NO_DISC: u8 = 0xf8;
-/// Commodore's ROM looks at the low two bits of this, and AROS at all of it.
+/// Commodore's ROM colour_registers at the low two bits of this, and AROS at all of it.
 const DISC_PRESENT: u8 = 0x83;
 const IDENTITY: &[u8] = b"CHINON  O-658-2 24";
 
@@ -77,11 +77,11 @@ pub(crate) struct Firmware {
 
 impl Firmware {
     /// Whether it will take a byte of a command.
-    pub fn is_listening(&self) -> bool {
+    pub fn accepts_command(&self) -> bool {
         self.awake && self.executes_at.is_none() && self.reply.is_empty()
     }
 
-    pub fn take_command_byte(&mut self, byte: u8, now: ColourClock) {
+    pub fn receive_command_byte(&mut self, byte: u8, now: ColourClock) {
         if self.executes_at.is_some() {
             return;
         }
@@ -95,7 +95,7 @@ impl Firmware {
         !self.reply.is_empty()
     }
 
-    pub fn give_reply_byte(&mut self) -> Option<u8> {
+    pub fn next_reply_byte(&mut self) -> Option<u8> {
         self.reply.pop_front()
     }
 
@@ -127,7 +127,7 @@ impl Firmware {
         }
         if !std::mem::replace(&mut self.awake, true) {
             if drive.has_disc() {
-                self.say(&[MEDIA_CHANGE, DISC_PRESENT]);
+                self.queue_reply(&[MEDIA_CHANGE, DISC_PRESENT]);
             }
         } else if self.executes_at.take().is_some() {
             let command = std::mem::take(&mut self.command);
@@ -144,7 +144,7 @@ impl Firmware {
     }
 
     /// The next sector of a read, and its subchannels. Where there is no data, it has a header and fails its checks.
-    pub fn give_sector(&mut self, drive: &mut Drive) -> Option<([u8; AUDIO_SECTOR], [u8; SUBCODE_FRAME])> {
+    pub fn next_sector(&mut self, drive: &mut Drive) -> Option<([u8; AUDIO_SECTOR], [u8; SUBCODE_FRAME])> {
         let Job::Read(time) = self.job else { return None };
         let block = time.checked_sub(FRAMES_BEFORE_BLOCK_0);
         let sector = block.and_then(|block| drive.data(block)).unwrap_or_else(|| {
@@ -177,13 +177,13 @@ impl Firmware {
         (!drive.paused).then(|| subcode::frame(drive.toc().position(drive.position())))
     }
 
-    fn say(&mut self, packet: &[u8]) {
+    fn queue_reply(&mut self, packet: &[u8]) {
         self.reply.extend(packet);
         self.reply.push_back(!sum(packet));
     }
 
-    fn say_q(&mut self, first: u8, status: u8, q: subcode::Q) {
-        self.say(&[&[first, status, 0], &q[..], &[0, 0]].concat());
+    fn reply_with_q(&mut self, first: u8, status: u8, q: subcode::Q) {
+        self.queue_reply(&[&[first, status, 0], &q[..], &[0, 0]].concat());
     }
 
     /// Tells the host of the job's progress, unasked.
@@ -193,15 +193,15 @@ impl Firmware {
                 let Some(mut q) = drive.toc().entry(sectors / TOC_REPEATS) else { return self.job = Job::Idle };
                 // The lead-in's own clock, which runs towards 100 minutes.
                 q[3..6].copy_from_slice(&subcode::msf((99 * 60 + 24) * 75 + sectors as u32));
-                self.say_q(SUBQ, PLAYING | SPINNING, q);
+                self.reply_with_q(SUBQ, PLAYING | SPINNING, q);
                 (self.job, self.job_due) = (Job::Toc(sectors + 1), self.job_due + self.sector_time(drive));
             }
             Job::Cue => {
-                self.say(&[PLAY, PLAYING | SPINNING | DOOR_CLOSED]);
+                self.queue_reply(&[PLAY, PLAYING | SPINNING | DOOR_CLOSED]);
                 self.job = Job::Play;
             }
             Job::Ended(status) => {
-                self.say(&[PLAY, status | DOOR_CLOSED]);
+                self.queue_reply(&[PLAY, status | DOOR_CLOSED]);
                 self.job = Job::Idle;
             }
             Job::Idle | Job::Read(_) | Job::Play => {}
@@ -211,31 +211,31 @@ impl Firmware {
     fn execute(&mut self, command: &[u8], drive: &mut Drive) {
         let (first, playing) = (command[0], matches!(self.job, Job::Cue | Job::Play));
         match first & 15 {
-            _ if command.len() == 1 => self.say(&[first & 0xf0 | LED, ERROR | DOOR_CLOSED]),
-            _ if sum(command) != 0xff => self.say(&[first & 0xf0 | LED, BAD_CHECKSUM | DOOR_CLOSED]),
-            NOTHING => self.say(&[first]),
-            STOP | PAUSE | UNPAUSE if !drive.has_disc() => self.say(&[first, NO_DISC | DOOR_CLOSED]),
-            PLAY if !drive.has_disc() => self.say(&[first, DOOR_CLOSED]),
+            _ if command.len() == 1 => self.queue_reply(&[first & 0xf0 | LED, ERROR | DOOR_CLOSED]),
+            _ if sum(command) != 0xff => self.queue_reply(&[first & 0xf0 | LED, BAD_CHECKSUM | DOOR_CLOSED]),
+            NOTHING => self.queue_reply(&[first]),
+            STOP | PAUSE | UNPAUSE if !drive.has_disc() => self.queue_reply(&[first, NO_DISC | DOOR_CLOSED]),
+            PLAY if !drive.has_disc() => self.queue_reply(&[first, DOOR_CLOSED]),
             STOP => {
                 drive.stop();
                 self.job = Job::Idle;
-                self.say(&[first, 0]);
+                self.queue_reply(&[first, 0]);
             }
             code @ (PAUSE | UNPAUSE) => {
                 drive.pause(playing && code == PAUSE);
                 if code == PAUSE && matches!(self.job, Job::Toc(_)) {
                     self.job = Job::Idle;
                 }
-                self.say(&[first, if playing { PLAYING | DOOR_CLOSED } else { DOOR_CLOSED }]);
+                self.queue_reply(&[first, if playing { PLAYING | DOOR_CLOSED } else { DOOR_CLOSED }]);
             }
             PLAY => {
                 let status = self.begin(command, drive);
-                self.say(&[first, status]);
+                self.queue_reply(&[first, status]);
             }
-            LED if command[1] & 0x80 != 0 => self.say(&[first, command[1] & 1]),
-            SUBQ if playing => self.say_q(first, 0, drive.toc().position(drive.position())),
-            SUBQ => self.say_q(first, 0, subcode::Q::default()),
-            IDENTIFY => self.say(&[&[first, DOOR_CLOSED], IDENTITY].concat()),
+            LED if command[1] & 0x80 != 0 => self.queue_reply(&[first, command[1] & 1]),
+            SUBQ if playing => self.reply_with_q(first, 0, drive.toc().position(drive.position())),
+            SUBQ => self.reply_with_q(first, 0, subcode::Q::default()),
+            IDENTIFY => self.queue_reply(&[&[first, DOOR_CLOSED], IDENTITY].concat()),
             _ => {}
         }
     }

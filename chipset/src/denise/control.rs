@@ -86,7 +86,7 @@ impl Control {
 
     /// Writes `BPLCON3`, if that changes only which part of the colour table the `COLORxx` registers reach.
     #[inline(always)]
-    pub fn choose_bank(&mut self, value: u16) -> bool {
+    pub fn write_if_only_bank(&mut self, value: u16) -> bool {
         let is_all = (self.bplcon3 ^ value) & !0xe200 == 0;
         if is_all {
             self.bplcon3 = value;
@@ -200,7 +200,7 @@ impl Control {
     }
 
     /// The same registers, less the fields that do not affect how plane bits choose a colour number.
-    pub fn colour_choice(&self) -> Self {
+    pub fn colour_mode_fields(&self) -> Self {
         Self { bplcon1: 0, bplcon3: self.bplcon3 & 0x1c00, bplcon4: self.bplcon4 & 0xff00, fmode: 0, ..*self }
     }
 }

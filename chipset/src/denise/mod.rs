@@ -12,39 +12,35 @@
 //! The shifters and sprites put whole words into line buffers, ahead of the beam. `pixel` turns those into colours
 //! one position at a time and defines the result; `spans` gives the same for a stretch with no register change.
 
-mod chunky;
 mod collisions;
 mod control;
-mod feed;
-mod overlay;
-mod paint;
+mod fast;
 mod palette;
 mod pixel;
 mod screen;
 mod shifters;
-mod spans;
 mod sprites;
-mod tap;
+mod trace;
 mod window;
 
 pub(crate) use control::Bplcon0;
-pub(crate) use feed::Fetched;
 pub use screen::Picture;
-pub use tap::{DmaTrace, Layer, ShownBit, TracedPixel};
+pub(crate) use trace::TracedFetch;
+pub use trace::{DmaTrace, Layer, ShownBit, TracedPixel};
 
 use educe::Educe;
 use serde::{Deserialize, Serialize};
 
-use crate::agnus::{Beam, Groups, SpriteRegister};
+use crate::agnus::{Beam, SpriteRegister};
 use crate::hardware::{ColourClock, Generation, Hardware, MAX_TIME, NEVER, Stepping};
-use crate::ram::{FetchWidth, repeated};
+use crate::ram::repeated;
 use crate::registers::*;
 use collisions::Collisions;
 use control::Control;
+use fast::ColourOpCache;
 use palette::Palette;
 use screen::Screen;
 use shifters::Shifters;
-use spans::Decoded;
 use sprites::Sprites;
 use window::Window;
 
@@ -75,12 +71,12 @@ pub(crate) struct Denise {
     drawn: usize,
     screen: Screen,
     #[serde(skip)]
-    decoded: Decoded,
+    colour_ops: ColourOpCache,
     #[serde(skip)]
     pub stepping: Stepping,
     /// Present during a survey.
     #[serde(skip)]
-    pub tap: Option<Box<tap::Tap>>,
+    pub recorder: Option<Box<trace::TraceRecorder>>,
 }
 
 impl Denise {
@@ -97,9 +93,9 @@ impl Denise {
             origin: 0,
             drawn: LINE_START,
             screen: Screen::new(hardware.video),
-            decoded: Decoded::default(),
+            colour_ops: ColourOpCache::default(),
             stepping,
-            tap: None,
+            recorder: None,
         }
     }
 
@@ -146,23 +142,6 @@ impl Denise {
         self.note_line(beam);
     }
 
-    /// Makes a write that can change no pixel, so that the span need not end. Returns false for any other.
-    /// `caught_up` says that no bitplane fetch has been put off.
-    #[inline(always)]
-    pub fn write_unseen(&mut self, register: u16, value: u16, now: ColourClock, caught_up: impl Fn() -> bool) -> bool {
-        let blanked =
-            || self.shifters.first_data == usize::MAX && self.data_position(now) <= self.screen.left() && caught_up();
-        match register {
-            COLOR00..=COLOR31 if blanked() => {
-                self.palette.write(usize::from(register - COLOR00) / 2, value, &self.control);
-                true
-            }
-            COLOR00..=COLOR31 => self.palette.holds(usize::from(register - COLOR00) / 2, value, &self.control),
-            BPLCON3 => self.control.choose_bank(value),
-            _ => false,
-        }
-    }
-
     pub fn write(&mut self, register: u16, value: u16, now: ColourClock) {
         self.draw_until(now);
         match register {
@@ -185,21 +164,6 @@ impl Denise {
             let position = self.data_position(now);
             self.shifters.arm(position, &self.control, self.stepping);
         }
-    }
-
-    /// As [`Denise::load_plane`] for every fetch of these groups, the first of which ends before `now`. It does nothing
-    /// and says so unless each group is just what her shifters take.
-    #[inline(always)]
-    pub fn load_rows(&mut self, rows: &[&[[u16; 4]]], groups: Groups, width: FetchWidth, now: ColourClock) -> bool {
-        let (control, x) = (&self.control, self.data_position(now));
-        let agrees = self.shifters.compared <= x
-            && control.planes() == groups.planes
-            && control.fetch_pixels() == 16 * width.words()
-            && control.fetch_length() == 8 * groups.period;
-        if agrees {
-            self.shifters.shift_rows(x, rows, groups.count, control);
-        }
-        agrees
     }
 
     /// A sprite register is written, first pixel in bit 63.
@@ -225,8 +189,8 @@ impl Denise {
         &self.palette.colours[..256]
     }
 
-    pub fn mark(&mut self) {
-        self.screen.mark();
+    pub fn mark_clean(&mut self) {
+        self.screen.mark_clean();
     }
 
     /// `next_line` is when she is due to start the beam's line, if she has yet to.

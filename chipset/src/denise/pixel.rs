@@ -8,25 +8,27 @@ use super::palette::HALF_BRITE;
 
 /// What some plane bits do to the last colour: keep these bits of it, and add the others.
 #[derive(Clone, Copy)]
-pub(super) enum Shade {
+pub(super) enum ColourOp {
     Palette(u16),
     Modify { keep: u32, add: u32 },
 }
 
-impl Shade {
+impl ColourOp {
     pub fn of(planes: u8, control: &Control) -> Self {
         let bits = planes ^ control.bplam();
         match control.colour_mode() {
-            ColourMode::Ham6 if bits & 0x30 == 0 => Shade::Palette(u16::from(bits & 15)),
-            ColourMode::Ham6 => Shade::modify(bits >> 4, 0xff, (bits & 15) * 17),
-            ColourMode::Ham8 if bits & 3 == 0 => Shade::Palette(u16::from(bits >> 2)),
-            ColourMode::Ham8 => Shade::modify(bits, 0xfc, bits & 0xfc),
-            ColourMode::DualPlayfield => Shade::Palette(u16::from(front_playfield(planes, control) ^ control.bplam())),
+            ColourMode::Ham6 if bits & 0x30 == 0 => ColourOp::Palette(u16::from(bits & 15)),
+            ColourMode::Ham6 => ColourOp::modify(bits >> 4, 0xff, (bits & 15) * 17),
+            ColourMode::Ham8 if bits & 3 == 0 => ColourOp::Palette(u16::from(bits >> 2)),
+            ColourMode::Ham8 => ColourOp::modify(bits, 0xfc, bits & 0xfc),
+            ColourMode::DualPlayfield => {
+                ColourOp::Palette(u16::from(front_playfield(planes, control) ^ control.bplam()))
+            }
             mode => {
                 // Given a priority above 4, the first Denise lets plane 5 hide the planes below it.
                 let bits = if !control.aga && control.priority(1) > 4 && bits & 0x10 != 0 { bits & 0x30 } else { bits };
                 let half = mode == ColourMode::HalfBrite && bits & 0x20 != 0;
-                Shade::Palette(if half { u16::from(bits & !0x20) + HALF_BRITE } else { u16::from(bits) })
+                ColourOp::Palette(if half { u16::from(bits & !0x20) + HALF_BRITE } else { u16::from(bits) })
             }
         }
     }
@@ -34,7 +36,7 @@ impl Shade {
     /// Control values 1, 2 and 3 change blue, red and green.
     fn modify(gun: u8, mask: u32, value: u8) -> Self {
         let place = [0, 0, 16, 8][usize::from(gun & 3)];
-        Shade::Modify { keep: !(mask << place), add: u32::from(value) << place }
+        ColourOp::Modify { keep: !(mask << place), add: u32::from(value) << place }
     }
 }
 
@@ -56,9 +58,9 @@ impl Denise {
         for x in positions {
             self.window.compare(x);
             let (planes, sprites) = (self.shifters.line[x], self.sprites.line[x]);
-            self.held = match Shade::of(planes, &self.control) {
-                Shade::Palette(index) => self.palette.colours[usize::from(index)],
-                Shade::Modify { keep, add } => self.held & keep | add,
+            self.held = match ColourOp::of(planes, &self.control) {
+                ColourOp::Palette(index) => self.palette.colours[usize::from(index)],
+                ColourOp::Modify { keep, add } => self.held & keep | add,
             };
             let colour = if self.inside(x) {
                 self.collisions.check(planes, sprites, self.control.dual_playfield());
@@ -69,8 +71,8 @@ impl Denise {
             if let Some(pixel) = self.screen.pixel(x) {
                 *pixel = colour;
             }
-            if self.tap.is_some() {
-                self.note_dot(x, colour);
+            if self.recorder.is_some() {
+                self.note_pixel(x, colour);
             }
         }
     }

@@ -19,7 +19,7 @@ const SLOW_LINE: u16 = 192;
 
 /// What a monitor shows of a frame.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Glass {
+struct VisibleArea {
     /// The first position of a line, and the one after the last.
     left: usize,
     right: usize,
@@ -29,7 +29,7 @@ struct Glass {
     rows: usize,
 }
 
-impl Glass {
+impl VisibleArea {
     fn of(raster: &Raster) -> Self {
         let (positions, shift) = match raster.blanking {
             Some((start, stop)) if raster.slots < SLOW_LINE => {
@@ -104,7 +104,7 @@ struct Field {
     pixels: Memory<u32>,
     raster: Raster,
     #[serde(skip)]
-    glass: Glass,
+    visible: VisibleArea,
     long: bool,
     interlaced: bool,
 }
@@ -121,8 +121,8 @@ pub(super) struct Screen {
 
 impl Field {
     fn new(raster: Raster) -> Self {
-        let glass = Glass::of(&raster);
-        Self { pixels: Memory::new(glass.width() * glass.rows), raster, glass, long: true, interlaced: false }
+        let visible = VisibleArea::of(&raster);
+        Self { pixels: Memory::new(visible.width() * visible.rows), raster, visible, long: true, interlaced: false }
     }
 }
 
@@ -134,8 +134,8 @@ impl Screen {
     pub fn begin_line(&mut self, beam: &Beam) {
         if beam.vpos == 0 {
             // A short frame never reaches the last row.
-            let Field { pixels, glass, .. } = &mut self.fields[0];
-            pixels.range_mut(glass.width() * self.row.map_or(0, |row| row + 1)..pixels.len()).fill(0);
+            let Field { pixels, visible, .. } = &mut self.fields[0];
+            pixels.range_mut(visible.width() * self.row.map_or(0, |row| row + 1)..pixels.len()).fill(0);
             self.fields.rotate_right(1);
             if self.fields[0].raster != beam.raster {
                 self.fields[0] = Field::new(beam.raster);
@@ -144,19 +144,20 @@ impl Screen {
         }
         let field = &mut self.fields[0];
         (field.long, field.interlaced) = (beam.long_frame, beam.interlace);
-        self.row = beam.vpos.checked_sub(field.glass.first_line).map(usize::from).filter(|&row| row < field.glass.rows);
+        self.row =
+            beam.vpos.checked_sub(field.visible.first_line).map(usize::from).filter(|&row| row < field.visible.rows);
     }
 
     /// The first position that it shows.
     #[inline]
     pub fn left(&self) -> usize {
-        self.fields[0].glass.left
+        self.fields[0].visible.left
     }
 
     /// Whether the screen has a pixel for every position, and not just for the even ones.
     #[inline]
     pub fn is_fine(&self) -> bool {
-        self.fields[0].glass.shift == 0
+        self.fields[0].visible.shift == 0
     }
 
     /// The pixels among these positions, and the position of the first, on a screen that is not fine.
@@ -173,33 +174,34 @@ impl Screen {
 
     /// The pixel at this position, if the screen has one there.
     pub fn pixel(&mut self, x: usize) -> Option<&mut u32> {
-        let Field { pixels, glass, .. } = &mut self.fields[0];
-        let row = self.row.filter(|_| (glass.left..glass.right).contains(&x) && x.trailing_zeros() >= glass.shift)?;
-        let index = glass.width() * row + ((x - glass.left) >> glass.shift);
+        let Field { pixels, visible, .. } = &mut self.fields[0];
+        let row =
+            self.row.filter(|_| (visible.left..visible.right).contains(&x) && x.trailing_zeros() >= visible.shift)?;
+        let index = visible.width() * row + ((x - visible.left) >> visible.shift);
         pixels.range_mut(index..index + 1).first_mut()
     }
 
-    pub fn mark(&mut self) {
-        self.fields.iter_mut().for_each(|field| field.pixels.mark());
+    pub fn mark_clean(&mut self) {
+        self.fields.iter_mut().for_each(|field| field.pixels.mark_clean());
     }
 
     pub fn restore_derived(&mut self) {
         for field in self.fields.iter_mut().filter(|field| field.raster.is_emulated()) {
-            field.glass = Glass::of(&field.raster);
+            field.visible = VisibleArea::of(&field.raster);
         }
     }
 
     pub fn is_valid(&self) -> bool {
-        let whole = |Field { pixels, raster, glass, .. }: &Field| {
-            raster.is_emulated() && pixels.len() == glass.width() * glass.rows
+        let whole = |Field { pixels, raster, visible, .. }: &Field| {
+            raster.is_emulated() && pixels.len() == visible.width() * visible.rows
         };
-        self.fields.iter().all(whole) && self.row.is_none_or(|row| row < self.fields[0].glass.rows)
+        self.fields.iter().all(whole) && self.row.is_none_or(|row| row < self.fields[0].visible.rows)
     }
 
     pub fn picture(&self) -> Picture {
         let [_, last, before] = &self.fields;
         let woven = last.interlaced && last.long != before.long && last.raster == before.raster;
-        let (width, copies) = (last.glass.width(), 2 >> last.glass.shift);
+        let (width, copies) = (last.visible.width(), 2 >> last.visible.shift);
         let mut rows = Vec::with_capacity((1 + usize::from(woven)) * copies * last.pixels.len());
         let mut push = |row: &[u32]| match copies {
             1 => rows.extend_from_slice(row),

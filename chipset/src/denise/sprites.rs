@@ -6,8 +6,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::control::Control;
-use super::feed::Feed;
 use super::shifters::PLAYFIELDS;
+use super::trace::FetchLog;
 use super::window::line_position;
 use super::{LINE_BUFFER, LINE_START, LORES, SHIFT_DELAY};
 use crate::agnus::SpriteRegister;
@@ -43,7 +43,7 @@ pub(super) struct Sprites {
     clear_until: usize,
     /// Present during a survey.
     #[serde(skip)]
-    pub feed: Option<Box<Feed>>,
+    pub fetch_log: Option<Box<FetchLog>>,
 }
 
 impl Sprites {
@@ -56,7 +56,7 @@ impl Sprites {
             armed: 0,
             compared: LINE_START,
             clear_until: 0,
-            feed: None,
+            fetch_log: None,
         }
     }
 
@@ -136,8 +136,8 @@ impl Sprites {
         let Sprite { data, datb, .. } = self.sprites[index];
         let width = control.sprite_pixel_width();
         let end = x + control.sprite_pixels() * width;
-        if let Some(feed) = &mut self.feed {
-            feed.shift_sprite(index, x..end, width, [data, datb]);
+        if let Some(fetch_log) = &mut self.fetch_log {
+            fetch_log.shift_sprite(index, x..end, width, [data, datb]);
         }
         self.all_lores &= width == LORES && x.is_multiple_of(LORES);
         match width {

@@ -85,7 +85,7 @@ impl DiskController {
 
     fn stop(&mut self, drives: &mut FloppyDrives) {
         if let Transfer::Writing(_) = std::mem::take(&mut self.transfer) {
-            drives.settle();
+            drives.decode_written_tracks();
         }
         self.buffer.clear();
     }

@@ -126,7 +126,7 @@ impl Floppy {
         for cell in 0..16 * words.len() {
             self.write_bit(number, cell as u64, words[cell / 16] << (cell % 16) & 0x8000 != 0);
         }
-        self.settle();
+        self.decode_written_tracks();
     }
 
     /// The sixteen bits that pass the head from this cell on.
@@ -147,7 +147,7 @@ impl Floppy {
     }
 
     /// Finds the sectors in the bits that have been written.
-    pub(super) fn settle(&mut self) {
+    pub(super) fn decode_written_tracks(&mut self) {
         let count = self.sectors_per_track();
         while let Some(number) = self.tracks.iter().position(|track| track.unsettled) {
             let Some(Track { sectors, written, unsettled, lost, .. }) = self.change(number) else { return };

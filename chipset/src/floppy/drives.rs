@@ -141,8 +141,8 @@ impl FloppyDrives {
     }
 
     /// Call when writing ends.
-    pub(super) fn settle(&mut self) {
-        self.disks.iter_mut().for_each(Floppy::settle);
+    pub(super) fn decode_written_tracks(&mut self) {
+        self.disks.iter_mut().for_each(Floppy::decode_written_tracks);
     }
 
     pub(crate) fn is_valid(&self) -> bool {

@@ -45,7 +45,7 @@ pub(super) fn encode(track: u8, sectors: &[u8]) -> Vec<u16> {
         let sums = [split(&checksum(&header)), split(&checksum(&data))].concat();
         words.extend([&[0, 0, SYNC, SYNC], &header[..], &sums, &data].concat());
     }
-    // A clock bit is set between two zeros. The sync word lacks one, which is why no data looks like it.
+    // A clock bit is set between two zeros. The sync word lacks one, which is why no data colour_registers like it.
     let mut before = words.last().copied().unwrap_or(0);
     for word in &mut words {
         if *word != SYNC {

@@ -14,7 +14,7 @@ const DUMP_LINES: u8 = 8;
 /// Pin 6 of each port, on CIA-A's port A.
 const FIRE_PINS: [u8; 2] = [0x40, 0x80];
 /// A program that reads the counters once a frame cannot tell more than 127 counts from a move the other way.
-const MOST_COUNTS_A_FRAME: i32 = 100;
+const MAX_COUNTS_PER_FRAME: i32 = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Ports {
@@ -69,9 +69,9 @@ impl Ports {
     }
 
     /// Makes one frame's share of the mouse's travel.
-    pub fn roll_mouse(&mut self) {
+    pub fn advance_mouse(&mut self) {
         for (axis, travel) in self.mouse_travel.iter_mut().enumerate() {
-            let step = (*travel).clamp(-MOST_COUNTS_A_FRAME, MOST_COUNTS_A_FRAME);
+            let step = (*travel).clamp(-MAX_COUNTS_PER_FRAME, MAX_COUNTS_PER_FRAME);
             *travel -= step;
             for (counters, _) in self.counters.iter_mut().zip(self.plugged).filter(|port| port.1 == Controller::Mouse) {
                 counters[axis] = counters[axis].wrapping_add(step as u8);

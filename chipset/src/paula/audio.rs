@@ -93,7 +93,7 @@ impl Audio {
     }
 
     /// A channel that is playing notices that DMA is off only at the end of its word.
-    pub fn follow_dmacon(&mut self, dmacon: Dmacon) {
+    pub fn apply_dmacon(&mut self, dmacon: Dmacon) {
         for (index, channel) in self.channels.iter_mut().enumerate() {
             channel.dma_on = dmacon.enables(dma::AUD0EN << index);
             match (channel.state, channel.dma_on) {

@@ -219,7 +219,7 @@ fn a_read_that_starts_before_the_disc_gives_headers_until_there_is_data() {
 #[test]
 fn a_play_is_heard_reports_its_place_and_can_be_paused_and_muted() {
     on_both_paths(Generation::Aga, |chipset| {
-        chipset.listen();
+        chipset.enable_sound();
         let mut driver = Driver::new(chipset);
         driver.0.drive().skip_seeks();
         let last_sample = |driver: &mut Driver| {

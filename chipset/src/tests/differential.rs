@@ -151,7 +151,7 @@ fn act(chipset: &mut Chipset, rng: &mut Rng, time: &mut u64, calm: u32) -> u64 {
 
 fn prepare(chipset: &mut Chipset, rng: &mut Rng) {
     chipset.load(0, std::iter::repeat_with(|| rng.u16(..)).take(0x10000));
-    chipset.listen();
+    chipset.enable_sound();
     chipset.fit_drives();
     chipset.set_drive_pins(&[0x7f, 0x77]);
     chipset.poke_all(&STANDARD_WINDOW);
@@ -161,7 +161,7 @@ fn prepare(chipset: &mut Chipset, rng: &mut Rng) {
     }
     chipset.run_copper(&random_copper_list(rng));
     chipset.enable_dma(dma::BPLEN | dma::SPREN | dma::BLTEN);
-    chipset.put_off_blits(true);
+    chipset.defer_blits(true);
 }
 
 pub fn assert_same_state(exact: &mut Chipset, fast: &mut Chipset, time: u64, context: &str) {
@@ -171,7 +171,7 @@ pub fn assert_same_state(exact: &mut Chipset, fast: &mut Chipset, time: u64, con
         for cia in [CiaId::A, CiaId::B] {
             chipset.run_cia(cia, time, |_| ());
         }
-        chipset.look_ahead();
+        chipset.update_horizons();
     }
     macro_rules! compare {
         ($($part:ident),*) => { $(assert_eq!(exact.$part, fast.$part, "{context}");)* };

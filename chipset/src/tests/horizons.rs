@@ -20,7 +20,7 @@ fn a_wait_runs_on_until_the_pins_change_and_no_further() {
             chipset.run_copper(&[wait(5, slot), (COLOR00, 1), (INTREQ, SETCLR | int::COPER)]);
         }
         let change = exact.sleep(exact.now());
-        assert!(fast.stays_undisturbed(LINE, 5 * LINE) && !fast.stays_undisturbed(LINE, 9 * LINE));
+        assert!(fast.ipl_stays_stable(LINE, 5 * LINE) && !fast.ipl_stays_stable(LINE, 9 * LINE));
         assert!((change - 3..=change).contains(&fast.now()), "slot {slot}: {} for {change}", fast.now());
     }
 }
@@ -28,13 +28,13 @@ fn a_wait_runs_on_until_the_pins_change_and_no_further() {
 #[test]
 fn a_wait_stops_short_of_anything_that_asks_for_attention() {
     let mut idle = chipset(Stepping::Fast);
-    assert!(!idle.stays_undisturbed(LINE, 400 * LINE) && !idle.wants_attention());
+    assert!(!idle.ipl_stays_stable(LINE, 400 * LINE) && !idle.pause_requested());
     assert!(idle.now() >= 313 * LINE);
 
     let mut watched = chipset(Stepping::Fast);
     watched.run_copper(&[wait(5, 0), (COLOR00, 1)]);
     watched.set_watch(Watch { register_writes: true, ..Watch::default() });
-    assert!(!watched.stays_undisturbed(LINE, 9 * LINE) && !watched.wants_attention());
+    assert!(!watched.ipl_stays_stable(LINE, 9 * LINE) && !watched.pause_requested());
 }
 
 #[test]
@@ -44,22 +44,22 @@ fn a_wait_runs_on_through_a_watched_blit_and_stops_short_of_its_start_and_end() 
         let mut chipset = chipset(Stepping::Fast);
         chipset.poke_all(&[(BLTCON0, 0x0100), (BLTDPTH, 1), (BLTSIZE, 300 << 6 | width)]);
         chipset.set_watch(watch);
-        assert!(!chipset.stays_undisturbed(LINE, 300 * LINE) && !chipset.wants_attention());
+        assert!(!chipset.ipl_stays_stable(LINE, 300 * LINE) && !chipset.pause_requested());
         assert!(chipset.now() > 500 * u64::from(width), "{width} words");
         if paused {
             chipset.pass(u64::from(width) % 7);
             chipset.poke(DMACON, dma::BLTEN);
             chipset.run_copper(&[wait(200, 0), (DMACON, SETCLR | dma::BLTEN)]);
-            chipset.set_attention(false);
-            chipset.stays_undisturbed(LINE, 300 * LINE);
-            assert!(!chipset.wants_attention(), "{width} words");
+            chipset.set_pause_requested(false);
+            chipset.ipl_stays_stable(LINE, 300 * LINE);
+            assert!(!chipset.pause_requested(), "{width} words");
         }
     }
     let mut chipset = chipset(Stepping::Fast);
     chipset.poke(COPCON, 2);
     chipset.run_copper(&[wait(5, 0), (BLTSIZE, 1 << 6 | 1)]);
     chipset.set_watch(watch);
-    assert!(!chipset.stays_undisturbed(LINE, 9 * LINE) && !chipset.wants_attention());
+    assert!(!chipset.ipl_stays_stable(LINE, 9 * LINE) && !chipset.pause_requested());
 }
 
 #[test]

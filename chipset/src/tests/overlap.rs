@@ -16,7 +16,7 @@ const FAR: u32 = 0x6_0000;
 
 fn prepare(chipset: &mut Chipset, rng: &mut Rng) {
     chipset.load(PLANES, std::iter::repeat_with(|| rng.u16(..)).take(0x1_8000));
-    chipset.listen();
+    chipset.enable_sound();
     chipset.fit_drives();
     // A turning disk has an event for every word, and no blit is put off past one.
     if rng.u8(..3) == 0 {
@@ -102,7 +102,7 @@ fn blits_into_other_channels_memory_are_seen_alike() {
         let mut runs = [Stepping::Exact, Stepping::Fast].map(|it| (Chipset::new(hardware, it), Rng::with_seed(seed)));
         for (chipset, rng) in &mut runs {
             prepare(chipset, rng);
-            chipset.put_off_blits(true);
+            chipset.defer_blits(true);
         }
         let mut rng = Rng::with_seed(!seed);
         for frame in 1..=3 {

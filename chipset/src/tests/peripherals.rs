@@ -146,7 +146,7 @@ impl Disc for Numbered {
 #[test]
 fn a_play_gives_every_sample_once_though_it_is_paused() {
     on_both_paths(Generation::Aga, |chipset| {
-        chipset.listen();
+        chipset.enable_sound();
         chipset.drive().insert(Box::new(Numbered));
         let begins = chipset.drive().play(7, 10);
         chipset.run_until(begins + SECOND / 50);
@@ -164,7 +164,7 @@ fn a_play_gives_every_sample_once_though_it_is_paused() {
 #[test]
 fn paula_plays_at_the_pitch_of_its_period_on_its_own_side() {
     on_both_paths(Generation::Ocs, |chipset| {
-        chipset.listen();
+        chipset.enable_sound();
         chipset.load(0x100, [0x6464, 0x6464, 0x9c9c, 0x9c9c]);
         chipset.point(AUD0LCH + 0x10, 0x100);
         chipset.poke_all(&[(AUD0LCH + 0x14, 4), (AUD0LCH + 0x16, 443), (AUD0LCH + 0x18, 32)]);

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::ram::Stretch;
+use crate::fast::RamRange;
 
 /// Around address 0.
 const REACH: u32 = 0x1000;
@@ -35,10 +35,10 @@ fn overlapping_channels_read_and_write_in_the_same_order() {
             let is_sparse = rng.u8(..4) == 0;
             let data: Vec<u16> =
                 (0..REACH).map(|_| if is_sparse && rng.u8(..60) != 0 { 0 } else { rng.u16(..) }).collect();
-            let (writes, puts_off, pause) = (random_blit(&mut rng), rng.bool(), rng.u64(1..400));
+            let (writes, defers, pause) = (random_blit(&mut rng), rng.bool(), rng.u64(1..400));
             let [exact, fast] = chipsets.each_mut().map(|chipset| {
                 chipset.load(hardware.generation.chip_ram() - REACH, data.iter().copied());
-                chipset.put_off_blits(puts_off);
+                chipset.defer_blits(defers);
                 chipset.enable_dma(dma::BLTEN);
                 chipset.poke_all(&writes);
                 let mut seen = Vec::new();
@@ -69,10 +69,10 @@ fn whole_words_are_written_only_where_no_fetch_is_owed() {
             chipset.pass(1);
         }
         let length = 0x400 + 2 * reach;
-        let unread = Stretch { start: if bltcon1 == 0 { start - 0x400 } else { start + 2 - 2 * reach }, length };
+        let unfetched = RamRange { start: if bltcon1 == 0 { start - 0x400 } else { start + 2 - 2 * reach }, length };
         let (mut blitter, mut ram) = (chipset.blitter.clone(), chipset.ram.clone());
-        assert!(blitter.run_words(39, &mut ram, unread) > 0);
-        let stray = (0..REACH).step_by(2).find(|&address| ram.word(address) != 0 && !unread.contains(address, &ram));
+        assert!(blitter.run_words(39, &mut ram, unfetched) > 0);
+        let stray = (0..REACH).step_by(2).find(|&address| ram.word(address) != 0 && !unfetched.contains(address, &ram));
         assert_eq!(stray, None, "BLTCON1 {bltcon1}, modulo {modulo}, {reach} words");
         chipset.pass(200);
     }

@@ -11,7 +11,7 @@ const WAVE: u32 = 0x100;
 
 fn listening(generation: Generation, video: VideoStandard) -> Chipset {
     let mut chipset = Chipset::new(Hardware { generation, video }, Stepping::Fast);
-    chipset.listen();
+    chipset.enable_sound();
     chipset
 }
 
@@ -101,7 +101,7 @@ fn plateaus(chipset: &mut Chipset, side: usize) -> Vec<(i16, usize)> {
 #[test]
 fn an_attached_channel_is_silent_and_its_words_are_the_next_ones_volume() {
     on_both_paths(Generation::Aga, |chipset| {
-        chipset.listen();
+        chipset.enable_sound();
         chipset.poke(ADKCON, SETCLR | 0x01);
         play(chipset, 1, &[0x6464], 200);
         play(chipset, 0, &[10, 0x40, 0xff85, 0x7f], 8000);

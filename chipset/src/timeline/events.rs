@@ -1,4 +1,5 @@
-//! Things that happen at a known time. Each kind has one fixed place, and an event at time T comes before slot T.
+//! Things that happen at a known time. Each kind of event has one entry in a table, and an event at time T runs
+//! before slot T.
 
 use std::collections::BTreeMap;
 
@@ -7,10 +8,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::chipset::Chipset;
 use crate::cia::CiaId;
 use crate::denise;
-use crate::hardware::{ColourClock, NEVER, Stepping, Unemulated};
+use crate::hardware::{ColourClock, NEVER, Unemulated};
 use crate::registers::int;
 
-/// A state stores each under its name, so one that is renamed needs `#[serde(rename)]`.
+/// Events that are due together run in this order. A state stores each under its name, so one that is renamed needs
+/// `#[serde(rename)]`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Event {
     AgnusLine,
@@ -113,10 +115,11 @@ impl Chipset {
         self.events.schedule(Event::AgnusLine, self.beam.line_end());
         self.slot_table.plan(0, self.sequencer, self.bitplanes.setup(self.dmacon), &self.beam);
         self.reset_cias();
-        self.look_ahead();
+        self.update_horizons();
     }
 
-    pub(super) fn run_events(&mut self) {
+    /// Runs the events that are due.
+    pub(crate) fn run_events(&mut self) {
         for event in ALL {
             while self.events.due[event as usize] <= self.now {
                 self.run_event(event);
@@ -168,24 +171,20 @@ impl Chipset {
             if self.beam.control.raster().is_err() {
                 self.note_unemulated(Unemulated::ProgrammableBeam);
             }
-            self.ports.roll_mouse();
+            self.ports.advance_mouse();
         }
         self.bitplanes.compare_line(&self.beam);
         self.sprite_channels.begin_line(&self.beam);
         self.audio.begin_line();
         self.ports.count_pots();
-        if self.stepping == Stepping::Fast {
-            let state = self.slot_table.state_before(length);
-            self.slot_table.plan(0, state, self.bitplanes.setup(self.dmacon), &self.beam);
-            self.reconsider_blit();
-        }
+        self.plan_new_line(length);
     }
 
     fn next_denise_line(&mut self) {
         self.catch_up_fetches();
         let frames = self.frames();
         self.denise.next_line(self.now, &self.beam);
-        self.attention |= self.frames() != frames;
+        self.pause_requested |= self.frames() != frames;
         self.events.schedule(Event::DeniseLine, NEVER);
         self.pulse_tod_inputs();
     }

@@ -43,7 +43,7 @@ impl Machine {
         let media = media.filter(|media| media.floppy().is_none());
         let disc = media.map(|media| as_disc(config, &rom, media, &mut notices)).transpose()?.flatten();
         let mut computer = Computer::new(config, rom.main());
-        computer.board.suit_boot_rom(rom.extended());
+        computer.board.prepare_for_boot_rom(rom.extended());
         if config.os.instant_loads {
             computer.board.chipset.drive().skip_seeks();
         }
@@ -70,7 +70,7 @@ impl Machine {
             chipset.drive().insert(Box::new(DiscInDrive { disc, complaints: Some(complaints) }));
         }
         if config.sound {
-            chipset.listen();
+            chipset.enable_sound();
         }
         let (source, notices) = (Arc::new(source), Arc::new(notices.into()));
         Ok(Self {

@@ -15,7 +15,7 @@ use spellbound_cpu::CpuModel;
 use super::Motherboard;
 
 /// Far more colour clocks than the CPU is ever ahead of the chipset between two steps.
-const SLACK: u64 = 1 << 16;
+const MAX_CPU_LEAD: u64 = 1 << 16;
 
 // The 68020's values for the fields of `Clock`.
 const SHIFT_020: u32 = 2;
@@ -44,7 +44,7 @@ pub(super) struct Clock {
     tail: u64,
     #[serde(skip)]
     posts_writes: bool,
-    /// Slots that a 68000 has waited for the chip bus. Only differences mean anything.
+    /// A running total of the slots that a 68000 has waited for the chip bus.
     #[serde(skip)]
     waits: u64,
 }
@@ -97,8 +97,8 @@ impl Clock {
     pub fn restore(&mut self, model: CpuModel, now: ColourClock) -> Result<(), &'static str> {
         let Self { cpu, bus_free, written, .. } = *self;
         *self = Self { cpu, bus_free, written, ..Self::new(model) };
-        let is_in_step = self.colour_clocks(cpu.max(bus_free).max(written)) < now + SLACK
-            && self.colour_clocks(self.cycle_start()) + SLACK > now
+        let is_in_step = self.colour_clocks(cpu.max(bus_free).max(written)) < now + MAX_CPU_LEAD
+            && self.colour_clocks(self.cycle_start()) + MAX_CPU_LEAD > now
             && written.saturating_sub(cpu) < 1 << 30;
         if !is_in_step {
             return Err("the CPU's clock");
@@ -117,7 +117,8 @@ impl Motherboard {
         self.clock.bus_free > self.clock.cpu
     }
 
-    /// CPU clocks that a 68000 has waited for the chip bus; a 68020's waits overlap its work. Only differences mean anything.
+    /// A running total of the clocks that a 68000 has waited for the chip bus. It is zero for a 68020, whose waits
+    /// overlap its work.
     pub fn lost_to_dma(&self) -> u64 {
         if self.clock.posts_writes { 0 } else { self.clock.cpu_clocks(self.clock.waits) }
     }
@@ -137,7 +138,7 @@ impl Motherboard {
         self.clock.cpu = self.clock.cpu_clocks(slot) + self.clock.tail;
     }
 
-    /// The same, where the CPU is known to be a 68020.
+    /// [`Motherboard::chip_cycle`] with the 68020's timing as constants.
     #[inline(always)]
     pub(super) fn chip_cycle_020(&mut self, address: u32) {
         let slot = self.chipset.claim_slot_at((self.clock.cycle_start() + LEAD_020) >> SHIFT_020, address);

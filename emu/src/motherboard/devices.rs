@@ -54,8 +54,8 @@ impl Motherboard {
         }
     }
 
-    /// AROS gives Akiko buffers in fast RAM when there is some. They are brought up to date whenever the CPU turns to
-    /// Akiko, which a driver must do to learn of a transfer.
+    /// AROS gives Akiko buffers in fast RAM when there is some. They are brought up to date whenever the CPU
+    /// accesses Akiko, which a driver must do to learn of a transfer.
     fn akiko_cycle(&mut self) {
         self.local_cycle();
         self.catch_up();

@@ -27,7 +27,7 @@ pub(super) struct Expansion {
     pages: u8,
     /// The RAM is in place from power-on, for an OS that configures nothing.
     wired: bool,
-    /// The pages on the boards that have had their turn.
+    /// The pages on the boards that have been configured or shut up.
     configured: u8,
     base_low: u8,
     /// For each page of the address space, the page of RAM that answers there.

@@ -17,7 +17,7 @@ impl Motherboard {
         }
     }
 
-    /// Has `write` write `value`, and records that if somebody watches.
+    /// Has `write` write `value`, and records that if writes are watched.
     #[inline(always)]
     pub fn noting_write(&mut self, address: u32, size: u8, value: u32, write: impl FnOnce(&mut Self)) {
         let old = self.chipset.watch().cpu_writes.then(|| self.bytes_at(address, size));

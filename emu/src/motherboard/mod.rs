@@ -1,13 +1,16 @@
 //! Everything on the CPU's bus: the chipset, the memories and the address decoding between them.
+//!
+//! `map.rs` says what answers at each address, so a new device starts there. `cpu_bus.rs` makes the CPU's accesses,
+//! `cycles.rs` times them, and `devices.rs` passes them to the devices that are not custom chips.
 
+mod cpu_bus;
 mod cycles;
 mod devices;
 mod expansion;
 mod gayle;
 mod journal;
+mod loop_recording;
 mod map;
-mod pins;
-mod tape;
 
 use std::sync::Arc;
 
@@ -21,8 +24,8 @@ use crate::config::{Config, Model};
 use cycles::Clock;
 use expansion::Expansion;
 use gayle::Gayle;
+use loop_recording::LoopRecording;
 pub(crate) use map::{EXTENDED_ROM, MAX_FAST_RAM, ROM};
-use tape::Tape;
 
 #[derive(Educe, Serialize, Deserialize)]
 #[educe(Clone)]
@@ -35,13 +38,13 @@ pub(crate) struct Motherboard {
     /// The ROM is read at address 0, as after a reset.
     overlay: bool,
     #[serde(skip)]
-    tape: Tape,
-    /// The CPU stops when it branches back to this address, or when it has branched back `laps_left` times.
+    recording: LoopRecording,
+    /// The CPU stops when it branches back to this address, or when it has branched back `iterations_left` times.
     #[serde(skip)]
     watched_loop: Option<u32>,
     #[serde(skip)]
-    laps_left: u64,
-    /// The accesses are those of an OS handler.
+    iterations_left: u64,
+    /// Whether the journal puts accesses down to a function of the built-in OS, and not to the CPU.
     #[serde(skip)]
     pub os_has_bus: bool,
     /// The CPU sees no interrupt, though the requests stand. Only a call from the host does this.
@@ -70,9 +73,9 @@ impl Motherboard {
             clock: Clock::new(config.cpu_model()),
             chip_read_limit: 0,
             overlay: true,
-            tape: Tape::default(),
+            recording: LoopRecording::default(),
             watched_loop: None,
-            laps_left: if config.exact { u64::MAX } else { 1 },
+            iterations_left: if config.exact { u64::MAX } else { 1 },
             os_has_bus: false,
             holds_interrupts: false,
             model: config.model,
@@ -86,8 +89,8 @@ impl Motherboard {
         }
     }
 
-    /// Fits the second ROM of a boot ROM that has one, and leaves the fast RAM for that to configure.
-    pub fn suit_boot_rom(&mut self, extended: Option<&[u8]>) {
+    /// Fits the second ROM of a boot ROM that has one, and leaves the fast RAM for the ROM to configure.
+    pub fn prepare_for_boot_rom(&mut self, extended: Option<&[u8]>) {
         self.extended_rom = words(extended.unwrap_or_default());
         self.expansion = Expansion::new(2 * self.fast_ram.len() as u32, false);
     }
@@ -96,7 +99,7 @@ impl Motherboard {
     /// replaces.
     pub fn resume(&mut self, old: &Self) {
         (self.rom, self.extended_rom) = (Arc::clone(&old.rom), Arc::clone(&old.extended_rom));
-        self.laps_left = old.laps_left;
+        self.iterations_left = old.iterations_left;
         self.chipset.resume(&old.chipset);
         self.choose_read_path();
     }
@@ -113,11 +116,11 @@ impl Motherboard {
         self.clock.restore(cpu, self.chipset.now())
     }
 
-    /// See [`Memory::mark`].
-    pub fn mark(&mut self) {
-        self.chipset.mark();
-        self.slow_ram.mark();
-        self.fast_ram.mark();
+    /// See [`Memory::mark_clean`].
+    pub fn mark_clean(&mut self) {
+        self.chipset.mark_clean();
+        self.slow_ram.mark_clean();
+        self.fast_ram.mark_clean();
     }
 
     /// Bytes of RAM of every kind.
@@ -156,14 +159,14 @@ impl Motherboard {
         self.clock.cpu += self.clock.cpu_clocks(clocks.div_ceil(2).into());
     }
 
-    /// Makes the CPU stop at the head of this loop, or of any loop after this many laps.
-    pub fn watch_loops(&mut self, head: Option<u32>, laps: u32) {
-        (self.watched_loop, self.laps_left) = (head, laps.into());
+    /// Makes the CPU stop at the head of this loop, or of any loop after this many iterations.
+    pub fn watch_loops(&mut self, head: Option<u32>, iterations: u32) {
+        (self.watched_loop, self.iterations_left) = (head, iterations.into());
     }
 
     /// Whether the interrupt level has held from this CPU clock until now.
-    pub fn undisturbed_since(&self, clock: u64) -> bool {
-        self.chipset.undisturbed(self.clock.colour_clocks(clock), 0)
+    pub fn ipl_was_stable_since(&self, clock: u64) -> bool {
+        self.chipset.ipl_is_stable(self.clock.colour_clocks(clock), 0)
     }
 
     /// Lets time pass for a stopped CPU, until its interrupt level changes or the frame ends.

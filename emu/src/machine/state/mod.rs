@@ -47,7 +47,7 @@ pub struct Checkpoint(Machine);
 impl Machine {
     /// A copy to go back to again and again.
     pub fn checkpoint(&mut self) -> Checkpoint {
-        self.computer.board.mark();
+        self.computer.board.mark_clean();
         Checkpoint(self.clone())
     }
 

@@ -1,14 +1,13 @@
 //! The sequencer run ahead to the end of a line.
 
-use super::Beam;
-use super::sequencer::{Fetch, FetchSetup, Sequencer};
+use crate::agnus::{Beam, Fetch, FetchSetup, Sequencer};
 
 /// Slots planned: those of a long line.
 const SLOTS: usize = 228;
 
 /// All that a plan follows from.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Outset {
+pub(super) struct PlanInputs {
     pub hpos: usize,
     pub line_length: usize,
     pub state: Sequencer,
@@ -27,36 +26,36 @@ pub(super) struct FreeSlots {
 }
 
 pub(super) struct LinePlan {
-    pub outset: Outset,
+    pub inputs: PlanInputs,
     /// The sequencer before each slot.
     pub states: [Sequencer; SLOTS + 1],
     pub free: FreeSlots,
     /// The fetches, with their slots.
     pub fetches: Vec<(u8, Fetch)>,
     /// The most fetches that one plane makes in one run, or `None` if a modulo comes between two of them.
-    pub longest_run: Option<u32>,
+    pub max_plane_fetches: Option<u32>,
 }
 
 impl Default for LinePlan {
     fn default() -> Self {
         Self {
-            outset: Outset::default(),
+            inputs: PlanInputs::default(),
             states: [Sequencer::default(); SLOTS + 1],
             free: FreeSlots { waits: [0; 256], left: [0; 256], slots: [0; 256] },
             fetches: Vec::new(),
-            longest_run: Some(0),
+            max_plane_fetches: Some(0),
         }
     }
 }
 
 impl LinePlan {
-    pub fn new(outset: Outset, beam: &Beam) -> Self {
-        let mut plan = Self { outset, fetches: Vec::with_capacity(SLOTS), ..Self::default() };
-        let (mut state, mut fetched) = (outset.state, [false; SLOTS]);
+    pub fn new(inputs: PlanInputs, beam: &Beam) -> Self {
+        let mut plan = Self { inputs, fetches: Vec::with_capacity(SLOTS), ..Self::default() };
+        let (mut state, mut fetched) = (inputs.state, [false; SLOTS]);
         let (mut counts, mut ended, mut broken) = ([0; 8], [false; 8], false);
-        for (hpos, fetched) in fetched.iter_mut().enumerate().skip(outset.hpos) {
+        for (hpos, fetched) in fetched.iter_mut().enumerate().skip(inputs.hpos) {
             plan.states[hpos] = state;
-            if let Some(fetch) = state.step(hpos, &outset.setup) {
+            if let Some(fetch) = state.step(hpos, &inputs.setup) {
                 *fetched = true;
                 plan.fetches.push((hpos as u8, fetch));
                 let plane = usize::from(fetch.plane);
@@ -66,10 +65,10 @@ impl LinePlan {
             }
         }
         plan.states[SLOTS] = state;
-        plan.longest_run = counts.into_iter().max().filter(|_| !broken);
+        plan.max_plane_fetches = counts.into_iter().max().filter(|_| !broken);
 
         let (mut wait, mut left) = (0, 0);
-        for hpos in (outset.hpos..outset.line_length).rev() {
+        for hpos in (inputs.hpos..inputs.line_length).rev() {
             wait = if fetched[hpos] || beam.is_refresh(hpos) { wait + 1 } else { 0 };
             if wait == 0 {
                 left += 1;
@@ -83,7 +82,7 @@ impl LinePlan {
 
 /// Whole groups of fetches, one for each plane, that follow at even steps and add no modulo. Another whole one follows.
 #[derive(Clone, Copy)]
-pub(crate) struct Groups {
+pub(crate) struct FetchGroups {
     /// How many fetches come before them.
     pub from: usize,
     pub count: usize,
@@ -93,7 +92,7 @@ pub(crate) struct Groups {
     pub period: usize,
 }
 
-impl Groups {
+impl FetchGroups {
     /// For the fetches of one run.
     #[inline(always)]
     pub(super) fn among(fetches: &[(u8, Fetch)], setup: &FetchSetup) -> Option<Self> {

@@ -1,22 +1,21 @@
 //! Blits put off. In the middle of a blit the fast path only counts the slots that the Blitter gets, and makes
 //! the words together once somebody could tell.
 
-use super::CPU_PATIENCE;
-use crate::blitter::Plan;
+use crate::blitter::{BlitPlan, MAX_CPU_WAIT};
 use crate::chipset::Chipset;
 use crate::hardware::ColourClock;
 
 /// A shorter plan is not worth the making.
-const FEWEST_CYCLES: usize = 16;
+const MIN_DEFERRED_CYCLES: usize = 16;
 
 #[derive(Clone, Default)]
-pub(crate) struct Owed {
+pub(crate) struct DeferredBlit {
     allowed: bool,
     /// A plan is tried once for each blit and line.
     pub may_plan: bool,
-    /// Whether `plan` holds. Outside [`Chipset::put_off_blits`] it never does.
+    /// Whether `plan` holds. Outside [`Chipset::defer_blits`] it never does.
     pub planned: bool,
-    plan: Plan,
+    plan: BlitPlan,
     /// Its cycles that have had their slots.
     pub cycles: usize,
 }
@@ -25,31 +24,31 @@ impl Chipset {
     /// While this is on, the fast path may leave a blit's words unmade. Chip RAM is then up to date only near the
     /// address last given to [`Chipset::claim_slot_at`], or after [`Chipset::claim_slot`] or [`Chipset::run_until`].
     #[inline]
-    pub fn put_off_blits(&mut self, allowed: bool) {
+    pub fn defer_blits(&mut self, allowed: bool) {
         self.catch_up_blit();
-        self.owed.allowed = allowed && !self.journal.watch.sees_blitter_words();
-        self.owed.may_plan = self.owed.allowed;
+        self.deferred_blit.allowed = allowed && !self.journal.watch.sees_blitter_words();
+        self.deferred_blit.may_plan = self.deferred_blit.allowed;
     }
 
     /// A blit or a line begins.
     #[inline(always)]
-    pub(crate) fn reconsider_blit(&mut self) {
-        self.owed.may_plan = self.owed.allowed;
-        if self.owed.planned && self.may_be_fetched(self.owed.plan.destination) {
-            self.make_owed_cycles();
-            self.owed.may_plan = false;
+    pub(crate) fn reconsider_deferral(&mut self) {
+        self.deferred_blit.may_plan = self.deferred_blit.allowed;
+        if self.deferred_blit.planned && self.may_be_fetched(self.deferred_blit.plan.destination) {
+            self.run_deferred_cycles();
+            self.deferred_blit.may_plan = false;
         }
     }
 
     /// Starts counting, if it can. The Blitter must be steady.
     #[inline(never)]
     pub(super) fn plan_blit(&mut self) {
-        self.owed.may_plan = false;
+        self.deferred_blit.may_plan = false;
         if let Some(plan) = self.blitter.plan(&self.ram)
-            && plan.cycles >= FEWEST_CYCLES
+            && plan.cycles >= MIN_DEFERRED_CYCLES
             && !self.may_be_fetched(plan.destination)
         {
-            (self.owed.plan, self.owed.planned) = (plan, true);
+            (self.deferred_blit.plan, self.deferred_blit.planned) = (plan, true);
         }
     }
 
@@ -58,13 +57,13 @@ impl Chipset {
     pub(super) fn count_blitter_until(&mut self, end: ColourClock, cpu_waits: bool) -> Option<bool> {
         let hpos = self.beam.hpos(self.now);
         let free = self.slot_table.free_among(hpos..self.beam.hpos(end));
-        let busy = if cpu_waits { self.owed.plan.busy_after(self.owed.cycles) } else { free };
+        let busy = if cpu_waits { self.deferred_blit.plan.busy_after(self.deferred_blit.cycles) } else { free };
         let cycles = free.min(busy + 1);
-        if self.owed.cycles + cycles > self.owed.plan.cycles {
-            self.make_owed_cycles();
+        if self.deferred_blit.cycles + cycles > self.deferred_blit.plan.cycles {
+            self.run_deferred_cycles();
             return None;
         }
-        self.owed.cycles += cycles;
+        self.deferred_blit.cycles += cycles;
         self.now = if busy < free { self.after_free_slots(hpos, cycles) } else { end };
         Some(busy < free)
     }
@@ -73,18 +72,18 @@ impl Chipset {
     /// if the plan or the horizon ends too soon.
     #[inline(always)]
     pub(super) fn count_claim(&mut self, time: ColourClock) -> bool {
-        if time + CPU_PATIENCE >= self.horizons.slots {
+        if time + MAX_CPU_WAIT >= self.horizons.slots {
             return false;
         }
         let hpos = self.beam.hpos(time);
         let free_until = |end: ColourClock| self.slot_table.free_among(hpos..self.beam.hpos(end));
-        let before = self.owed.cycles + self.slot_table.free_among(self.beam.hpos(self.now)..hpos);
-        let busy = self.owed.plan.busy_after(before);
-        let offered = if self.dmacon.blitter_priority() { usize::MAX } else { free_until(time + CPU_PATIENCE) };
+        let before = self.deferred_blit.cycles + self.slot_table.free_among(self.beam.hpos(self.now)..hpos);
+        let busy = self.deferred_blit.plan.busy_after(before);
+        let offered = if self.dmacon.blitter_priority() { usize::MAX } else { free_until(time + MAX_CPU_WAIT) };
         let (lost, cycles) = (busy.min(offered), before + offered.min(busy + 1));
-        let fits = lost < free_until(self.horizons.slots) && cycles <= self.owed.plan.cycles;
+        let fits = lost < free_until(self.horizons.slots) && cycles <= self.deferred_blit.plan.cycles;
         if fits {
-            (self.owed.cycles, self.now) = (cycles, self.after_free_slots(hpos, lost + 1));
+            (self.deferred_blit.cycles, self.now) = (cycles, self.after_free_slots(hpos, lost + 1));
         }
         fits
     }
@@ -92,40 +91,40 @@ impl Chipset {
     /// Counts what [`Chipset::blitter_cycle`] would do, likewise.
     #[inline(always)]
     pub(super) fn count_blitter_cycle(&mut self) -> Option<bool> {
-        if self.owed.cycles == self.owed.plan.cycles {
-            self.make_owed_cycles();
+        if self.deferred_blit.cycles == self.deferred_blit.plan.cycles {
+            self.run_deferred_cycles();
             return None;
         }
-        self.owed.cycles += 1;
-        Some(self.owed.plan.busy_after(self.owed.cycles - 1) != 0)
+        self.deferred_blit.cycles += 1;
+        Some(self.deferred_blit.plan.busy_after(self.deferred_blit.cycles - 1) != 0)
     }
 
     #[inline(always)]
     pub(crate) fn catch_up_blit(&mut self) {
-        if self.owed.planned {
-            self.make_owed_cycles();
+        if self.deferred_blit.planned {
+            self.run_deferred_cycles();
         }
     }
 
     /// Call before the CPU reads or writes near this address.
     #[inline(always)]
     pub(super) fn catch_up_blit_at(&mut self, address: u32) {
-        if self.owed.planned && self.owed.plan.touches(address, &self.ram) {
-            self.make_owed_cycles();
+        if self.deferred_blit.planned && self.deferred_blit.plan.touches(address, &self.ram) {
+            self.run_deferred_cycles();
         }
     }
 
     /// Call before a DMA channel reads near this address.
     #[inline(always)]
     pub(super) fn catch_up_blit_for(&mut self, address: impl FnOnce(&Self) -> u32) {
-        if self.owed.planned && self.owed.plan.destination.contains(address(self), &self.ram) {
-            self.make_owed_cycles();
+        if self.deferred_blit.planned && self.deferred_blit.plan.destination.contains(address(self), &self.ram) {
+            self.run_deferred_cycles();
         }
     }
 
     #[inline(never)]
-    fn make_owed_cycles(&mut self) {
-        self.owed.planned = false;
-        self.blitter.run_planned(std::mem::take(&mut self.owed.cycles), &mut self.ram);
+    fn run_deferred_cycles(&mut self) {
+        self.deferred_blit.planned = false;
+        self.blitter.run_planned(std::mem::take(&mut self.deferred_blit.cycles), &mut self.ram);
     }
 }

@@ -7,14 +7,14 @@ use crate::ram::FetchWidth;
 
 /// One bitplane or sprite fetch.
 #[derive(Clone, Copy)]
-pub(crate) struct Fetched {
+pub(crate) struct TracedFetch {
     pub address: u32,
     pub width: FetchWidth,
     pub data: u64,
     pub time: ColourClock,
 }
 
-impl Fetched {
+impl TracedFetch {
     /// The word that this pixel of the fetch came from, as `ChipRam::fetch` addresses it.
     pub(super) fn word_of(&self, pixel: usize) -> Option<u32> {
         let repeats = self.width == FetchWidth::of_bitplanes(2);
@@ -24,32 +24,32 @@ impl Fetched {
 
 /// The words of one playfield or one sprite, going into a line buffer.
 #[derive(Clone)]
-pub(super) struct Run {
+pub(in crate::denise) struct ShiftedWords {
     /// The playfield or the sprite.
     pub channel: usize,
     pub positions: Range<usize>,
     pub pixel_width: usize,
     /// For each of its planes. `None` is data that was written to the register, and not fetched.
-    pub words: Vec<Option<Fetched>>,
+    pub words: Vec<Option<TracedFetch>>,
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Feed {
+pub(in crate::denise) struct FetchLog {
     /// The last fetch for each data register.
-    pub latched: [Option<Fetched>; 16],
+    pub latched: [Option<TracedFetch>; 16],
     /// The fetches in the bitplanes' second set of registers.
-    waiting: [Option<Fetched>; 8],
-    pub runs: Vec<Run>,
+    waiting: [Option<TracedFetch>; 8],
+    pub runs: Vec<ShiftedWords>,
     line_start: usize,
 }
 
-impl Feed {
+impl FetchLog {
     pub fn next_line(&mut self) {
         self.line_start = self.runs.len();
     }
 
     /// The fetch that a data register holds, unless it has been written since.
-    fn held(&self, register: usize, data: u64) -> Option<Fetched> {
+    fn held(&self, register: usize, data: u64) -> Option<TracedFetch> {
         self.latched[register].filter(|fetched| fetched.data == data)
     }
 
@@ -61,18 +61,18 @@ impl Feed {
     #[cold]
     pub fn shift_playfield(&mut self, channel: usize, positions: Range<usize>, pixel_width: usize, planes: usize) {
         let words = self.waiting[..planes].iter().skip(channel).step_by(2).copied().collect();
-        self.runs.push(Run { channel, positions, pixel_width, words });
+        self.runs.push(ShiftedWords { channel, positions, pixel_width, words });
     }
 
     #[cold]
     pub fn shift_sprite(&mut self, channel: usize, positions: Range<usize>, pixel_width: usize, data: [u64; 2]) {
         let words = (0..2).map(|word| self.held(2 * channel + word, data[word])).collect();
-        self.runs.push(Run { channel, positions, pixel_width, words });
+        self.runs.push(ShiftedWords { channel, positions, pixel_width, words });
     }
 
     /// The run that filled this position of the present line last.
     pub fn run_at(&self, channel: usize, x: usize) -> Option<u32> {
-        let covers = |run: &Run| run.channel == channel && run.positions.contains(&x);
+        let covers = |run: &ShiftedWords| run.channel == channel && run.positions.contains(&x);
         self.runs[self.line_start..].iter().rposition(covers).map(|index| (self.line_start + index) as u32)
     }
 }

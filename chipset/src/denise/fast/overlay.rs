@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Denise, LORES};
+use crate::denise::{Denise, LORES};
 
 impl Denise {
     #[inline(always)]

@@ -3,13 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Beam;
-use super::line_plan::{FreeSlots, Groups, LinePlan, Outset};
-use super::sequencer::{Fetch, FetchSetup, Sequencer};
-use crate::ram::Stretch;
+use super::RamRange;
+use super::line_plan::{FetchGroups, FreeSlots, LinePlan, PlanInputs};
+use crate::agnus::{Beam, Fetch, FetchSetup, Sequencer};
 
 /// Plans remembered, since most lines and most changes within one come again in the next frame.
-const REMEMBERED: usize = 32;
+const MAX_CACHED_PLANS: usize = 32;
 
 #[derive(Clone)]
 pub(crate) struct SlotTable {
@@ -19,9 +18,9 @@ pub(crate) struct SlotTable {
     /// How many of its fetches have been carried out.
     done: usize,
     /// The slot of the first that has not, or `usize::MAX`.
-    owed_from: usize,
+    deferred_from: usize,
     /// Memory that none of its fetches will read. It is forgotten whenever a pointer or the plan may have changed.
-    pub unread: Stretch,
+    pub unfetched: RamRange,
     /// The plans used before, the latest last.
     earlier: Vec<Arc<LinePlan>>,
 }
@@ -30,7 +29,7 @@ impl Default for SlotTable {
     fn default() -> Self {
         let plan = Arc::<LinePlan>::default();
         let free = plan.free.clone();
-        Self { plan, free, done: 0, owed_from: usize::MAX, unread: Stretch::default(), earlier: Vec::new() }
+        Self { plan, free, done: 0, deferred_from: usize::MAX, unfetched: RamRange::default(), earlier: Vec::new() }
     }
 }
 
@@ -38,29 +37,29 @@ impl SlotTable {
     /// Plans the line from `hpos` on.
     #[inline]
     pub fn plan(&mut self, hpos: usize, state: Sequencer, setup: FetchSetup, beam: &Beam) {
-        let outset = Outset { hpos, line_length: beam.line_length(), state, setup };
-        if self.plan.outset != outset {
-            self.replace_plan(outset, beam);
+        let inputs = PlanInputs { hpos, line_length: beam.line_length(), state, setup };
+        if self.plan.inputs != inputs {
+            self.replace_plan(inputs, beam);
         }
-        self.unread = Stretch::default();
+        self.unfetched = RamRange::default();
         self.set_done(0);
     }
 
     /// Plans the rest of the line anew if the setup has changed. The fetches before `hpos` must have been taken.
     pub fn change(&mut self, hpos: usize, setup: FetchSetup, beam: &Beam) {
-        self.unread = Stretch::default();
-        if setup != self.plan.outset.setup {
+        self.unfetched = RamRange::default();
+        if setup != self.plan.inputs.setup {
             self.plan(hpos, self.state_before(hpos), setup, beam);
         }
     }
 
     #[inline(never)]
-    fn replace_plan(&mut self, outset: Outset, beam: &Beam) {
-        let plan = match self.earlier.iter().rposition(|plan| plan.outset == outset) {
+    fn replace_plan(&mut self, inputs: PlanInputs, beam: &Beam) {
+        let plan = match self.earlier.iter().rposition(|plan| plan.inputs == inputs) {
             Some(index) => self.earlier.remove(index),
-            None => Arc::new(LinePlan::new(outset, beam)),
+            None => Arc::new(LinePlan::new(inputs, beam)),
         };
-        if self.earlier.len() == REMEMBERED {
+        if self.earlier.len() == MAX_CACHED_PLANS {
             self.earlier.remove(0);
         }
         self.free.clone_from(&plan.free);
@@ -70,7 +69,7 @@ impl SlotTable {
     #[inline(always)]
     fn set_done(&mut self, done: usize) {
         self.done = done;
-        self.owed_from = self.plan.fetches.get(done).map_or(usize::MAX, |&(slot, _)| slot.into());
+        self.deferred_from = self.plan.fetches.get(done).map_or(usize::MAX, |&(slot, _)| slot.into());
     }
 
     #[inline(always)]
@@ -96,24 +95,24 @@ impl SlotTable {
 
     /// Whether a fetch before `hpos` has yet to be carried out.
     #[inline(always)]
-    pub fn owes_before(&self, hpos: usize) -> bool {
-        self.owed_from < hpos
+    pub fn has_deferred_before(&self, hpos: usize) -> bool {
+        self.deferred_from < hpos
     }
 
     /// Hands over the fetches before `hpos` that have yet to be carried out, and the groups among them.
     #[inline]
-    pub fn take_before(&mut self, hpos: usize) -> (&[(u8, Fetch)], Option<Groups>) {
-        let owed = &self.plan.fetches[self.done..];
-        let count = match owed.last() {
-            Some(&(slot, _)) if usize::from(slot) < hpos => owed.len(),
-            _ => owed.partition_point(|&(slot, _)| usize::from(slot) < hpos),
+    pub fn take_before(&mut self, hpos: usize) -> (&[(u8, Fetch)], Option<FetchGroups>) {
+        let deferred = &self.plan.fetches[self.done..];
+        let count = match deferred.last() {
+            Some(&(slot, _)) if usize::from(slot) < hpos => deferred.len(),
+            _ => deferred.partition_point(|&(slot, _)| usize::from(slot) < hpos),
         };
         self.set_done(self.done + count);
         let taken = &self.plan.fetches[self.done - count..self.done];
-        (taken, self.plan.longest_run.and_then(|_| Groups::among(taken, &self.plan.outset.setup)))
+        (taken, self.plan.max_plane_fetches.and_then(|_| FetchGroups::among(taken, &self.plan.inputs.setup)))
     }
 
-    pub fn longest_run(&self) -> Option<u32> {
-        self.plan.longest_run
+    pub fn max_plane_fetches(&self) -> Option<u32> {
+        self.plan.max_plane_fetches
     }
 }

@@ -1,14 +1,15 @@
 //! What can be told of the rest of a blit without making it.
 
-use super::{Blitter, Channel};
-use crate::ram::{ChipRam, Stretch};
+use crate::blitter::{Blitter, Channel};
+use crate::fast::RamRange;
+use crate::ram::ChipRam;
 
 /// A word has two, three or four cycles, so their order repeats after this many.
 const PERIOD: usize = 12;
 /// An access to an address may cover the rest of its long, or of its wide fetch.
 const MARGIN: i64 = 8;
 
-/// [`Plan::to_idle`], by the number of cycles in a word and the set of those that are idle.
+/// [`BlitPlan::to_idle`], by the number of cycles in a word and the set of those that are idle.
 const TO_IDLE: [[[u8; PERIOD]; 16]; 5] = {
     let mut table = [[[u8::MAX; PERIOD]; 16]; 5];
     let mut index = 2 * 16 * PERIOD;
@@ -24,16 +25,16 @@ const TO_IDLE: [[[u8; PERIOD]; 16]; 5] = {
 
 /// The words from a word's start up to the last. They all have the same cycles, and leave `DMACONR` as it is.
 #[derive(Clone, Default)]
-pub(crate) struct Plan {
+pub(crate) struct BlitPlan {
     pub cycles: usize,
     /// How many cycles come before the next idle one.
     to_idle: [u8; PERIOD],
     /// The starts and the lengths of what the four channels cover.
     covered: [[u32; 4]; 2],
-    pub destination: Stretch,
+    pub destination: RamRange,
 }
 
-impl Plan {
+impl BlitPlan {
     /// Once `made` cycles have been, how many more use the bus before one leaves it to the CPU. It is 255 if none does.
     #[inline(always)]
     pub fn busy_after(&self, made: usize) -> usize {
@@ -47,11 +48,17 @@ impl Plan {
         starts
             .iter()
             .zip(lengths)
-            .fold(false, |any, (&start, &length)| any | Stretch { start, length }.contains(address, ram))
+            .fold(false, |any, (&start, &length)| any | RamRange { start, length }.contains(address, ram))
     }
 }
 
 impl Blitter {
+    /// The blit needs at least this many more slots, unless its control registers are written.
+    pub fn min_cycles_left(&self) -> u64 {
+        let words = if self.bltcon1.line() { 1 } else { self.width };
+        2 * u64::from(words) * u64::from(self.rows_left.saturating_sub(1))
+    }
+
     /// At the start of a word: the later ones have the same cycles, and none can change BZERO.
     #[inline(always)]
     pub fn is_steady(&self) -> bool {
@@ -64,30 +71,30 @@ impl Blitter {
     }
 
     /// For a blit that [is steady](Blitter::is_steady). There is none for a line that uses B.
-    pub fn plan(&self, ram: &ChipRam) -> Option<Plan> {
+    pub fn plan(&self, ram: &ChipRam) -> Option<BlitPlan> {
         let (control, each, rows) = (self.bltcon0, self.word_slots(), usize::from(self.rows_left));
         let (words, covered) = if self.bltcon1.line() {
-            let crossed = if control.use_c() { self.crossed() } else { Stretch::default() };
+            let crossed = if control.use_c() { self.crossed() } else { RamRange::default() };
             (rows, [crossed; 4])
         } else {
-            let covered = |used: bool, channel: &Channel| if used { self.stretch(channel) } else { Stretch::default() };
+            let covered = |used: bool, channel: &Channel| if used { self.range(channel) } else { RamRange::default() };
             let (a, b) = (covered(control.use_a(), &self.a), covered(control.use_b(), &self.b));
             let (c, d) = (covered(control.use_c(), &self.c), covered(control.use_d(), &self.d));
             ((rows - 1) * usize::from(self.width) + usize::from(self.words_left), [a, b, c, d])
         };
-        let plan = Plan {
+        let plan = BlitPlan {
             cycles: words.checked_sub(1)? * each,
             to_idle: *TO_IDLE.get(each)?.get(self.word_cycles.idle_cycles())?,
             covered: [covered.map(|it| it.start), covered.map(|it| it.length)],
             destination: covered[3],
         };
         // The next write may be for anywhere, if a pointer has been written since the last word.
-        let next = Stretch { start: self.next_write().wrapping_sub(MARGIN as u32), length: 2 * MARGIN as u32 + 1 };
+        let next = RamRange { start: self.next_write().wrapping_sub(MARGIN as u32), length: 2 * MARGIN as u32 + 1 };
         (plan.destination.length == 0 || plan.destination.covers(next, ram)).then_some(plan)
     }
 
     /// All that the rest of a line could cross.
-    fn crossed(&self) -> Stretch {
+    fn crossed(&self) -> RamRange {
         let (control, dots) = (self.bltcon1, i64::from(self.rows_left));
         let is_upwards = if control.sud() { control.sul() } else { control.aul() };
         let last = i64::from(self.c.modulo) * if is_upwards { -dots } else { dots };
@@ -95,7 +102,7 @@ impl Blitter {
     }
 
     /// All that a channel covers from the row before this one to the last, wherever in its row it is.
-    fn stretch(&self, channel: &Channel) -> Stretch {
+    fn range(&self, channel: &Channel) -> RamRange {
         let row = 2 * i64::from(self.width);
         let step = i64::from(self.bltcon1.direction()) * (row + i64::from(channel.modulo));
         around(channel, [-step, step * i64::from(self.rows_left)], 2 * row + MARGIN)
@@ -103,9 +110,9 @@ impl Blitter {
 }
 
 /// What lies between two offsets from a channel's pointer, and within `margin` of them.
-fn around(channel: &Channel, [one, other]: [i64; 2], margin: i64) -> Stretch {
+fn around(channel: &Channel, [one, other]: [i64; 2], margin: i64) -> RamRange {
     let (low, high) = (one.min(other) - margin, one.max(other) + margin);
-    Stretch {
+    RamRange {
         start: channel.pointer.wrapping_add(low as u32),
         length: u32::try_from(high - low + 1).unwrap_or(u32::MAX),
     }

@@ -31,7 +31,7 @@ impl Horizons {
 impl Chipset {
     /// Works the horizons out anew. It must follow everything that could bring one nearer.
     #[inline]
-    pub(crate) fn look_ahead(&mut self) {
+    pub(crate) fn update_horizons(&mut self) {
         if self.stepping == Stepping::Exact {
             return;
         }
@@ -46,15 +46,15 @@ impl Chipset {
         }
         self.horizons.channels = channels;
         self.horizons.blit_end = match self.blitter_has_bus() {
-            true => self.now + self.blitter.fewest_cycles_left().saturating_sub(self.owed.cycles as u64),
+            true => self.now + self.blitter.min_cycles_left().saturating_sub(self.deferred_blit.cycles as u64),
             false => NEVER,
         };
-        self.look_ahead_to_copper();
+        self.update_copper_horizon();
     }
 
     /// The same, where `channels` and the end of the blit have come no nearer.
     #[inline(always)]
-    pub(super) fn look_ahead_to_copper(&mut self) {
+    pub(super) fn update_copper_horizon(&mut self) {
         let turn = (self.dmacon.enables(dma::COPEN))
             .then(|| self.copper.next_activity(self.beam.hpos(self.now), &self.beam, self.blitter.running()))
             .flatten();

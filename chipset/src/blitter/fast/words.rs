@@ -1,12 +1,13 @@
 //! The fast path's whole words and dots: all the cycles of one in a straight line, where nothing else can come between them.
 
-use super::control::Bltcon0;
-use super::row::LONGEST;
-use super::{Blitter, BlitterCycle};
-use crate::ram::{ChipRam, Stretch};
+use super::row::MAX_ROW_WORDS;
+use crate::blitter::control::Bltcon0;
+use crate::blitter::{Blitter, BlitterCycle};
+use crate::fast::RamRange;
+use crate::ram::ChipRam;
 
 /// Fewer words are not worth the setting up of a row.
-const FEWEST_IN_ROW: usize = 6;
+const MIN_ROW_WORDS: usize = 6;
 
 impl Blitter {
     /// It is about to start a word or a dot.
@@ -42,9 +43,9 @@ impl Blitter {
     pub fn run_planned(&mut self, cycles: usize, ram: &mut ChipRam) {
         let (words, rest) = (cycles / self.word_slots(), cycles % self.word_slots());
         if self.bltcon1.line() {
-            self.run_dots(words, ram);
+            self.run_line_pixels(words, ram);
         } else {
-            self.run_words(words, ram, Stretch::ALL);
+            self.run_words(words, ram, RamRange::ALL);
         }
         for _ in 0..rest {
             if let BlitterCycle::Write(address, word) = self.step(ram) {
@@ -55,7 +56,7 @@ impl Blitter {
 
     /// For a line that does not use B.
     #[inline(never)]
-    fn run_dots(&mut self, dots: usize, ram: &mut ChipRam) {
+    fn run_line_pixels(&mut self, dots: usize, ram: &mut ChipRam) {
         let (draws, mut copy) = (self.bltcon0.use_c(), self.clone());
         for _ in 0..dots {
             if draws {
@@ -68,30 +69,39 @@ impl Blitter {
         *self = copy;
     }
 
-    /// Makes up to `most` words, and returns how many. It stops short of one that would write outside `unread`. The
+    /// Makes up to `max_words` words, and returns how many. It stops short of one that would write outside `unfetched`. The
     /// pipeline must be full.
     #[inline(always)]
-    pub fn run_words(&mut self, most: usize, ram: &mut ChipRam, unread: Stretch) -> usize {
+    pub fn run_words(&mut self, max_words: usize, ram: &mut ChipRam, unfetched: RamRange) -> usize {
         // Each common choice of channels is compiled by itself.
         match self.bltcon0.0 >> 8 & 15 {
-            0x1 => self.run_words_with::<0x1>(most, ram, unread),
-            0x3 => self.run_words_with::<0x3>(most, ram, unread),
-            0x9 => self.run_words_with::<0x9>(most, ram, unread),
-            0xb => self.run_words_with::<0xb>(most, ram, unread),
-            0xd => self.run_words_with::<0xd>(most, ram, unread),
-            0xf => self.run_words_with::<0xf>(most, ram, unread),
-            _ => self.run_words_with::<0>(most, ram, unread),
+            0x1 => self.run_words_with::<0x1>(max_words, ram, unfetched),
+            0x3 => self.run_words_with::<0x3>(max_words, ram, unfetched),
+            0x9 => self.run_words_with::<0x9>(max_words, ram, unfetched),
+            0xb => self.run_words_with::<0xb>(max_words, ram, unfetched),
+            0xd => self.run_words_with::<0xd>(max_words, ram, unfetched),
+            0xf => self.run_words_with::<0xf>(max_words, ram, unfetched),
+            _ => self.run_words_with::<0>(max_words, ram, unfetched),
         }
     }
 
     #[inline(always)]
-    fn run_words_with<const CHANNELS: u16>(&mut self, most: usize, ram: &mut ChipRam, unread: Stretch) -> usize {
+    fn run_words_with<const CHANNELS: u16>(
+        &mut self,
+        max_words: usize,
+        ram: &mut ChipRam,
+        unfetched: RamRange,
+    ) -> usize {
         let mut made = 0;
-        while made < most && self.rows_left > 0 {
-            let is_narrow = usize::from(self.width) < FEWEST_IN_ROW;
-            let count = if is_narrow { most - made } else { (most - made).min(self.words_left.into()).min(LONGEST) };
-            let as_row = !is_narrow && count >= FEWEST_IN_ROW && self.run_row::<CHANNELS>(count, ram, unread);
-            let done = if as_row { count } else { self.run_in_turn::<CHANNELS>(count, ram, unread) };
+        while made < max_words && self.rows_left > 0 {
+            let is_narrow = usize::from(self.width) < MIN_ROW_WORDS;
+            let count = if is_narrow {
+                max_words - made
+            } else {
+                (max_words - made).min(self.words_left.into()).min(MAX_ROW_WORDS)
+            };
+            let as_row = !is_narrow && count >= MIN_ROW_WORDS && self.run_row::<CHANNELS>(count, ram, unfetched);
+            let done = if as_row { count } else { self.run_word_by_word::<CHANNELS>(count, ram, unfetched) };
             made += done;
             if done < count {
                 break;
@@ -108,11 +118,16 @@ impl Blitter {
     }
 
     #[inline(never)]
-    fn run_in_turn<const CHANNELS: u16>(&mut self, most: usize, ram: &mut ChipRam, unread: Stretch) -> usize {
+    fn run_word_by_word<const CHANNELS: u16>(
+        &mut self,
+        max_words: usize,
+        ram: &mut ChipRam,
+        unfetched: RamRange,
+    ) -> usize {
         // The compiler keeps a copy in registers.
         let (control, mut copy, mut made) = (self.control::<CHANNELS>(), self.clone(), 0);
         let (mut address, mut word) = copy.output.unwrap_or_default();
-        while made < most && (!control.use_d() || unread.contains(address, ram)) {
+        while made < max_words && (!control.use_d() || unfetched.contains(address, ram)) {
             let row_end = copy.words_left == 1;
             if control.use_a() {
                 copy.fetch_a(ram, row_end);

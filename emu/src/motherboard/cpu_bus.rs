@@ -10,7 +10,7 @@ const WORD: u16 = 0xffff;
 
 /// How much one read asks for.
 #[derive(Clone, Copy)]
-pub(super) enum Size {
+pub(super) enum ReadSize {
     Byte,
     Word,
     Long,
@@ -20,14 +20,14 @@ pub(super) enum Size {
 
 impl Motherboard {
     #[inline(always)]
-    fn read(&mut self, address: u32, size: Size) -> u32 {
+    fn read(&mut self, address: u32, size: ReadSize) -> u32 {
         if address >= self.chip_read_limit {
             return self.read_slowly(address, size);
         }
-        if let Size::Byte | Size::Word = size {
+        if let ReadSize::Byte | ReadSize::Word = size {
             self.chip_cycle(address);
             let word = self.chipset.read_ram(address);
-            return if let Size::Byte = size { byte_of(word, address).into() } else { word.into() };
+            return if let ReadSize::Byte = size { byte_of(word, address).into() } else { word.into() };
         }
         if !self.wide {
             return self.read_slowly(address, size);
@@ -37,27 +37,27 @@ impl Motherboard {
     }
 
     #[inline(never)]
-    fn read_slowly(&mut self, address: u32, size: Size) -> u32 {
-        if self.tape.in_use() {
-            return self.read_with_tape(address, size);
+    fn read_slowly(&mut self, address: u32, size: ReadSize) -> u32 {
+        if self.recording.in_use() {
+            return self.read_with_recording(address, size);
         }
         let value = self.read_anywhere(address, size);
         match size {
-            Size::Byte => self.note_read(address, 1, value),
-            Size::Word => self.note_read(address, 2, value),
-            Size::Long => self.note_read(address, 4, value),
-            Size::Fetch => {}
+            ReadSize::Byte => self.note_read(address, 1, value),
+            ReadSize::Word => self.note_read(address, 2, value),
+            ReadSize::Long => self.note_read(address, 4, value),
+            ReadSize::Fetch => {}
         }
         value
     }
 
     #[inline(always)]
-    pub(super) fn read_anywhere(&mut self, address: u32, size: Size) -> u32 {
-        let word = self.read_cycle(address, if let Size::Byte = size { lane_of(address) } else { WORD });
+    pub(super) fn read_anywhere(&mut self, address: u32, size: ReadSize) -> u32 {
+        let word = self.read_cycle(address, if let ReadSize::Byte = size { lane_of(address) } else { WORD });
         match size {
-            Size::Byte => byte_of(word, address).into(),
-            Size::Word => word.into(),
-            Size::Long | Size::Fetch => u32::from(word) << 16 | u32::from(self.read_second_word(address + 2)),
+            ReadSize::Byte => byte_of(word, address).into(),
+            ReadSize::Word => word.into(),
+            ReadSize::Long | ReadSize::Fetch => u32::from(word) << 16 | u32::from(self.read_second_word(address + 2)),
         }
     }
 
@@ -89,7 +89,7 @@ impl Motherboard {
 
     #[inline(always)]
     fn write(&mut self, address: u32, value: u16, lanes: u16) {
-        self.tape.spoilt = true;
+        self.recording.has_side_effects = true;
         if address < CHIP_SPACE {
             self.chip_cycle(address);
             self.store(Region::Chip, address, value, lanes);
@@ -151,16 +151,16 @@ impl Bus for Motherboard {
 
     #[inline]
     fn read_byte(&mut self, address: u32) -> u8 {
-        self.read(address, Size::Byte) as u8
+        self.read(address, ReadSize::Byte) as u8
     }
 
     #[inline]
     fn read_word(&mut self, address: u32) -> u16 {
-        self.read(address, Size::Word) as u16
+        self.read(address, ReadSize::Word) as u16
     }
 
     fn read_long(&mut self, address: u32) -> u32 {
-        self.read(address, Size::Long)
+        self.read(address, ReadSize::Long)
     }
 
     #[inline(never)]
@@ -194,7 +194,7 @@ impl Bus for Motherboard {
             #[inline(always)]
             |board| {
                 if address < CHIP_SPACE && board.wide {
-                    board.tape.spoilt = true;
+                    board.recording.has_side_effects = true;
                     board.chip_cycle_020(address);
                     board.chipset.write_ram(address, (value >> 16) as u16);
                     board.chipset.write_ram(address + 2, value as u16);
@@ -208,8 +208,8 @@ impl Bus for Motherboard {
     #[inline(always)]
     fn prefetch(&mut self, address: u32) -> (u32, u64) {
         let asked = self.clock.cpu;
-        self.tape.spoilt = true;
-        let long = self.read(address, Size::Fetch);
+        self.recording.has_side_effects = true;
+        let long = self.read(address, ReadSize::Fetch);
         (long, self.clock.post_prefetch(asked))
     }
 
@@ -223,7 +223,7 @@ impl Bus for Motherboard {
     }
 
     fn read_joined(&mut self, address: u32) -> u8 {
-        self.tape.spoilt = true;
+        self.recording.has_side_effects = true;
         let byte = self.peek_byte(address);
         self.note_read(address, 1, byte.into());
         byte
@@ -254,23 +254,23 @@ impl Bus for Motherboard {
         self.chipset.reset();
         self.expansion.reset();
         self.gayle = Gayle::default();
-        (self.overlay, self.tape.spoilt) = (true, true);
+        (self.overlay, self.recording.has_side_effects) = (true, true);
         self.choose_read_path();
     }
 
     #[inline(always)]
     fn slice_over(&self) -> bool {
-        self.chipset.wants_attention() && !self.tape.feeding()
+        self.chipset.pause_requested() && !self.recording.feeding()
     }
 
     #[inline(always)]
-    fn calm_since(&self, clock: u64) -> bool {
-        self.chipset.undisturbed(self.clock.colour_clocks(clock), self.now()) && !self.chipset.wants_attention()
+    fn can_run_on_since(&self, clock: u64) -> bool {
+        self.chipset.ipl_is_stable(self.clock.colour_clocks(clock), self.now()) && !self.chipset.pause_requested()
     }
 
     #[inline(always)]
     fn looped(&mut self, target: u32) -> bool {
-        self.laps_left = self.laps_left.saturating_sub(1);
-        self.laps_left == 0 || self.watched_loop == Some(target)
+        self.iterations_left = self.iterations_left.saturating_sub(1);
+        self.iterations_left == 0 || self.watched_loop == Some(target)
     }
 }

@@ -2,17 +2,20 @@
 
 use std::ops::Range;
 
-use super::control::Bltcon0;
-use super::fill::fill;
-use super::{Blitter, Channel};
-use crate::ram::{ChipRam, Stretch};
+use crate::blitter::control::Bltcon0;
+use crate::blitter::fill::fill;
+use crate::blitter::minterm::Minterm;
+use crate::blitter::{Blitter, Channel};
+use crate::fast::RamRange;
+use crate::ram::ChipRam;
 
-pub(super) const LANES: usize = 8;
+/// Words in a 128-bit vector of the host.
+const LANES: usize = 8;
 /// The most words that are made at once.
-pub(super) const LONGEST: usize = 32;
+pub(super) const MAX_ROW_WORDS: usize = 32;
 
 /// A channel's words in the order of their addresses, from index 1. The word before the first is beside that.
-type Words = [u16; LONGEST + 2];
+type Words = [u16; MAX_ROW_WORDS + 2];
 
 /// Some words of one row.
 #[derive(Clone, Copy)]
@@ -30,11 +33,11 @@ impl Row {
         if self.descending { [count + 1, count, 2, 1] } else { [0, 1, count - 1, count] }
     }
 
-    /// The indices in RAM of a channel's words, if [`LONGEST`] words can be read from the lowest.
+    /// The indices in RAM of a channel's words, if [`MAX_ROW_WORDS`] words can be read from the lowest.
     #[inline(always)]
     fn cells(self, channel: &Channel, ram: &ChipRam) -> Option<Range<usize>> {
         let start = ram.index(channel.pointer).checked_sub(if self.descending { self.count - 1 } else { 0 })?;
-        (start + LONGEST <= ram.words.len()).then_some(start..start + self.count)
+        (start + MAX_ROW_WORDS <= ram.words.len()).then_some(start..start + self.count)
     }
 
     /// A source's words, unless it would read one of them after the write of `pending` or of `written` had changed it.
@@ -47,7 +50,7 @@ impl Row {
             written.start.wrapping_sub(cells.start)
         };
         let mut words = [0; _];
-        words[1..=LONGEST].copy_from_slice(&ram.words[cells.start..][..LONGEST]);
+        words[1..=MAX_ROW_WORDS].copy_from_slice(&ram.words[cells.start..][..MAX_ROW_WORDS]);
         (!(1..self.count).contains(&lag) && !cells.contains(&pending)).then_some(words)
     }
 
@@ -69,22 +72,41 @@ impl Row {
     }
 }
 
+impl Minterm {
+    /// [`Minterm::apply`] for several words, in a form that compiles to vector instructions.
+    #[inline(always)]
+    fn apply_to_lanes(&self, a: [u16; LANES], b: [u16; LANES], c: &[u16]) -> [u16; LANES] {
+        let pick = |by: u16, clear: u16, set: u16| clear ^ (by & (clear ^ set));
+        let ([clear, set], c, mut results) = (self.0, &c[..LANES], [0; LANES]);
+        for lane in 0..LANES {
+            let by_c = |ab: u32| pick(c[lane], (clear >> (16 * ab)) as u16, (set >> (16 * ab)) as u16);
+            results[lane] = pick(a[lane], pick(b[lane], by_c(0), by_c(1)), pick(b[lane], by_c(2), by_c(3)));
+        }
+        results
+    }
+}
+
 impl Blitter {
-    /// Makes `count` words of this row, from 2 to [`LONGEST`], with the pipeline full. It does nothing and says so if
-    /// they must be made in turn, or would write outside `unread`.
+    /// Makes `count` words of this row, from 2 to [`MAX_ROW_WORDS`], with the pipeline full. It does nothing and says so if
+    /// they must be made in turn, or would write outside `unfetched`.
     #[inline(never)]
-    pub(super) fn run_row<const CHANNELS: u16>(&mut self, count: usize, ram: &mut ChipRam, unread: Stretch) -> bool {
+    pub(super) fn run_row<const CHANNELS: u16>(
+        &mut self,
+        count: usize,
+        ram: &mut ChipRam,
+        unfetched: RamRange,
+    ) -> bool {
         let descending = self.bltcon1.direction() < 0;
         let row = Row { count, descending, is_ended: count == usize::from(self.words_left) };
-        self.make_row(self.control::<CHANNELS>(), row, ram, unread).is_some()
+        self.make_row(self.control::<CHANNELS>(), row, ram, unfetched).is_some()
     }
 
     #[inline(always)]
-    fn make_row(&mut self, control: Bltcon0, row: Row, ram: &mut ChipRam, unread: Stretch) -> Option<()> {
+    fn make_row(&mut self, control: Bltcon0, row: Row, ram: &mut ChipRam, unfetched: RamRange) -> Option<()> {
         let (address, word) = self.output.filter(|_| control.use_d())?;
         let (written, pending) = (row.cells(&self.d, ram)?, ram.index(address));
-        if !unread.contains(address, ram)
-            || !unread.covers(Stretch { start: 2 * written.start as u32, length: 2 * row.count as u32 }, ram)
+        if !unfetched.contains(address, ram)
+            || !unfetched.covers(RamRange { start: 2 * written.start as u32, length: 2 * row.count as u32 }, ram)
         {
             return None;
         }
@@ -103,8 +125,8 @@ impl Blitter {
         a[last] &= if row.is_ended { self.last_word_mask } else { u16::MAX };
         self.a_old = a[last];
 
-        let mut results = [0; LONGEST];
-        for from in (0..LONGEST).step_by(LANES).take_while(|&from| from < row.count) {
+        let mut results = [0; MAX_ROW_WORDS];
+        for from in (0..MAX_ROW_WORDS).step_by(LANES).take_while(|&from| from < row.count) {
             let a = row.shift(&a, from, control.ash());
             let b = if control.use_b() { row.shift(&b, from, self.bltcon1.bsh()) } else { [self.b_shifted; _] };
             results[from..][..LANES].copy_from_slice(&self.minterm.apply_to_lanes(a, b, &c[from + 1..]));

@@ -3,8 +3,8 @@
 //! Its cost is that of the stores to a picture too large for the host's cache, so the aim is few and wide ones. AVX2's
 //! gather is no quicker than scalar code on Zen 3, and a broadcast for each colour is.
 
-use super::LORES;
-use super::shifters::Shifters;
+use crate::denise::LORES;
+use crate::denise::shifters::Shifters;
 
 /// Colours the screen's pixels, which are every second position from `first` on.
 #[inline(always)]
@@ -28,11 +28,11 @@ fn paint_evenly<const ALIKE: usize>(pixels: &mut [u32], line: &[u8], colour: imp
         #[expect(unsafe_code)]
         return unsafe { paint_with_avx2::<ALIKE>(pixels, line, colour) };
     }
-    paint_in_turn::<ALIKE>(pixels, line, colour);
+    paint_portably::<ALIKE>(pixels, line, colour);
 }
 
 #[inline(always)]
-fn paint_in_turn<const ALIKE: usize>(pixels: &mut [u32], line: &[u8], colour: impl Fn(u8) -> u32) {
+fn paint_portably<const ALIKE: usize>(pixels: &mut [u32], line: &[u8], colour: impl Fn(u8) -> u32) {
     for (alike, bits) in pixels.as_chunks_mut::<ALIKE>().0.iter_mut().zip(line.chunks_exact(2 * ALIKE)) {
         *alike = [colour(bits[0]); ALIKE];
     }
@@ -51,7 +51,7 @@ fn paint_with_avx2<const ALIKE: usize>(pixels: &mut [u32], line: &[u8], colour: 
         let four = |at: usize| _mm256_blend_epi32::<0xcc>(two(at), two(at + 2));
         *eight = bytemuck::cast(_mm256_blend_epi32::<0xf0>(four(0), four(4)));
     }
-    paint_in_turn::<ALIKE>(pixels, line, colour);
+    paint_portably::<ALIKE>(pixels, line, colour);
 }
 
 #[cfg(test)]
@@ -68,8 +68,8 @@ mod tests {
             let [mut host, mut portable] = [(); 2].map(|()| [vec![0; count], vec![0; count]]);
             paint_evenly::<1>(&mut host[0], &line, colour);
             paint_evenly::<2>(&mut host[1], &line, colour);
-            paint_in_turn::<1>(&mut portable[0], &line, colour);
-            paint_in_turn::<2>(&mut portable[1], &line, colour);
+            paint_portably::<1>(&mut portable[0], &line, colour);
+            paint_portably::<2>(&mut portable[1], &line, colour);
             assert_eq!(host, portable);
         }
     }

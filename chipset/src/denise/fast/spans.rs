@@ -3,16 +3,16 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Denise;
-use super::control::{ColourMode, Control};
 use super::paint::paint;
-use super::pixel::Shade;
+use crate::denise::Denise;
+use crate::denise::control::{ColourMode, Control};
+use crate::denise::pixel::ColourOp;
 
 /// Modes remembered, so that a Copper list that switches among a few does not rebuild a table on every line.
-const REMEMBERED: usize = 8;
+const MAX_CACHED_TABLES: usize = 8;
 
-/// [`Shade::of`] for every value of the plane bits. It is a palette entry where `keeps` is zero.
-struct ShadeTable {
+/// [`ColourOp::of`] for every value of the plane bits. It is a palette entry where `keeps` is zero.
+struct ColourOpTable {
     choice: Control,
     indices: [u16; 256],
     keeps: [u32; 256],
@@ -21,14 +21,14 @@ struct ShadeTable {
     identity: bool,
 }
 
-impl ShadeTable {
+impl ColourOpTable {
     fn new(choice: Control) -> Self {
         let mut table = Self { choice, indices: [0; 256], keeps: [0; 256], adds: [0; 256], identity: true };
         // Bits already shifted out keep their value when planes are switched off, so all values are covered.
         for planes in 0..if choice.aga { 256 } else { 64 } {
-            match Shade::of(planes as u8, &choice) {
-                Shade::Palette(index) => table.indices[planes] = index,
-                Shade::Modify { keep, add } => (table.keeps[planes], table.adds[planes]) = (keep, add),
+            match ColourOp::of(planes as u8, &choice) {
+                ColourOp::Palette(index) => table.indices[planes] = index,
+                ColourOp::Modify { keep, add } => (table.keeps[planes], table.adds[planes]) = (keep, add),
             }
             table.identity &= usize::from(table.indices[planes]) == planes;
         }
@@ -49,17 +49,17 @@ impl ShadeTable {
 
 /// The tables of the modes used lately.
 #[derive(Clone, Default)]
-pub(super) struct Decoded {
-    tables: Vec<Arc<ShadeTable>>,
+pub(in crate::denise) struct ColourOpCache {
+    tables: Vec<Arc<ColourOpTable>>,
     present: usize,
     /// How many tables have been made. The oldest is replaced first.
     made: usize,
 }
 
-impl Decoded {
+impl ColourOpCache {
     #[inline]
-    fn table(&mut self, control: &Control) -> &ShadeTable {
-        let choice = control.colour_choice();
+    fn table(&mut self, control: &Control) -> &ColourOpTable {
+        let choice = control.colour_mode_fields();
         if self.tables.get(self.present).is_none_or(|table| table.choice != choice) {
             self.present =
                 self.tables.iter().position(|table| table.choice == choice).unwrap_or_else(|| self.make(choice));
@@ -68,7 +68,7 @@ impl Decoded {
     }
 
     fn make(&mut self, choice: Control) -> usize {
-        let (place, table) = (self.made % REMEMBERED, Arc::new(ShadeTable::new(choice)));
+        let (place, table) = (self.made % MAX_CACHED_TABLES, Arc::new(ColourOpTable::new(choice)));
         match self.tables.get_mut(place) {
             Some(oldest) => *oldest = table,
             None => self.tables.push(table),
@@ -79,7 +79,7 @@ impl Decoded {
 }
 
 impl Denise {
-    pub(super) fn draw_spans(&mut self, positions: Range<usize>) {
+    pub(in crate::denise) fn draw_spans(&mut self, positions: Range<usize>) {
         let mut x = positions.start;
         while x < positions.end {
             self.window.compare(x);
@@ -93,7 +93,7 @@ impl Denise {
     fn draw_span(&mut self, span: Range<usize>) {
         let (inside, border) = (self.inside(span.start), self.border());
         let ham = matches!(self.control.colour_mode(), ColourMode::Ham6 | ColourMode::Ham8);
-        let (table, colours) = (self.decoded.table(&self.control), &self.palette.colours);
+        let (table, colours) = (self.colour_ops.table(&self.control), &self.palette.colours);
         let (first, pixels) = self.screen.pixels(span.clone());
         let line = &self.shifters.line;
 

@@ -1,0 +1,61 @@
+//! Denise on the fast path. It gives what `pixel.rs` and `shifters.rs` define, for many pixels at a time.
+
+mod chunky;
+mod overlay;
+mod paint;
+mod shifters;
+mod spans;
+
+pub(super) use spans::ColourOpCache;
+
+use super::Denise;
+use crate::fast::FetchGroups;
+use crate::hardware::ColourClock;
+use crate::ram::FetchWidth;
+use crate::registers::{BPLCON3, COLOR00, COLOR31};
+
+impl Denise {
+    /// Makes a write that can change no pixel, so that the span need not end. Returns false for any other.
+    /// `caught_up` says that no bitplane fetch has been put off.
+    #[inline(always)]
+    pub fn write_if_invisible(
+        &mut self,
+        register: u16,
+        value: u16,
+        now: ColourClock,
+        caught_up: impl Fn() -> bool,
+    ) -> bool {
+        let blanked =
+            || self.shifters.first_data == usize::MAX && self.data_position(now) <= self.screen.left() && caught_up();
+        match register {
+            COLOR00..=COLOR31 if blanked() => {
+                self.palette.write(usize::from(register - COLOR00) / 2, value, &self.control);
+                true
+            }
+            COLOR00..=COLOR31 => self.palette.holds(usize::from(register - COLOR00) / 2, value, &self.control),
+            BPLCON3 => self.control.write_if_only_bank(value),
+            _ => false,
+        }
+    }
+
+    /// As [`Denise::load_plane`] for every fetch of these groups, the first of which ends before `now`. It does nothing
+    /// and says so unless each group is just what her shifters take.
+    #[inline(always)]
+    pub fn load_rows(
+        &mut self,
+        rows: &[&[[u16; 4]]],
+        groups: FetchGroups,
+        width: FetchWidth,
+        now: ColourClock,
+    ) -> bool {
+        let (control, x) = (&self.control, self.data_position(now));
+        let agrees = self.shifters.compared <= x
+            && control.planes() == groups.planes
+            && control.fetch_pixels() == 16 * width.words()
+            && control.fetch_length() == 8 * groups.period;
+        if agrees {
+            self.shifters.shift_rows(x, rows, groups.count, control);
+        }
+        agrees
+    }
+}
