@@ -13,7 +13,7 @@ pub(super) const NUMBERED: u32 = 1 << 31;
 const CUSTOM: u32 = 0xdf_f000;
 
 /// What shows at a pixel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Layer {
     /// The border, outside the display window.
