@@ -7,12 +7,12 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::compare::CompareOptions;
 use crate::extract::ExtractOptions;
-use crate::failure::Failure;
 use crate::inspect::InspectOptions;
 use crate::ls::LsOptions;
 use crate::picture::PictureOptions;
 use crate::run::RunOptions;
 use crate::streams;
+use spellbound_driver::Error;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -65,7 +65,7 @@ pub enum Command {
     #[command(after_help = crate::verify::AFTER_HELP)]
     Verify(Box<crate::verify::VerifyOptions>),
     /// List a game's saves and their earlier versions, or bring one back
-    Saves(crate::saves::command::SavesOptions),
+    Saves(crate::saves::SavesOptions),
     /// List every file of a disc, with its size, SHA-256 and kind
     Ls(LsOptions),
     /// Copy a file or a directory out of a disc, by its path or its hash
@@ -99,7 +99,7 @@ pub fn grammar() -> clap::Command {
 }
 
 /// Exits with status 2 on bad usage. There is no command after `--help` or `--version`.
-pub fn parse() -> Result<Option<Command>, Failure> {
+pub fn parse() -> Result<Option<Command>, Error> {
     match Cli::try_parse() {
         Ok(Cli { command: Some(command), .. }) => Ok(Some(command)),
         Ok(Cli { run, .. }) => {
@@ -118,13 +118,13 @@ pub fn parse() -> Result<Option<Command>, Failure> {
 /// The message quotes the user's words, which may be the names of files.
 fn exit_with(error: &clap::Error) -> ! {
     error.render().to_string().lines().for_each(|line| _ = streams::log(line));
-    std::process::exit(Failure::BAD_INPUT.into())
+    std::process::exit(crate::status::BAD_INPUT.into())
 }
 
 /// A word that was taken for MEDIA, names no file, and looks like a command.
-fn stray_word(media: &Path) -> Option<Failure> {
+fn stray_word(media: &Path) -> Option<Error> {
     let word = media.to_str().filter(|word| word.chars().all(|c| c.is_ascii_alphabetic() || c == '-'))?;
-    if crate::media::is_demo(media) || media.symlink_metadata().is_ok() {
+    if spellbound_driver::media::is_demo(media) || media.symlink_metadata().is_ok() {
         return None;
     }
     let (grammar, lower) = (grammar(), word.to_lowercase());
@@ -134,5 +134,5 @@ fn stray_word(media: &Path) -> Option<Failure> {
         (..=2, name) => format!("no such file or folder, and no such command; try `spellbound {name}`"),
         _ => "no such file or folder, and no such command; `spellbound --help` lists the commands".to_owned(),
     };
-    Some(Failure::about(media, cause))
+    Some(Error::about(media, cause))
 }

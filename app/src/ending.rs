@@ -1,46 +1,12 @@
 //! The last line of a run that went wrong after the guest asked for something in vain, with the options that supply it.
 
-use spellbound_emu::{Blame, Ending, Machine, Picture, Shortfall};
+use spellbound_emu::{Blame, Ending, Machine, Shortfall};
 use spellbound_media::text::printable;
 
 /// The latest are the likeliest causes.
 const MAX_CAUSES: usize = 3;
 const MAX_CHIP_RAM: u32 = 2 << 20;
 const MAX_FAST_RAM: u32 = 8 << 20;
-/// A picture with no more pixels than this off its background shows a mouse pointer at most.
-const MAX_POINTER_PIXELS: usize = 400;
-/// How many frames pass between two looks at the picture.
-const LOOK_INTERVAL: u64 = 25;
-
-/// Tells a guest that has never shown anything since a shortfall from one that is between two scenes.
-#[derive(Clone, Copy, Default)]
-pub struct PictureWatch {
-    last_shown: Option<u64>,
-}
-
-impl PictureWatch {
-    pub fn end_frame(&mut self, machine: &Machine) {
-        if machine.frames().is_multiple_of(LOOK_INTERVAL) && machine.has_shortfalls() && !is_blank(&machine.picture()) {
-            self.last_shown = Some(machine.frames());
-        }
-    }
-
-    /// How a run that did not crash has ended.
-    pub fn ending(self, machine: &Machine) -> Ending {
-        if machine.return_code().is_some() {
-            return Ending::Finished;
-        }
-        let frames = machine.frames().saturating_sub(self.last_shown.unwrap_or(0));
-        Ending::Stopped { blank_for: is_blank(&machine.picture()).then(|| frames as f64 / machine.frame_rate()) }
-    }
-}
-
-/// The border may have another colour than the background.
-fn is_blank(picture: &Picture) -> bool {
-    let pixels = picture.pixels();
-    let plain = [pixels.first(), pixels.get(picture.height() / 2 * picture.width() + picture.width() / 2)];
-    pixels.iter().filter(|&pixel| !plain.contains(&Some(pixel))).nth(MAX_POINTER_PIXELS).is_none()
-}
 
 /// As in `after it could not open x.library; --overlay ...`, if anything is to blame.
 pub fn explain(machine: &mut Machine, ending: Ending) -> Option<String> {

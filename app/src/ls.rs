@@ -8,8 +8,10 @@ use sha2::{Digest, Sha256};
 use spellbound_media::text::{hex, printable};
 use spellbound_media::{Entry, Volume, latin1, rnc};
 
-use crate::failure::Failure;
-use crate::{media, streams};
+use crate::host::context;
+use crate::streams;
+use spellbound_driver::Error;
+use spellbound_driver::media;
 
 /// How much of a file decides its kind.
 const HEAD: usize = 512;
@@ -25,14 +27,14 @@ pub struct LsOptions {
     json: bool,
 }
 
-pub fn ls(options: &LsOptions) -> Result<(), Failure> {
-    let media = media::open_checked(&options.media)?;
+pub fn ls(options: &LsOptions) -> Result<(), Error> {
+    let media = media::open_checked(context(), &options.media)?;
     let (volume, mut rows) = (media.volume(), Vec::new());
-    let top = options.path.as_ref().map_or_else(|| Ok(volume.root()), |path| media::find(&media, path))?;
+    let top = options.path.as_ref().map_or_else(|| Ok(volume.root()), |path| media::find(context(), &media, path))?;
     for file in media::files(volume, &top)? {
         let (path, size, sha256) = (latin1::decode(&file.path()), file.size(), sha256(volume, &file)?);
         let mut head = [0; HEAD];
-        let count = volume.read_at(&file, 0, &mut head).map_err(Failure::input)?;
+        let count = volume.read_at(&file, 0, &mut head).map_err(Error::input)?;
         let kind = kind(&head[..count]);
         if options.json {
             rows.push(json!({"path": path, "size": size, "sha256": sha256, "kind": kind}));
@@ -43,9 +45,9 @@ pub fn ls(options: &LsOptions) -> Result<(), Failure> {
     if options.json { streams::print(format!("{:#}\n", Value::from(rows)).as_bytes()).map(drop) } else { Ok(()) }
 }
 
-pub fn sha256(volume: &Volume, file: &Entry) -> Result<String, Failure> {
+pub fn sha256(volume: &Volume, file: &Entry) -> Result<String, Error> {
     let mut hash = Sha256::new();
-    media::read_in_pieces(volume, file, |piece| {
+    media::read_in_pieces(context(), volume, file, |piece| {
         hash.update(piece);
         Ok(())
     })?;

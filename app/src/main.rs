@@ -1,7 +1,6 @@
 //! The `spellbound` command.
 
 mod blits;
-mod boot_options;
 mod call;
 mod cli;
 mod compare;
@@ -11,34 +10,23 @@ mod debug;
 mod demo_disc;
 mod ending;
 mod extract;
-mod failure;
-mod floppy_options;
-mod frames;
-mod guest_options;
-mod identity;
-mod input;
+mod guest_args;
+mod host;
 mod inspect;
 mod ls;
 mod manual;
-mod media;
-mod notes;
-mod output;
 mod picture;
 mod progress;
 mod record;
 mod report;
 mod run;
 mod saves;
-mod session;
 mod signals;
 #[cfg(feature = "desktop")]
 mod speaker;
-mod state;
+mod status;
 mod streams;
-mod text_file;
-mod text_lines;
 mod verify;
-mod wav;
 mod why;
 #[cfg(feature = "desktop")]
 mod window;
@@ -46,22 +34,24 @@ mod window;
 use std::process::ExitCode;
 
 use cli::Command;
-use failure::Failure;
+use host::context;
+use spellbound_driver::{Error, output};
 
 fn main() -> ExitCode {
-    let report = |failure: Failure| {
+    let report = |failure: Error| {
         streams::say(&failure);
-        failure.status()
+        status::of(&failure)
     };
     let outcome = signals::start().and_then(|()| cli::parse()).and_then(|command| command.map_or(Ok(0), execute));
-    let status = outcome.unwrap_or_else(report).max(output::finish().map_or_else(report, |()| 0));
-    ExitCode::from(if streams::has_lost_a_message() { status.max(Failure::BAD_INPUT) } else { status })
+    progress::clear();
+    let status = outcome.unwrap_or_else(report).max(output::finish(context()).map_or_else(report, |()| 0));
+    ExitCode::from(if streams::has_lost_a_message() { status.max(status::BAD_INPUT) } else { status })
 }
 
 /// Returns the exit status.
-fn execute(command: Command) -> Result<u8, Failure> {
+fn execute(command: Command) -> Result<u8, Error> {
     if matches!(command, Command::Call(_) | Command::Debug(_) | Command::Replay(_)) {
-        output::expect_late_inputs();
+        context().expect_late_inputs();
     }
     match command {
         Command::Run(options) => run::run(&options),
@@ -76,7 +66,7 @@ fn execute(command: Command) -> Result<u8, Failure> {
         Command::Compare(options) => compare::compare(&options),
         Command::Picture(options) => picture::picture(&options),
         Command::Verify(options) => verify::verify(*options),
-        Command::Saves(options) => saves::command::saves(&options).map(|()| 0),
+        Command::Saves(options) => saves::saves(&options).map(|()| 0),
         Command::Ls(options) => ls::ls(&options).map(|()| 0),
         Command::Extract(options) => extract::extract(&options),
         #[cfg(feature = "desktop")]

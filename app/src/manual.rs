@@ -6,17 +6,17 @@ use clap::{Arg, Command};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use crate::failure::Failure;
 use crate::{cli, streams};
+use spellbound_driver::Error;
 
-pub fn completions(shell: Shell) -> Result<(), Failure> {
+pub fn completions(shell: Shell) -> Result<(), Error> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut cli::grammar(), "spellbound", &mut script);
     streams::print(&script).map(drop)
 }
 
-pub fn man() -> Result<(), Failure> {
-    let page = page().map_err(|error| Failure::input(format!("the manual page cannot be made: {error}")))?;
+pub fn man() -> Result<(), Error> {
+    let page = page().map_err(|error| Error::input(format!("the manual page cannot be made: {error}")))?;
     streams::print(&page).map(drop)
 }
 

@@ -5,9 +5,10 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use spellbound_driver::Progress;
 
 /// How long the terminal must have been still before a bar appears.
-const PATIENCE: Duration = Duration::from_millis(300);
+const QUIET_TIME: Duration = Duration::from_millis(300);
 
 /// The terminal's last line.
 struct Line {
@@ -30,34 +31,17 @@ pub fn give_way(stream: &impl IsTerminal, text: &[u8]) {
     }
 }
 
-/// It leaves no trace when it is dropped.
-pub struct Bar(());
-
-impl Bar {
-    pub fn new() -> Self {
-        Self(())
-    }
-
-    pub fn show(&self, what: &str, done: u64, total: u64) {
-        draw("{msg:10} [{bar:40}] {percent:>3}%", what, done, total);
-    }
-
-    /// For work whose end is not known.
-    pub fn count(&self, what: &str, done: u64) {
-        draw("{msg} {pos}; Ctrl-C stops", what, done, 0);
+/// Takes the bar away, and leaves no trace of it.
+pub fn clear() {
+    if let Some(mut line) = line() {
+        line.bar = None;
     }
 }
 
-impl Drop for Bar {
-    fn drop(&mut self) {
-        if let Some(mut line) = line() {
-            line.bar = None;
-        }
-    }
-}
-
-fn draw(template: &str, what: &str, done: u64, total: u64) {
-    let Some(mut line) = line().filter(|line| line.free_since.is_some_and(|since| since.elapsed() >= PATIENCE)) else {
+pub fn draw(Progress { what, done, total }: Progress) {
+    let template = if total.is_some() { "{msg:10} [{bar:40}] {percent:>3}%" } else { "{msg} {pos}; Ctrl-C stops" };
+    let Some(mut line) = line().filter(|line| line.free_since.is_some_and(|since| since.elapsed() >= QUIET_TIME))
+    else {
         return;
     };
     line.bar.take_if(|bar| bar.message() != what);
@@ -66,7 +50,7 @@ fn draw(template: &str, what: &str, done: u64, total: u64) {
         ProgressBar::no_length().with_style(style).with_message(what.to_owned()).with_finish(ProgressFinish::AndClear)
     });
     bar.update(|state| {
-        state.set_len(total);
+        state.set_len(total.unwrap_or(0));
         state.set_pos(done);
     });
 }

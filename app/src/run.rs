@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use spellbound_emu::{Ending, Machine};
+use spellbound_emu::Machine;
 
-use crate::failure::Failure;
-use crate::guest_options::GuestOptions;
-use crate::saves::Role;
-use crate::session::Session;
+use crate::guest_args::GuestArgs;
+use crate::host::context;
 use crate::{ending, streams};
+use spellbound_driver::Error;
+use spellbound_driver::Role;
+use spellbound_driver::Session;
 
 #[derive(Args)]
 #[command(args_override_self = true)]
@@ -23,7 +24,7 @@ pub struct RunOptions {
     #[arg(long, conflicts_with = "rom")]
     pub guest_status: bool,
     #[command(flatten)]
-    pub guest: GuestOptions,
+    pub guest: GuestArgs,
     #[cfg(feature = "desktop")]
     #[command(flatten)]
     pub window: crate::window::WindowOptions,
@@ -38,23 +39,23 @@ impl RunOptions {
 }
 
 /// Returns the exit status.
-pub fn run(options: &RunOptions) -> Result<u8, Failure> {
+pub fn run(options: &RunOptions) -> Result<u8, Error> {
     let (mut machine, session, outcome) =
         if options.guest.headless { headless(options) } else { in_a_window(options) }?;
     let (status, unread, frames) = (machine.return_code(), session.is_unread(), machine.frames());
-    let ending = if machine.fault().is_some() { Ending::Crashed } else { session.pictures.ending(&machine) };
-    let finished = session.finish(&mut machine, outcome);
+    let ending = session.ending(&machine);
+    let finished = session.finish(&mut machine, outcome).map(|()| crate::signals::status());
     let cause = ending::explain(&mut machine, ending);
     let tail = |link: &str| cause.as_ref().map(|cause| format!("{link} {cause}")).unwrap_or_default();
     let exit_status = match (finished, status) {
-        (Err(Failure::Guest(message)), _) => return Err(Failure::Guest(message + &tail("; that was"))),
+        (Err(Error::Guest(message)), _) => return Err(Error::Guest(message + &tail("; that was"))),
         (Err(failure), _) => return Err(failure),
         (Ok(signalled @ 1..), _) => signalled,
         _ if !options.guest_status => 0,
         (_, Some(code)) => u8::try_from(code).unwrap_or(u8::MAX),
         (_, None) if unread => 0,
         (_, None) => {
-            return Err(Failure::Guest(format!(
+            return Err(Error::Guest(format!(
                 "--guest-status has no return code to give: the guest was still running after {frames} frames{}",
                 tail(", and had stalled")
             )));
@@ -69,19 +70,23 @@ pub fn run(options: &RunOptions) -> Result<u8, Failure> {
 }
 
 /// A run that has stopped, and how.
-type Stopped = (Machine, Session, Result<(), Failure>);
+type Stopped = (Machine, Session, Result<(), Error>);
 
-fn start(options: &RunOptions, audible: bool) -> Result<(Machine, Session), Failure> {
+fn start(options: &RunOptions, audible: bool) -> Result<(Machine, Session), Error> {
     let role = if options.guest.headless { Role::Headless } else { Role::Window };
-    let (machine, mut session) = Session::start_as(role, &options.guest, &options.media, |config| {
-        config.sound |= audible;
-        config.os.windows_wait = options.frames.is_some();
-    })?;
+    let (machine, mut session) = Session::start_with(
+        context(),
+        &spellbound_driver::Options { role, ..options.guest.options(options.media.as_deref()) },
+        |config| {
+            config.sound |= audible;
+            config.os.windows_wait = options.frames.is_some();
+        },
+    )?;
     session.stop_after(&machine, options.frames);
     Ok((machine, session))
 }
 
-fn headless(options: &RunOptions) -> Result<Stopped, Failure> {
+fn headless(options: &RunOptions) -> Result<Stopped, Error> {
     let (mut machine, mut session) = start(options, false)?;
     let outcome = session.run(&mut machine);
     Ok((machine, session, outcome))
@@ -89,7 +94,7 @@ fn headless(options: &RunOptions) -> Result<Stopped, Failure> {
 
 /// The window comes first, so that no file is replaced by a run that cannot start.
 #[cfg(feature = "desktop")]
-fn in_a_window(options: &RunOptions) -> Result<Stopped, Failure> {
+fn in_a_window(options: &RunOptions) -> Result<Stopped, Error> {
     let display = crate::window::Display::connect(&options.window).map_err(|cause| first_failure(options, cause))?;
     let (mut machine, mut session) = start(options, !options.window.mute)?;
     let outcome = display.show(&mut machine, &mut session, options);
@@ -97,12 +102,12 @@ fn in_a_window(options: &RunOptions) -> Result<Stopped, Failure> {
 }
 
 #[cfg(not(feature = "desktop"))]
-fn in_a_window(options: &RunOptions) -> Result<Stopped, Failure> {
-    let cause = Failure::input("this build has no window; add --headless, or build with the desktop feature");
+fn in_a_window(options: &RunOptions) -> Result<Stopped, Error> {
+    let cause = Error::input("this build has no window; add --headless, or build with the desktop feature");
     Err(first_failure(options, cause))
 }
 
 /// Media that cannot be opened matters more than the lack of a window.
-fn first_failure(options: &RunOptions, no_window: Failure) -> Failure {
-    options.media.as_deref().and_then(|path| crate::media::open(path).err()).unwrap_or(no_window)
+fn first_failure(options: &RunOptions, no_window: Error) -> Error {
+    options.media.as_deref().and_then(|path| spellbound_driver::media::open(context(), path).err()).unwrap_or(no_window)
 }

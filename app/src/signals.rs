@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use crate::failure::Failure;
+use spellbound_driver::Error;
 
 /// A shell reports death by a signal as this plus its number.
 const KILLED: c_int = 128;
@@ -46,45 +46,42 @@ fn switches() -> MutexGuard<'static, Vec<Switch>> {
 type Switch = (Arc<AtomicBool>, &'static [c_int]);
 
 /// Makes signals end the program at once, until somebody listens for them.
-pub fn start() -> Result<(), Failure> {
+pub fn start() -> Result<(), Error> {
     for &signal in SIGNALS.iter() {
         flag::register_usize(signal, Arc::clone(&CAUGHT), signal as usize).map_err(deaf)?;
     }
     EndAtOnce::on_any().map(drop)
 }
 
-/// The signal that has asked us to stop, or 0.
-pub struct Caught(Arc<AtomicUsize>);
-
-impl Caught {
-    pub fn listen() -> Self {
-        if let Some((at_start, _)) = switches().first() {
-            at_start.store(false, Ordering::Relaxed);
-        }
-        Self(Arc::clone(&CAUGHT))
+/// From now on a signal is only noted, for a session to look for.
+pub fn listen() {
+    if let Some((at_start, _)) = switches().first() {
+        at_start.store(false, Ordering::Relaxed);
     }
+}
 
-    pub fn any(&self) -> bool {
-        self.signal() != 0
-    }
+/// Whether a signal has asked us to stop.
+pub fn is_caught() -> bool {
+    caught() != 0
+}
 
-    pub fn is_terminate(&self) -> bool {
-        SIGNALS[1..].contains(&self.signal())
-    }
+/// Whether a signal other than Ctrl-C's has asked us to stop.
+pub fn is_terminated() -> bool {
+    SIGNALS[1..].contains(&caught())
+}
 
-    /// Whether it is Ctrl-C, which is then forgotten.
-    pub fn take_ctrl_c(&self) -> bool {
-        self.any() && self.0.compare_exchange(SIGINT as usize, 0, Ordering::Relaxed, Ordering::Relaxed).is_ok()
-    }
+/// Whether Ctrl-C has been pressed. It is then forgotten.
+pub fn take_ctrl_c() -> bool {
+    is_caught() && CAUGHT.compare_exchange(SIGINT as usize, 0, Ordering::Relaxed, Ordering::Relaxed).is_ok()
+}
 
-    /// 0, or the exit status for the signal.
-    pub fn status(&self) -> u8 {
-        if self.any() { (KILLED + self.signal()) as u8 } else { 0 }
-    }
+/// 0, or the exit status for the signal.
+pub fn status() -> u8 {
+    if is_caught() { (KILLED + caught()) as u8 } else { 0 }
+}
 
-    fn signal(&self) -> c_int {
-        self.0.load(Ordering::Relaxed) as c_int
-    }
+fn caught() -> c_int {
+    CAUGHT.load(Ordering::Relaxed) as c_int
 }
 
 /// While it is on, signals end the program at once. That is for work with no frame to stop at, and for waiting.
@@ -92,12 +89,12 @@ pub struct EndAtOnce(Arc<AtomicBool>);
 
 impl EndAtOnce {
     /// On any of them. It starts on, and stays as it is when dropped.
-    pub fn on_any() -> Result<Self, Failure> {
+    pub fn on_any() -> Result<Self, Error> {
         Self::on(&SIGNALS[..], true)
     }
 
     /// Leaves Ctrl-C to a prompt. It starts off.
-    pub fn on_terminate() -> Result<Self, Failure> {
+    pub fn on_terminate() -> Result<Self, Error> {
         Self::on(&SIGNALS[1..], false)
     }
 
@@ -105,7 +102,7 @@ impl EndAtOnce {
         self.0.store(is_on, Ordering::Relaxed);
     }
 
-    fn on(signals: &'static [c_int], is_on: bool) -> Result<Self, Failure> {
+    fn on(signals: &'static [c_int], is_on: bool) -> Result<Self, Error> {
         let is_on = Arc::new(AtomicBool::new(is_on));
         for &signal in signals {
             flag::register_conditional_shutdown(signal, KILLED + signal, Arc::clone(&is_on)).map_err(deaf)?;
@@ -116,19 +113,19 @@ impl EndAtOnce {
 }
 
 /// A signal that would end the program at once waits until this is dropped, so that no temporary file is left.
-pub struct Delay(Vec<Switch>);
+pub struct DeferredExit(Vec<Switch>);
 
-impl Delay {
+impl DeferredExit {
     pub fn new() -> Self {
         Self(switches().iter().filter(|(is_on, _)| is_on.swap(false, Ordering::Relaxed)).cloned().collect())
     }
 }
 
-impl Drop for Delay {
+impl Drop for DeferredExit {
     fn drop(&mut self) {
         for (is_on, signals) in &self.0 {
             is_on.store(true, Ordering::Relaxed);
-            let signal = CAUGHT.load(Ordering::Relaxed) as c_int;
+            let signal = caught();
             if signals.contains(&signal) {
                 std::process::exit(KILLED + signal);
             }
@@ -136,11 +133,6 @@ impl Drop for Delay {
     }
 }
 
-/// For long work under a [`Delay`]: fails once a signal is waiting.
-pub fn check() -> Result<(), Failure> {
-    if CAUGHT.load(Ordering::Relaxed) == 0 { Ok(()) } else { Err(Failure::input("interrupted")) }
-}
-
-fn deaf(error: io::Error) -> Failure {
-    Failure::input(format!("cannot listen for Ctrl-C: {error}"))
+fn deaf(error: io::Error) -> Error {
+    Error::input(format!("cannot listen for Ctrl-C: {error}"))
 }

@@ -6,11 +6,12 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use spellbound_driver::output::still_read;
 use spellbound_media::latin1;
 use spellbound_media::text::is_unprintable;
 
-use crate::failure::Failure;
 use crate::progress;
+use spellbound_driver::Error;
 
 /// The Amiga's console takes this one character for ESC and `[`.
 const CSI: char = '\u{9B}';
@@ -33,12 +34,12 @@ pub fn has_lost_a_message() -> bool {
 }
 
 /// Text or JSON on standard output, at once. Returns whether anybody is still reading.
-pub fn print(text: &[u8]) -> Result<bool, Failure> {
+pub fn print(text: &[u8]) -> Result<bool, Error> {
     write_stdout(printable_lines(&String::from_utf8_lossy(text)).as_bytes())
 }
 
 /// What the guest printed or sent, or one of its files. A file or a pipe gets the bytes themselves.
-pub fn print_console(bytes: &[u8]) -> Result<bool, Failure> {
+pub fn print_console(bytes: &[u8]) -> Result<bool, Error> {
     write_stdout(&console_text(&io::stdout(), bytes))
 }
 
@@ -47,20 +48,12 @@ pub fn log_console(bytes: &[u8]) -> bool {
     write_stderr(&console_text(&io::stderr(), bytes))
 }
 
-/// A closed pipe is no error: the reader has all that it wants.
-pub fn still_read(written: io::Result<()>) -> io::Result<bool> {
-    match written {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
-        other => other.map(|()| true),
-    }
-}
-
 /// As [`still_read`], for a write to standard output.
-pub fn stdout_still_read(written: io::Result<()>) -> Result<bool, Failure> {
-    still_read(written).map_err(|error| Failure::input(format!("standard output cannot be written: {error}")))
+pub fn stdout_still_read(written: io::Result<()>) -> Result<bool, Error> {
+    still_read(written).map_err(|error| Error::input(format!("standard output cannot be written: {error}")))
 }
 
-fn write_stdout(bytes: &[u8]) -> Result<bool, Failure> {
+fn write_stdout(bytes: &[u8]) -> Result<bool, Error> {
     let mut out = io::stdout().lock();
     progress::give_way(&out, bytes);
     stdout_still_read(out.write_all(bytes).and_then(|()| out.flush()))

@@ -8,11 +8,12 @@ use spellbound_debug::Past;
 use spellbound_debug::why::{Explanation, explain};
 use spellbound_emu::Machine;
 
-use crate::failure::Failure;
-use crate::frames::Frames;
-use crate::guest_options::GuestOptions;
-use crate::session::Session;
+use crate::guest_args::GuestArgs;
+use crate::host::context;
 use crate::streams;
+use spellbound_driver::Error;
+use spellbound_driver::Frames;
+use spellbound_driver::Session;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -34,7 +35,7 @@ pub struct WhyOptions {
     #[arg(long)]
     json: bool,
     #[command(flatten, next_help_heading = "The guest")]
-    guest: GuestOptions,
+    guest: GuestArgs,
 }
 
 fn pixel(text: &str) -> Result<[usize; 2], &'static str> {
@@ -43,21 +44,23 @@ fn pixel(text: &str) -> Result<[usize; 2], &'static str> {
 }
 
 /// Returns the exit status.
-pub fn why(options: &WhyOptions) -> Result<u8, Failure> {
+pub fn why(options: &WhyOptions) -> Result<u8, Error> {
     let (mut machine, mut session) =
-        Session::start(&options.guest, &options.media, |config| config.os.windows_wait = true)?;
-    session.keep_stdout_clear(options.json);
+        Session::start_with(context(), &options.guest.options(options.media.as_deref()), |config| {
+            config.os.windows_wait = true
+        })?;
+    crate::host::reserve_stdout(options.json);
     let (mut past, [x, y]) = (Past::new(&machine), options.pixel);
     let outcome =
-        Frames::only(options.frame).each_remembered(&mut machine, &mut session, Some(&mut past), |_, _| Ok(true));
+        Frames::only(options.frame).each_with_snapshots(&mut machine, &mut session, Some(&mut past), |_, _| Ok(true));
     let outcome = outcome.and_then(|()| {
-        let found = explain(&mut session.looking_back(past), options.frame, x, y).map_err(Failure::input)?;
-        session.end_progress();
+        let found = explain(&mut session.with_progress(past), options.frame, x, y).map_err(Error::input)?;
+        context().end_progress();
         let text =
             if options.json { format!("{:#}", explanation_json(&found, &machine)) } else { found.lines().join("\n") };
         streams::print((text + "\n").as_bytes()).map(drop)
     });
-    session.finish_looking(&mut machine, outcome)
+    session.finish_analysis(&mut machine, outcome).map(|()| crate::signals::status())
 }
 
 fn explanation_json(found: &Explanation, machine: &Machine) -> Value {

@@ -8,10 +8,11 @@ use serde_json::{Value, json};
 use spellbound_debug::blits::{BlitMemory, BlitRecord, BlitRegisters};
 use spellbound_emu::{Blit, Model};
 
-use crate::failure::Failure;
-use crate::output::OutputFile;
+use crate::host::context;
 use crate::streams;
-use crate::text_file::{TextKind, read_text};
+use spellbound_driver::Error;
+use spellbound_driver::output::OutputFile;
+use spellbound_driver::text_file::{TextKind, read_text};
 
 const FORMAT: &str = "spellbound-blit";
 const VERSION: u64 = 1;
@@ -62,10 +63,10 @@ struct Run {
     bytes: String,
 }
 
-pub fn export(file: &OutputFile, model: Model, record: &BlitRecord) -> Result<(), Failure> {
+pub fn export(file: &OutputFile, model: Model, record: &BlitRecord) -> Result<(), Error> {
     let (started, id) = (&record.started, record.started.blit.id);
     let Some(memory) = record.ended.and(record.memory.as_ref()) else {
-        return Err(Failure::input(format!("blit {id} never ended, so it has no result to export")));
+        return Err(Error::input(format!("blit {id} never ended, so it has no result to export")));
     };
     let chips = if model == Model::A500 { Chips::Ocs } else { Chips::Aga };
     let (frame, location, registers) = (started.frame, &started.place.location, (&started.blit).into());
@@ -84,9 +85,9 @@ pub fn export(file: &OutputFile, model: Model, record: &BlitRecord) -> Result<()
 }
 
 /// Returns the exit status.
-pub fn replay(path: &Path, as_json: bool) -> Result<u8, Failure> {
+pub fn replay(path: &Path, as_json: bool) -> Result<u8, Error> {
     let (model, blit, before, after) =
-        parse(&read_text(path, TextKind::BLIT_CASE)?).map_err(|cause| Failure::about(path, cause))?;
+        parse(&read_text(context(), path, TextKind::BLIT_CASE)?).map_err(|cause| Error::about(path, cause))?;
     let written = model.run_blit(&blit, &before);
     let addresses: BTreeSet<u32> = written.keys().chain(after.keys()).copied().collect();
     let left_by = |words: &Words, address| words.get(&address).or(before.get(&address)).copied().unwrap_or(0);

@@ -11,13 +11,15 @@ use spellbound_debug::blits::{BlitLog, BlitRecord};
 use spellbound_debug::why::FrameAnalysis;
 use spellbound_emu::{Machine, Step};
 
-use crate::failure::Failure;
-use crate::frames::Frames;
-use crate::guest_options::GuestOptions;
-use crate::output::{Kind, OutputFile};
+use crate::guest_args::GuestArgs;
+use crate::host::context;
 use crate::report::Report;
-use crate::session::Session;
 use crate::streams;
+use spellbound_driver::Error;
+use spellbound_driver::Frames;
+use spellbound_driver::Session;
+use spellbound_driver::Setting;
+use spellbound_driver::output::{Kind, OutputFile};
 
 /// How long the last blit is waited for. One whose DMA is off never ends.
 const MOST_EXTRA_FRAMES: u64 = 50;
@@ -58,7 +60,7 @@ pub struct BlitsOptions {
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
     #[command(flatten, next_help_heading = "The guest")]
-    guest: GuestOptions,
+    guest: GuestArgs,
 }
 
 /// Writes entries as they come, so that memory does not grow with the range.
@@ -73,24 +75,26 @@ struct Listing<'a> {
 }
 
 /// Returns the exit status.
-pub fn blits(options: &BlitsOptions) -> Result<u8, Failure> {
+pub fn blits(options: &BlitsOptions) -> Result<u8, Error> {
     let Some(frames) = options.frames else {
         return options.replay.as_deref().map_or(Ok(0), |path| case::replay(path, options.json));
     };
-    let export = OutputFile::check_option(options.export.as_deref(), Kind::BlitCase, "--export")?;
-    let report = OutputFile::check_option(options.report.as_deref(), Kind::Report, "--report")?;
+    let export = OutputFile::check_option(context(), options.export.as_deref(), Kind::BlitCase, Setting::Export)?;
+    let report = OutputFile::check_option(context(), options.report.as_deref(), Kind::Report, Setting::Report)?;
     let (mut machine, mut session) =
-        Session::start(&options.guest, &options.media, |config| config.os.windows_wait = true)?;
+        Session::start_with(context(), &options.guest.options(options.media.as_deref()), |config| {
+            config.os.windows_wait = true
+        })?;
     if machine.frames() > frames.last {
         let (next, last) = (machine.frames(), frames.last);
-        return Err(Failure::input(format!("the state goes on from frame {next}, which is after {last}")));
+        return Err(Error::input(format!("the state goes on from frame {next}, which is after {last}")));
     } else if machine.frames() > frames.first {
         streams::say(format_args!(
             "warning: the state goes on from frame {}, so the list starts there",
             machine.frames()
         ));
     }
-    session.keep_stdout_clear(options.json);
+    crate::host::reserve_stdout(options.json);
     let mut past = report.is_some().then(|| Past::new(&machine));
     let mut listing = Listing { options, end: u64::MAX, text: String::new(), count: 0, chosen: None, is_read: true };
     let mut log = if options.data || export.is_some() { BlitLog::with_memory() } else { BlitLog::default() };
@@ -103,38 +107,35 @@ pub fn blits(options: &BlitsOptions) -> Result<u8, Failure> {
         outcome = session.run_frame_with(&mut machine, |machine, step| listing.note(&mut log, machine, step, frame));
         past.iter_mut().for_each(|past| past.note(&machine));
         if listing.text.len() >= if options.json { BUFFER } else { 1 } {
-            session.end_progress();
+            context().end_progress();
             listing.flush()?;
         } else if options.json || listing.count == 0 || options.blit.is_some() {
-            session.show_progress("running", frame, frames.last.max(1));
+            context().show_progress("running", frame, frames.last.max(1));
         }
         if !listing.is_read && export.is_none() && report.is_none() {
             break;
         }
     }
-    session.end_progress();
+    context().end_progress();
     listing.finish(log, &machine, !session.is_interrupted())?;
 
     let mut write_files = || {
         if let Some(id) = options.blit.filter(|_| listing.chosen.is_none()) {
-            return Err(Failure::input(format!(
-                "blit {id} does not start in frames {}..{}",
-                frames.first, frames.last
-            )));
+            return Err(Error::input(format!("blit {id} does not start in frames {}..{}", frames.first, frames.last)));
         }
         if let Some((file, blit)) = export.as_ref().zip(listing.chosen.as_ref()) {
             case::export(file, machine.model(), blit)?;
         }
         let Some((file, past)) = report.as_ref().zip(past.take()) else { return Ok(()) };
-        let mut past = session.looking_back(past);
-        let study = FrameAnalysis::of(&mut past, frames.last, None).map_err(Failure::input)?;
-        let replay = study.replay(&mut past, frames.first).map_err(Failure::input)?;
+        let mut past = session.with_progress(past);
+        let study = FrameAnalysis::of(&mut past, frames.last, None).map_err(Error::input)?;
+        let replay = study.replay(&mut past, frames.first).map_err(Error::input)?;
         let mut page = Report::of_frame(&machine, frames.last);
         page.add_study(&study, &replay);
         page.write(file)
     };
     let outcome = outcome.and_then(|()| if session.is_interrupted() { Ok(()) } else { write_files() });
-    session.finish_looking(&mut machine, outcome)
+    session.finish_analysis(&mut machine, outcome).map(|()| crate::signals::status())
 }
 
 impl Listing<'_> {
@@ -162,14 +163,14 @@ impl Listing<'_> {
         self.count += 1;
     }
 
-    fn flush(&mut self) -> Result<(), Failure> {
+    fn flush(&mut self) -> Result<(), Error> {
         self.is_read = self.is_read && (self.text.is_empty() || streams::print(self.text.as_bytes())?);
         self.text.clear();
         Ok(())
     }
 
     /// The last blit ends in a copy of the machine, so that the run's own files are of the last frame.
-    fn finish(&mut self, mut log: BlitLog, machine: &Machine, is_whole: bool) -> Result<(), Failure> {
+    fn finish(&mut self, mut log: BlitLog, machine: &Machine, is_whole: bool) -> Result<(), Error> {
         self.end = machine.blits();
         let mut copy = machine.clone();
         while log.first_open().is_some_and(|id| id < self.end) && copy.frames() < machine.frames() + MOST_EXTRA_FRAMES {

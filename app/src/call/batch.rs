@@ -9,11 +9,11 @@ use super::bench::Bench;
 use super::expect::Expected;
 use super::json;
 use super::request::Request;
-use crate::failure::Failure;
-use crate::progress::Bar;
+use crate::host::context;
 use crate::streams;
-use crate::text_file::{TextKind, read_lines};
-use crate::text_lines::TextLines;
+use spellbound_driver::Error;
+use spellbound_driver::text_file::TextLines;
+use spellbound_driver::text_file::{TextKind, read_lines};
 
 const BUFFER: usize = 1 << 16;
 
@@ -21,8 +21,8 @@ const BUFFER: usize = 1 << 16;
 pub struct Lines(TextLines);
 
 impl Lines {
-    pub fn open(path: &Path) -> Result<Self, Failure> {
-        read_lines(path, TextKind::BATCH).map(Self)
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        read_lines(context(), path, TextKind::BATCH).map(Self)
     }
 
     /// The file and the line that was read last.
@@ -31,10 +31,10 @@ impl Lines {
     }
 
     /// The next line's value, or why it has none.
-    pub fn next(&mut self) -> Result<Option<Result<Value, String>>, Failure> {
+    pub fn next(&mut self) -> Result<Option<Result<Value, String>>, Error> {
         let blame = |error: serde_json::Error| format!("not JSON: {}", error.to_string().replace("line 1 ", ""));
         loop {
-            match self.0.next()? {
+            match self.0.next_line()? {
                 None => return Ok(None),
                 Some(Err(cause)) => return Ok(Some(Err(cause.into()))),
                 Some(Ok(line)) if line.trim().is_empty() => {}
@@ -44,11 +44,6 @@ impl Lines {
     }
 }
 
-/// Whether a line looks like one of a batch.
-pub fn is_request(line: &str) -> bool {
-    line.starts_with('{') && ["\"reg\"", "\"push\"", "\"block\""].iter().any(|key| line.contains(key))
-}
-
 /// Returns the exit status.
 pub fn run(
     bench: &mut Bench,
@@ -56,19 +51,18 @@ pub fn run(
     defaults: &Request,
     mut lines: Lines,
     mut expected: Option<Expected>,
-) -> Result<u8, Failure> {
+) -> Result<u8, Error> {
     let function = bench.find(target)?;
     bench.settle()?;
     let start = bench.machine.checkpoint();
     let (mut out, mut difference) = (Vec::with_capacity(2 * BUFFER), None);
     let (mut calls, mut failed, mut refused) = (0_u64, 0, 0);
-    let bar = Bar::new();
     let mut each_line = || {
         while difference.is_none()
             && let Some(line) = lines.next()?
         {
             let (written, mut id) = (out.len(), None);
-            let request = line.and_then(|line| parse(line, defaults, &mut id)).map_err(Failure::Input);
+            let request = line.and_then(|line| parse(line, defaults, &mut id)).map_err(Error::Input);
             match request.and_then(|request| bench.call(function, &request)) {
                 Ok(result) => {
                     failed += u64::from(result.is_err());
@@ -95,12 +89,12 @@ pub fn run(
                 }
                 // A port that talks to us line by line has the terminal to itself.
                 if out.len() >= BUFFER {
-                    bar.count("call", calls);
+                    crate::progress::draw(spellbound_driver::Progress { what: "call", done: calls, total: None });
                 }
                 out.clear();
             }
         }
-        Ok::<_, Failure>(())
+        Ok::<_, Error>(())
     };
     let ended = each_line();
     streams::print(&out)?;

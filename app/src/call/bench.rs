@@ -8,8 +8,9 @@ use super::CallOptions;
 use super::expression::Names;
 use super::request::Request;
 use super::step::Stepping;
-use crate::failure::Failure;
-use crate::session::Session;
+use crate::host::context;
+use spellbound_driver::Error;
+use spellbound_driver::Session;
 
 pub struct Bench<'a> {
     pub machine: &'a mut Machine,
@@ -25,16 +26,16 @@ pub struct Bench<'a> {
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(machine: &'a mut Machine, session: &'a mut Session, options: &CallOptions) -> Result<Self, Failure> {
+    pub fn new(machine: &'a mut Machine, session: &'a mut Session, options: &CallOptions) -> Result<Self, Error> {
         let mut caller = if options.suspends_a_program() {
-            let end = options.frames.map_or(session.input_end, |frames| machine.frames().saturating_add(frames));
+            let end = options.frames.map_or(session.input_end(), |frames| machine.frames().saturating_add(frames));
             while machine.frames() < end {
                 session.run_frame(machine)?;
-                session.show_progress("running", machine.frames(), end);
+                context().show_progress("running", machine.frames(), end);
             }
-            session.end_progress();
+            context().end_progress();
             if machine.frames() == 0 {
-                return Err(Failure::input("nothing is running yet at frame 0; say when to call with --frames N"));
+                return Err(Error::input("nothing is running yet at frame 0; say when to call with --frames N"));
             }
             Caller::interrupt(machine)?
         } else {
@@ -46,7 +47,7 @@ impl<'a> Bench<'a> {
     }
 
     /// Names from notes work too, as do the published names in a library that has no symbols.
-    pub fn find(&mut self, target: &str) -> Result<Function, Failure> {
+    pub fn find(&mut self, target: &str) -> Result<Function, Error> {
         let is_name =
             target.rsplit([':', '+']).next().is_some_and(|it| it.starts_with(|c: char| c.is_alphabetic() || c == '_'));
         let media = self.machine.media().filter(|_| is_name);
@@ -66,7 +67,7 @@ impl<'a> Bench<'a> {
         self.pokes.get_or_insert_default().push((address, bytes));
     }
 
-    pub fn settle(&mut self) -> Result<(), Failure> {
+    pub fn settle(&mut self) -> Result<(), Error> {
         if let Some(pokes) = &mut self.pokes {
             self.caller.settle_undisturbed(self.machine)?;
             // Finding the function may have loaded a file, which cannot be done without interrupts.
@@ -80,8 +81,8 @@ impl<'a> Bench<'a> {
     }
 
     /// The outer error is that the call could not be made, and the inner is how it went wrong.
-    pub fn call(&mut self, function: Function, request: &Request) -> Result<Result<Outcome, CallError>, Failure> {
-        let arguments = request.place(self).map_err(Failure::Input)?;
+    pub fn call(&mut self, function: Function, request: &Request) -> Result<Result<Outcome, CallError>, Error> {
+        let arguments = request.place(self).map_err(Error::Input)?;
         let running = self.caller.begin(self.machine, function, &arguments)?;
         let result = match self.stepping.take() {
             Some(stepping) => stepping.finish(self, running)?,
@@ -93,7 +94,7 @@ impl<'a> Bench<'a> {
     }
 
     /// Leaves the machine fit for a screenshot or a save state.
-    pub fn close(self, options: &CallOptions) -> Result<(), Failure> {
+    pub fn close(self, options: &CallOptions) -> Result<(), Error> {
         if options.guest.screenshot.is_some() {
             // The second frame is the first to be drawn wholly after the call.
             (0..2).try_for_each(|_| self.caller.settle(self.machine))?;

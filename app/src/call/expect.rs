@@ -9,8 +9,8 @@ use super::batch::Lines;
 use super::json::KEYS;
 use super::request::REGISTERS;
 use super::{expression, spec};
-use crate::failure::Failure;
 use crate::streams;
+use spellbound_driver::Error;
 
 pub struct Expected {
     lines: Lines,
@@ -21,29 +21,29 @@ pub struct Expected {
 type Verdict = Result<Option<String>, String>;
 
 impl Expected {
-    pub fn open(path: &Path) -> Result<Self, Failure> {
+    pub fn open(path: &Path) -> Result<Self, Error> {
         Ok(Self { lines: Lines::open(path)?, compared: 0 })
     }
 
     /// Compares a line of our output with the port's next, and describes the first difference.
-    pub fn check(&mut self, ours: &[u8]) -> Result<Option<String>, Failure> {
+    pub fn check(&mut self, ours: &[u8]) -> Result<Option<String>, Error> {
         self.compared += 1;
         let Some(ports) = self.lines.next()? else {
             if self.compared == 1 {
-                return Err(Failure::input("--expect has nothing to compare: its file holds no result"));
+                return Err(Error::input("--expect has nothing to compare: its file holds no result"));
             }
             return Ok(Some(format!("{} is the last, so call {} has no result", self.lines.place(), self.compared)));
         };
-        let guests: Value = serde_json::from_slice(ours).map_err(Failure::input)?;
+        let guests: Value = serde_json::from_slice(ours).map_err(Error::input)?;
         let verdict = ports.and_then(|ports| compare_results(&guests, &ports));
         let placed = |text| format!("{}: {text}", self.lines.place());
-        verdict.map(|difference| difference.map(placed)).map_err(|cause| Failure::Input(placed(cause)))
+        verdict.map(|difference| difference.map(placed)).map_err(|cause| Error::Input(placed(cause)))
     }
 
     /// Says how it went, and returns the exit status.
-    pub fn conclude(mut self, mut difference: Option<String>) -> Result<u8, Failure> {
+    pub fn conclude(mut self, mut difference: Option<String>) -> Result<u8, Error> {
         if self.compared == 0 {
-            return Err(Failure::input("--expect has nothing to compare: the batch holds no call"));
+            return Err(Error::input("--expect has nothing to compare: the batch holds no call"));
         } else if difference.is_none() && self.lines.next()?.is_some() {
             difference = Some(format!("{} is a result for which there was no call", self.lines.place()));
         }

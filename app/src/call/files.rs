@@ -6,9 +6,10 @@ use spellbound_emu::ADDRESS_SPACE;
 use spellbound_picture::{Bitplanes, Palette};
 
 use super::expression::Scope;
-use crate::failure::Failure;
-use crate::output::{Kind, OutputFile};
+use crate::host::context;
 use crate::streams;
+use spellbound_driver::Error;
+use spellbound_driver::output::{Kind, OutputFile};
 
 /// The address and length of `@NAME`.
 pub fn whole_block(scope: Scope, text: &str) -> Result<(u32, usize), String> {
@@ -16,19 +17,19 @@ pub fn whole_block(scope: Scope, text: &str) -> Result<(u32, usize), String> {
     block.map(|block| (block.address, block.length)).ok_or_else(|| format!("{text} is not the @NAME of a block"))
 }
 
-pub fn save(scope: Scope, file: &str, address: &str, length: Option<&str>) -> Result<(), Failure> {
+pub fn save(scope: Scope, file: &str, address: &str, length: Option<&str>) -> Result<(), Error> {
     let bytes = match length {
         Some(length) => scope.sized(length, 4).and_then(|length| read(scope, address, length as usize)),
         None => whole_block(scope, address).map(|(address, length)| scope.read(address, length)),
     };
-    write(file, Kind::Memory, &bytes.map_err(Failure::Input)?)
+    write(file, Kind::Memory, &bytes.map_err(Error::Input)?)
 }
 
-pub fn picture(scope: Scope, file: &str, address: &str, shape: &str, colours: Option<&str>) -> Result<(), Failure> {
-    let shape: Bitplanes = shape.parse().map_err(Failure::input)?;
-    let indexed = shape.decode(&read(scope, address, shape.size()).map_err(Failure::Input)?).map_err(Failure::input)?;
+pub fn picture(scope: Scope, file: &str, address: &str, shape: &str, colours: Option<&str>) -> Result<(), Error> {
+    let shape: Bitplanes = shape.parse().map_err(Error::input)?;
+    let indexed = shape.decode(&read(scope, address, shape.size()).map_err(Error::Input)?).map_err(Error::input)?;
     let palette = colours.map(|text| palette(scope, text, 1 << shape.dimensions().2)).transpose();
-    write(file, Kind::Picture, &indexed.to_png(palette.map_err(Failure::Input)?.as_ref()))
+    write(file, Kind::Picture, &indexed.to_png(palette.map_err(Error::Input)?.as_ref()))
 }
 
 fn palette(scope: Scope, text: &str, colours: usize) -> Result<Palette, String> {
@@ -53,11 +54,16 @@ fn read(scope: Scope, address: &str, length: usize) -> Result<Vec<u8>, String> {
 }
 
 /// The file that [`save`] or [`picture`] would write.
-pub fn check(name: &str, kind: Kind) -> Result<OutputFile, Failure> {
-    OutputFile::check(Path::new(name), kind, if kind == Kind::Picture { "a picture of memory" } else { "a dump" })
+pub fn check(name: &str, kind: Kind) -> Result<OutputFile, Error> {
+    OutputFile::check(
+        context(),
+        Path::new(name),
+        kind,
+        if kind == Kind::Picture { "a picture of memory" } else { "a dump" },
+    )
 }
 
-fn write(name: &str, kind: Kind, bytes: &[u8]) -> Result<(), Failure> {
+fn write(name: &str, kind: Kind, bytes: &[u8]) -> Result<(), Error> {
     check(name, kind)?.write(bytes)?;
     streams::say(format_args!("wrote {name}"));
     Ok(())

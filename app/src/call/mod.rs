@@ -15,20 +15,19 @@ pub mod text;
 use std::path::PathBuf;
 
 use clap::Args;
-use spellbound_emu::call::{CallError, Caller};
+use spellbound_emu::call::Caller;
 
 use crate::debug::Orders;
-use crate::failure::Failure;
-use crate::guest_options::GuestOptions;
-use crate::session::Session;
+use crate::guest_args::GuestArgs;
+use crate::host::context;
 use crate::signals::EndAtOnce;
 use crate::streams;
-pub use batch::is_request;
 use bench::Bench;
 use expect::Expected;
 use request::Request;
 use script::Script;
-pub use script::is_statement;
+use spellbound_driver::Error;
+use spellbound_driver::Session;
 use step::Stepping;
 
 pub const AFTER_HELP: &str = "\
@@ -90,7 +89,7 @@ pub struct CallOptions {
     #[arg(long, value_name = "N")]
     frames: Option<u64>,
     #[command(flatten)]
-    guest: GuestOptions,
+    guest: GuestArgs,
 }
 
 enum Job {
@@ -99,25 +98,16 @@ enum Job {
     Script(Script),
 }
 
-impl From<CallError> for Failure {
-    fn from(error: CallError) -> Self {
-        match error {
-            CallError::Input(message) => Self::Input(message),
-            CallError::NeverReturned { .. } => Self::Guest(format!("{error}; --limit FRAMES waits longer")),
-            _ => Self::Guest(error.to_string()),
-        }
-    }
-}
-
 /// Returns the exit status.
-pub fn call(mut options: CallOptions) -> Result<u8, Failure> {
+pub fn call(mut options: CallOptions) -> Result<u8, Error> {
     options.put_names_in_order();
     let (job, commands) = (options.job()?, options.orders.commands()?);
-    let (mut machine, mut session) = Session::start(&options.guest, &options.media, |config| {
-        if !options.suspends_a_program() {
-            Caller::configure(config);
-        }
-    })?;
+    let (mut machine, mut session) =
+        Session::start_with(context(), &options.guest.options(Some(&options.media)), |config| {
+            if !options.suspends_a_program() {
+                Caller::configure(config);
+            }
+        })?;
     if options.json || options.batch.is_some() {
         session.hold_console();
     }
@@ -133,7 +123,7 @@ pub fn call(mut options: CallOptions) -> Result<u8, Failure> {
         bench.close(&options)
     });
     let passed_on = session.pass_output_on(&mut machine);
-    Ok(session.finish(&mut machine, outcome.and(passed_on))?.max(status))
+    Ok(session.finish(&mut machine, outcome.and(passed_on)).map(|()| crate::signals::status())?.max(status))
 }
 
 fn one(
@@ -142,7 +132,7 @@ fn one(
     request: &Request,
     json: bool,
     expected: Option<Expected>,
-) -> Result<u8, Failure> {
+) -> Result<u8, Error> {
     let function = bench.find(target)?;
     bench.settle()?;
     let result = bench.call(function, request)?;
@@ -155,7 +145,7 @@ fn one(
     };
     match expected {
         Some(mut expected) => expected.check(&line).and_then(|difference| expected.conclude(difference)),
-        None => result.map(|_| 0).map_err(Failure::from),
+        None => result.map(|_| 0).map_err(Error::from),
     }
 }
 
@@ -170,22 +160,22 @@ impl CallOptions {
         }
     }
 
-    fn job(&self) -> Result<Job, Failure> {
+    fn job(&self) -> Result<Job, Error> {
         if !self.step && !self.orders.is_empty() {
-            return Err(Failure::input("-c and -x give commands to the debugger; add --step to open it"));
+            return Err(Error::input("-c and -x give commands to the debugger; add --step to open it"));
         }
         if let Some(path) = &self.script {
             return Script::load(path, &self.set).map(Job::Script);
         }
         let target = self.target.clone().ok_or_else(|| {
-            Failure::input("give a TARGET after the media, such as math.library:-36 or CityGen+2, or give --script")
+            Error::input("give a TARGET after the media, such as math.library:-36 or CityGen+2, or give --script")
         })?;
         let mut request = Request::default();
         for (flag, values) in [("--reg", &self.reg), ("--push", &self.push), ("--block", &self.block)] {
-            values.iter().try_for_each(|value| request.add(flag, value)).map_err(Failure::Input)?;
+            values.iter().try_for_each(|value| request.add(flag, value)).map_err(Error::Input)?;
         }
         if self.batch.as_ref().is_some_and(|batch| batch.as_os_str() == "-") && self.batch == self.expect {
-            return Err(Failure::input("--batch and --expect cannot both read standard input"));
+            return Err(Error::input("--batch and --expect cannot both read standard input"));
         }
         let expected = self.expect.as_deref().map(Expected::open).transpose()?;
         Ok(match &self.batch {

@@ -6,8 +6,10 @@ use spellbound_emu::call::read_file;
 use spellbound_media::latin1;
 
 use super::expression::Scope;
-use crate::failure::read_as;
-use crate::output::{Kind, Role};
+
+use crate::host::context;
+use spellbound_driver::Purpose;
+use spellbound_driver::output::Kind;
 
 /// All the chip RAM of the largest machine.
 const LARGEST_BLOCK: usize = 2 << 20;
@@ -44,7 +46,11 @@ pub fn bytes(spec: &str, scope: Scope) -> Result<Vec<u8>, String> {
             ("hex", _) => bytes.extend(from_hex(content).ok_or("hex: needs pairs of hexadecimal digits")?),
             ("text", _) => bytes.extend(latin1::encode(content).into_iter().chain([0])),
             ("file", _) => {
-                let read = read_as(Path::new(content), Role::Earlier(Kind::Memory), LARGEST_BLOCK as u64 + 1);
+                let read = context().read_file_as(
+                    Path::new(content),
+                    Purpose::Earlier(Kind::Memory),
+                    LARGEST_BLOCK as u64 + 1,
+                );
                 bytes.extend(read.map_err(|failure| failure.to_string())?);
             }
             ("media", _) => {

@@ -7,8 +7,8 @@ use spellbound_emu::call::{CallError, Outcome, RunningCall};
 
 use super::bench::Bench;
 use crate::debug::{self, Call, Command, Visit};
-use crate::failure::Failure;
 use crate::signals::EndAtOnce;
+use spellbound_driver::Error;
 
 pub struct Stepping {
     pub commands: Vec<Command>,
@@ -18,7 +18,7 @@ pub struct Stepping {
 }
 
 impl Stepping {
-    pub fn finish(self, bench: &mut Bench, mut running: RunningCall) -> Result<Result<Outcome, CallError>, Failure> {
+    pub fn finish(self, bench: &mut Bench, mut running: RunningCall) -> Result<Result<Outcome, CallError>, Error> {
         running.prepare_for_debugger(bench.machine);
         let blocks = bench.names.blocks.clone();
         let call = Some(Call { return_address: bench.caller.return_address(), limit: self.limit, blocks });

@@ -9,34 +9,35 @@ use spellbound_picture::PictureFile;
 use spellbound_picture::compare::Options;
 
 use super::{CompareOptions, words, write_diff};
-use crate::failure::Failure;
-use crate::output::{self, Kind, OutputFile, Role};
+use crate::host::context;
 use crate::picture::load;
-use crate::progress::Bar;
+use spellbound_driver::Error;
+use spellbound_driver::Purpose;
+use spellbound_driver::Setting;
+use spellbound_driver::output::{self, Kind, OutputFile};
 
 const EXTENSIONS: [&str; 10] = ["png", "bmp", "ppm", "pgm", "pbm", "jpg", "jpeg", "iff", "ilbm", "lbm"];
 
 /// Returns the exit status.
-pub fn compare(options: &CompareOptions, mut rules: Options, folders: [&Path; 2]) -> Result<u8, Failure> {
+pub fn compare(options: &CompareOptions, mut rules: Options, folders: [&Path; 2]) -> Result<u8, Error> {
     let (pairs, unpaired) = pair_up([frames(folders[0], options)?, frames(folders[1], options)?]);
-    pairs.iter().flatten().chain(&unpaired).for_each(|path| output::note_input(path, Role::Input));
+    pairs.iter().flatten().chain(&unpaired).for_each(|path| context().note_input(path, Purpose::Input));
     if let Some(diff) = &options.diff {
         output::make_folder(diff)?;
         if folders.iter().any(|folder| fs::canonicalize(folder).ok() == fs::canonicalize(diff).ok()) {
-            return Err(Failure::about(diff, "it is one of the folders being compared; name another for --diff"));
+            return Err(Error::about(diff, "it is one of the folders being compared; name another for --diff"));
         }
     }
     let (given, mut settled) = (rules.placement, None);
     let (mut text, mut entries, mut compared, mut differing, mut unequal) = (String::new(), Vec::new(), 0, 0, 0);
-    let bar = Bar::new();
     for [path_a, path_b] in &pairs {
-        bar.show("comparing", entries.len() as u64, pairs.len() as u64);
+        context().show_progress("comparing", entries.len() as u64, pairs.len() as u64);
         let (a, b) = (options.load(path_a)?, options.load(path_b)?);
         // One program made each folder, so a frame that would fit only somewhere else has moved.
         let sizes = [&a, &b].map(|picture| (picture.width(), picture.height()));
         rules.placement = given.or(settled.filter(|&(known, _)| known == sizes).map(|(_, axes)| axes));
         let found =
-            spellbound_picture::compare::compare(&a, &b, &rules).map_err(|error| Failure::about(path_a, error))?;
+            spellbound_picture::compare::compare(&a, &b, &rules).map_err(|error| Error::about(path_a, error))?;
         if settled.is_none() && found.is_equal() && found.alignment.found {
             settled = Some((sizes, found.alignment.axes));
             text += &words::alignment(&found, &folders.map(|folder| folder.display().to_string()));
@@ -45,7 +46,7 @@ pub fn compare(options: &CompareOptions, mut rules: Options, folders: [&Path; 2]
             _ = writeln!(text, "{} and {}: {}", path_a.display(), path_b.display(), words::count(&found));
             let name = Path::new(path_a.file_name().unwrap_or_default()).with_extension("png");
             let diff = options.diff.as_ref().map(|folder| folder.join(name));
-            let diff = OutputFile::check_option(diff.as_deref(), Kind::Picture, "--diff")?;
+            let diff = OutputFile::check_option(context(), diff.as_deref(), Kind::Picture, Setting::Diff)?;
             write_diff(diff.as_ref(), &found, &a)?;
             unequal += 1;
         }
@@ -74,17 +75,16 @@ pub fn compare(options: &CompareOptions, mut rules: Options, folders: [&Path; 2]
 }
 
 /// The pictures in a folder, in the order of the numbers in their names.
-fn frames(folder: &Path, options: &CompareOptions) -> Result<Vec<PathBuf>, Failure> {
+fn frames(folder: &Path, options: &CompareOptions) -> Result<Vec<PathBuf>, Error> {
     let listing = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> =
-        listing.map_err(|error| Failure::about(folder, format!("cannot be read: {error}")))?;
+    let mut paths: Vec<PathBuf> = listing.map_err(|error| Error::about(folder, format!("cannot be read: {error}")))?;
     paths.retain(|path| {
         let named = path.extension().is_some_and(|found| EXTENSIONS.iter().any(|it| found.eq_ignore_ascii_case(it)));
         let is_frame = named || options.planes.is_some() || PictureFile::recognises(&load::head(path));
         path.is_file() && is_frame && !stem(path).starts_with('.')
     });
     paths.sort_by_cached_key(|path| (natural_order(&stem(path)), path.clone()));
-    if paths.is_empty() { Err(Failure::about(folder, "there are no pictures in this folder")) } else { Ok(paths) }
+    if paths.is_empty() { Err(Error::about(folder, "there are no pictures in this folder")) } else { Ok(paths) }
 }
 
 fn stem(path: &Path) -> String {

@@ -10,12 +10,13 @@ use spellbound_picture::compare::{Closest, ClosestFrame, Options};
 use spellbound_picture::{Bitplanes, Image, Layout, PictureFile};
 
 use super::{CompareOptions, as_numbers, words, write_diff};
-use crate::failure::Failure;
-use crate::frames::Frames;
+use crate::host::context;
 use crate::picture::load;
 use crate::report::Report;
-use crate::session::Session;
 use crate::streams;
+use spellbound_driver::Error;
+use spellbound_driver::Frames;
+use spellbound_driver::Session;
 
 /// Returns the exit status.
 pub fn compare(
@@ -24,24 +25,24 @@ pub fn compare(
     media: Option<&Path>,
     capture_path: &Path,
     frames: Frames,
-) -> Result<u8, Failure> {
+) -> Result<u8, Error> {
     let capture = load_capture(options, capture_path)?;
     let [diff, report] = options.outputs()?;
     let (mut machine, mut session) =
-        Session::start(&options.guest, &media.map(Path::to_owned), |config| config.os.windows_wait = true)?;
-    session.keep_stdout_clear(options.json);
+        Session::start_with(context(), &options.guest.options(media), |config| config.os.windows_wait = true)?;
+    crate::host::reserve_stdout(options.json);
     let (mut closest, mut past, mut address) = (Closest::new(&capture, rules), Past::new(&machine), None);
-    let outcome = frames.each_remembered(&mut machine, &mut session, Some(&mut past), |frame, machine| {
-        if closest.offer(frame, view(options, machine)?).map_err(Failure::input)? {
+    let outcome = frames.each_with_snapshots(&mut machine, &mut session, Some(&mut past), |frame, machine| {
+        if closest.offer(frame, view(options, machine)?).map_err(Error::input)? {
             address = options.address.as_ref().map(|address| address.resolve(machine)).transpose()?;
         }
         Ok(!closest.is_settled())
     });
     if session.is_interrupted() {
-        return session.finish_looking(&mut machine, outcome);
+        return session.finish_analysis(&mut machine, outcome).map(|()| crate::signals::status());
     }
     // A guest that stops part of the way has still shown some frames.
-    let best = closest.finish().map_err(Failure::input)?;
+    let best = closest.finish().map_err(Error::input)?;
     if let Some(best) = &best {
         write_diff(diff.as_ref(), &best.comparison, &best.picture)?;
         let ours = if address.is_some() { "the buffer" } else { "our frame" };
@@ -52,10 +53,10 @@ pub fn compare(
             page.add_comparison([(&names[0], &best.picture), (&names[1], &capture)], &best.comparison, &text);
         }
         let buffer = address.zip(options.planes);
-        let blamed = look_back(options, &mut session.looking_back(past), best, &capture, buffer, page.as_mut());
-        session.end_progress();
+        let blamed = look_back(options, &mut session.with_progress(past), best, &capture, buffer, page.as_mut());
+        context().end_progress();
         if session.is_interrupted() {
-            return session.finish_looking(&mut machine, outcome);
+            return session.finish_analysis(&mut machine, outcome).map(|()| crate::signals::status());
         }
         match &blamed {
             Ok(blamed) if !best.comparison.is_equal() => text += &blamed.to_string(),
@@ -67,7 +68,7 @@ pub fn compare(
         options.print(text, &json)?;
         page.zip(report).map_or(Ok(()), |(page, file)| page.write(&file))?;
     }
-    let signalled = session.finish(&mut machine, outcome)?;
+    let signalled = session.finish(&mut machine, outcome).map(|()| crate::signals::status())?;
     Ok(signalled.max((!best.is_some_and(|best| best.comparison.is_equal())).into()))
 }
 
@@ -96,7 +97,7 @@ fn look_back(
 }
 
 /// Beside a buffer, --planes describes the guest's side, so a port's raw file of the right length is chunky.
-fn load_capture(options: &CompareOptions, path: &Path) -> Result<Image, Failure> {
+fn load_capture(options: &CompareOptions, path: &Path) -> Result<Image, Error> {
     if let Some((width, height, depth)) = options.address.as_ref().and(options.planes).map(|it| it.dimensions()) {
         let is_chunky = path.metadata().is_ok_and(|file| file.len() == (width * height) as u64);
         if is_chunky && options.by_indices() && !PictureFile::recognises(&load::head(path)) {
@@ -106,7 +107,7 @@ fn load_capture(options: &CompareOptions, path: &Path) -> Result<Image, Failure>
     options.load(path)
 }
 
-fn view(options: &CompareOptions, machine: &Machine) -> Result<Image, Failure> {
+fn view(options: &CompareOptions, machine: &Machine) -> Result<Image, Error> {
     let Some((address, shape)) = options.address.as_ref().zip(options.planes) else {
         return Ok(spellbound_debug::screenshot(&machine.picture()));
     };

@@ -11,14 +11,17 @@ use serde_json::Value;
 use spellbound_picture::compare::{Axis, Comparison, Options, Rect};
 use spellbound_picture::{Bitplanes, Image, Indexed, Palette, PictureFile};
 
-use crate::failure::Failure;
-use crate::frames::Frames;
-use crate::guest_options::GuestOptions;
-use crate::output::{Kind, OutputFile};
+use crate::guest_args::GuestArgs;
+use crate::host::context;
 use crate::picture::memory::{self, Address};
 use crate::picture::{PALETTE_HELP, PLANES_HELP, load};
 use crate::report::Report;
-use crate::{media, streams};
+use crate::streams;
+use spellbound_driver::Error;
+use spellbound_driver::Frames;
+use spellbound_driver::Setting;
+use spellbound_driver::media;
+use spellbound_driver::output::{Kind, OutputFile};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -79,30 +82,28 @@ pub struct CompareOptions {
     #[arg(long, value_parser = memory::address, requires_all = ["planes", "frames"])]
     address: Option<Address>,
     #[command(flatten, next_help_heading = "The guest")]
-    guest: GuestOptions,
+    guest: GuestArgs,
 }
 
 /// Returns the exit status.
-pub fn compare(options: &CompareOptions) -> Result<u8, Failure> {
+pub fn compare(options: &CompareOptions) -> Result<u8, Error> {
     let (first, rules) = (options.first.as_path(), options.rules()?);
     let is_picture = |path: &Path| PictureFile::recognises(&load::head(path));
     match (options.second.as_deref(), options.frames) {
         (None, Some(frames)) => guest::compare(options, &rules, None, first, frames),
         (Some(second), Some(_)) if is_picture(first) && is_picture(second) => {
-            Err(Failure::input("--frames is for media to run, but both files are pictures"))
+            Err(Error::input("--frames is for media to run, but both files are pictures"))
         }
         (Some(second), Some(frames)) if is_picture(first) => {
             guest::compare(options, &rules, Some(second), first, frames)
         }
         (Some(second), Some(frames)) => guest::compare(options, &rules, Some(first), second, frames),
         (Some(second), None) if first.is_dir() && second.is_dir() && options.report.is_some() => {
-            Err(Failure::input("--report shows one pair of pictures; for folders, use --diff"))
+            Err(Error::input("--report shows one pair of pictures; for folders, use --diff"))
         }
         (Some(second), None) if first.is_dir() && second.is_dir() => folders::compare(options, rules, [first, second]),
         (Some(second), None) if !is_media(first) && !is_media(second) => pictures(options, &rules, [first, second]),
-        _ => {
-            Err(Failure::input("to compare media with a capture, say which frames to look at, such as --frames 0..500"))
-        }
+        _ => Err(Error::input("to compare media with a capture, say which frames to look at, such as --frames 0..500")),
     }
 }
 
@@ -113,10 +114,10 @@ fn is_media(path: &Path) -> bool {
         || (path.is_file() && !is_picture && spellbound_emu::Media::open(path).is_ok())
 }
 
-fn pictures(options: &CompareOptions, rules: &Options, paths: [&Path; 2]) -> Result<u8, Failure> {
+fn pictures(options: &CompareOptions, rules: &Options, paths: [&Path; 2]) -> Result<u8, Error> {
     let (a, b) = (options.load(paths[0])?, options.load(paths[1])?);
     let [diff, report] = options.outputs()?;
-    let found = spellbound_picture::compare::compare(&a, &b, rules).map_err(Failure::input)?;
+    let found = spellbound_picture::compare::compare(&a, &b, rules).map_err(Error::input)?;
     write_diff(diff.as_ref(), &found, &a)?;
     let names = paths.map(|path| path.display().to_string());
     let text = words::text(&found, &names, rules);
@@ -129,7 +130,7 @@ fn pictures(options: &CompareOptions, rules: &Options, paths: [&Path; 2]) -> Res
     Ok((!found.is_equal()).into())
 }
 
-fn write_diff(file: Option<&OutputFile>, found: &Comparison, first: &Image) -> Result<(), Failure> {
+fn write_diff(file: Option<&OutputFile>, found: &Comparison, first: &Image) -> Result<(), Error> {
     file.map_or(Ok(()), |file| file.write(&found.diff(first).to_png()).map(drop))
 }
 
@@ -140,18 +141,18 @@ fn as_numbers(indexed: &Indexed) -> Image {
 
 impl CompareOptions {
     /// Those of --diff and --report.
-    fn outputs(&self) -> Result<[Option<OutputFile>; 2], Failure> {
-        let diff = OutputFile::check_option(self.diff.as_deref(), Kind::Picture, "--diff")?;
-        Ok([diff, OutputFile::check_option(self.report.as_deref(), Kind::Report, "--report")?])
+    fn outputs(&self) -> Result<[Option<OutputFile>; 2], Error> {
+        let diff = OutputFile::check_option(context(), self.diff.as_deref(), Kind::Picture, Setting::Diff)?;
+        Ok([diff, OutputFile::check_option(context(), self.report.as_deref(), Kind::Report, Setting::Report)?])
     }
 
     fn by_indices(&self) -> bool {
         self.indices || (self.planes.is_some() && self.palette.is_none())
     }
 
-    fn rules(&self) -> Result<Options, Failure> {
+    fn rules(&self) -> Result<Options, Error> {
         if self.by_indices() && self.frames.is_some() && self.address.is_none() {
-            return Err(Failure::input("a frame has colours, not indices; give --palette, or --address for a buffer"));
+            return Err(Error::input("a frame has colours, not indices; give --palette, or --address for a buffer"));
         }
         let mut rules = Options::default();
         (rules.tolerance, rules.region, rules.sample) = (self.tolerance, self.region, self.sample);
@@ -165,14 +166,14 @@ impl CompareOptions {
         Ok(rules)
     }
 
-    fn load(&self, path: &Path) -> Result<Image, Failure> {
+    fn load(&self, path: &Path) -> Result<Image, Error> {
         match self.by_indices() {
             true => Ok(as_numbers(&load::indices(path, self.planes)?)),
             false => load::colours(path, self.planes, self.palette.as_ref()),
         }
     }
 
-    fn print(&self, text: String, json: &Value) -> Result<(), Failure> {
+    fn print(&self, text: String, json: &Value) -> Result<(), Error> {
         streams::print(if self.json { format!("{json:#}\n") } else { text }.as_bytes()).map(drop)
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use clap::ValueEnum;
 use spellbound_emu::Input;
 
-use crate::input::line;
+use spellbound_driver::input::line;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {

@@ -18,9 +18,10 @@ use spellbound_emu::Controller;
 use spellbound_media::text::line_at;
 use toml::Spanned;
 
-use crate::failure::Failure;
-use crate::input::line;
-use crate::text_file::{TextKind, read_text};
+use crate::host::context;
+use spellbound_driver::Error;
+use spellbound_driver::input::line;
+use spellbound_driver::text_file::{TextKind, read_text};
 
 const DEFAULTS: &str = include_str!("defaults.toml");
 
@@ -65,12 +66,12 @@ struct File {
 
 impl Controls {
     /// The defaults as changed by this file, or else by the user's own if there is one.
-    pub fn load(path: Option<&Path>) -> Result<Self, Failure> {
+    pub fn load(path: Option<&Path>) -> Result<Self, Error> {
         let usual = dirs::config_dir().map(|folder| folder.join("spellbound").join("config.toml"));
         let path = path.or(usual.as_deref().filter(|path| path.exists()));
-        let text = path.map(|path| read_text(path, TextKind::CONTROLS)).transpose()?.unwrap_or_default();
+        let text = path.map(|path| read_text(context(), path, TextKind::CONTROLS)).transpose()?.unwrap_or_default();
         Self::parse(&text).map_err(|(line, cause)| {
-            Failure::input(format!("{} line {line}: {cause}", path.unwrap_or(Path::new("")).display()))
+            Error::input(format!("{} line {line}: {cause}", path.unwrap_or(Path::new("")).display()))
         })
     }
 
@@ -145,7 +146,7 @@ impl Controls {
 }
 
 /// `spellbound controls`.
-pub fn print(path: Option<&Path>) -> Result<(), Failure> {
+pub fn print(path: Option<&Path>) -> Result<(), Error> {
     crate::streams::print(Controls::load(path)?.to_string().as_bytes()).map(drop)
 }
 

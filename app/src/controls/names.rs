@@ -2,7 +2,7 @@
 
 use winit::keyboard::KeyCode;
 
-use crate::input::keys;
+use spellbound_driver::input::keys;
 
 /// In the order in which a chord names them.
 pub const MODIFIERS: [&str; 3] = ["ctrl", "alt", "shift"];

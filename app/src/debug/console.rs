@@ -10,11 +10,13 @@ use spellbound_debug::debugger::{Host, TextFile};
 use spellbound_emu::Machine;
 
 use super::{Window, Wish};
-use crate::failure::Failure;
-use crate::output::{Kind, OutputFile};
-use crate::session::Session;
-use crate::text_file::{TextKind, read_text};
-use crate::{state, streams};
+use crate::host::context;
+use crate::streams;
+use spellbound_driver::Error;
+use spellbound_driver::Session;
+use spellbound_driver::output::OutputFile;
+use spellbound_driver::state;
+use spellbound_driver::text_file::{TextKind, read_text};
 
 pub struct Console<'a, 'f> {
     session: &'a mut Session,
@@ -25,7 +27,7 @@ pub struct Console<'a, 'f> {
     /// There is no prompt for Ctrl-C to go back to, so it ends the session.
     pub is_batch: bool,
     /// The first output that could not be written.
-    failure: Option<Failure>,
+    failure: Option<Error>,
     /// GDB's Ctrl-C.
     pub gdb_interrupt: Option<Arc<AtomicBool>>,
 }
@@ -44,9 +46,9 @@ impl<'a, 'f> Console<'a, 'f> {
     }
 
     /// A Ctrl-C that came too late to stop a command is not meant for the session.
-    pub fn finish(self) -> Result<(), Failure> {
+    pub fn finish(self) -> Result<(), Error> {
         if !self.is_batch {
-            self.session.take_ctrl_c();
+            crate::signals::take_ctrl_c();
         }
         self.failure.map_or(Ok(()), Err)
     }
@@ -80,7 +82,7 @@ impl Host for Console<'_, '_> {
         } else if self.is_batch {
             return self.session.is_interrupted();
         }
-        self.session.take_ctrl_c() || self.gdb_interrupt.as_ref().is_some_and(|it| it.swap(false, Ordering::Relaxed))
+        crate::signals::take_ctrl_c() || self.gdb_interrupt.as_ref().is_some_and(|it| it.swap(false, Ordering::Relaxed))
     }
 
     fn is_closing(&self) -> bool {
@@ -89,11 +91,11 @@ impl Host for Console<'_, '_> {
             || self.failure.is_some()
             || self.session.is_unread()
             || (self.is_batch && self.session.is_interrupted())
-            || self.session.is_terminated()
+            || crate::signals::is_terminated()
     }
 
     fn read(&mut self, path: &str) -> Result<Vec<u8>, String> {
-        state::read(Path::new(path)).map_err(|failure| failure.to_string())
+        state::read(context(), Path::new(path)).map_err(|failure| failure.to_string())
     }
 
     fn read_text(&mut self, path: &str, kind: TextFile) -> Result<String, String> {
@@ -101,11 +103,12 @@ impl Host for Console<'_, '_> {
             TextFile::Notes => TextKind::NOTES,
             TextFile::Script => TextKind::DEBUGGER_SCRIPT,
         };
-        read_text(Path::new(path), kind).map_err(|failure| failure.to_string())
+        read_text(context(), Path::new(path), kind).map_err(|failure| failure.to_string())
     }
 
     fn write(&mut self, path: &str, bytes: &[u8]) -> Result<(), String> {
-        let file = OutputFile::check(Path::new(path), Kind::of_bytes(bytes), "the debugger");
+        let file =
+            OutputFile::check(context(), Path::new(path), spellbound_driver::output::kind_of(bytes), "the debugger");
         file.and_then(|file| file.write(bytes)).map(drop).map_err(|failure| failure.to_string())
     }
 }

@@ -8,9 +8,9 @@ use std::thread;
 
 use spellbound_debug::debugger::Debugger;
 
-use crate::failure::Failure;
 use crate::signals::EndAtOnce;
 use crate::streams;
+use spellbound_driver::Error;
 
 const CTRL_C: u8 = 3;
 /// How many bytes may wait for a debugger that is busy.
@@ -22,21 +22,21 @@ pub struct Server {
     pub interrupt: Arc<AtomicBool>,
 }
 
-fn broken(error: io::Error) -> Failure {
-    Failure::input(format!("--gdb: {error}"))
+fn broken(error: io::Error) -> Error {
+    Error::input(format!("--gdb: {error}"))
 }
 
 impl Server {
     /// Only on loopback, since `monitor` reads and writes the user's files.
-    pub fn listen(port: u16) -> Result<Self, Failure> {
+    pub fn listen(port: u16) -> Result<Self, Error> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
-            Failure::input(format!("--gdb: cannot listen on port {port}: {error}; 0 picks a free one"))
+            Error::input(format!("--gdb: cannot listen on port {port}: {error}; 0 picks a free one"))
         })?;
         Ok(Self { listener, interrupt: Arc::default() })
     }
 
     /// Waits for one GDB, and obeys it until it leaves.
-    pub fn serve(self, debugger: &mut Debugger) -> Result<(), Failure> {
+    pub fn serve(self, debugger: &mut Debugger) -> Result<(), Error> {
         // While it is set, nothing looks at the session's signals, so they end the program at once.
         let is_waiting = EndAtOnce::on_any()?;
         let address = self.listener.local_addr().map_err(broken)?;
@@ -58,7 +58,7 @@ impl Server {
             socket.shutdown(Shutdown::Both).ok();
             served
         });
-        served.map_err(|error| Failure::input(format!("--gdb: {error}")))
+        served.map_err(|error| Error::input(format!("--gdb: {error}")))
     }
 }
 

@@ -8,11 +8,12 @@ use rustyline::history::MemHistory;
 use rustyline::{CompletionType, Config, Context, Editor};
 use spellbound_debug::debugger::{Completions, Debugger};
 
-use crate::failure::Failure;
+use crate::host::context;
 use crate::signals::EndAtOnce;
 use crate::streams;
-use crate::text_file::standard_input;
-use crate::text_lines::TextLines;
+use spellbound_driver::Error;
+use spellbound_driver::text_file::TextLines;
+use spellbound_driver::text_file::standard_input;
 
 const PROMPT: &str = "(spellbound) ";
 
@@ -27,31 +28,31 @@ pub struct Lines {
     is_waiting: EndAtOnce,
 }
 
-fn unreadable(error: impl std::fmt::Display) -> Failure {
-    Failure::input(format!("standard input cannot be read: {error}"))
+fn unreadable(error: impl std::fmt::Display) -> Error {
+    Error::input(format!("standard input cannot be read: {error}"))
 }
 
 impl Lines {
-    pub fn open() -> Result<Self, Failure> {
+    pub fn open() -> Result<Self, Error> {
         let config = Config::builder().completion_type(CompletionType::List).auto_add_history(true).build();
         let editor = io::stdin().is_terminal().then(|| {
             streams::log("Type \"help\" for the commands, and \"quit\" to leave. Tab completes a word.");
             Editor::with_history(config, MemHistory::new())
         });
         let is_waiting = EndAtOnce::on_terminate()?;
-        let pipe = editor.is_none().then(|| TextLines::new(standard_input(), io::stdin().lock()));
+        let pipe = editor.is_none().then(|| TextLines::new(standard_input(context()), io::stdin().lock()));
         Ok(Self { editor: editor.transpose().map_err(unreadable)?, pipe, again: String::new(), is_waiting })
     }
 
     /// There is none once the input has ended.
-    pub fn next(&mut self, debugger: &Debugger) -> Result<Option<String>, Failure> {
+    pub fn next(&mut self, debugger: &Debugger) -> Result<Option<String>, Error> {
         self.is_waiting.set(true);
         let line = if let Some(pipe) = &mut self.pipe { piped(pipe) } else { self.edited(debugger) };
         self.is_waiting.set(false);
         line
     }
 
-    fn edited(&mut self, debugger: &Debugger) -> Result<Option<String>, Failure> {
+    fn edited(&mut self, debugger: &Debugger) -> Result<Option<String>, Error> {
         let Some(editor) = &mut self.editor else { return Ok(None) };
         editor.set_helper(Some(Helper(debugger.completions())));
         Ok(Some(match editor.readline(PROMPT) {
@@ -71,8 +72,8 @@ impl Lines {
     }
 }
 
-fn piped(pipe: &mut TextLines) -> Result<Option<String>, Failure> {
-    let line = pipe.next()?;
+fn piped(pipe: &mut TextLines) -> Result<Option<String>, Error> {
+    let line = pipe.next_line()?;
     Ok(line.map(|line| {
         line.inspect_err(|cause| streams::say(format_args!("{}: {cause}", pipe.place()))).unwrap_or_default()
     }))

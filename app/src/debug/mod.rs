@@ -14,13 +14,14 @@ use spellbound_debug::debugger::Debugger;
 use spellbound_emu::Machine;
 
 use crate::call::expression::Block;
-use crate::failure::Failure;
-use crate::guest_options::GuestOptions;
-use crate::session::Session;
+use crate::guest_args::GuestArgs;
+use crate::host::context;
 use crate::streams;
 use console::Console;
 use lines::Lines;
 pub use orders::{Command, Orders};
+use spellbound_driver::Error;
+use spellbound_driver::Session;
 
 pub const AFTER_HELP: &str = "\
 Examples:
@@ -48,7 +49,7 @@ pub struct DebugOptions {
     #[arg(long, value_name = "N")]
     frames: Option<u64>,
     #[command(flatten)]
-    guest: GuestOptions,
+    guest: GuestArgs,
 }
 
 /// How to open the debugger on a machine.
@@ -91,10 +92,12 @@ pub enum Wish {
 }
 
 /// Returns the exit status.
-pub fn debug(options: &DebugOptions) -> Result<u8, Failure> {
+pub fn debug(options: &DebugOptions) -> Result<u8, Error> {
     let commands = options.orders.commands()?;
     let (mut machine, mut session) =
-        Session::start(&options.guest, &options.media, |config| config.os.windows_wait = options.frames.is_some())?;
+        Session::start_with(context(), &options.guest.options(options.media.as_deref()), |config| {
+            config.os.windows_wait = options.frames.is_some()
+        })?;
     session.stop_after(&machine, options.frames);
     let (mut status, batch, gdb) = (0, options.batch, options.gdb);
     let outcome =
@@ -102,7 +105,7 @@ pub fn debug(options: &DebugOptions) -> Result<u8, Failure> {
             (machine, status) = (visited.history.into_machine(), if visited.has_failed { 2 } else { 0 });
             machine.fault().map_or(Ok(()), |fault| Err(session.failure(fault)))
         });
-    Ok(session.finish(&mut machine, outcome)?.max(status))
+    Ok(session.finish(&mut machine, outcome).map(|()| crate::signals::status())?.max(status))
 }
 
 /// How the user left the debugger.
@@ -113,7 +116,7 @@ pub struct Visited {
 }
 
 /// Gives the user the debugger, on a copy of the machine, until they quit or their input ends.
-pub fn visit(machine: &mut Machine, session: &mut Session, visit: Visit) -> Result<Visited, Failure> {
+pub fn visit(machine: &mut Machine, session: &mut Session, visit: Visit) -> Result<Visited, Error> {
     session.store_saves(machine)?;
     let (frame_limit, tracing, notes) = (session.end(), session.traces_cpu(), session.notes());
     let mut console = Console::new(session, visit.window);

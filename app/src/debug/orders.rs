@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::{ArgMatches, Args, FromArgMatches};
 
-use crate::failure::Failure;
-use crate::text_file::{TextKind, read_text};
+use crate::host::context;
+use spellbound_driver::Error;
+use spellbound_driver::text_file::{TextKind, read_text};
 
 /// A line, and what to say before its error.
 pub type Command = (String, String);
@@ -59,7 +60,7 @@ impl Orders {
     }
 
     /// Reads the scripts.
-    pub fn commands(&self) -> Result<Vec<Command>, Failure> {
+    pub fn commands(&self) -> Result<Vec<Command>, Error> {
         let mut commands = self.0.iter().map(Order::commands).collect::<Result<Vec<_>, _>>()?.concat();
         commands.retain(|(line, _)| !line.trim().is_empty() && !line.trim().starts_with('#'));
         Ok(commands)
@@ -67,11 +68,11 @@ impl Orders {
 }
 
 impl Order {
-    fn commands(&self) -> Result<Vec<Command>, Failure> {
+    fn commands(&self) -> Result<Vec<Command>, Error> {
         Ok(match self {
             Self::Command(text) => text.lines().map(|line| (line.into(), format!("{}: ", line.trim()))).collect(),
             Self::Script(path) => {
-                let script = read_text(path, TextKind::DEBUGGER_SCRIPT)?;
+                let script = read_text(context(), path, TextKind::DEBUGGER_SCRIPT)?;
                 script
                     .lines()
                     .zip(1..)

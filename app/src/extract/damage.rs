@@ -4,7 +4,7 @@ use spellbound_libs_shim::titles::Guard;
 use spellbound_media::{Entry, FileCheck, Media};
 
 use super::label;
-use crate::identity;
+use crate::host::context;
 
 const SECTOR_SIZE: u64 = 2048;
 
@@ -18,12 +18,12 @@ pub fn report(media: &Media, guard: Option<&Guard>, files: &[Entry]) -> bool {
         let first = damaged.partition_point(|lba| u64::from(lba.0) < extent.start / SECTOR_SIZE);
         if !extent.is_empty() && start(first).is_some_and(|start| start < extent.end) {
             let (name, sector) = (label(media, file), damaged[first].0);
-            identity::warn(&format!("{name} is damaged: its sector {sector} has a wrong checksum"));
+            context().warn(format_args!("{name} is damaged: its sector {sector} has a wrong checksum"));
         }
         if let Some(Err(cause)) = guard.map(|guard| guard.check(file)) {
             // The advice that follows is for a run.
             let cause = cause.rsplit_once(", and --").map_or(cause.as_str(), |(cause, _)| cause);
-            identity::warn(&format!("{} {cause}", label(media, file)));
+            context().warn(format_args!("{} {cause}", label(media, file)));
             has_mismatch = true;
         }
     }

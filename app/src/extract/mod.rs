@@ -13,9 +13,11 @@ use spellbound_media::text::{hex, printable};
 use spellbound_media::{Entry, Media, Volume, latin1};
 use target::{Contents, Target};
 
-use crate::failure::Failure;
-use crate::identity::IdentityOptions;
-use crate::{ls, media, streams};
+use crate::guest_args::IdentityArgs;
+use crate::host::context;
+use crate::{ls, streams};
+use spellbound_driver::Error;
+use spellbound_driver::media;
 
 const SHORTEST_HASH: usize = 8;
 /// Larger files are not searched for packed streams.
@@ -34,7 +36,7 @@ pub struct ExtractOptions {
     #[arg(long)]
     unpack: bool,
     #[command(flatten)]
-    identity: IdentityOptions,
+    identity: IdentityArgs,
 }
 
 /// A file, or one stream in it.
@@ -44,10 +46,10 @@ struct Choice {
 }
 
 /// Returns the exit status.
-pub fn extract(options: &ExtractOptions) -> Result<u8, Failure> {
-    let media = media::open_checked(&options.media)?;
+pub fn extract(options: &ExtractOptions) -> Result<u8, Error> {
+    let media = media::open_checked(context(), &options.media)?;
     let (volume, out) = (media.volume(), options.out.as_path());
-    let guard = options.identity.guard(&media)?;
+    let guard = options.identity.options().guard(context(), &media)?;
     let Choice { entry, stream } = choose(&media, options)?;
     let mut target = Target::default();
     if entry.is_directory() {
@@ -75,8 +77,8 @@ pub fn extract(options: &ExtractOptions) -> Result<u8, Failure> {
     Ok(damage::report(&media, guard.as_ref(), &media::files(volume, &entry)?).into())
 }
 
-fn directory(media: &Media, top: &Entry, options: &ExtractOptions, target: &mut Target) -> Result<(), Failure> {
-    let entries = media.volume().walk(top).map_err(Failure::input)?;
+fn directory(media: &Media, top: &Entry, options: &ExtractOptions, target: &mut Target) -> Result<(), Error> {
+    let entries = media.volume().walk(top).map_err(Error::input)?;
     // The directories that lead to the current entry, and their places on the host.
     let mut way = vec![(top.clone(), target.named_folder(&options.out)?)];
     for entry in entries {
@@ -106,17 +108,17 @@ fn directory(media: &Media, top: &Entry, options: &ExtractOptions, target: &mut 
 }
 
 /// Each is named for its offset.
-fn write_streams(found: &[Stream], folder: &Path, target: &mut Target) -> Result<(), Failure> {
+fn write_streams(found: &[Stream], folder: &Path, target: &mut Target) -> Result<(), Error> {
     found.iter().try_for_each(|stream| {
         target.file_in(folder, format!("{:08x}", stream.packed.start).as_bytes(), Contents::Bytes(&stream.contents))
     })
 }
 
-fn packed_streams(media: &Media, file: &Entry, unpack: bool) -> Result<Vec<Stream>, Failure> {
+fn packed_streams(media: &Media, file: &Entry, unpack: bool) -> Result<Vec<Stream>, Error> {
     if !unpack || file.size() > LARGEST_SEARCHED {
         return Ok(Vec::new());
     }
-    media.volume().read(file).and_then(|bytes| rnc::streams(&label(media, file), &bytes)).map_err(Failure::input)
+    media.volume().read(file).and_then(|bytes| rnc::streams(&label(media, file), &bytes)).map_err(Error::input)
 }
 
 fn label(media: &Media, file: &Entry) -> String {
@@ -124,9 +126,9 @@ fn label(media: &Media, file: &Entry) -> String {
 }
 
 /// A path comes first, then a file's hash, then with `--unpack` the hash of what a stream unpacks to.
-fn choose(media: &Media, options: &ExtractOptions) -> Result<Choice, Failure> {
+fn choose(media: &Media, options: &ExtractOptions) -> Result<Choice, Error> {
     let (volume, wanted): (&Volume, _) = (media.volume(), options.what.to_lowercase());
-    let by_path = media::find(media, &options.what).map(|entry| Choice { entry, stream: None });
+    let by_path = media::find(context(), media, &options.what).map(|entry| Choice { entry, stream: None });
     if by_path.is_ok() || wanted.len() < SHORTEST_HASH || !wanted.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         return by_path;
     }
@@ -151,8 +153,8 @@ fn choose(media: &Media, options: &ExtractOptions) -> Result<Choice, Failure> {
     match (matches.next(), matches.next()) {
         (Some(choice), None) => Ok(choice),
         (Some(_), _) => {
-            Err(Failure::input(format!("{name}: more than one SHA-256 starts with {wanted}; give more digits")))
+            Err(Error::input(format!("{name}: more than one SHA-256 starts with {wanted}; give more digits")))
         }
-        _ => Err(Failure::input(format!("{name}: no file on it has the SHA-256 {wanted}; `spellbound ls` lists them"))),
+        _ => Err(Error::input(format!("{name}: no file on it has the SHA-256 {wanted}; `spellbound ls` lists them"))),
     }
 }

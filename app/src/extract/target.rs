@@ -9,9 +9,11 @@ use std::path::{Path, PathBuf, is_separator};
 use spellbound_media::text::{counted, printable};
 use spellbound_media::{Entry, Volume, latin1};
 
-use crate::failure::Failure;
-use crate::output::{Kind, OutputFile, not_a_folder};
-use crate::{media, streams};
+use crate::host::context;
+use crate::streams;
+use spellbound_driver::Error;
+use spellbound_driver::media;
+use spellbound_driver::output::{Kind, OutputFile, not_a_folder};
 
 #[derive(Clone, Copy)]
 pub enum Contents<'a> {
@@ -28,9 +30,9 @@ pub struct Target {
 }
 
 impl Contents<'_> {
-    fn pour(self, mut into: impl FnMut(&[u8]) -> Result<(), Failure>) -> Result<(), Failure> {
+    fn pour(self, mut into: impl FnMut(&[u8]) -> Result<(), Error>) -> Result<(), Error> {
         match self {
-            Self::File(volume, file) => media::read_in_pieces(volume, file, into),
+            Self::File(volume, file) => media::read_in_pieces(context(), volume, file, into),
             Self::Bytes(bytes) => into(bytes),
         }
     }
@@ -38,26 +40,30 @@ impl Contents<'_> {
 
 impl Target {
     /// Writes the file that the user named or, if that is a folder, the file `name` in it.
-    pub fn named_file(&mut self, out: &Path, name: &[u8], contents: Contents) -> Result<(), Failure> {
+    pub fn named_file(&mut self, out: &Path, name: &[u8], contents: Contents) -> Result<(), Error> {
         if out.as_os_str() == "-" {
             contents.pour(|piece| streams::print_console(piece).map(drop))
         } else if out.is_dir() || out.to_string_lossy().ends_with(is_separator) {
             let folder = self.named_folder(out)?;
             self.file_in(&folder, name, contents)
         } else {
-            self.write(&OutputFile::check(out, Kind::Copy, "extract")?, contents)
+            self.write(
+                &OutputFile::check(context(), out, Kind::Copy, "extract")?
+                    .of_original(spellbound_media::latin1::decode(name)),
+                contents,
+            )
         }
     }
 
     /// Makes the folder that the user named, and gives its path with no links in it.
-    pub fn named_folder(&self, out: &Path) -> Result<PathBuf, Failure> {
+    pub fn named_folder(&self, out: &Path) -> Result<PathBuf, Error> {
         if out.as_os_str() == "-" {
-            return Err(Failure::input("several files cannot go to standard output; name a folder in place of -"));
+            return Err(Error::input("several files cannot go to standard output; name a folder in place of -"));
         }
         fs::create_dir_all(out).and_then(|()| fs::canonicalize(out)).map_err(|error| not_a_folder(out, &error))
     }
 
-    pub fn folder_in(&mut self, folder: &Path, name: &[u8]) -> Result<PathBuf, Failure> {
+    pub fn folder_in(&mut self, folder: &Path, name: &[u8]) -> Result<PathBuf, Error> {
         let path = self.place(folder, name);
         match fs::symlink_metadata(&path) {
             Ok(found) if found.is_dir() => Ok(()),
@@ -68,8 +74,8 @@ impl Target {
         Ok(path)
     }
 
-    pub fn file_in(&mut self, folder: &Path, name: &[u8], contents: Contents) -> Result<(), Failure> {
-        let file = OutputFile::in_folder(self.place(folder, name), Kind::Copy, "extract");
+    pub fn file_in(&mut self, folder: &Path, name: &[u8], contents: Contents) -> Result<(), Error> {
+        let file = OutputFile::copy_in_folder(context(), self.place(folder, name), "extract");
         self.write(&file, contents)
     }
 
@@ -79,7 +85,7 @@ impl Target {
         }
     }
 
-    fn write(&mut self, file: &OutputFile, contents: Contents) -> Result<(), Failure> {
+    fn write(&mut self, file: &OutputFile, contents: Contents) -> Result<(), Error> {
         self.files += 1;
         let write = |to: &mut File| contents.pour(|piece| file.append(to, piece).map(drop));
         file.write_with(write).map(drop)

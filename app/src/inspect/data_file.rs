@@ -9,17 +9,17 @@ use spellbound_picture::PictureFile;
 
 use super::drawings::Subject;
 use super::{InspectOptions, Report, objects, sprites};
-use crate::failure::Failure;
-use crate::media;
 use crate::picture::load;
+use spellbound_driver::Error;
+use spellbound_driver::media;
 
 /// Far longer than any of the game's.
 const MOST_BYTES: usize = 16 << 20;
 
-type Reporter = fn(&Subject) -> Result<Report, Failure>;
+type Reporter = fn(&Subject) -> Result<Report, Error>;
 
 /// Nothing, unless MEDIA is itself such a file.
-pub fn on_host(options: &InspectOptions) -> Result<Option<Report>, Failure> {
+pub fn on_host(options: &InspectOptions) -> Result<Option<Report>, Error> {
     let (name, drawings) = (&options.media, &options.drawings);
     if options.path.is_some() || media::is_demo(name) {
         return Ok(None);
@@ -29,20 +29,20 @@ pub fn on_host(options: &InspectOptions) -> Result<Option<Report>, Failure> {
 }
 
 /// Nothing, unless the entry is such a file.
-pub fn on_media(options: &InspectOptions, media: &Media, entry: &Entry) -> Result<Option<Report>, Failure> {
+pub fn on_media(options: &InspectOptions, media: &Media, entry: &Entry) -> Result<Option<Report>, Error> {
     let (mut head, path) = ([0; 32], latin1::decode(&entry.path()));
     let length = if entry.is_directory() { Ok(0) } else { media.volume().read_at(entry, 0, &mut head) };
-    let Some(reporter) = reporter(&head[..length.map_err(Failure::input)?]) else {
+    let Some(reporter) = reporter(&head[..length.map_err(Error::input)?]) else {
         return match options.drawings.any_asked() {
             true => {
-                Err(Failure::input("there is nothing to draw; name a sprite bank, a font, an object file or a picture"))
+                Err(Error::input("there is nothing to draw; name a sprite bank, a font, an object file or a picture"))
             }
             false => Ok(None),
         };
     };
     let name = Path::new(&*path);
     load::check_length(name, entry.size().into())?;
-    let bytes = media.volume().read(entry).map_err(Failure::input)?;
+    let bytes = media.volume().read(entry).map_err(Error::input)?;
     run(reporter, &Subject { name, bytes: &bytes, drawings: &options.drawings })
 }
 
@@ -57,12 +57,12 @@ fn reporter(head: &[u8]) -> Option<Reporter> {
     }
 }
 
-fn run(reporter: Reporter, subject: &Subject) -> Result<Option<Report>, Failure> {
+fn run(reporter: Reporter, subject: &Subject) -> Result<Option<Report>, Error> {
     if subject.drawings.obj.is_some() && !objects::recognises(subject.bytes) {
-        return Err(Failure::about(subject.name, "it holds no objects for --obj to write"));
+        return Err(Error::about(subject.name, "it holds no objects for --obj to write"));
     }
     if subject.bytes.len() > MOST_BYTES && !PictureFile::recognises(subject.bytes) {
-        return Err(Failure::about(subject.name, format!("it is too large: the limit is {} MB", MOST_BYTES >> 20)));
+        return Err(Error::about(subject.name, format!("it is too large: the limit is {} MB", MOST_BYTES >> 20)));
     }
     let mut report = reporter(subject)?;
     if !subject.drawings.any_asked() {

@@ -7,7 +7,8 @@ use spellbound_media::text::{counted, printable};
 use spellbound_media::{Adf, Media, Track, TrackKind, latin1};
 
 use super::Report;
-use crate::failure::Failure;
+use crate::host::context;
+use spellbound_driver::Error;
 
 /// Sectors from 00:00:00 to LBA 0.
 const LEAD_IN: u32 = 150;
@@ -38,10 +39,10 @@ pub fn report(media: &Media) -> Report {
     report
 }
 
-fn volume(media: &Media) -> Result<Report, Failure> {
-    crate::media::tell_if_unlisted(media);
+fn volume(media: &Media) -> Result<Report, Error> {
+    spellbound_driver::media::warn_if_unlisted(context(), media);
     let (volume, name) = (media.volume(), latin1::decode(media.volume().name()));
-    let entries = volume.walk(&volume.root()).map_err(Failure::input)?;
+    let entries = volume.walk(&volume.root()).map_err(Error::input)?;
     let directories = entries.iter().filter(|entry| entry.is_directory()).count();
     let (files, bytes) = (entries.len() - directories, entries.iter().map(|it| u64::from(it.size())).sum::<u64>());
     let script = media.boot_script().ok().map(|script| latin1::decode(&script.path()));

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use spellbound_picture::{Image, Palette};
 
-use crate::failure::Failure;
-use crate::output::{self, Kind, OutputFile};
+use crate::host::context;
 use crate::picture::{PALETTE_HELP, load};
+use spellbound_driver::Error;
+use spellbound_driver::Setting;
+use spellbound_driver::output::{self, Kind, OutputFile};
 
 const BACKGROUND: u32 = 0x30_3848;
 const LABEL: u32 = 0xff_e080;
@@ -49,31 +51,31 @@ impl Drawings {
 
 impl Subject<'_> {
     /// Numbers the items, and keeps the one that was asked for.
-    pub fn chosen<T>(&self, items: impl IntoIterator<Item = T>) -> Result<Vec<(usize, T)>, Failure> {
+    pub fn chosen<T>(&self, items: impl IntoIterator<Item = T>) -> Result<Vec<(usize, T)>, Error> {
         let mut items: Vec<_> = items.into_iter().enumerate().collect();
         match self.drawings.item {
             None => Ok(items),
             Some(item) if item < items.len() => Ok(vec![items.swap_remove(item)]),
             Some(item) => {
-                Err(Failure::about(self.name, format!("there is no item {item}; it has {}, from 0", items.len())))
+                Err(Error::about(self.name, format!("there is no item {item}; it has {}, from 0", items.len())))
             }
         }
     }
 
-    pub fn write_png(&self, path: &Path, png: &[u8]) -> Result<(), Failure> {
-        OutputFile::check(path, Kind::Picture, "--png")?.write(png).map(drop)
+    pub fn write_png(&self, path: &Path, png: &[u8]) -> Result<(), Error> {
+        OutputFile::check(context(), path, Kind::Picture, Setting::Png)?.write(png).map(drop)
     }
 
-    pub fn export(&self, name: &str, kind: Kind, bytes: impl FnOnce() -> Vec<u8>) -> Result<(), Failure> {
+    pub fn export(&self, name: &str, kind: Kind, bytes: impl FnOnce() -> Vec<u8>) -> Result<(), Error> {
         let Some(folder) = &self.drawings.export else { return Ok(()) };
         output::make_folder(folder)?;
-        OutputFile::check(&folder.join(name), kind, "--export")?.write(&bytes()).map(drop)
+        OutputFile::check(context(), &folder.join(name), kind, Setting::Export)?.write(&bytes()).map(drop)
     }
 
     /// Writes --png: the one item that was asked for as it is, or else a sheet.
-    pub fn write_sheet(&self, pictures: impl Iterator<Item = (usize, Image)>) -> Result<(), Failure> {
+    pub fn write_sheet(&self, pictures: impl Iterator<Item = (usize, Image)>) -> Result<(), Error> {
         let Some(path) = &self.drawings.png else { return Ok(()) };
-        let too_large = || Failure::about(self.name, "its pictures do not fit on one sheet; use --item or --export");
+        let too_large = || Error::about(self.name, "its pictures do not fit on one sheet; use --item or --export");
         let (mut all, mut pixels) = (Vec::new(), 0);
         for (number, picture) in pictures {
             pixels += picture.pixels().len();
@@ -83,7 +85,7 @@ impl Subject<'_> {
             }
         }
         match (&all[..], self.drawings.item) {
-            ([], _) => Err(Failure::about(self.name, "there is nothing to draw")),
+            ([], _) => Err(Error::about(self.name, "there is nothing to draw")),
             ([(_, only)], Some(_)) => self.write_png(path, &only.to_png()),
             _ => self.write_png(path, &sheet(&all).ok_or_else(too_large)?.to_png()),
         }

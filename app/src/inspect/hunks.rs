@@ -10,19 +10,19 @@ use spellbound_media::text::{counted, printable};
 use spellbound_media::{Entry, Media, latin1};
 
 use super::Report;
-use crate::failure::Failure;
+use spellbound_driver::Error;
 
 /// What every library starts with, and the two more that a device has.
 const STANDARD: [&str; 6] = ["Open", "Close", "Expunge", "Reserved", "BeginIO", "AbortIO"];
 
 /// `None` for anything but a load file.
-pub fn report(media: &Media, entry: &Entry) -> Result<Option<Report>, Failure> {
+pub fn report(media: &Media, entry: &Entry) -> Result<Option<Report>, Error> {
     let volume = media.volume();
     if !volume.is_load_file(entry) {
         return Ok(None);
     }
     let name = format!("{}: {}", media.name(), latin1::decode(&entry.path()));
-    let file = volume.read(entry).and_then(|bytes| hunk::parse(&name, &bytes)).map_err(Failure::input)?;
+    let file = volume.read(entry).and_then(|bytes| hunk::parse(&name, &bytes)).map_err(Error::input)?;
     let relocations: usize = file.hunks.iter().map(|hunk| hunk.relocations.len()).sum();
     let mut text = format!("\n{}, {}", counted(file.hunks.len(), "hunk"), counted(relocations, "relocation"));
     text += if file.overlay.is_some() { ", and overlays\n" } else { "\n" };

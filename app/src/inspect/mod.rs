@@ -14,8 +14,10 @@ use clap::Args;
 use serde_json::Value;
 use spellbound_media::Start;
 
-use crate::failure::Failure;
-use crate::{media, streams};
+use crate::host::context;
+use crate::streams;
+use spellbound_driver::Error;
+use spellbound_driver::media;
 
 #[derive(Args)]
 pub struct InspectOptions {
@@ -47,19 +49,19 @@ impl Report {
     }
 }
 
-pub fn inspect(options: &InspectOptions) -> Result<(), Failure> {
+pub fn inspect(options: &InspectOptions) -> Result<(), Error> {
     let report = report(options)?;
     let printed = if options.json { format!("{:#}\n", report.json) } else { report.text };
     streams::print(printed.as_bytes()).map(drop)
 }
 
-fn report(options: &InspectOptions) -> Result<Report, Failure> {
+fn report(options: &InspectOptions) -> Result<Report, Error> {
     if let Some(report) = data_file::on_host(options)? {
         return Ok(report);
     }
-    let media = media::open(&options.media)?;
+    let media = media::open(context(), &options.media)?;
     let top = match (&options.path, media.start()) {
-        (Some(path), _) => media::find(&media, path)?,
+        (Some(path), _) => media::find(context(), &media, path)?,
         (None, Start::Program(program)) => program.clone(),
         (None, _) => media.volume().root(),
     };

@@ -10,8 +10,10 @@ use spellbound_picture::Image;
 
 use super::Report;
 use super::drawings::Subject;
-use crate::failure::Failure;
-use crate::output::{Kind, OutputFile};
+use crate::host::context;
+use spellbound_driver::Error;
+use spellbound_driver::Setting;
+use spellbound_driver::output::{Kind, OutputFile};
 
 const VIEW: usize = 200;
 const UNCERTAIN: &[&str] = &[
@@ -25,12 +27,12 @@ pub fn recognises(head: &[u8]) -> bool {
     head.starts_with(b"FORM") && matches!(head.get(8..12), Some(b"O3DG" | b"VCDO"))
 }
 
-pub fn report(subject: &Subject) -> Result<Report, Failure> {
-    let group = Group::parse(subject.bytes).map_err(|error| Failure::about(subject.name, error))?;
+pub fn report(subject: &Subject) -> Result<Report, Error> {
+    let group = Group::parse(subject.bytes).map_err(|error| Error::about(subject.name, error))?;
     let chosen = subject.chosen(&group.objects)?;
     subject.write_sheet(chosen.iter().map(|&(item, object)| (item, wireframe(object))))?;
     if let Some(path) = &subject.drawings.obj {
-        OutputFile::check(path, Kind::Model, "--obj")?.write(&wavefront(&chosen))?;
+        OutputFile::check(context(), path, Kind::Model, Setting::Obj)?.write(&wavefront(&chosen))?;
     }
     let format = subject.bytes[8..12].escape_ascii().to_string();
     let mut text = format!("{}: {format}, {}\n\n", subject.name.display(), counted(group.objects.len(), "object"));

@@ -8,12 +8,12 @@ use spellbound_media::text::counted;
 use spellbound_media::{Entry, Volume};
 
 use super::Report;
-use crate::failure::Failure;
+use spellbound_driver::Error;
 
 const LINE_WIDTH: usize = 100;
 
-pub fn report(volume: &Volume, top: &Entry) -> Result<Report, Failure> {
-    let scan = scan(volume, top).map_err(Failure::input)?;
+pub fn report(volume: &Volume, top: &Entry) -> Result<Report, Error> {
+    let scan = scan(volume, top).map_err(Error::input)?;
     Ok(Report { text: as_text(&scan), json: as_json(&scan) })
 }
 

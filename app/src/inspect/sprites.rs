@@ -9,15 +9,15 @@ use spellbound_picture::{Image, Palette};
 
 use super::Report;
 use super::drawings::Subject;
-use crate::failure::Failure;
-use crate::output::Kind;
 use crate::picture::load;
+use spellbound_driver::Error;
+use spellbound_driver::output::Kind;
 
 /// Paper, ink, shadow, and ink over shadow.
 const FONT_COLOURS: [u32; 4] = [Image::CLEAR, 0xff_ffff, 0, 0xff_ffff];
 
-pub fn report(subject: &Subject) -> Result<Report, Failure> {
-    let art = Art::parse(subject.bytes).map_err(|error| Failure::about(subject.name, error))?;
+pub fn report(subject: &Subject) -> Result<Report, Error> {
+    let art = Art::parse(subject.bytes).map_err(|error| Error::about(subject.name, error))?;
     let all = art.banks.iter().enumerate().flat_map(|(bank, it)| it.sprites.iter().map(move |sprite| (bank, sprite)));
     let chosen = subject.chosen(all.clone())?;
     let pictures = || {
@@ -88,7 +88,7 @@ fn picture(sprite: &Sprite, format: Format, bank: &Bank, given: Option<&Palette>
 }
 
 /// An ILBM, or any other picture that `compare` reads.
-pub fn picture_file(subject: &Subject) -> Result<Report, Failure> {
+pub fn picture_file(subject: &Subject) -> Result<Report, Error> {
     let file = load::file(subject.name, subject.bytes)?;
     subject.chosen([()])?;
     let recoloured =

@@ -3,7 +3,7 @@
 use spellbound_emu::{ADDRESS_SPACE, Machine};
 use spellbound_picture::{Bitplanes, Indexed};
 
-use crate::failure::Failure;
+use spellbound_driver::Error;
 
 /// A number, or a place in a module, such as `Game+0x1200`.
 #[derive(Clone)]
@@ -23,20 +23,20 @@ pub fn address(text: &str) -> Result<Address, &'static str> {
 }
 
 impl Address {
-    pub fn resolve(&self, machine: &Machine) -> Result<u32, Failure> {
+    pub fn resolve(&self, machine: &Machine) -> Result<u32, Error> {
         match &self.module {
             None => Ok(self.offset),
             Some(module) => machine.resolve(module, self.offset).ok_or_else(|| {
                 let frame = machine.frames().saturating_sub(1);
-                Failure::input(format!("--address: {module}+{:#x} is not loaded in frame {frame}", self.offset))
+                Error::input(format!("--address: {module}+{:#x} is not loaded in frame {frame}", self.offset))
             }),
         }
     }
 
-    pub fn read(&self, machine: &Machine, shape: Bitplanes) -> Result<Indexed, Failure> {
+    pub fn read(&self, machine: &Machine, shape: Bitplanes) -> Result<Indexed, Error> {
         let start = self.resolve(machine)?;
         if start as usize + shape.size() > ADDRESS_SPACE {
-            return Err(Failure::input(format!(
+            return Err(Error::input(format!(
                 "--address: the {} bytes from {start:#x} run past the end of memory",
                 shape.size()
             )));
@@ -44,8 +44,8 @@ impl Address {
         let mut bytes = vec![0; shape.size()];
         machine.read_memory(start, &mut bytes);
         if !machine.is_ram(start) && bytes.iter().all(|&byte| byte == 0) {
-            return Err(Failure::input(format!("--address: this machine has no memory at {start:#x}")));
+            return Err(Error::input(format!("--address: this machine has no memory at {start:#x}")));
         }
-        shape.decode(&bytes).map_err(Failure::input)
+        shape.decode(&bytes).map_err(Error::input)
     }
 }

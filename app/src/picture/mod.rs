@@ -8,13 +8,15 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use spellbound_picture::{Bitplanes, Image, Palette};
 
-use crate::failure::Failure;
-use crate::frames::Frames;
-use crate::guest_options::GuestOptions;
-use crate::media;
-use crate::output::{Kind, OutputFile};
-use crate::session::Session;
+use crate::guest_args::GuestArgs;
+use crate::host::context;
 use memory::Address;
+use spellbound_driver::Error;
+use spellbound_driver::Frames;
+use spellbound_driver::Session;
+use spellbound_driver::Setting;
+use spellbound_driver::media;
+use spellbound_driver::output::{Kind, OutputFile};
 
 pub const PLANES_HELP: &str = "The shape of raw bitplanes: WIDTHxHEIGHTxDEPTH, then any of :interleaved, :st (words \
     in turn), :chunky, :row=BYTES and :plane=BYTES";
@@ -56,29 +58,29 @@ pub struct PictureOptions {
     #[arg(long, conflicts_with = "palette")]
     grey: bool,
     #[command(flatten, next_help_heading = "The guest")]
-    guest: GuestOptions,
+    guest: GuestArgs,
 }
 
 /// Returns the exit status.
-pub fn picture(options: &PictureOptions) -> Result<u8, Failure> {
+pub fn picture(options: &PictureOptions) -> Result<u8, Error> {
     if let (Some(address), Some(shape), Some(frame)) = (&options.address, options.planes, options.frame) {
         return from_memory(options, address, shape, frame);
     }
-    let source = options.source.as_deref().ok_or_else(|| Failure::input("give a file, or --address and --frame"))?;
+    let source = options.source.as_deref().ok_or_else(|| Error::input("give a file, or --address and --frame"))?;
     let (name, bytes) = match &options.path {
         None => (source, load::bytes(source)?),
         Some(path) => {
-            let media = media::open(source)?;
-            let entry = media::find(&media, path)?;
+            let media = media::open(context(), source)?;
+            let entry = media::find(context(), &media, path)?;
             load::check_length(Path::new(path), entry.size().into())?;
-            (Path::new(path), media.volume().read(&entry).map_err(Failure::input)?)
+            (Path::new(path), media.volume().read(&entry).map_err(Error::input)?)
         }
     };
-    let out = OutputFile::check(&options.out, Kind::Picture, "--out")?;
+    let out = OutputFile::check(context(), &options.out, Kind::Picture, Setting::Out)?;
     let png = match options.planes {
         Some(shape) => {
             let bytes = bytes.get(options.start.unwrap_or(0) as usize..).unwrap_or_default();
-            shape.decode(bytes).map_err(|error| Failure::about(name, error))?.to_png(options.palette.as_ref())
+            shape.decode(bytes).map_err(|error| Error::about(name, error))?.to_png(options.palette.as_ref())
         }
         None => converted(name, &bytes, options)?,
     };
@@ -86,22 +88,24 @@ pub fn picture(options: &PictureOptions) -> Result<u8, Failure> {
 }
 
 /// A picture file keeps its indices, unless they alone do not say what it shows.
-fn converted(name: &Path, bytes: &[u8], options: &PictureOptions) -> Result<Vec<u8>, Failure> {
+fn converted(name: &Path, bytes: &[u8], options: &PictureOptions) -> Result<Vec<u8>, Error> {
     let file = load::file(name, bytes)?;
     let recoloured = options.grey || options.palette.is_some();
     let shows = |image: Image| image == file.image;
     Ok(match &file.indexed {
         Some(indexed) if recoloured => indexed.to_png(options.palette.as_ref()),
-        None if recoloured => return Err(Failure::about(name, "it has no palette indices to give other colours to")),
+        None if recoloured => return Err(Error::about(name, "it has no palette indices to give other colours to")),
         Some(indexed) if shows(indexed.to_image(file.palette.as_ref())) => indexed.to_png(file.palette.as_ref()),
         _ => file.image.to_png(),
     })
 }
 
-fn from_memory(options: &PictureOptions, address: &Address, shape: Bitplanes, frame: u64) -> Result<u8, Failure> {
-    let out = OutputFile::check(&options.out, Kind::Picture, "--out")?;
+fn from_memory(options: &PictureOptions, address: &Address, shape: Bitplanes, frame: u64) -> Result<u8, Error> {
+    let out = OutputFile::check(context(), &options.out, Kind::Picture, Setting::Out)?;
     let (mut machine, mut session) =
-        Session::start(&options.guest, &options.source, |config| config.os.windows_wait = true)?;
+        Session::start_with(context(), &options.guest.options(options.source.as_deref()), |config| {
+            config.os.windows_wait = true
+        })?;
     let outcome = Frames::only(frame).each(&mut machine, &mut session, |_, machine| {
         // Six planes are extra half-brite on a machine that has only 32 registers.
         let registers = if machine.palette()[32..].iter().all(|&colour| colour == 0) { 32 } else { 256 };
@@ -109,5 +113,5 @@ fn from_memory(options: &PictureOptions, address: &Address, shape: Bitplanes, fr
         out.write(&address.read(machine, shape)?.to_png(options.palette.as_ref().or(guests.as_ref())))?;
         Ok(false)
     });
-    session.finish(&mut machine, outcome)
+    session.finish(&mut machine, outcome).map(|()| crate::signals::status())
 }

@@ -8,7 +8,7 @@ use super::choice::is_named;
 use super::object;
 use crate::call::expression::{Block, Names, Scope, check_name};
 use crate::call::spec;
-use crate::failure::Failure;
+use spellbound_driver::Error;
 
 const CONDITION_CODES: u32 = 0x1F;
 
@@ -46,8 +46,8 @@ pub fn name_registers(names: &mut Names, machine: &Machine) {
     all.for_each(|(name, value)| names.set(name, value.into()));
 }
 
-fn each(flag: &str, values: &[String], mut act: impl FnMut(&str) -> Result<(), String>) -> Result<(), Failure> {
-    values.iter().try_for_each(|value| act(value).map_err(|cause| Failure::input(format!("{flag} {value}: {cause}"))))
+fn each(flag: &str, values: &[String], mut act: impl FnMut(&str) -> Result<(), String>) -> Result<(), Error> {
+    values.iter().try_for_each(|value| act(value).map_err(|cause| Error::input(format!("{flag} {value}: {cause}"))))
 }
 
 impl Changes {
@@ -56,18 +56,18 @@ impl Changes {
     }
 
     /// The numbers of the calls to change.
-    pub fn targets(&self, calls: &[&Call]) -> Result<Vec<usize>, Failure> {
+    pub fn targets(&self, calls: &[&Call]) -> Result<Vec<usize>, Error> {
         let Some(at) = &self.at else { return Ok(vec![calls[0].id]) };
         let chosen = calls.iter().filter(|call| at.parse() == Ok(call.id) || is_named(call, at));
         Some(chosen.map(|call| call.id).collect::<Vec<_>>()).filter(|ids| !ids.is_empty()).ok_or_else(|| {
-            Failure::input(format!(
+            Error::input(format!(
                 "--at {at}: no such call is replayed, unless as part of another; choose it with --call"
             ))
         })
     }
 
     /// Call it once, at the first call.
-    pub fn place_blocks(&self, machine: &mut Machine, names: &mut Names) -> Result<(), Failure> {
+    pub fn place_blocks(&self, machine: &mut Machine, names: &mut Names) -> Result<(), Error> {
         name_registers(names, machine);
         each("--block", &self.block, |text| {
             let (name, spec) = text.split_once('=').ok_or("write a name and its content, such as p=w:1,2,3")?;
@@ -88,7 +88,7 @@ impl Changes {
     }
 
     /// The CPU is at the call's first instruction, and `names` has the registers as they were recorded.
-    pub fn apply(&self, machine: &mut Machine, replay: &mut Replay, names: &Names, call: &Call) -> Result<(), Failure> {
+    pub fn apply(&self, machine: &mut Machine, replay: &mut Replay, names: &Names, call: &Call) -> Result<(), Error> {
         each("--object", &self.object, |text| {
             let (address, file) = text.split_once('=').map_or((None, text), |(address, file)| (Some(address), file));
             let within = address.map(|address| Scope::new(names, machine).sized(address, 4)).transpose()?;

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use clap::Args;
 use spellbound_debug::calls::{Call, Recording};
 
-use crate::failure::Failure;
-use crate::frames::Frames;
+use spellbound_driver::Error;
+use spellbound_driver::Frames;
 
 #[derive(Args)]
 pub struct Choice {
@@ -39,7 +39,7 @@ pub fn is_named(call: &Call, name: &str) -> bool {
 
 impl Choice {
     /// There is at least one.
-    pub fn of<'a>(&self, recording: &'a Recording) -> Result<Vec<&'a Call>, Failure> {
+    pub fn of<'a>(&self, recording: &'a Recording) -> Result<Vec<&'a Call>, Error> {
         let is_chosen = |call: &&Call| {
             self.call.as_ref().is_none_or(|numbers| numbers.contains(&call.id))
                 && self.frame.is_none_or(|frames| (frames.first..=frames.last).contains(&call.frame))
@@ -48,11 +48,11 @@ impl Choice {
         let chosen: Vec<_> = recording.calls.iter().filter(is_chosen).collect();
         match (recording.calls.first(), recording.calls.last()) {
             _ if !chosen.is_empty() => Ok(chosen),
-            (Some(first), Some(last)) => Err(Failure::input(format!(
+            (Some(first), Some(last)) => Err(Error::input(format!(
                 "no such call is recorded: calls 0..{} began in frames {}..{}, and \"spellbound calls\" lists them",
                 last.id, first.frame, last.frame
             ))),
-            _ => Err(Failure::input("the recording has no calls")),
+            _ => Err(Error::input("the recording has no calls")),
         }
     }
 }

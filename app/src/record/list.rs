@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::choice::Choice;
 use super::{json, open, print_lines, signatures, text};
-use crate::failure::Failure;
+use spellbound_driver::Error;
 
 #[derive(Args)]
 #[command(args_override_self = true)]
@@ -23,7 +23,7 @@ pub struct CallsOptions {
     json: bool,
 }
 
-pub fn calls(options: &CallsOptions) -> Result<(), Failure> {
+pub fn calls(options: &CallsOptions) -> Result<(), Error> {
     let recording = open(&options.recording)?;
     match &options.choice.of(&recording)?[..] {
         calls if options.json => print_lines(calls.iter().map(json)),

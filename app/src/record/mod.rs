@@ -19,14 +19,16 @@ use spellbound_emu::Machine;
 use spellbound_libs_shim::engine;
 use spellbound_media::text::counted;
 
-use crate::failure::Failure;
-use crate::frames::Frames;
-use crate::guest_options::GuestOptions;
-use crate::output::{Kind, OutputFile, Role, note_input};
-use crate::progress::Bar;
-use crate::session::Session;
+use crate::guest_args::GuestArgs;
+use crate::host::context;
 use crate::streams;
-use crate::text_file::{TextKind, read_text};
+use spellbound_driver::Error;
+use spellbound_driver::Frames;
+use spellbound_driver::Purpose;
+use spellbound_driver::Session;
+use spellbound_driver::Setting;
+use spellbound_driver::output::{Kind, OutputFile};
+use spellbound_driver::text_file::{TextKind, read_text};
 
 pub const AFTER_HELP: &str = "\
 Examples:
@@ -61,7 +63,7 @@ pub struct RecordOptions {
     #[arg(long, value_name = "MB", default_value_t = 256, value_parser = clap::value_parser!(u16).range(1..=1000))]
     max_size: u16,
     #[command(flatten)]
-    guest: GuestOptions,
+    guest: GuestArgs,
 }
 
 /// The published names work too, in a library that has no symbols.
@@ -70,12 +72,15 @@ fn target(text: &str) -> Result<Target, &'static str> {
 }
 
 /// Returns the exit status.
-pub fn record(options: &RecordOptions) -> Result<u8, Failure> {
+pub fn record(options: &RecordOptions) -> Result<u8, Error> {
     let mut instant_loads = false;
-    let out = OutputFile::check_option(options.out.as_deref(), Kind::Calls, "--out")?;
+    let out = OutputFile::check_option(context(), options.out.as_deref(), Kind::Calls, Setting::Out)?;
     let (mut machine, mut session) =
-        Session::start(&options.guest, &options.media, |config| instant_loads = config.os.instant_loads)?;
-    let script = options.guest.input.as_deref().map(|path| read_text(path, TextKind::INPUT_SCRIPT)).transpose()?;
+        Session::start_with(context(), &options.guest.options(Some(&options.media)), |config| {
+            instant_loads = config.os.instant_loads
+        })?;
+    let script =
+        options.guest.input.as_deref().map(|path| read_text(context(), path, TextKind::INPUT_SCRIPT)).transpose()?;
     if options.json {
         session.hold_console();
     }
@@ -87,21 +92,20 @@ pub fn record(options: &RecordOptions) -> Result<u8, Failure> {
     (recording.input, recording.instant_loads) = (script.unwrap_or_default(), instant_loads);
     // A guest that stops part of the way has still made some calls.
     let delivered = deliver(options, &recording, &problems, out.as_ref());
-    session.finish(&mut machine, ran.and(delivered))
+    session.finish(&mut machine, ran.and(delivered)).map(|()| crate::signals::status())
 }
 
-fn run(machine: &mut Machine, session: &mut Session, recorder: &mut Recorder, frames: Frames) -> Result<(), Failure> {
+fn run(machine: &mut Machine, session: &mut Session, recorder: &mut Recorder, frames: Frames) -> Result<(), Error> {
     if machine.frames() > frames.last {
         let (now, last) = (machine.frames(), frames.last);
-        return Err(Failure::input(format!("the state goes on at frame {now}, which is after {last}")));
+        return Err(Error::input(format!("the state goes on at frame {now}, which is after {last}")));
     }
-    let bar = Bar::new();
     let is_over = |machine: &Machine, session: &Session| {
-        let has_ended = machine.return_code().is_some() && machine.frames() >= session.input_end;
+        let has_ended = machine.return_code().is_some() && machine.frames() >= session.input_end();
         has_ended || session.is_interrupted() || machine.frames() > frames.last.saturating_add(GRACE_FRAMES)
     };
     while !recorder.is_done() && !is_over(machine, session) {
-        bar.show("recording", machine.frames().min(frames.last), frames.last);
+        context().show_progress("recording", machine.frames().min(frames.last), frames.last);
         if machine.frames() < frames.first {
             session.run_frame(machine)?;
             continue;
@@ -124,7 +128,7 @@ fn deliver(
     recording: &Recording,
     problems: &[String],
     out: Option<&OutputFile>,
-) -> Result<(), Failure> {
+) -> Result<(), Error> {
     let (Some(first), Some(last)) = (recording.calls.first(), recording.calls.last()) else {
         let Frames { first, last } = options.frames;
         let cause = match recording.is_full {
@@ -132,7 +136,7 @@ fn deliver(
             false if problems.is_empty() => "none was made; try other frames".into(),
             false => problems.join("; "),
         };
-        return Err(Failure::input(format!("no call is recorded in frames {first}..{last}: {cause}")));
+        return Err(Error::input(format!("no call is recorded in frames {first}..{last}: {cause}")));
     };
     problems.iter().for_each(|problem| streams::say(format_args!("warning: {problem}")));
     if recording.is_full {
@@ -164,17 +168,17 @@ fn deliver(
     }
 }
 
-fn open(path: &Path) -> Result<Recording, Failure> {
-    note_input(path, Role::Input);
-    let file = File::open(path).map_err(|error| Failure::unreadable(path, &error))?;
-    Recording::read(BufReader::new(file)).map_err(|error| Failure::about(path, error))
+fn open(path: &Path) -> Result<Recording, Error> {
+    context().note_input(path, Purpose::Input);
+    let file = File::open(path).map_err(|error| Error::unreadable(path, &error))?;
+    Recording::read(BufReader::new(file)).map_err(|error| Error::about(path, error))
 }
 
 fn json(record: impl Serialize) -> String {
     serde_json::to_string(&record).expect("numbers and strings can be written to memory")
 }
 
-fn print_lines(lines: impl IntoIterator<Item = String>) -> Result<(), Failure> {
+fn print_lines(lines: impl IntoIterator<Item = String>) -> Result<(), Error> {
     for line in lines {
         if !streams::print((line + "\n").as_bytes())? {
             break;

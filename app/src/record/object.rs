@@ -6,12 +6,11 @@
 use std::ops::Range;
 use std::path::Path;
 
+use crate::host::context;
 use spellbound_debug::calls::{Call, Registers, Replay, Run};
 use spellbound_emu::call::read_file;
 use spellbound_emu::{ADDRESS_SPACE, Machine};
 use spellbound_libs_shim::x3g::Group;
-
-use crate::failure::read_start;
 
 const BANK: usize = 1 << 16;
 /// `FORM`, a size and a type.
@@ -26,7 +25,7 @@ pub fn load(machine: &Machine, text: &str) -> Result<Vec<u8>, String> {
     let file = match machine.media().map(|media| read_file(media, name)) {
         Some(Ok(file)) if !name.starts_with(['.', '/']) => file,
         Some(Err(error)) if !Path::new(name).exists() => return Err(error.to_string()),
-        _ => read_start(Path::new(name), MAX_FILE_SIZE).map_err(|failure| failure.to_string())?,
+        _ => context().read_file(Path::new(name), MAX_FILE_SIZE).map_err(|failure| failure.to_string())?,
     };
     let count = Group::parse(&file).map_err(|error| format!("{name}: {error}"))?.objects.len();
     let object = forms(&file, b"VCDO").nth(number).filter(|_| number < count);

@@ -15,12 +15,13 @@ use super::{json, open, print_lines, text};
 use crate::call::expression::{Names, Scope};
 use crate::call::files;
 use crate::debug::{self, Visit};
-use crate::failure::Failure;
-use crate::guest_options::GuestOptions;
-use crate::input::Script;
-use crate::output::Kind;
-use crate::session::Session;
+use crate::guest_args::GuestArgs;
+use crate::host::context;
 use crate::signals::EndAtOnce;
+use spellbound_driver::Error;
+use spellbound_driver::Session;
+use spellbound_driver::input::Script;
+use spellbound_driver::output::Kind;
 
 pub const AFTER_HELP: &str = "\
 Examples:
@@ -64,7 +65,7 @@ pub struct ReplayOptions {
     #[arg(long, value_name = "FRAMES", default_value_t = 100)]
     limit: u64,
     #[command(flatten)]
-    guest: GuestOptions,
+    guest: GuestArgs,
     #[command(flatten)]
     changes: Changes,
 }
@@ -78,17 +79,19 @@ struct Verdict<'a> {
 }
 
 /// Returns the exit status.
-pub fn replay(options: &ReplayOptions) -> Result<u8, Failure> {
+pub fn replay(options: &ReplayOptions) -> Result<u8, Error> {
     if options.guest.load_state.is_some() {
-        return Err(Failure::input("--load-state cannot be used here: the recording has its own states"));
+        return Err(Error::input("--load-state cannot be used here: the recording has its own states"));
     }
     let recording = open(&options.recording)?;
     let calls = outermost(&recording, options.choice.of(&recording)?);
     if options.run_on.is_some() && calls.len() > 1 {
-        return Err(Failure::input("--run-on needs a single call, whose caller is then intact; choose it with --call"));
+        return Err(Error::input("--run-on needs a single call, whose caller is then intact; choose it with --call"));
     }
     let (mut machine, mut session) =
-        Session::start(&options.guest, &options.media, |config| config.os.instant_loads |= recording.instant_loads)?;
+        Session::start_with(context(), &options.guest.options(Some(&options.media)), |config| {
+            config.os.instant_loads |= recording.instant_loads
+        })?;
     session.leave_saves_alone();
     if options.json {
         session.hold_console();
@@ -104,7 +107,7 @@ pub fn replay(options: &ReplayOptions) -> Result<u8, Failure> {
     let first = Replay::reach(&mut machine, &recording, calls[0]).map_err(|error| options.blame(error))?;
     let status = run(options, &mut machine, &mut session, first, &recording, &calls);
     let differs = *status.as_ref().unwrap_or(&0);
-    Ok(session.finish(&mut machine, status.map(drop))?.max(differs))
+    Ok(session.finish(&mut machine, status.map(drop)).map(|()| crate::signals::status())?.max(differs))
 }
 
 /// A call that another of them makes is replayed as part of that one.
@@ -121,7 +124,7 @@ fn run(
     mut replay: Replay,
     recording: &Recording,
     calls: &[&Call],
-) -> Result<u8, Failure> {
+) -> Result<u8, Error> {
     let (changed, mut names, mut differing) = (options.changes.targets(calls)?, Names::default(), 0);
     options.changes.place_blocks(machine, &mut names)?;
     for (index, &recorded) in calls.iter().enumerate() {
@@ -157,7 +160,7 @@ fn run(
         });
         InterruptHold::release(machine);
         session.pass_output_on(machine)?;
-        let call = call.map_err(|error| Failure::Guest(format!("call {}: {error}", recorded.id)))?;
+        let call = call.map_err(|error| Error::Guest(format!("call {}: {error}", recorded.id)))?;
         let differences = call.differences(recorded);
         differing += u64::from(!differences.is_empty());
         print_lines(verdict(&call, differences, options.json, calls.len() == 1))?;
@@ -187,11 +190,11 @@ fn verdict(call: &Call, differences: Vec<String>, is_json: bool, is_alone: bool)
 }
 
 impl ReplayOptions {
-    fn blame(&self, cause: impl std::fmt::Display) -> Failure {
-        Failure::about(&self.recording, cause)
+    fn blame(&self, cause: impl std::fmt::Display) -> Error {
+        Error::about(&self.recording, cause)
     }
 
-    fn save(&self, machine: &Machine, names: &Names) -> Result<(), Failure> {
+    fn save(&self, machine: &Machine, names: &Names) -> Result<(), Error> {
         let scope = Scope::new(names, machine);
         for [file, address, length] in self.dump.as_chunks().0 {
             files::save(scope, file, address, Some(length))?;

@@ -10,8 +10,8 @@ use spellbound_emu::{Layer, Machine, SlotOwner};
 use spellbound_picture::Image;
 use spellbound_picture::compare::Comparison;
 
-use crate::failure::Failure;
-use crate::output::OutputFile;
+use spellbound_driver::Error;
+use spellbound_driver::output::OutputFile;
 
 const PAGE: &str = include_str!("page.html");
 const SCRIPT: &str = include_str!("page.js");
@@ -68,7 +68,7 @@ impl Report {
         });
     }
 
-    pub fn write(&self, file: &OutputFile) -> Result<(), Failure> {
+    pub fn write(&self, file: &OutputFile) -> Result<(), Error> {
         // With no "<" in it, the JSON cannot end its element.
         let data = self.0.to_string().replace('<', "\\u003c");
         file.write(PAGE.replace("{{script}}", SCRIPT).replace("{{data}}", &data).as_bytes()).map(drop)

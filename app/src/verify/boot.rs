@@ -7,12 +7,11 @@ use spellbound_emu::{Event, Fault, Machine, Media};
 use spellbound_libs_shim::titles::Check;
 
 use super::programs::Programs;
-use crate::failure::Failure;
-use crate::guest_options::GuestOptions;
-use crate::media::Opened;
-use crate::progress::Bar;
-use crate::session::Session;
+use crate::guest_args::GuestArgs;
+use crate::host::context;
 use crate::streams;
+use spellbound_driver::Error;
+use spellbound_driver::Session;
 
 const NAME: &str = "boot";
 /// AmigaDOS's `RETURN_ERROR`.
@@ -39,7 +38,7 @@ pub struct Boot {
 }
 
 /// Boots with no saves and keeps none, so that the result depends on the disc alone.
-pub fn watch(options: &GuestOptions, path: &Path, media: &Media, frames: u64) -> Result<Boot, Failure> {
+pub fn watch(options: &GuestArgs, path: &Path, media: &Media, frames: u64) -> Result<Boot, Error> {
     let unstarted = |check| Ok(Boot { check: Some(check), ..Boot::default() });
     if frames == 0 {
         return unstarted(Check::not_applicable(NAME, "no frames were asked for"));
@@ -50,26 +49,27 @@ pub fn watch(options: &GuestOptions, path: &Path, media: &Media, frames: u64) ->
         return unstarted(Check::new(NAME, Err(error.cause().to_owned())));
     }
     let mut boot = Boot::default();
-    let (mut machine, mut session) = Session::start(options, &Opened(path, media), |config| {
-        boot.logs_calls = std::mem::replace(&mut config.os.trace, true);
-        config.os.windows_wait = true;
-        config.os.saves.clear();
-        config.os.saves_folder = None;
-    })?;
-    let (bar, first, mut stop) = (Bar::new(), machine.frames(), None);
+    let (mut machine, mut session) =
+        Session::start_on(context(), &options.options(Some(path)), Some(media.clone()), |config| {
+            boot.logs_calls = std::mem::replace(&mut config.os.trace, true);
+            config.os.windows_wait = true;
+            config.os.saves.clear();
+            config.os.saves_folder = None;
+        })?;
+    let (first, mut stop) = (machine.frames(), None);
     while boot.frames < frames && stop.is_none() && machine.return_code().is_none() && !session.is_interrupted() {
-        bar.show(NAME, boot.frames, frames);
+        context().show_progress(NAME, boot.frames, frames);
         stop = run_frame(&mut session, &mut machine, &mut boot.programs).err().map(|fault| fault.to_string());
         boot.frames = machine.frames() - first;
         boot.listen(&mut machine);
         session.pass_output_on(&mut machine)?;
     }
-    drop(bar);
+    context().end_progress();
     machine.flush_saves();
     boot.listen(&mut machine);
     boot.tasks = machine.task_report();
     boot.check = Some(Check::new(NAME, boot.finding(&machine, stop, options.rom.is_some())));
-    boot.signalled = session.finish(&mut machine, Ok(()))?;
+    boot.signalled = session.finish(&mut machine, Ok(())).map(|()| crate::signals::status())?;
     Ok(boot)
 }
 

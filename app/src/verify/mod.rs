@@ -12,13 +12,14 @@ use spellbound_libs_shim::titles::{self, Catalogue, Manifest};
 use spellbound_media::Media;
 use spellbound_media::text::printable;
 
-use crate::failure::Failure;
-use crate::guest_options::GuestOptions;
-use crate::output::{Kind, OutputFile};
-use crate::progress::Bar;
-use crate::saves::short_name;
-use crate::{identity, media, streams};
+use crate::guest_args::GuestArgs;
+use crate::host::context;
+use crate::streams;
 use report::Report;
+use spellbound_driver::Error;
+use spellbound_driver::output::{Kind, OutputFile};
+use spellbound_driver::saves::short_name;
+use spellbound_driver::{identity, media};
 
 pub const AFTER_HELP: &str = "\
 Examples:
@@ -51,27 +52,27 @@ pub struct VerifyOptions {
     #[arg(long, value_name = "N")]
     frames: Option<u64>,
     #[command(flatten)]
-    guest: GuestOptions,
+    guest: GuestArgs,
 }
 
 /// Returns the exit status.
-pub fn verify(mut options: VerifyOptions) -> Result<u8, Failure> {
+pub fn verify(mut options: VerifyOptions) -> Result<u8, Error> {
     // In `verify --write-manifest MEDIA`, the flag has taken MEDIA for its file.
     let path = options.media.take().or_else(|| options.write_manifest.as_mut()?.take());
-    let path = path.ok_or_else(|| Failure::input("give the MEDIA to verify, such as game.cue"))?;
-    let (media, mut catalogue) = (media::open(&path)?, options.guest.identity.catalogue()?);
+    let path = path.ok_or_else(|| Error::input("give the MEDIA to verify, such as game.cue"))?;
+    let (media, mut catalogue) =
+        (media::open(context(), &path)?, options.guest.identity.options().catalogue(context())?);
     let report_file =
         options.report.as_deref().map(|path| Destination::check(path, Kind::BugReport, "--report")).transpose()?;
     if let Some(file) = &options.write_manifest {
         let manifest = write_manifest(&catalogue, &media, file.as_deref())?;
         catalogue.add(manifest);
     }
-    let bar = Bar::new();
-    let found = titles::verify(&catalogue, &media, &mut |what, done, total| bar.show(what, done, total));
-    drop(bar);
-    let mut report = Report::new(&media, found.map_err(Failure::input)?);
+    let found = titles::verify(&catalogue, &media, &mut |what, done, total| context().show_progress(what, done, total));
+    context().end_progress();
+    let mut report = Report::new(&media, found.map_err(Error::input)?);
     if let Some(warning) = report.identity.and_then(|identity| identity.audio_warning(&media)) {
-        identity::warn(&format!("{}: {warning}", media.name()));
+        context().warn(format_args!("{}: {warning}", media.name()));
     }
     let (listed, print) = (report.checks.len(), |text: String| streams::print(text.as_bytes()));
     if !options.json {
@@ -99,11 +100,11 @@ pub fn verify(mut options: VerifyOptions) -> Result<u8, Failure> {
 struct Destination(Option<OutputFile>);
 
 impl Destination {
-    fn check(path: &Path, kind: Kind, option: &'static str) -> Result<Self, Failure> {
-        (path.as_os_str() != "-").then(|| OutputFile::check(path, kind, option)).transpose().map(Self)
+    fn check(path: &Path, kind: Kind, option: &'static str) -> Result<Self, Error> {
+        (path.as_os_str() != "-").then(|| OutputFile::check(context(), path, kind, option)).transpose().map(Self)
     }
 
-    fn write(&self, bytes: &[u8]) -> Result<(), Failure> {
+    fn write(&self, bytes: &[u8]) -> Result<(), Error> {
         match &self.0 {
             Some(file) => file.write(bytes).map(drop),
             None => streams::print(bytes).map(drop),
@@ -111,13 +112,13 @@ impl Destination {
     }
 }
 
-fn write_manifest(catalogue: &Catalogue, media: &Media, named: Option<&Path>) -> Result<Manifest, Failure> {
-    let failure = |cause: &str| Failure::input(format!("{}: no manifest is written: {cause}", media.name()));
+fn write_manifest(catalogue: &Catalogue, media: &Media, named: Option<&Path>) -> Result<Manifest, Error> {
+    let failure = |cause: &str| Error::input(format!("{}: no manifest is written: {cause}", media.name()));
     let check = |path: &Path| Destination::check(path, Kind::Manifest, "--write-manifest");
     let named_file = named.map(check).transpose()?;
-    let bar = Bar::new();
-    let recorded = titles::record(catalogue, media, &mut |what, done, total| bar.show(what, done, total));
-    drop(bar);
+    let recorded =
+        titles::record(catalogue, media, &mut |what, done, total| context().show_progress(what, done, total));
+    context().end_progress();
     let mut manifest = recorded.map_err(|cause| failure(&cause))?;
     let text = format!("# Written by spellbound verify --write-manifest.\n{}", manifest.to_toml());
     if text.len() > Manifest::LARGEST {

@@ -10,7 +10,7 @@ use spellbound_media::text::printable;
 use spellbound_media::{Media, latin1};
 
 use super::boot::Boot;
-use crate::guest_options::GuestOptions;
+use crate::guest_args::GuestArgs;
 
 const NAMED_FAILURES: usize = 8;
 
@@ -105,7 +105,7 @@ impl<'a> Report<'a> {
 
     /// Names, sizes, counts and hashes. It has no bytes of any file, nothing that the guest printed or drew, and none of
     /// the folders that lead to the media.
-    pub fn for_a_bug(&self, options: &GuestOptions) -> String {
+    pub fn for_a_bug(&self, options: &GuestArgs) -> String {
         let mut text = format!("Spellbound {} on {OS} {ARCH}: verify report 1\n\n", env!("CARGO_PKG_VERSION"));
         let volume = latin1::decode(self.media.volume().name());
         _ = writeln!(text, "{}", printable(&format!("Media: {}, volume \"{volume}\"", self.media.name())));

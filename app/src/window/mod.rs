@@ -29,9 +29,9 @@ use viewer::Viewer;
 use winit::event_loop::{EventLoop, EventLoopProxy};
 
 use crate::controls::{Command, Controls};
-use crate::failure::Failure;
 use crate::run::RunOptions;
-use crate::session::Session;
+use spellbound_driver::Error;
+use spellbound_driver::Session;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The window")]
@@ -114,7 +114,7 @@ pub struct Display {
 }
 
 impl Display {
-    pub fn connect(options: &WindowOptions) -> Result<Self, Failure> {
+    pub fn connect(options: &WindowOptions) -> Result<Self, Error> {
         let controls = Controls::load(options.config.as_deref())?;
         #[cfg(target_os = "linux")]
         check_linux_desktop()?;
@@ -126,7 +126,7 @@ impl Display {
     }
 
     /// Runs the session until it stops or the window is closed. A dropped file replaces it and its machine.
-    pub fn show(self, machine: &mut Machine, session: &mut Session, options: &RunOptions) -> Result<(), Failure> {
+    pub fn show(self, machine: &mut Machine, session: &mut Session, options: &RunOptions) -> Result<(), Error> {
         let ((send_order, orders), unshown) = (crossbeam_channel::unbounded(), &Mutex::new(Some(machine.picture())));
         let (screen, ports) = (Screen { proxy: self.event_loop.create_proxy(), unshown }, self.controls.ports);
         let proxy = self.event_loop.create_proxy();
@@ -150,15 +150,15 @@ fn name_of(media: &std::path::Path) -> String {
     spellbound_media::text::printable(&media.file_name().unwrap_or(media.as_os_str()).to_string_lossy())
 }
 
-fn no_window(cause: &str) -> Failure {
-    Failure::input(format!(
+fn no_window(cause: &str) -> Error {
+    Error::input(format!(
         "cannot show a window: {cause}. To run without one, add --headless, such as --headless --frames 300 --screenshot shot.png"
     ))
 }
 
 /// winit loads the keyboard libraries as it starts, and panics if they are missing.
 #[cfg(target_os = "linux")]
-fn check_linux_desktop() -> Result<(), Failure> {
+fn check_linux_desktop() -> Result<(), Error> {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let wayland = is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET");
     if !wayland && !is_set("DISPLAY") {

@@ -13,12 +13,12 @@ use super::keepsakes::QuickState;
 use super::pacer::Pacer;
 use super::{Message, Order, Screen, Status, name_of};
 use crate::controls::Command;
-use crate::failure::Failure;
+use crate::host::context;
 use crate::run::RunOptions;
-use crate::saves::Role;
-use crate::session::Session;
 use crate::speaker::Speaker;
 use crate::streams;
+use spellbound_driver::Error;
+use spellbound_driver::Session;
 
 /// How often a paused machine looks for Ctrl-C.
 const PAUSED_WAKE: Duration = Duration::from_millis(100);
@@ -67,7 +67,7 @@ impl<'a> Player<'a> {
     }
 
     /// Runs until the session is over or the window has gone.
-    pub(super) fn run(mut self, orders: &Receiver<Order>) -> Result<(), Failure> {
+    pub(super) fn run(mut self, orders: &Receiver<Order>) -> Result<(), Error> {
         // A script has its own controllers.
         if self.options.guest.input.is_none() {
             self.plug_in();
@@ -101,7 +101,7 @@ impl<'a> Player<'a> {
         }
     }
 
-    fn run_frame(&mut self) -> Result<(), Failure> {
+    fn run_frame(&mut self) -> Result<(), Error> {
         for input in self.backlog.for_next_frame() {
             self.session.input(self.machine, input)?;
             self.history.record_input(self.machine, input);
@@ -117,7 +117,7 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
-    fn obey(&mut self, order: Order) -> Result<(), Failure> {
+    fn obey(&mut self, order: Order) -> Result<(), Error> {
         match order {
             Order::Start => {}
             Order::Input(input) => self.backlog.push(input, self.paused),
@@ -133,7 +133,7 @@ impl<'a> Player<'a> {
     }
 
     /// A file that cannot be written or read here is reported, and the game goes on.
-    fn command(&mut self, command: Command) -> Result<(), Failure> {
+    fn command(&mut self, command: Command) -> Result<(), Error> {
         let outcome = match command {
             Command::Screenshot => self.screenshot(),
             Command::SaveState => self.save_state(),
@@ -158,7 +158,7 @@ impl<'a> Player<'a> {
     }
 
     /// It does not wait in the backlog, so that each of several presses moves on by one.
-    fn next_floppy(&mut self) -> Result<String, Failure> {
+    fn next_floppy(&mut self) -> Result<String, Error> {
         let Some(input @ Input::Disk(_, Some(disk))) = self.machine.next_floppy() else {
             return Ok("There is no other floppy disk; give more with --disk".into());
         };
@@ -167,11 +167,11 @@ impl<'a> Player<'a> {
     }
 
     /// Switches on a new machine of the same kind. The files that belong to the old run end with it.
-    fn boot(&mut self, path: &Path) -> Result<(), Failure> {
+    fn boot(&mut self, path: &Path) -> Result<(), Error> {
         self.session.store_saves(self.machine)?;
         let sound = self.speaker.is_some();
-        let options = self.options.guest.for_other_media();
-        match Session::start_as(Role::Window, &options, path, |config| config.sound = sound) {
+        let options = self.session.options().for_other_media(path);
+        match Session::start_with(context(), &options, |config| config.sound = sound) {
             Ok((machine, session)) => {
                 let mut old_machine = std::mem::replace(self.machine, machine);
                 if let Err(failure) = std::mem::replace(self.session, session).finish(&mut old_machine, Ok(())) {

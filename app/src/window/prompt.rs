@@ -14,8 +14,8 @@ use super::player::Player;
 use super::{Message, Order, Screen, Status};
 use crate::controls::Command;
 use crate::debug::{self, Visit, Window, Wish};
-use crate::failure::Failure;
 use crate::streams;
+use spellbound_driver::Error;
 
 struct Onlooker<'a, 'screen> {
     screen: &'a Screen<'screen>,
@@ -29,7 +29,7 @@ struct Onlooker<'a, 'screen> {
 
 impl Player<'_> {
     /// The game goes on from where the user leaves it. With no terminal there is nobody to ask, so it stays paused.
-    pub(super) fn visit_debugger(&mut self, orders: &Receiver<Order>) -> Result<(), Failure> {
+    pub(super) fn visit_debugger(&mut self, orders: &Receiver<Order>) -> Result<(), Error> {
         let (was_paused, has_terminal) = (std::mem::replace(&mut self.paused, true), io::stdin().is_terminal());
         self.show();
         if self.session.recorder().is_some() {

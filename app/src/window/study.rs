@@ -4,19 +4,19 @@
 use spellbound_debug::why::explain;
 
 use super::player::Player;
-use crate::failure::Failure;
 use crate::streams;
+use spellbound_driver::Error;
 
 impl Player<'_> {
     /// The debugger's key: opens its prompt in the terminal.
-    pub(super) fn debug(&mut self, orders: &crossbeam_channel::Receiver<super::Order>) -> Result<(), Failure> {
+    pub(super) fn debug(&mut self, orders: &crossbeam_channel::Receiver<super::Order>) -> Result<(), Error> {
         streams::say(format_args!("the debugger has the machine, after {} frames", self.machine.frames()));
         self.notify("Paused; see the terminal");
         self.visit_debugger(orders)
     }
 
     /// A click on a pixel, in the coordinates of `--screenshot`.
-    pub(super) fn explain_pixel(&mut self, x: usize, y: usize) -> Result<(), Failure> {
+    pub(super) fn explain_pixel(&mut self, x: usize, y: usize) -> Result<(), Error> {
         let Some(frame) = self.machine.frames().checked_sub(1) else { return Ok(()) };
         self.notify("Looking back...");
         match explain(self.history.past(self.machine), frame, x, y) {

@@ -13,14 +13,14 @@ use super::pointer::Pointer;
 use super::view::View;
 use super::{Message, Order, Status, WindowOptions, name_of, no_window};
 use crate::controls::{Command, Controls, Held, Source};
-use crate::failure::Failure;
 use crate::run::RunOptions;
+use spellbound_driver::Error;
 
 pub struct Viewer<'a> {
     options: &'a WindowOptions,
     unshown: &'a Mutex<Option<Picture>>,
     orders: Sender<Order>,
-    outcome: Result<(), Failure>,
+    outcome: Result<(), Error>,
     pub(super) view: Option<View>,
     pub(super) picture: Picture,
     pub(super) status: Status,
@@ -57,7 +57,7 @@ impl<'a> Viewer<'a> {
     }
 
     /// With no more orders to come, the emulation thread stops.
-    pub fn close(self) -> Result<(), Failure> {
+    pub fn close(self) -> Result<(), Error> {
         self.outcome
     }
 

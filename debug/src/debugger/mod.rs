@@ -164,12 +164,6 @@ impl<'a> Debugger<'a> {
         commands::find(commands::split(line.trim()).0).is_ok_and(|command| command.repeats)
     }
 
-    /// Whether the line starts with a command's name.
-    pub fn is_command(line: &str) -> bool {
-        let name = commands::split(line.trim()).0;
-        commands::all().any(|command| command.names.contains(&name))
-    }
-
     /// Whether the user has asked to leave, or the host has.
     pub fn has_quit(&self) -> bool {
         self.has_quit || self.host.is_closing()

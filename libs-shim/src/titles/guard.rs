@@ -1,6 +1,7 @@
 //! Verified loading: holds each listed file to its manifest when it is first read.
 
 use std::collections::HashMap;
+use std::panic::AssertUnwindSafe;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -20,7 +21,7 @@ pub struct Guard {
     /// Places in the manifest's list, by [`files::key`].
     listed: HashMap<Vec<u8>, Vec<usize>>,
     allows_modified: bool,
-    warn: fn(&str),
+    warn: AssertUnwindSafe<Box<dyn Fn(&str) + Send + Sync>>,
     verdicts: Mutex<HashMap<Vec<u8>, Result<(), String>>>,
     /// The manifest that has the hash of the data track, once a mismatch has made that worth knowing.
     vouching: OnceLock<Option<Manifest>>,
@@ -34,7 +35,7 @@ impl Guard {
         catalogue: &Catalogue,
         manifest: &Manifest,
         allows_modified: bool,
-        warn: fn(&str),
+        warn: impl Fn(&str) + Send + Sync + 'static,
     ) -> Self {
         let mut listed = HashMap::<_, Vec<_>>::new();
         for (place, file) in manifest.files.iter().enumerate() {
@@ -46,7 +47,7 @@ impl Guard {
             manifest: manifest.clone(),
             listed,
             allows_modified,
-            warn,
+            warn: AssertUnwindSafe(Box::new(warn)),
             verdicts: Mutex::default(),
             vouching: OnceLock::new(),
             has_refused: false.into(),
@@ -77,7 +78,7 @@ impl Guard {
         let Some(listed) = self.listing(file) else { return Ok(()) };
         let Err(difference) = files::compare(self.media.volume(), file, listed) else { return Ok(()) };
         let mismatch = format!("does not match the manifest of {}: {difference}", self.manifest.name());
-        let warn = |what| (self.warn)(&format!("{}: \"{}\" {what}", self.media.name(), latin1::decode(&file.path())));
+        let warn = |what| (self.warn.0)(&format!("{}: \"{}\" {what}", self.media.name(), latin1::decode(&file.path())));
         if self.allows_modified {
             warn(format!("{mismatch}; it is used, as --allow-modified asks"));
             return Ok(());
@@ -102,7 +103,7 @@ impl Guard {
         const LONG: u64 = 20_000;
         let mut announce = |_: &str, done, sectors| {
             if done == 0 && sectors > LONG {
-                (self.warn)("a file is not as expected; reading the data track to see whether the disc is good");
+                (self.warn.0)("a file is not as expected; reading the data track to see whether the disc is good");
             }
         };
         self.catalogue.confirm(Some(&self.manifest), &mut Tracks::of(self.media.disc()?), &mut announce).cloned()

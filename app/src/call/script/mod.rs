@@ -8,8 +8,9 @@ use spellbound_libs_shim::engine::SCRIPTS;
 
 use super::bench::Bench;
 use super::expression::check_name;
-use crate::failure::Failure;
-use crate::text_file::{TextKind, read_text};
+use crate::host::context;
+use spellbound_driver::Error;
+use spellbound_driver::text_file::{TextKind, read_text};
 use statements::STATEMENTS;
 
 pub struct Script {
@@ -18,46 +19,42 @@ pub struct Script {
     lines: Vec<(usize, Vec<String>)>,
 }
 
-pub fn is_statement(line: &str) -> bool {
-    STATEMENTS.iter().any(|statement| line.split_whitespace().next() == Some(statement.0))
-}
-
 impl Script {
     /// `settings` are `NAME=VALUE`.
-    pub fn load(path: &Path, settings: &[String]) -> Result<Self, Failure> {
+    pub fn load(path: &Path, settings: &[String]) -> Result<Self, Error> {
         let name = path.display().to_string();
         let text = match SCRIPTS.iter().find(|script| script.0 == name && !path.is_file()) {
             Some((_, text)) => (*text).to_owned(),
-            None => read_text(path, TextKind::CALL_SCRIPT).map_err(|failure| {
+            None => read_text(context(), path, TextKind::CALL_SCRIPT).map_err(|failure| {
                 let names: Vec<_> = SCRIPTS.iter().map(|script| script.0).collect();
                 let advice = format!("{failure}; the built-in scripts are {}", names.join(" and "));
-                if path.exists() { failure } else { Failure::Input(advice) }
+                if path.exists() { failure } else { Error::Input(advice) }
             })?,
         };
         let pair = |text| str::split_once(text, '=').ok_or(format!("--set {text}: write NAME=VALUE"));
         let settings: Vec<_> =
-            settings.iter().map(|text| pair(text)).collect::<Result<_, _>>().map_err(Failure::Input)?;
+            settings.iter().map(|text| pair(text)).collect::<Result<_, _>>().map_err(Error::Input)?;
         let (mut lines, mut parameters) = (Vec::new(), Vec::new());
         for (number, line) in (1..).zip(text.lines()) {
             let parsed = parse(line, &mut parameters, &settings);
-            let words = parsed.map_err(|cause| Failure::input(format!("{name} line {number}: {cause}")))?;
+            let words = parsed.map_err(|cause| Error::input(format!("{name} line {number}: {cause}")))?;
             lines.extend(words.map(|words| (number, words)));
         }
         if let Some((unknown, _)) = settings.iter().find(|setting| parameters.iter().all(|it| it.0 != setting.0)) {
             let known: Vec<_> = parameters.iter().map(|(name, value)| format!("{name}={value}")).collect();
             let known = if known.is_empty() { "none".into() } else { known.join(", ") };
-            return Err(Failure::input(format!("{name} has no parameter {unknown}; it has {known}")));
+            return Err(Error::input(format!("{name} has no parameter {unknown}; it has {known}")));
         }
         Ok(Self { name, lines })
     }
 
-    pub fn run(&self, bench: &mut Bench, json: bool) -> Result<(), Failure> {
+    pub fn run(&self, bench: &mut Bench, json: bool) -> Result<(), Error> {
         self.lines.iter().try_for_each(|(number, words)| {
             let placed = |cause| format!("{} line {number}: {cause}", self.name);
             let words: Vec<_> = words.iter().map(String::as_str).collect();
             statements::run(bench, &words, json).map_err(|failure| match failure {
-                Failure::Guest(cause) => Failure::Guest(placed(cause)),
-                other => Failure::Input(placed(other.to_string())),
+                Error::Guest(cause) => Error::Guest(placed(cause)),
+                other => Error::Input(placed(other.to_string())),
             })
         })
     }

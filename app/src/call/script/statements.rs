@@ -8,8 +8,8 @@ use super::assignment;
 use crate::call::bench::Bench;
 use crate::call::request::{REGISTERS, Request};
 use crate::call::{files, json, spec, text};
-use crate::failure::Failure;
 use crate::streams;
+use spellbound_driver::Error;
 
 /// Each verb, how many words follow it, and what they are.
 pub const STATEMENTS: [(&str, RangeInclusive<usize>, &str); 10] = [
@@ -25,7 +25,7 @@ pub const STATEMENTS: [(&str, RangeInclusive<usize>, &str); 10] = [
     ("picture", 3..=4, "FILE.png ADDRESS WIDTHxHEIGHTxDEPTH [PALETTE]"),
 ];
 
-pub fn run(bench: &mut Bench, words: &[&str], json: bool) -> Result<(), Failure> {
+pub fn run(bench: &mut Bench, words: &[&str], json: bool) -> Result<(), Error> {
     match *words {
         ["call", target, ref arguments @ ..] => call(bench, target, arguments, json),
         ["print", ref values @ ..] => values.iter().try_for_each(|value| print(bench, value, json)),
@@ -33,7 +33,7 @@ pub fn run(bench: &mut Bench, words: &[&str], json: bool) -> Result<(), Failure>
         ["picture", file, address, shape, ref palette @ ..] => {
             files::picture(bench.scope(), file, address, shape, palette.first().copied())
         }
-        _ => prepare(bench, words).map_err(Failure::Input),
+        _ => prepare(bench, words).map_err(Error::Input),
     }
 }
 
@@ -61,10 +61,10 @@ fn prepare(bench: &mut Bench, words: &[&str]) -> Result<(), String> {
 }
 
 /// Leaves the registers in the variables `d0` to `a7`.
-fn call(bench: &mut Bench, target: &str, arguments: &[&str], json: bool) -> Result<(), Failure> {
+fn call(bench: &mut Bench, target: &str, arguments: &[&str], json: bool) -> Result<(), Error> {
     let mut request = Request::default();
     for pair in arguments.chunks(2) {
-        request.add(pair[0], pair.get(1).unwrap_or(&"")).map_err(Failure::Input)?;
+        request.add(pair[0], pair.get(1).unwrap_or(&"")).map_err(Error::Input)?;
     }
     let function = bench.find(target)?;
     bench.settle()?;
@@ -84,8 +84,8 @@ fn call(bench: &mut Bench, target: &str, arguments: &[&str], json: bool) -> Resu
     Ok(())
 }
 
-fn print(bench: &Bench, text: &str, json: bool) -> Result<(), Failure> {
-    let value = bench.scope().value(text).map_err(Failure::Input)?;
+fn print(bench: &Bench, text: &str, json: bool) -> Result<(), Error> {
+    let value = bench.scope().value(text).map_err(Error::Input)?;
     let line = match json {
         true => format!("{}\n", json!({"print": text, "value": value})),
         false => format!("{text} = {value} ({:#x})\n", value as u32),

@@ -1,0 +1,57 @@
+//! Why a job failed.
+
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+
+use spellbound_emu::call::CallError;
+use spellbound_media::text::printable;
+
+/// The result of a job.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a job failed. The variant says whose fault it is, and the text is for the user.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Bad usage, bad input, or a host that cannot do what was asked.
+    #[error("{0}")]
+    Input(String),
+    /// A file does not match its disc's manifest.
+    #[error("{0}")]
+    Modified(String),
+    /// The guest cannot go on.
+    #[error("{0}")]
+    Guest(String),
+}
+
+impl Error {
+    /// Bad input.
+    pub fn input(message: impl Display) -> Self {
+        Self::Input(message.to_string())
+    }
+
+    /// Bad input, in this file.
+    pub fn about(file: &Path, cause: impl Display) -> Self {
+        Self::Input(format!("{}: {cause}", printable(&file.to_string_lossy())))
+    }
+
+    /// A file that cannot be read.
+    pub fn unreadable(file: &Path, error: &io::Error) -> Self {
+        Self::about(file, format_args!("cannot be read: {error}"))
+    }
+
+    /// A file that cannot be written.
+    pub fn unwritable(file: &Path, cause: impl Display) -> Self {
+        Self::about(file, format_args!("cannot be written: {cause}"))
+    }
+}
+
+impl From<CallError> for Error {
+    fn from(error: CallError) -> Self {
+        match error {
+            CallError::Input(message) => Self::Input(message),
+            CallError::NeverReturned { .. } => Self::Guest(format!("{error}; --limit FRAMES waits longer")),
+            _ => Self::Guest(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! A range of frames.
+
+use std::str::FromStr;
+
+use spellbound_debug::Past;
+use spellbound_emu::Machine;
+
+use crate::error::{Error, Result};
+use crate::session::Session;
+
+/// A range of frames, which is written `A..B`. Frames count from 0 at power-on, and the last is included.
+#[derive(Clone, Copy)]
+pub struct Frames {
+    /// The first frame.
+    pub first: u64,
+    /// The last frame.
+    pub last: u64,
+}
+
+impl Frames {
+    /// One frame.
+    pub fn only(frame: u64) -> Self {
+        Self { first: frame, last: frame }
+    }
+
+    /// Runs the guest, and calls `after` at the end of each of these frames for as long as it returns true.
+    pub fn each(
+        self,
+        machine: &mut Machine,
+        session: &mut Session,
+        after: impl FnMut(u64, &Machine) -> Result<bool>,
+    ) -> Result<()> {
+        self.each_with_snapshots(machine, session, None, after)
+    }
+
+    /// As [`Frames::each`], keeping snapshots on the way.
+    pub fn each_with_snapshots(
+        self,
+        machine: &mut Machine,
+        session: &mut Session,
+        mut past: Option<&mut Past>,
+        mut after: impl FnMut(u64, &Machine) -> Result<bool>,
+    ) -> Result<()> {
+        // A state that was saved at the end of a frame still shows that frame.
+        let mut shown = machine.frames().checked_sub(1);
+        if let Some(shown) = shown.filter(|&shown| shown > self.last) {
+            let last = self.last;
+            return Err(Error::input(format!("the state is from the end of frame {shown}, which is after {last}")));
+        }
+        loop {
+            if let Some(frame) = shown.filter(|&frame| frame >= self.first)
+                && (!after(frame, machine)? || frame >= self.last)
+            {
+                break;
+            }
+            if session.is_interrupted() {
+                break;
+            }
+            session.run_frame(machine)?;
+            past.iter_mut().for_each(|past| past.note(machine));
+            session.context().show_progress("running", machine.frames(), self.last.saturating_add(1));
+            shown = machine.frames().checked_sub(1);
+        }
+        session.context().end_progress();
+        Ok(())
+    }
+}
+
+impl FromStr for Frames {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (first, last) = text.split_once("..").unwrap_or((text, text));
+        match (first.parse(), last.parse()) {
+            (Ok(first), Ok(last)) if first <= last => Ok(Self { first, last }),
+            (Ok(_), Ok(_)) => Err("the first frame is after the last"),
+            _ => Err("write the first and last frames, such as 100..200"),
+        }
+    }
+}

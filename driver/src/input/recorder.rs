@@ -1,0 +1,100 @@
+//! Recording an input script.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::fs::File;
+
+use spellbound_emu::Input;
+
+use super::line;
+use super::packed_saves::{SaveFiles, pack};
+use super::script::{Conditions, MAGIC, Script, VERSION};
+use crate::context::Context;
+use crate::error::Result;
+use crate::output::OutputFile;
+use crate::setting::Setting;
+
+/// Writes each event as it happens, so that the file is a whole script at every frame.
+pub struct Recorder {
+    name: OutputFile,
+    file: File,
+    take: Take,
+    /// What the run started from. Each joins the recording when the guest first reads it.
+    saves: SaveFiles,
+}
+
+/// A recording as far as it has got.
+#[derive(Clone)]
+pub struct Take {
+    text: String,
+    /// The events of the script being played whose frames are still to come.
+    scripted: VecDeque<(u64, Input)>,
+    saves: BTreeSet<String>,
+}
+
+impl Recorder {
+    pub(crate) fn create(
+        context: &Context,
+        name: OutputFile,
+        saves: SaveFiles,
+        conditions: &Conditions,
+        script: &Script,
+    ) -> Result<Self> {
+        let conditions: Vec<_> = conditions.iter().map(|(name, value)| format!("with {name} {value}")).collect();
+        let text = format!(
+            "{MAGIC} {VERSION}\n\
+             # Play this with {}. Other media or machine options than these are refused.\n\
+             {}\n\
+             # The run starts from the saves in this file. To use the save folder, delete the save and saves lines.\n\
+             saves recorded\n\n",
+            context.setting(Setting::Input),
+            conditions.join("\n")
+        );
+        let file = name.write(text.as_bytes())?;
+        let take = Take { text, scripted: script.events.clone().into(), saves: BTreeSet::new() };
+        Ok(Self { name, file, take, saves })
+    }
+
+    /// The guest has read this save.
+    pub(crate) fn add_save(&mut self, name: &str) -> Result<()> {
+        let Some(bytes) = self.saves.get(name).filter(|_| !self.take.saves.contains(name)) else { return Ok(()) };
+        let lines = pack(name, bytes);
+        self.take.saves.insert(name.into());
+        self.write(&lines)
+    }
+
+    pub(crate) fn record(&mut self, frame: u64, input: Input) -> Result<()> {
+        let words = line::words(input).ok_or_else(|| self.name.failure(format!("a script cannot say {input:?}")))?;
+        self.write(&format!("{frame} {words}\n"))
+    }
+
+    /// Records the script's events of the frames before this one.
+    pub(crate) fn catch_up(&mut self, frame: u64) -> Result<()> {
+        while let Some((due, input)) = self.take.scripted.pop_front_if(|&mut (due, _)| due < frame) {
+            self.record(due, input)?;
+        }
+        Ok(())
+    }
+
+    /// `frame` is the one in progress or, if the run stopped between two, the one that would have been next.
+    pub(crate) fn finish(mut self, frame: u64) -> Result<()> {
+        self.catch_up(frame.saturating_add(1))?;
+        self.write(&format!("# The run stopped after {frame} frames.\n"))
+    }
+
+    /// The recording so far, to go back to.
+    pub fn take(&self) -> Take {
+        self.take.clone()
+    }
+
+    /// Goes back to an earlier point, as the machine has.
+    pub fn retake(&mut self, take: Take) -> Result<()> {
+        self.file = self.name.write(take.text.as_bytes())?;
+        self.take = take;
+        Ok(())
+    }
+
+    fn write(&mut self, line: &str) -> Result<()> {
+        self.take.text += line;
+        self.name.append(&mut self.file, line.as_bytes()).map(drop)
+    }
+}

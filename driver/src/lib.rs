@@ -1,0 +1,43 @@
+//! What every front end of Spellbound needs: options, sessions, saves, input, scripts, and each command's result.
+//!
+//! A front end makes a [`Context`] from its [`Host`], and passes it to whatever reads or writes the user's files. This
+//! crate has no global state, and leaves the terminal, signals and threads to the front end.
+//!
+//! ```
+//! use spellbound_driver::{Context, Options, Session};
+//!
+//! let (mut machine, mut session) = Session::start(&Context::default(), &Options::new("demo"))?;
+//! session.stop_after(&machine, Some(10));
+//! let outcome = session.run(&mut machine);
+//! session.finish(&mut machine, outcome)?;
+//! assert_eq!(machine.frames(), 10);
+//! # Ok::<(), spellbound_driver::Error>(())
+//! ```
+
+mod claims;
+mod context;
+pub mod demo_disc;
+mod error;
+mod frames;
+mod host;
+pub mod identity;
+pub mod input;
+pub mod media;
+pub mod notes;
+mod options;
+pub mod output;
+mod picture_watch;
+pub mod saves;
+mod session;
+mod setting;
+pub mod state;
+pub mod text_file;
+
+pub use claims::{Purpose, Writer};
+pub use context::Context;
+pub use error::{Error, Result};
+pub use frames::Frames;
+pub use host::{Host, Progress, QuietHost};
+pub use options::{Options, Role};
+pub use session::Session;
+pub use setting::{Command, Setting};

@@ -1,0 +1,52 @@
+//! The kinds of file that we write.
+
+/// What an output holds. It replaces only an earlier file of the same kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A PNG.
+    Picture,
+    /// A saved state.
+    State,
+    /// A WAV file.
+    Sound,
+    /// An input script that a run has recorded.
+    InputRecording,
+    /// A recording of calls.
+    Calls,
+    /// An HTML report.
+    Report,
+    /// A blit's test case.
+    BlitCase,
+    /// A title manifest.
+    Manifest,
+    /// The report of a verification.
+    BugReport,
+    /// A 3D model.
+    Model,
+    /// What the guest sent to the serial port. It has no signature to be known by.
+    SerialLog,
+    /// A dump of memory. It has no signature to be known by.
+    Memory,
+    /// A file of the media. It has no signature to be known by.
+    Copy,
+}
+
+impl Kind {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Picture => "a PNG picture",
+            Self::State => "a state",
+            Self::Sound => "a WAV file",
+            Self::InputRecording => "a recording of input",
+            Self::Calls => "a recording of calls",
+            Self::Report => "a report",
+            Self::BlitCase => "a blit's test case",
+            Self::Manifest => "a manifest",
+            Self::BugReport => "a bug report",
+            Self::Model => "an exported model",
+            Self::SerialLog => "a serial log",
+            Self::Memory => "a dump of memory",
+            Self::Copy => "an earlier copy of this file",
+        }
+    }
+}

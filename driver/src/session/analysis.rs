@@ -1,0 +1,38 @@
+//! What a session needs when its run is analysed, as for a list of blits, a pixel's history or a comparison.
+
+use spellbound_debug::Past;
+use spellbound_emu::{Machine, Step};
+
+use super::Session;
+use crate::error::Result;
+
+impl Session {
+    /// As [`Session::run_frame`], with a call whenever something that is observed has happened.
+    pub fn run_frame_with(&mut self, machine: &mut Machine, mut after: impl FnMut(&mut Machine, &Step)) -> Result<()> {
+        let was_running = machine.return_code().is_none();
+        let frame = loop {
+            let step = if self.traces_cpu() { self.step(machine) } else { machine.advance() };
+            step.iter().for_each(|step| after(machine, step));
+            if !step.as_ref().is_ok_and(|step| !step.frame_ended) {
+                break step.map(drop);
+            }
+        };
+        self.end_frame(machine, was_running, frame)
+    }
+
+    /// Makes a past report its progress, and stop when the user asks.
+    pub fn with_progress<'a>(&'a self, past: Past<'a>) -> Past<'a> {
+        let mut latest = 0;
+        past.asking(move |frame| {
+            latest = frame.max(latest);
+            self.context.show_progress("tracing", latest - frame, latest.max(1));
+            !self.is_interrupted()
+        })
+    }
+
+    /// As [`Session::finish`], but work that the user has cut short is no failure.
+    pub fn finish_analysis(self, machine: &mut Machine, outcome: Result<()>) -> Result<()> {
+        let outcome = if self.is_interrupted() { Ok(()) } else { outcome };
+        self.finish(machine, outcome)
+    }
+}

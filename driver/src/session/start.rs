@@ -1,0 +1,123 @@
+//! From options to a machine that is switched on.
+
+use spellbound_debug::Tracer;
+use spellbound_emu::{Config, Machine, Media};
+use spellbound_media::Start;
+
+use super::frame_dump::FrameDump;
+use super::outputs::{Outputs, Serial};
+use super::wav::Wav;
+use super::{Session, conditions, saving};
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::identity::Verifier;
+use crate::input::{Recorder, Script};
+use crate::options::{Options, Role};
+use crate::picture_watch::PictureWatch;
+use crate::setting::Setting;
+use crate::{media, notes, state};
+
+impl Session {
+    /// Opens the media, checks the output files and switches the machine on.
+    pub fn start(context: &Context, options: &Options) -> Result<(Machine, Self)> {
+        Self::start_with(context, options, |_| {})
+    }
+
+    /// As [`Session::start`]. `adjust` has the last word on the machine's configuration.
+    pub fn start_with(
+        context: &Context,
+        options: &Options,
+        adjust: impl FnOnce(&mut Config),
+    ) -> Result<(Machine, Self)> {
+        Self::start_on(context, options, None, adjust)
+    }
+
+    /// As [`Session::start_with`]. `opened` is the media of `options`, if the caller has opened and identified it.
+    pub fn start_on(
+        context: &Context,
+        options: &Options,
+        opened: Option<Media>,
+        adjust: impl FnOnce(&mut Config),
+    ) -> Result<(Machine, Self)> {
+        let rom = options.open_rom(context)?;
+        let (media, verifier) = open_media(context, options, opened)?;
+        let notes = notes::read(context, &options.notes, media.as_ref())?;
+        let mut outputs = Outputs::check(context, options)?;
+        let script = options.input.as_deref().map(|path| Script::load(context, path)).transpose()?.unwrap_or_default();
+
+        let mut config = options.config(context, media.as_ref())?;
+        let disk_paths = options.add_disks(context, &mut config)?;
+        warn_of_unused_arguments(context, options, media.as_ref());
+        let mut saves = saving::open(context, options, media.as_ref(), &script, disk_paths, &mut config)?;
+        config.os.typing_ends = if options.role == Role::Window { u64::MAX } else { script.typing_ends() };
+        adjust(&mut config);
+
+        let machine = match (rom, media) {
+            (Some(rom), media) => Machine::from_rom(&config, rom, media),
+            (None, Some(media)) => Machine::new(&config, media),
+            (None, None) => return Err(Error::input("there is nothing to boot")),
+        };
+        let mut machine = machine.map_err(|error| verifier.explain(Error::input(error)))?;
+        if let Some(path) = &options.load_state {
+            state::load(context, &mut machine, path)?;
+            saves.resume(&machine);
+        }
+        let conditions = conditions::validate(context, options, &config, &machine, &script)?;
+        if script.saves.is_none() {
+            saves.begin(&config.os.saves, options.load_state.is_some());
+        }
+        script.check_floppies(context, &machine)?;
+        script.schedule(&mut machine);
+
+        let record = |file| Recorder::create(context, file, config.os.saves, &conditions, &script);
+        let dump = |folder| FrameDump::create(context, folder, &machine);
+        let session = Self {
+            context: context.clone(),
+            options: options.clone(),
+            end: None,
+            // The log takes its name now, so that it can be followed as it grows.
+            serial_file: if let Serial::File(file) = &outputs.serial { Some(file.stream(&[])?) } else { None },
+            wav: outputs.wav.take().map(Wav::create).transpose()?,
+            recorder: outputs.recording.take().map(record).transpose()?,
+            dump: options.dump_frames.as_deref().map(dump).transpose()?,
+            outputs,
+            verifier,
+            pictures: PictureWatch::default(),
+            sound: Vec::new(),
+            tracer: options.trace_cpu.then(|| Tracer::new(notes::with_built_in(&notes))),
+            notes,
+            saves,
+            last_reset: script.last_reset(),
+            is_unread: false,
+            input_end: script.end(),
+            held_console: None,
+        };
+        context.host().session_started();
+        Ok((machine, session))
+    }
+}
+
+/// The media as the guest will see it: checked against its manifest, and under its overlay.
+fn open_media(context: &Context, options: &Options, opened: Option<Media>) -> Result<(Option<Media>, Verifier)> {
+    let has_rom = options.rom.is_some();
+    let (media, verifier) = match (opened, options.media_or_default()) {
+        (Some(media), _) => (media, Verifier::default()),
+        (None, Some(path)) => options.identity.identify(context, media::open(context, path)?, has_rom)?,
+        (None, None) if options.overlay.is_some() => {
+            return Err(Error::input(format!("{} needs MEDIA to lie over", context.setting(Setting::Overlay))));
+        }
+        (None, None) => return Ok((None, Verifier::default())),
+    };
+    let media = match &options.overlay {
+        Some(folder) => media::overlay(context, media, folder, has_rom)?,
+        None => media,
+    };
+    Ok((Some(media), verifier))
+}
+
+fn warn_of_unused_arguments(context: &Context, options: &Options, media: Option<&Media>) {
+    if !options.arguments.is_empty() && !matches!(media.map(Media::start), Some(Start::Program(_))) {
+        let why = media.map_or("there is no program".into(), |media| format!("{} has a boot script", media.name()));
+        context.warn(format_args!("{why}, so the guest arguments are not used"));
+    }
+}
