@@ -3,12 +3,13 @@
 use std::sync::mpsc::Sender;
 
 use spellbound_chipset::{AUDIO_SECTOR, Toc};
+use spellbound_hle::Event;
 use spellbound_media::{Disc, Lba, TrackKind};
 
 pub(crate) struct DiscInDrive {
     pub disc: Disc,
-    /// Hears of the first sector that cannot be read.
-    pub complaints: Option<Sender<String>>,
+    /// Receives one notice, for the first sector that cannot be read.
+    pub notices: Option<Sender<Event>>,
 }
 
 impl DiscInDrive {
@@ -19,8 +20,8 @@ impl DiscInDrive {
             return None;
         }
         let effect = if audio { "it plays as silence" } else { "the drive gives a bad sector" };
-        let complain = |error| drop(self.complaints.take().map(|to| to.send(format!("{error}; {effect}"))));
-        self.disc.read_raw(Lba(sector)).map_err(complain).ok()
+        let report = |error| drop(self.notices.take().map(|to| to.send(Event::Notice(format!("{error}; {effect}")))));
+        self.disc.read_raw(Lba(sector)).map_err(report).ok()
     }
 }
 

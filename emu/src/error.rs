@@ -1,10 +1,13 @@
-//! Why a machine cannot start, or cannot go on.
+//! Why a machine cannot start, or cannot load a state.
 
-use serde::{Deserialize, Serialize};
+use spellbound_hle::Fault;
 
 use crate::stored::Refusal;
 
 /// The options or the media are unusable.
+///
+/// [`Machine::start`](crate::Machine::start) and [`Rom::load`](crate::Rom::load) give a [`Fault`] in its place, which
+/// also has the ways past it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BootError {
@@ -21,7 +24,7 @@ pub enum BootError {
 #[non_exhaustive]
 pub enum StateError {
     /// The file is of some other kind.
-    #[error("it is not a Spellbound state; make one with --save-state")]
+    #[error("it is not a Spellbound state")]
     NotAState,
     /// The file has this format version, from a later release.
     #[error("it has format {0}, which this Spellbound does not read; use a newer one")]
@@ -36,10 +39,10 @@ pub enum StateError {
     #[error("the state was saved with other floppy disks ({0} in all); give the same ones, in the same order")]
     OtherFloppies(usize),
     /// It was saved with a ROM, and this machine has another or none.
-    #[error("the state was saved with a ROM that is not loaded; give the same --rom and --ext-rom")]
+    #[error("the state was saved with a ROM that is not loaded")]
     OtherRom,
     /// It was saved with the built-in OS, and this machine has a ROM.
-    #[error("the state was saved with the built-in OS; leave --rom out")]
+    #[error("the state was saved with the built-in OS")]
     NeedsNoRom,
 }
 
@@ -53,31 +56,8 @@ impl From<Refusal> for StateError {
     }
 }
 
-/// Why the guest cannot go on: a crash, a missing OS function, or a broken file on the media.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[error("{message}")]
-pub struct Fault {
-    message: String,
-    bad_input: bool,
-}
-
-impl Fault {
-    pub(crate) fn from_os(fault: spellbound_hle::Fault) -> Self {
-        Self { message: fault.to_string(), bad_input: fault.is_bad_input() }
-    }
-
-    pub(crate) fn stack_overflow(overflow: &str, then: Option<&Self>) -> Self {
-        let then = then.map(|fault| format!("; then {}", fault.message.trim_start_matches("guest crash: ")));
-        Self { message: format!("guest crash: {overflow}{}", then.unwrap_or_default()), bad_input: false }
-    }
-
-    pub(crate) fn halted(place: &str) -> Self {
-        let message = format!("the CPU halted at {place}: an exception met an odd stack pointer or an odd handler");
-        Self { message, bad_input: false }
-    }
-
-    /// Whether the media is at fault, rather than the running guest or a gap in the OS.
-    pub fn is_bad_input(&self) -> bool {
-        self.bad_input
+impl From<Fault> for BootError {
+    fn from(fault: Fault) -> Self {
+        Self::Input(fault.to_string())
     }
 }

@@ -2,16 +2,14 @@
 
 use sha2::{Digest, Sha256};
 use spellbound_chipset::{Chipset, Floppy, FloppyDrives};
-use spellbound_hle::{Event, Os};
+use spellbound_hle::{Advice, Event, Fault, Os};
 use spellbound_media::text::hex;
 use spellbound_media::{Adf, Media};
 
 use crate::config::{Config, Model};
-use crate::error::BootError;
 use crate::raw_tracks;
 use crate::saves::Unsaved;
 
-const REMEDY: &str = "restore it, move it away, or choose another folder with --saves";
 const MOST_DRIVES: u8 = 4;
 const MOST_DISKS: usize = 32;
 /// A guest's save takes many writes of the disk. It is over when there has been none for this many frames.
@@ -58,28 +56,28 @@ fn is_busy(disk: &Floppy) -> bool {
 }
 
 /// The drives with their disks, each as the saves have it.
-pub(crate) fn load(config: &Config, media: Option<&Media>) -> Result<(FloppyDrives, Copies), BootError> {
+pub(crate) fn load(config: &Config, media: Option<&Media>) -> Result<(FloppyDrives, Copies), Fault> {
     let images = images(config, media);
     let drives = config.floppy_drives.unwrap_or((config.model != Model::Cd32 || !images.is_empty()).into());
     if !(u8::from(!images.is_empty())..=MOST_DRIVES).contains(&drives) || images.len() > MOST_DISKS {
         let limits = format!("give 1 to {MOST_DRIVES} drives and up to {MOST_DISKS} disks");
-        return Err(BootError::Input(format!(
+        return Err(Fault::bad_input(format!(
             "cannot fit {drives} floppy drives for {} disks: {limits}",
             images.len()
         )));
     }
+    let damaged = |cause| Fault::bad_input(cause).with_advice([Advice::RestoreSave]);
     let (mut disks, mut copies) = (Vec::new(), Copies::default());
     for (image, name) in images.iter().zip(copy_names(&images)) {
         let (bytes, tracks) = match config.os.saves.get(&name) {
-            Some(copy) => raw_tracks::split(copy).ok_or_else(|| {
-                BootError::Input(format!("the raw tracks of the save file {name} are damaged; {REMEDY}"))
-            })?,
+            Some(copy) => raw_tracks::split(copy)
+                .ok_or_else(|| damaged(format!("the raw tracks of the save file {name} are damaged")))?,
             None => (image.bytes(), Vec::new()),
         };
         let is_whole = |copy: Adf| copy.bytes() == bytes && copy.is_high_density() == image.is_high_density();
         if !Adf::from_bytes(&name, bytes.into()).is_ok_and(is_whole) {
-            return Err(BootError::Input(format!(
-                "the save file {name} is damaged: it has {} bytes, and is a copy of {}, which has {}; {REMEDY}",
+            return Err(damaged(format!(
+                "the save file {name} is damaged: it has {} bytes, and is a copy of {}, which has {}",
                 bytes.len(),
                 image.name(),
                 image.bytes().len()

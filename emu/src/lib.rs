@@ -43,7 +43,7 @@ mod system;
 mod tests;
 
 pub use config::{Config, Model};
-pub use error::{BootError, Fault, StateError};
+pub use error::{BootError, StateError};
 pub use machine::{Checkpoint, Machine, Step, StepKind};
 pub use rom::Rom;
 pub use spellbound_chipset::{
@@ -52,8 +52,8 @@ pub use spellbound_chipset::{
 };
 pub use spellbound_cpu::{CpuModel, Registers};
 pub use spellbound_hle::{
-    Blame, Ending, Event, Location, Options as OsOptions, RomFunction, RomModule, Shortfall, Stub, StubbedCall,
-    catalogue,
+    Advice, BadOption, Blame, CallSite, Ending, Event, Fault, FaultKind, Location, Options as OsOptions, OsArgument,
+    OsCall, OsOutcome, OsValue, Place, Reg, RomFunction, RomModule, Shortfall, Stub, StubbedCall, catalogue,
 };
 pub use spellbound_media::{Adf, Media, MediaError};
 

@@ -71,12 +71,16 @@ impl Hardware {
 pub struct Options {
     /// Reports every OS call as an [`Event::Trace`](crate::Event::Trace).
     pub trace: bool,
+    /// Reports every OS call as an [`Event::Call`](crate::Event::Call).
+    pub report_calls: bool,
     /// The command line of a single program. A boot script does not see it.
     pub arguments: Vec<String>,
     /// Reads from the disc take no time, in place of the drive's.
     pub instant_loads: bool,
     /// A boot script to run in place of the disc's.
     pub startup: Option<Vec<u8>>,
+    /// What messages call that script.
+    pub startup_name: Option<String>,
     /// The AmigaDOS path of a program or project to start as Workbench would, in place of the one that we would choose.
     pub start: Option<String>,
     /// Script commands to leave out.

@@ -5,15 +5,17 @@ use std::cell::{Cell, RefCell, RefMut};
 use spellbound_media::text::printable;
 use spellbound_media::{Media, latin1};
 
+use crate::advice::Advice;
 use crate::board::{Board, Reg};
 use crate::call::Returned;
 use crate::config::{Hardware, Options};
 use crate::dos::cd_file_system::Disc;
+use crate::event::Event;
 use crate::exec::types::{ExecBase, Library, Task};
 use crate::fault::{Fault, Result};
 use crate::guest::{Bptr, Ptr, Text, Value};
 use crate::modules::Module;
-use crate::os::{Event, State};
+use crate::os::State;
 
 /// The size of the 24-bit address space, and so of the largest block that a call can mean.
 pub const ADDRESS_SPACE: u32 = 1 << 24;
@@ -221,8 +223,13 @@ impl<'a> Context<'a> {
 
     /// Tells the user something that the guest may well ignore. The same words are not said twice in a row.
     pub fn notice(&mut self, message: String) {
+        self.advise(message, []);
+    }
+
+    /// A [notice](Context::notice), with the ways past what it tells of.
+    pub fn advise(&mut self, message: String, advice: impl IntoIterator<Item = Advice>) {
         if self.state.last_notice != message {
-            self.events.push(Event::Notice(printable(&message)));
+            self.events.extend(Event::advised_notice(printable(&message), advice));
             self.state.last_notice = message;
         }
     }

@@ -4,6 +4,7 @@
 //! writes the real AmigaOS structures in guest memory through a [`Board`] and returns plain data that says where the CPU
 //! goes next. `docs/internals/os.md` describes the design and how to add to it.
 
+mod advice;
 mod asl;
 mod board;
 mod call;
@@ -17,6 +18,7 @@ mod devices;
 mod diagnosis;
 mod diskfont;
 mod dos;
+mod event;
 mod exec;
 mod expansion;
 mod fault;
@@ -46,6 +48,7 @@ mod strap;
 mod utility;
 mod workbench;
 
+pub use advice::Advice;
 pub use board::{Board, DriveCommand, DriveStatus, FloppyDrive, FloppyKind, Reg};
 pub use call::stubs::StubbedCall;
 pub use catalogue::{RomFunction, RomModule, catalogue};
@@ -53,11 +56,12 @@ pub use config::{Hardware, Options, Stub};
 pub use coverage::coverage_table;
 pub use diagnosis::Shortfall;
 pub use diagnosis::verdict::{Blame, Ending};
+pub use event::{Event, OsArgument, OsCall, OsOutcome, OsValue};
 pub use exec::exceptions::name as exception_name;
 pub use exec::mem_tracking::Allocation;
-pub use fault::Fault;
-pub use locate::{LoadedHunk, LoadedModule, Location};
-pub use os::{Event, Os, SavedOs};
+pub use fault::{BadOption, CallSite, Fault, FaultKind};
+pub use locate::{LoadedHunk, LoadedModule, Location, Place};
+pub use os::{Os, SavedOs};
 pub use resume_points::resume_points;
 pub use rom::{ROM_BASE, ROM_SIZE};
 pub use saves::{Merged, NVRAM_FILE, NVRAM_ITEMS, SaveFile, merge as merge_saves};
@@ -68,10 +72,11 @@ mod prelude {
     pub(crate) use serde::{Deserialize, Serialize};
     pub(crate) use spellbound_media::latin1;
 
+    pub(crate) use crate::advice::Advice;
     pub(crate) use crate::board::Reg;
     pub(crate) use crate::call::{Call, Flow, declare};
     pub(crate) use crate::context::Context;
-    pub(crate) use crate::fault::{Fault, Result};
+    pub(crate) use crate::fault::{Fault, FaultKind, Result};
     pub(crate) use crate::guest::{Bits, Bptr, DosBool, Layout, Ptr, Text, Value};
     pub(crate) use crate::stored::within;
 }

@@ -32,6 +32,24 @@ impl fmt::Display for Location {
     }
 }
 
+/// An address with its [`Location`], if it lies in a module. It is shown as that, or else as `$00f000`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    /// The address.
+    pub address: u32,
+    /// Where it lies in a loaded file or a ROM module.
+    pub location: Option<Location>,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.location {
+            Some(location) => location.fmt(f),
+            None => write!(f, "${:06x}", self.address),
+        }
+    }
+}
+
 /// A file in memory, or a ROM module.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -136,11 +154,7 @@ impl Segments {
 }
 
 impl Context<'_> {
-    /// An address as `module+offset`, or bare if it lies outside every module.
-    pub fn place(&self, address: Ptr) -> String {
-        match self.state.segments.locate_with_rom(address.address()) {
-            Some(location) => location.to_string(),
-            None => format!("${:06x}", address.address()),
-        }
+    pub fn place(&self, address: Ptr) -> Place {
+        Place { address: address.address(), location: self.state.segments.locate_with_rom(address.address()) }
     }
 }

@@ -10,34 +10,11 @@ use crate::board::Board;
 use crate::call::stubs::StubbedCall;
 use crate::config::{Hardware, Options};
 use crate::dos::cd_file_system::Disc;
+use crate::event::Event;
 use crate::exec::types::Library;
 use crate::locate::{LoadedModule, Location, Segments};
 use crate::prelude::*;
 use crate::{call, dos, exec, graphics, rom, shell};
-
-/// Something for the user to see.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Event {
-    /// What a program wrote to its console, in Latin-1.
-    Console(Vec<u8>),
-    /// One line of the call trace.
-    Trace(String),
-    /// Something that went wrong without stopping the run.
-    Notice(String),
-    /// Something that the guest stored, which should outlive the run and come back in the next one's saves.
-    Save {
-        /// A plain file name, which is the same for every version of the same thing.
-        name: String,
-        /// The whole of it, starting with a magic and a format version.
-        bytes: Vec<u8>,
-    },
-    /// The guest has looked, by way of the OS, at one of the saves that the run started with.
-    SaveRead {
-        /// As in [`Event::Save`].
-        name: String,
-    },
-}
 
 /// All that the OS keeps outside guest memory. It is plain data: a copy of it and of the machine is a snapshot.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -63,9 +40,6 @@ pub struct State {
     #[serde(default)]
     pub asl: crate::asl::State,
     pub no_process_left: bool,
-    /// Whether calls are traced is the host's choice.
-    #[serde(skip)]
-    pub tracing: bool,
     pub last_notice: String,
     pub stubbed: Vec<StubbedCall>,
     /// The save files that this run has written, by name.
@@ -74,7 +48,7 @@ pub struct State {
 
 impl State {
     fn new(media: &Media, options: &Options) -> Result<Self> {
-        Ok(Self { shell: shell::State::new(media, options)?, tracing: options.trace, ..Self::default() })
+        Ok(Self { shell: shell::State::new(media, options)?, ..Self::default() })
     }
 
     /// The state at power-on, with what belongs to the whole run.
@@ -119,8 +93,7 @@ impl Os {
 
     /// The OS that [`Os::save`] stored, with this one's media and options.
     pub fn restored(&self, SavedOs { hardware, state }: SavedOs) -> Self {
-        let state = Arc::new(State { tracing: self.options.trace, ..state });
-        Self { hardware, state, events: Vec::new(), ..self.clone() }
+        Self { hardware, state: state.into(), events: Vec::new(), ..self.clone() }
     }
 
     /// The image to map at [`ROM_BASE`](crate::ROM_BASE) and reset into.
@@ -201,9 +174,9 @@ impl Os {
         crate::diagnosis::verdict::blame(&self.context(board), ending)
     }
 
-    /// Describes runaway recursion, if a stack shows it. Unless the guest has crashed, a small overflow does not count.
-    pub fn stack_overflow(&mut self, board: &mut dyn Board, has_crashed: bool) -> Option<String> {
-        exec::stack_overflow::describe(&mut self.context(board), has_crashed)
+    /// The fault for runaway recursion, if a stack shows it. A small overflow counts only as the cause of a `crash`.
+    pub fn stack_overflow(&mut self, board: &mut dyn Board, crash: Option<&Fault>) -> Option<Fault> {
+        exec::stack_overflow::find(&mut self.context(board), crash)
     }
 
     /// The address to which a process returns when it has no more to do.

@@ -51,8 +51,8 @@ fn open_drive(os: &mut Context) -> Result<Flow<()>> {
     let request: Request = memory::require(os, REQUEST_SIZE)?;
     let port = ports::create_msg_port(os)?;
     os.set(request.message().reply_port(), port);
-    let block =
-        memory::allocate(os, BOOT_BLOCK_SIZE, MEMF_CHIP)?.ok_or_else(|| Fault::stopped("no memory to boot in"))?;
+    let block = memory::allocate(os, BOOT_BLOCK_SIZE, MEMF_CHIP)?
+        .ok_or_else(|| Fault::new(FaultKind::BootFailed, "no memory to boot in"))?;
     let call = Call::vector(os.sys(), OpenDevice).with(Reg::A0, TRACKDISK.name_in_rom()).with(Reg::A1, request);
     Ok(Flow::call(call.with(Reg::D0, 0).with(Reg::D1, 0), BootDriveOpened(request, block)))
 }
@@ -96,10 +96,8 @@ fn run_boot_block(os: &mut Context, request: Request, block: Ptr) -> Result<Flow
         if crate::workbench::targets::may_have_any(os.media) {
             return leave(os, request, block, StartDos.address());
         }
-        return Err(Fault::bad_input(format!(
-            "{name}: the disk does not boot: {flaw}, and it has no S/Startup-Sequence or icon. Boot another and give this one \
-             with --disk, or give a script with --startup"
-        )));
+        let cause = format!("{name}: the disk does not boot: {flaw}, and it has no S/Startup-Sequence or icon");
+        return Err(Fault::bad_input(cause).with_advice([Advice::BootOtherDisk]));
     }
     os.notice(format!("warning: a ROM would not boot {name}, because {flaw}; its boot script is run all the same"));
     leave(os, request, block, StartDos.address())
@@ -108,9 +106,10 @@ fn run_boot_block(os: &mut Context, request: Request, block: Ptr) -> Result<Flow
 fn boot_block_returned(os: &mut Context, request: Request, block: Ptr) -> Result<Flow<()>> {
     match os.returned.d0::<i32>() {
         0 => leave(os, request, block, os.returned.reg(Reg::A0)),
-        code => Err(Fault::stopped(format!(
-            "the boot block gave up, with {code} in D0; it may want more memory or another --machine"
-        ))),
+        code => {
+            let fault = Fault::new(FaultKind::BootFailed, format!("the boot block gave up, with {code} in D0"));
+            Err(fault.with_advice([Advice::TryOtherModel]))
+        }
     }
 }
 

@@ -11,13 +11,18 @@ use crate::text::printable;
 pub struct MediaError {
     place: String,
     cause: String,
+    is_refusal: bool,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, MediaError>;
 
 impl MediaError {
     pub(crate) fn new(place: impl Display, cause: impl Display) -> Self {
-        Self { place: printable(&place.to_string()), cause: printable(&cause.to_string()) }
+        Self { place: printable(&place.to_string()), cause: printable(&cause.to_string()), is_refusal: false }
+    }
+
+    pub(crate) fn into_refusal(self) -> Self {
+        Self { is_refusal: true, ..self }
     }
 
     pub(crate) fn io(place: impl Display, error: &io::Error) -> Self {
@@ -26,6 +31,11 @@ impl MediaError {
             io::ErrorKind::UnexpectedEof => Self::new(place, "the file was cut short while it was in use"),
             _ => Self::new(place, format!("cannot be read: {error}")),
         }
+    }
+
+    /// Whether the media's [`FileCheck`](crate::FileCheck) refused a file that could have been read.
+    pub fn is_refusal(&self) -> bool {
+        self.is_refusal
     }
 
     /// What is wrong, without the name of the file.

@@ -1,6 +1,6 @@
 //! Why a call was not made, or did not return.
 
-use crate::error::Fault;
+use crate::Fault;
 
 /// Why a call was not made, or did not return. The text says where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -10,7 +10,7 @@ use super::attach::step_until;
 use super::changes::WriteLog;
 use super::{Arguments, CallError, Caller, Function, InterruptHold, LAUNCH_OFFSET, Outcome, StartedBlit, go_to};
 use crate::system::offsets::TC_TRAP_CODE;
-use crate::{Fault, Machine, Step, StepKind};
+use crate::{Fault, FaultKind, Machine, Step, StepKind};
 
 const PRIVILEGE_VIOLATION: u8 = 8;
 const INTERRUPTS: Range<u8> = 24..32;
@@ -212,7 +212,7 @@ impl RunningCall {
     fn explain(&self, fault: Fault) -> CallError {
         let message = fault.to_string();
         match self.exception {
-            Some((vector, address)) if !fault.is_bad_input() && message.contains(&format!("(exception {vector})")) => {
+            Some((vector, address)) if matches!(fault.kind(), FaultKind::Exception { vector: taken, .. } if *taken == u32::from(vector)) => {
                 CallError::Exception { vector, address, message }
             }
             _ => fault.into(),

@@ -2,7 +2,7 @@
 
 use spellbound_chipset::{BeamPosition, CiaId};
 use spellbound_cpu::{ADDRESS_MASK, CpuModel, Registers};
-use spellbound_hle::{Allocation, LoadedModule, Location, Os};
+use spellbound_hle::{Allocation, LoadedModule, Location, Os, Place};
 
 use super::Machine;
 use crate::config::Model;
@@ -120,10 +120,14 @@ impl Machine {
         self.loads.locate(address).or_else(in_rom).map(|(module, offset)| Location::new(module.into(), offset))
     }
 
+    /// An address with its [location](Machine::locate).
+    pub fn place(&self, address: u32) -> Place {
+        Place { address, location: self.locate(address) }
+    }
+
     /// An address as `module+offset`, or bare if it lies outside every module.
-    #[doc(hidden)]
     pub fn describe(&self, address: u32) -> String {
-        self.locate(address).map_or_else(|| format!("${address:06x}"), |location| location.to_string())
+        self.place(address).to_string()
     }
 
     /// The files that are loaded, and then the ROM's modules.

@@ -4,7 +4,7 @@ use std::sync::{Arc, mpsc};
 
 use spellbound_chipset::{FloppyDrives, Generation, VideoStandard};
 use spellbound_cpu::CpuModel;
-use spellbound_hle::{Hardware, Os, ROM_BASE, ROM_SIZE};
+use spellbound_hle::{Advice, Event, Fault, Hardware, Os, ROM_BASE, ROM_SIZE};
 use spellbound_media::{Disc, Media};
 
 use super::Machine;
@@ -22,13 +22,8 @@ use crate::source::Source;
 impl Machine {
     /// Switches the machine on. No instruction has run yet.
     pub fn new(config: &Config, media: Media) -> Result<Self, BootError> {
-        check_fast_ram(config)?;
-        let (disc, source) = (media.disc().cloned(), Source::new(Some(media.clone())));
-        let floppies = floppies::load(config, Some(&media))?;
-        let os = Os::new(&hardware(config, &floppies.0), media, config.os.clone()).map_err(bad_input)?;
-        let mut computer = Computer::new(config, &os.rom());
-        computer.cpu.set_trap_range(ROM_BASE..ROM_BASE + ROM_SIZE);
-        Self::assemble(config, computer, Some(os), source, disc, floppies, Vec::new())
+        validate_fast_ram(config)?;
+        Ok(Self::with_built_in_os(config, media)?)
     }
 
     /// As [`Machine::new`], with a ROM in place of the built-in OS. A folder or a program is made into a CD.
@@ -36,7 +31,30 @@ impl Machine {
     /// Of [`Config::os`], only the saves, the guest's arguments and `instant_loads` apply. Warnings come as the first
     /// [events](Machine::take_events).
     pub fn from_rom(config: &Config, rom: Rom, media: Option<Media>) -> Result<Self, BootError> {
-        check_fast_ram(config)?;
+        validate_fast_ram(config)?;
+        Ok(Self::with_rom(config, rom, media)?)
+    }
+
+    /// [`Machine::from_rom`] if there is a ROM, and otherwise [`Machine::new`], with an error that has its
+    /// [kind](Fault::kind) and its [advice](Fault::advice).
+    pub fn start(config: &Config, rom: Option<Rom>, media: Option<Media>) -> Result<Self, Fault> {
+        validate_fast_ram(config).map_err(Fault::bad_input)?;
+        match rom {
+            Some(rom) => Self::with_rom(config, rom, media),
+            None => Self::with_built_in_os(config, media.ok_or_else(|| Fault::bad_input("there is nothing to boot"))?),
+        }
+    }
+
+    fn with_built_in_os(config: &Config, media: Media) -> Result<Self, Fault> {
+        let (disc, source) = (media.disc().cloned(), Source::new(Some(media.clone())));
+        let floppies = floppies::load(config, Some(&media))?;
+        let os = Os::new(&hardware(config, &floppies.0), media, config.os.clone())?;
+        let mut computer = Computer::new(config, &os.rom());
+        computer.cpu.set_trap_range(ROM_BASE..ROM_BASE + ROM_SIZE);
+        Self::assemble(config, computer, Some(os), source, disc, floppies, Vec::new())
+    }
+
+    fn with_rom(config: &Config, rom: Rom, media: Option<Media>) -> Result<Self, Fault> {
         let mut notices = rom.check_fit(config, media.as_ref().is_some_and(|media| media.floppy().is_none()))?;
         let source = Source::new(media.clone());
         let floppies = floppies::load(config, media.as_ref())?;
@@ -57,17 +75,17 @@ impl Machine {
         source: Source,
         disc: Option<Disc>,
         (drives, floppy_copies): (FloppyDrives, Copies),
-        warnings: Vec<String>,
-    ) -> Result<Self, BootError> {
+        warnings: Vec<Event>,
+    ) -> Result<Self, Fault> {
         let chipset = &mut computer.board.chipset;
         chipset.connect_floppies(drives);
-        let nvram = Nvram::load(&config.os, chipset).map_err(bad_input)?;
-        let (complaints, notices) = mpsc::channel();
-        for notice in warnings.into_iter().chain(nvram.unseen_saves(os.is_none())) {
-            drop(complaints.send(notice));
+        let nvram = Nvram::load(&config.os, chipset)?;
+        let (sender, notices) = mpsc::channel();
+        for notice in warnings.into_iter().chain(nvram.unseen_saves(os.is_none()).map(Event::Notice)) {
+            drop(sender.send(notice));
         }
         if let Some(disc) = disc {
-            chipset.drive().insert(Box::new(DiscInDrive { disc, complaints: Some(complaints) }));
+            chipset.drive().insert(Box::new(DiscInDrive { disc, notices: Some(sender) }));
         }
         if config.sound {
             chipset.enable_sound();
@@ -93,32 +111,26 @@ impl Machine {
 }
 
 /// The media as a ROM can reach it.
-fn as_disc(config: &Config, rom: &Rom, media: Media, warnings: &mut Vec<String>) -> Result<Option<Disc>, BootError> {
+fn as_disc(config: &Config, rom: &Rom, media: Media, warnings: &mut Vec<Event>) -> Result<Option<Disc>, Fault> {
     if config.model != Model::Cd32 {
-        return Err(BootError::Input(format!(
-            "{}: a ROM can boot it only as a CD, and this machine has no CD drive; use --machine cd32, or leave --rom out",
-            media.name()
-        )));
+        let cause = format!("{}: a ROM can boot it only as a CD, and this machine has no CD drive", media.name());
+        return Err(Fault::bad_input(cause).with_advice([Advice::UseCdDrive]));
     }
     if let Some(disc) = media.disc() {
         return Ok(Some(disc.clone()));
     }
     if rom.is_commodores_cd32() {
-        warnings.push(format!(
+        warnings.push(Event::Notice(format!(
             "warning: the CD made from {} lacks Commodore's trademark file, without which this ROM may not boot it",
             media.name()
-        ));
+        )));
     }
     Ok(rom::master(&media, &config.os.arguments, warnings)?.disc().cloned())
 }
 
-fn check_fast_ram(config: &Config) -> Result<(), BootError> {
+fn validate_fast_ram(config: &Config) -> Result<(), BootError> {
     let fits = config.fast_ram <= MAX_FAST_RAM && config.fast_ram.is_multiple_of(64 << 10);
     fits.then_some(()).ok_or(BootError::FastRam(config.fast_ram))
-}
-
-fn bad_input(fault: spellbound_hle::Fault) -> BootError {
-    BootError::Input(fault.to_string())
 }
 
 fn hardware(config: &Config, floppies: &FloppyDrives) -> Hardware {

@@ -17,8 +17,8 @@ use spellbound_chipset::{Input, Picture};
 use spellbound_hle::{Event, LoadedModule, Os, StubbedCall};
 use spellbound_media::Media;
 
+use crate::Fault;
 use crate::computer::Computer;
-use crate::error::Fault;
 use crate::floppies::Copies;
 use crate::loads::Loads;
 use crate::nvram::Nvram;
@@ -63,7 +63,7 @@ pub struct Machine {
     is_flushing: bool,
     states_loaded: u64,
     /// What the user has yet to be told of the boot, or of a sector that cannot be read.
-    notices: Arc<Mutex<Receiver<String>>>,
+    notices: Arc<Mutex<Receiver<Event>>>,
 }
 
 impl Machine {
@@ -123,7 +123,7 @@ impl Machine {
         events.extend(missing[self.noticed..].iter().map(notice));
         self.noticed = missing.len();
         if let Ok(notices) = self.notices.lock() {
-            events.extend(notices.try_iter().map(Event::Notice));
+            events.extend(notices.try_iter());
         }
         self.add_saves(&mut events);
         events
@@ -146,18 +146,21 @@ impl Machine {
 
     /// The libraries, files or memory that the guest lacked, if that is likely to be why the run ended as it did.
     pub fn blame(&mut self, ending: crate::Ending) -> Option<crate::Blame> {
-        let noted = self.computer.board.chipset.journal().len();
-        let blame = self.os.as_mut().filter(|os| os.has_shortfalls())?.blame(&mut self.computer, ending);
-        self.computer.board.chipset.journal().truncate(noted);
-        blame
+        self.has_shortfalls().then(|| self.ask_os(|os, computer| os.blame(computer, ending)))??
     }
 
     /// One line for each task, saying what it is running or waiting for.
     pub fn task_report(&mut self) -> Vec<String> {
         let pc = self.computer.cpu.pc();
-        let noted = self.computer.board.chipset.journal().len();
-        let report = self.os.as_mut().map(|os| os.task_report(&mut self.computer, pc)).unwrap_or_default();
-        self.computer.board.chipset.journal().truncate(noted);
-        report
+        self.ask_os(|os, computer| os.task_report(computer, pc)).unwrap_or_default()
+    }
+
+    /// Lets the built-in OS, if there is one, examine the machine. Its reads are not the guest's, so they are kept out
+    /// of the journal.
+    fn ask_os<T>(&mut self, question: impl FnOnce(&mut Os, &mut Computer) -> T) -> Option<T> {
+        let journal_len = self.computer.board.chipset.journal().len();
+        let answer = question(self.os.as_mut()?, &mut self.computer);
+        self.computer.board.chipset.journal().truncate(journal_len);
+        Some(answer)
     }
 }

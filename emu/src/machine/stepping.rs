@@ -7,8 +7,8 @@ use spellbound_cpu::{ADDRESS_MASK, CpuModel};
 use spellbound_hle::Os;
 
 use super::Machine;
+use crate::Fault;
 use crate::computer::{Pace, Pause};
-use crate::error::Fault;
 
 /// Runaway recursion leaves a trail that lasts, so it is enough to look for one this seldom.
 const STACK_CHECK_FRAMES: u64 = 32;
@@ -119,7 +119,7 @@ impl Machine {
                 os_function = Some(Os::function_of_trap(address, stack));
                 self.serve_trap(address);
             }
-            Pause::Halted(address) => self.fault = Some(Fault::halted(&self.describe(address))),
+            Pause::Halted(address) => self.fault = Some(Fault::halt(self.place(address))),
             Pause::Boundary => {}
         }
         let frame_ended = self.computer.settle();
@@ -147,20 +147,16 @@ impl Machine {
     fn serve_trap(&mut self, address: u32) {
         let Some(os) = &mut self.os else { return };
         self.computer.board.os_has_bus = true;
-        self.fault = os.trap(&mut self.computer, address).err().map(Fault::from_os);
+        self.fault = os.trap(&mut self.computer, address).err();
         self.computer.board.os_has_bus = false;
     }
 
     /// Stops a guest whose recursion has run away, or names that as the cause of its crash.
     fn check_stack(&mut self) {
-        let Some(os) = self.os.as_mut().filter(|_| !self.fault.as_ref().is_some_and(Fault::is_bad_input)) else {
-            return;
-        };
-        let noted = self.computer.board.chipset.journal().len();
-        if let Some(overflow) = os.stack_overflow(&mut self.computer, self.fault.is_some()) {
-            self.fault = Some(Fault::stack_overflow(&overflow, self.fault.as_ref()));
+        let crash = self.fault.clone();
+        if !crash.as_ref().is_some_and(Fault::is_bad_input) {
+            self.fault = self.ask_os(|os, computer| os.stack_overflow(computer, crash.as_ref())).flatten().or(crash);
         }
-        self.computer.board.chipset.journal().truncate(noted);
     }
 
     /// The 68000's core fetches as it reads data. Its fetches are the words that follow on from `next`, in order, and

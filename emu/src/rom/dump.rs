@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::{SOCKET, identify, refusal};
-use crate::error::BootError;
+use crate::Fault;
 
 const SIZES: [usize; 3] = [SOCKET / 2, SOCKET, 2 * SOCKET];
 /// What Amiga Forever puts before an image that it has combined, by exclusive or, with the buyer's key.
@@ -14,7 +14,7 @@ const ENCRYPTED: &[u8] = b"AMIROMTYPE1";
 const JMP: [u8; 2] = [0x4e, 0xf9];
 
 /// The image in a file, decrypted.
-pub(super) fn read(path: &Path) -> Result<Vec<u8>, BootError> {
+pub(super) fn read(path: &Path) -> Result<Vec<u8>, Fault> {
     let name = path.display().to_string();
     let bytes = read_start(path).map_err(|error| refusal(&name, format!("the ROM cannot be read: {error}")))?;
     let Some(cipher) = bytes.strip_prefix(ENCRYPTED) else { return Ok(bytes) };
@@ -35,7 +35,7 @@ fn read_start(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// Checks an image's size, and undoes the byte order that EPROM programmers use.
-pub(super) fn straighten(name: &str, image: Vec<u8>) -> Result<Vec<u8>, BootError> {
+pub(super) fn straighten(name: &str, image: Vec<u8>) -> Result<Vec<u8>, Fault> {
     if !SIZES.contains(&image.len()) {
         let size = if image.len() > 2 * SOCKET { "over 1 MB".to_owned() } else { format!("{} bytes", image.len()) };
         return Err(refusal(name, format!("it is not a ROM image: it is {size}, and a ROM is 256 KB, 512 KB or 1 MB")));

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use spellbound_media::{Entry, IsoBuilder, Media, MediaError, Start, Volume, latin1};
 
 use super::refusal;
-use crate::error::BootError;
+use crate::{Event, Fault};
 
 /// The image is made in memory, so it is held to these.
 const MOST_BYTES: u64 = 256 << 20;
@@ -14,15 +14,17 @@ const LONGEST_NAME: usize = 30;
 const SCRIPT: &str = "S/Startup-Sequence";
 
 /// A disc that boots as the media would. What has to be left off it is added to `warnings`.
-pub(crate) fn master(media: &Media, arguments: &[String], warnings: &mut Vec<String>) -> Result<Media, BootError> {
-    let input = |error: MediaError| BootError::Input(error.to_string());
+pub(crate) fn master(media: &Media, arguments: &[String], warnings: &mut Vec<Event>) -> Result<Media, Fault> {
     let volume = media.volume();
     let program = if let Start::Program(program) = media.start() { Some(program) } else { None };
     let too_large = format!("over {} MB or {MOST_ENTRIES} files, too much to put on a CD for a ROM", MOST_BYTES >> 20);
-    let mut entries = match (choose(volume, warnings).map_err(input)?, program) {
+    let mut entries = match (choose(volume, warnings)?, program) {
         (Some(entries), _) => entries,
         (None, Some(_)) => {
-            warnings.push(format!("warning: {}: its folder holds {too_large}, so it runs alone", media.name()));
+            warnings.push(Event::Notice(format!(
+                "warning: {}: its folder holds {too_large}, so it runs alone",
+                media.name()
+            )));
             Vec::new()
         }
         (None, None) => return Err(refusal(media.name(), format!("it holds {too_large}"))),
@@ -36,9 +38,9 @@ pub(crate) fn master(media: &Media, arguments: &[String], warnings: &mut Vec<Str
         entries.retain(|entry| !is_replaced(entry));
         let words = [format!(":{name}")].into_iter().chain(arguments.iter().cloned()).map(quoted);
         builder.file(SCRIPT, latin1::encode(&(words.collect::<Vec<_>>().join(" ") + "\n")));
-        builder.file(&name, volume.read(program).map_err(input)?);
+        builder.file(&name, volume.read(program)?);
     } else {
-        media.boot_script().map_err(input)?;
+        media.boot_script()?;
     }
     for entry in entries {
         let path = latin1::decode(&entry.path());
@@ -46,15 +48,15 @@ pub(crate) fn master(media: &Media, arguments: &[String], warnings: &mut Vec<Str
             builder.directory(&path);
         } else {
             let mut bytes = vec![0; entry.size() as usize];
-            volume.read_at(&entry, 0, &mut bytes).map_err(input)?;
+            volume.read_at(&entry, 0, &mut bytes)?;
             builder.file(&path, bytes);
         }
     }
-    Media::from_iso_bytes(media.name(), builder.build().map_err(input)?).map_err(input)
+    Ok(Media::from_iso_bytes(media.name(), builder.build()?)?)
 }
 
 /// Everything that a CD can hold, or `None` if that is too much.
-fn choose(volume: &Volume, warnings: &mut Vec<String>) -> Result<Option<Vec<Entry>>, MediaError> {
+fn choose(volume: &Volume, warnings: &mut Vec<Event>) -> Result<Option<Vec<Entry>>, MediaError> {
     let (mut chosen, mut left_off, mut directories, mut bytes) = (Vec::new(), Vec::new(), vec![volume.root()], 0);
     while let Some(directory) = directories.pop() {
         let mut names = BTreeSet::new();
@@ -75,8 +77,9 @@ fn choose(volume: &Volume, warnings: &mut Vec<String>) -> Result<Option<Vec<Entr
     }
     if let Some(first) = left_off.first() {
         let (count, name) = (left_off.len(), latin1::decode(&first.path()));
-        warnings
-            .push(format!("warning: names that AmigaDOS cannot hold are left off the CD: {count}, such as {name:?}"));
+        warnings.push(Event::Notice(format!(
+            "warning: names that AmigaDOS cannot hold are left off the CD: {count}, such as {name:?}"
+        )));
     }
     Ok(Some(chosen))
 }

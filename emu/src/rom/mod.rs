@@ -11,7 +11,7 @@ use std::sync::Arc;
 use spellbound_cpu::CpuModel;
 
 use crate::config::{Config, Model};
-use crate::error::BootError;
+use crate::{Advice, BootError, Event, Fault};
 use identify::{Contents, Family};
 pub(crate) use master::master;
 
@@ -45,6 +45,11 @@ impl Rom {
     ///
     /// Byte-swapped dumps are put right. An encrypted Amiga Forever image needs its `rom.key` beside it.
     pub fn open(path: &Path, extended: Option<&Path>) -> Result<Self, BootError> {
+        Ok(Self::load(path, extended)?)
+    }
+
+    /// As [`Rom::open`], with an error that has its [advice](Fault::advice).
+    pub fn load(path: &Path, extended: Option<&Path>) -> Result<Self, Fault> {
         let mut parts = Vec::new();
         for path in [Some(path), extended].into_iter().flatten() {
             parts.extend(split(&path.display().to_string(), dump::read(path)?)?);
@@ -54,13 +59,15 @@ impl Rom {
 
     /// As [`Rom::open`], for one image that is in memory. `name` stands for it in messages.
     pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Result<Self, BootError> {
-        Self::assemble(split(name, bytes)?)
+        Ok(Self::assemble(split(name, bytes)?)?)
     }
 
-    fn assemble(mut parts: Vec<Part>) -> Result<Self, BootError> {
+    fn assemble(mut parts: Vec<Part>) -> Result<Self, Fault> {
         if let [first, _, last, ..] = &parts[..] {
             let whole = if first.name == parts[1].name { first } else { last };
-            return Err(refusal(&whole.name, "it holds both a ROM and an extended ROM; give it alone, with --rom"));
+            return Err(
+                refusal(&whole.name, "it holds both a ROM and an extended ROM").with_advice([Advice::GiveRomAlone])
+            );
         }
         if !parts[0].contents.boots && parts.last().is_some_and(|last| last.contents.boots) {
             parts.reverse();
@@ -68,22 +75,23 @@ impl Rom {
         let (main, extended) = (parts.remove(0), parts.pop());
         let has_exec = |part: &Part| part.contents.has("exec.library");
         match &extended {
-            _ if main.contents.is_extended => Err(refusal(
-                &main.name,
-                "it is an extended ROM, and the main ROM is missing; give that with --rom, and this with --ext-rom",
-            )),
+            _ if main.contents.is_extended => {
+                Err(refusal(&main.name, "it is an extended ROM, and the main ROM is missing")
+                    .with_advice([Advice::GiveMainRom]))
+            }
             _ if !main.contents.boots => Err(refusal(
                 &main.name,
                 "it is not an Amiga ROM: its reset vector does not lead into it. \
                  The dumps of a pair of chips must be merged first",
             )),
             Some(other) if has_exec(other) && !other.contents.is_extended => {
-                Err(refusal(&other.name, "it is a main ROM, not an extended one; leave --ext-rom out"))
+                Err(refusal(&other.name, "it is a main ROM, not an extended one")
+                    .with_advice([Advice::OmitExtendedRom]))
             }
-            None if main.contents.needs_extended_rom() => Err(refusal(
-                &main.name,
-                format!("it is half of {}, and the extended ROM is missing; give that with --ext-rom", main.contents),
-            )),
+            None if main.contents.needs_extended_rom() => {
+                Err(refusal(&main.name, format!("it is half of {}, and the extended ROM is missing", main.contents))
+                    .with_advice([Advice::GiveExtendedRom]))
+            }
             Some(other) if main.contents.needs_extended_rom() && !other.contents.is_extended => {
                 Err(refusal(&other.name, format!("it is not the extended ROM that {} needs", main.contents)))
             }
@@ -104,23 +112,32 @@ impl Rom {
     }
 
     /// Refuses a machine that the ROM cannot start on, and returns warnings of lesser misfits.
-    pub(crate) fn check_fit(&self, config: &Config, has_cd: bool) -> Result<Vec<String>, BootError> {
+    pub(crate) fn check_fit(&self, config: &Config, has_cd: bool) -> Result<Vec<Event>, Fault> {
         let Part { name, contents, .. } = &self.main;
         let (model, family) = (config.model, contents.family);
         if matches!(family, Family::Cd32 | Family::Wide) && config.cpu_model() == CpuModel::M68000 {
-            let machine = if family == Family::Cd32 { "cd32" } else { "a1200" };
-            return Err(refusal(name, format!("{contents} needs a 68020; use --machine {machine}, with its own CPU")));
+            let advice = Advice::Use68020 { cd32: family == Family::Cd32 };
+            return Err(refusal(name, format!("{contents} needs a 68020")).with_advice([advice]));
         }
         let lacks = |module| !contents.has(module) && !self.extended.iter().any(|part| part.contents.has(module));
         let other_build = self.extended.as_ref().filter(|part| !part.contents.belongs_with(contents));
-        let warnings = [
-            (family == Family::Cd32 && model != Model::Cd32).then(|| format!("{contents} is for --machine cd32")),
-            (family == Family::Early && model != Model::A500).then(|| format!("{contents} is for --machine a500")),
-            (has_cd && !lacks("exec.library") && lacks("cd.device"))
-                .then(|| format!("{contents} has no cd.device, so it will not boot a CD; use a CD32's ROM, or none")),
-            other_build.map(|part| format!("{} comes from another build than {contents}", part.name)),
-        ];
-        Ok(warnings.into_iter().flatten().map(|warning| format!("warning: {name}: {warning}")).collect())
+        let other_model = match family {
+            Family::Cd32 if model != Model::Cd32 => Some(Advice::UseCd32For(contents.to_string())),
+            Family::Early if model != Model::A500 => Some(Advice::UseA500For(contents.to_string())),
+            _ => None,
+        };
+        let mut notices = Vec::new();
+        let mut warn = |what, advice| notices.extend(Event::advised_notice(format!("warning: {name}: {what}"), advice));
+        if other_model.is_some() {
+            warn("it was made for another model".into(), other_model);
+        }
+        if has_cd && !lacks("exec.library") && lacks("cd.device") {
+            warn(format!("{contents} has no cd.device, so it will not boot a CD; use a CD32's ROM, or none"), None);
+        }
+        if let Some(part) = other_build {
+            warn(format!("{} comes from another build than {contents}", part.name), None);
+        }
+        Ok(notices)
     }
 }
 
@@ -137,13 +154,13 @@ impl fmt::Debug for Rom {
 }
 
 /// The parts of an image. Of 1 MB, the upper half is the main ROM unless their contents say otherwise.
-fn split(name: &str, image: Vec<u8>) -> Result<Vec<Part>, BootError> {
+fn split(name: &str, image: Vec<u8>) -> Result<Vec<Part>, Fault> {
     let image = dump::straighten(name, image)?;
     let mut halves: Vec<_> = image.rchunks(SOCKET).collect();
     halves.dedup();
     Ok(halves.into_iter().map(|half| Part::new(name, half)).collect())
 }
 
-fn refusal(name: &str, cause: impl fmt::Display) -> BootError {
-    BootError::Input(format!("{name}: {cause}"))
+fn refusal(name: &str, cause: impl fmt::Display) -> Fault {
+    Fault::bad_input(format!("{name}: {cause}"))
 }

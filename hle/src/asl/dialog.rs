@@ -82,7 +82,7 @@ pub fn resume<R>(
 
 fn take(os: &mut Context, address: Ptr) -> Result<Dialog> {
     let dialog = os.state.asl.dialogs.remove(&address);
-    dialog.ok_or_else(|| Fault::misuse(format!("guest crash: {address:?} is not an open ASL requester")))
+    dialog.ok_or_else(|| Fault::misuse(format!("{address:?} is not an open ASL requester")))
 }
 
 impl Dialog {

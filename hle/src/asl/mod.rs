@@ -173,7 +173,7 @@ pub fn create(os: &mut Context, kind: Kind, tags: &[(u32, u32)], prompt: prompt:
 /// A requester that is not open.
 fn idle(os: &Context, address: Ptr) -> Result<Requester> {
     let requester = os.state.asl.requesters.get(&address).filter(|_| !os.state.asl.dialogs.contains_key(&address));
-    requester.cloned().ok_or_else(|| Fault::misuse(format!("guest crash: {address:?} is not an idle ASL requester")))
+    requester.cloned().ok_or_else(|| Fault::misuse(format!("{address:?} is not an idle ASL requester")))
 }
 
 pub fn free_asl_request(os: &mut Context, address: Ptr) -> Result<()> {

@@ -2,10 +2,12 @@
 
 use super::declaration::{Entry, Kind};
 use super::frame::{self, NEGATIVE_FLAG, ZERO_FLAG};
-use super::stubs;
+use super::{stubs, trace};
+use crate::event::{OsCall, OsOutcome};
 use crate::exec::{self, scheduler};
+use crate::fault::CallSite;
+use crate::locate::Place;
 use crate::modules::{self, DOS};
-use crate::os::Event;
 use crate::prelude::*;
 use crate::rom::{Code, Stub};
 
@@ -22,31 +24,30 @@ pub fn trap(os: &mut Context, address: Ptr) -> Result<Ptr> {
         Some(Stub::Code(Code::Work)) => Ok(work(os)),
         Some(Stub::Code(code)) => {
             let frame = frame::pop(os, frame::saved_by(code).ok_or_else(|| stray(os, address))?)?;
-            run(os, frame.origin, frame.step, &frame.locals, None)
+            run(os, frame.origin, frame.step, &frame.locals)
         }
         Some(Stub::Exception { vector }) => exec::exceptions::enter(os, vector),
         Some(stub) => match modules::entry(stub) {
-            Some(entry) => {
-                let arguments = is_traced(os, address).then(|| describe_arguments(os, entry));
-                run(os, address, entry, &[], arguments)
-            }
+            Some(entry) => run(os, address, entry, &[]),
             None => missing(os, stub),
         },
         None => Err(stray(os, address)),
     }
 }
 
-/// Runs one handler of the function whose stub is `origin`. A traced function has `arguments` when it starts.
-fn run(os: &mut Context, origin: Ptr, entry: &Entry, locals: &[u32], arguments: Option<String>) -> Result<Ptr> {
-    let sp = os.sp();
-    let traced = is_traced(os, origin).then(|| format!("{}: {}", caller(os, sp), name_of(origin)));
-    let first_event = os.events.len();
+/// Runs one handler of the function whose stub is `origin`: its first, or a later step.
+fn run(os: &mut Context, origin: Ptr, entry: &Entry, locals: &[u32]) -> Result<Ptr> {
+    let (sp, first_event) = (os.sp(), os.events.len());
+    let is_first = !matches!(entry.kind, Kind::Step { .. });
+    let traced = trace::begin(os, origin)
+        .map(|call| OsCall { arguments: is_first.then(|| trace::arguments(os, entry)), ..call });
     os.function = origin;
     let flow = (entry.handler)(os, locals);
-    if let Some(line) = traced.and_then(|call| trace_line(os, call, entry, arguments, &flow)) {
-        os.events.insert(first_event, Event::Trace(line));
+    if let Some(call) = traced {
+        let outcome = trace::outcome(os, entry, &flow);
+        trace::report(os, first_event, OsCall { outcome, ..call });
     }
-    let flow = flow.map_err(|fault| fault.within(|| format!("{} called from {}", name_of(origin), caller(os, sp))))?;
+    let flow = flow.map_err(|fault| fault.within(call_site(origin, caller(os, sp))))?;
 
     let next = match flow {
         Flow::Done(result) => {
@@ -115,32 +116,12 @@ fn work(os: &mut Context) -> Ptr {
     Code::Work.address()
 }
 
-fn is_traced(os: &Context, origin: Ptr) -> bool {
-    os.state.tracing && matches!(Stub::at(origin), Some(Stub::Function { .. }))
-}
-
-fn describe_arguments(os: &Context, entry: &Entry) -> String {
-    let arguments = entry.arguments.iter().map(|arg| format!("{}={}", arg.name, (arg.describe)(os, os.reg(arg.reg))));
-    arguments.collect::<Vec<_>>().join(", ")
-}
-
-/// One line for a call that finishes at once; otherwise one when it starts and one when it ends.
-fn trace_line(
-    os: &Context,
-    call: String,
-    entry: &Entry,
-    arguments: Option<String>,
-    flow: &Result<Flow<Option<u32>>>,
-) -> Option<String> {
-    let result = |raw| (entry.describe_result)(os, raw);
-    Some(match (arguments, flow) {
-        (Some(arguments), Ok(Flow::Done(Some(raw)))) => format!("{call}({arguments}) = {}", result(*raw)),
-        (Some(arguments), Ok(Flow::Call(..) | Flow::Wait(..))) => format!("{call}({arguments}) ..."),
-        (Some(arguments), _) => format!("{call}({arguments})"),
-        (None, Ok(Flow::Done(Some(raw)))) => format!("{call} ... = {}", result(*raw)),
-        (None, Ok(Flow::Done(None))) => format!("{call} ... done"),
-        (None, _) => return None,
-    })
+/// A step takes its `origin` from the guest's stack, so it may be no function's.
+fn call_site(origin: Ptr, caller: Place) -> Option<CallSite> {
+    let stub = Stub::at(origin)?;
+    let (module, entry) = (modules::owner(stub)?, modules::entry(stub)?);
+    let lvo = if let Stub::Function { offset, .. } = stub { Some(offset) } else { None };
+    Some(CallSite { module: module.name.into(), lvo, name: entry.name.into(), caller })
 }
 
 /// As in `exec.library AllocMem`.
@@ -154,7 +135,7 @@ pub fn name_of(origin: Ptr) -> String {
 }
 
 /// Who made the call whose return address is at `sp`.
-pub fn caller(os: &Context, sp: Ptr<Ptr>) -> String {
+pub fn caller(os: &Context, sp: Ptr<Ptr>) -> Place {
     if let Some(origin) = frame::origin_at(os, sp) {
         return os.place(origin);
     }
@@ -170,15 +151,14 @@ fn missing(os: &mut Context, stub: Stub) -> Result<Ptr> {
         return Err(stray(os, origin));
     };
     let function = module.missing().find(|&(missing, _)| missing == offset).ok_or_else(|| stray(os, origin))?;
-    let caller = caller(os, os.sp());
-    let value = stubs::answer(os, module, function, &caller)?;
-    if os.state.tracing {
-        os.events.push(Event::Trace(format!("{caller}: {} {} is stubbed = ${value:x}", module.name, function.1)));
+    let value = stubs::answer(os, module, function)?;
+    if let Some(call) = trace::begin(os, origin) {
+        trace::report(os, os.events.len(), OsCall { outcome: OsOutcome::Stubbed(value), ..call });
     }
     set_result(os, origin, value);
     go_on(os, Stub::return_of(origin))
 }
 
 fn stray(os: &Context, address: Ptr) -> Fault {
-    exec::exceptions::crash(os, "a jump into the ROM", address, os.sp())
+    exec::exceptions::jump_into_rom(os, address)
 }

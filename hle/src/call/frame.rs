@@ -80,9 +80,7 @@ pub fn push(os: &mut Context, trap: Code, origin: Ptr, resume: Resume) {
 pub fn pop(os: &mut Context, saved: &[Reg]) -> Result<Frame> {
     let (id, origin) = (os.pop(), os.pop());
     let Some(step @ &Entry { kind: Kind::Step { locals }, .. }) = modules::step(id) else {
-        return Err(Fault::stopped(
-            "guest crash: code that the OS called has overwritten the stack above its own frame",
-        ));
+        return Err(Fault::misuse("code that the OS called has overwritten the stack above its own frame"));
     };
     let locals = (0..locals).map(|_| os.pop()).collect();
     os.returned = Returned { registers: SAVED_REGISTERS.map(|reg| os.reg(reg)), zero: os.sr() & ZERO_FLAG != 0 };

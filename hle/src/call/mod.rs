@@ -5,6 +5,7 @@ mod dispatch;
 mod flow;
 mod frame;
 pub mod stubs;
+mod trace;
 
 pub(crate) use declaration::declare;
 pub use declaration::{Argument, Entry, Kind, Routine, describe, erase};

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use super::caller;
 use crate::config::{self, Options};
+use crate::event::Event;
+use crate::fault::BadOption;
 use crate::modules::{MODULES, Module};
-use crate::os::Event;
 use crate::prelude::*;
 
 /// A missing function that was answered in place of stopping the run.
@@ -52,20 +54,21 @@ fn is_for(stub: &config::Stub, module: &Module) -> bool {
     stub.module.eq_ignore_ascii_case(module.name)
 }
 
-/// Refuses a stub that names no function. One for a function that is there gets only a notice, so that a command line
-/// goes on working once the gap is filled.
+/// Refuses a stub that names no function. One for a function that is there gets only a notice, so that the same
+/// options go on working once the gap is filled.
 pub fn check(options: &Options) -> Result<Vec<Event>> {
     let mut notices = Vec::new();
     for stub in &options.stubs {
         let (name, offset) = (&stub.module, stub.offset);
-        let refuse = |why: String| Err(Fault::bad_input(format!("--stub {name}:{offset}: {why}")));
+        let refuse = |why: String| Err(Fault::bad_option(BadOption::Stub(name.clone(), offset), why));
         let Some(module) = MODULES.iter().find(|module| is_for(stub, module)) else {
             let gaps = MODULES.iter().filter(|module| module.missing().next().is_some()).map(|module| module.name);
             let gaps = gaps.collect::<Vec<_>>().join(", ");
             return refuse(format!("the built-in OS has no {name}; those with missing functions are {gaps}"));
         };
         if let Some((_, function)) = module.functions().find(|&(other, _)| other == offset) {
-            notices.push(Event::Notice(format!("--stub {name}:{offset} is not used: {function} is not missing")));
+            let notice = format!("the stub for {name}:{offset} is not used: {function} is not missing");
+            notices.extend(Event::advised_notice(notice, [Advice::OmitStub { module: name.clone(), lvo: offset }]));
         }
         if !module.offsets().any(|other| other == offset) {
             let last = module.offsets().last().unwrap_or(0);
@@ -76,14 +79,15 @@ pub fn check(options: &Options) -> Result<Vec<Event>> {
 }
 
 /// What a missing function returns. The last stub given for it counts.
-pub fn answer(os: &mut Context, module: &Module, (offset, function): (i16, &'static str), caller: &str) -> Result<u32> {
+pub fn answer(os: &mut Context, module: &Module, (offset, function): (i16, &'static str)) -> Result<u32> {
+    let caller = caller(os, os.sp());
     let stub = os.options.stubs.iter().rfind(|stub| is_for(stub, module) && stub.offset == offset);
     let (module, value) = (module.name, stub.map(|stub| stub.value).or(os.options.keep_going.then_some(0)));
     let call = format!("missing OS function: {module} {function} ({offset}), called from {caller}");
     let Some(value) = value else {
         os.state.shortfalls.clear();
-        let advice = format!("to go on without it, try --stub {module}:{offset}=0 or --keep-going");
-        return Err(Fault::stopped(format!("{call}; {advice}")));
+        let kind = FaultKind::MissingFunction { module: module.into(), lvo: offset, name: function.into(), caller };
+        return Err(Fault::new(kind, call).with_advice([Advice::AddStub { module: module.into(), lvo: offset }]));
     };
     match os.state.stubbed.iter_mut().find(|used| (used.module, used.offset) == (module, offset)) {
         Some(used) => used.calls = used.calls.saturating_add(1),

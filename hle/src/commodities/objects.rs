@@ -176,7 +176,7 @@ fn attach(os: &mut Context, head: CxObj, object: CxObj, position: Position) -> R
     }
     let mut ancestors = std::iter::successors(Some(head), |&it| get(os, it)?.head).take(MAX_OBJECTS);
     if ancestors.any(|it| it == object) && !object.is_null() {
-        return Err(Fault::misuse(format!("guest crash: the commodity object {object:?} is attached to itself")));
+        return Err(Fault::misuse(format!("the commodity object {object:?} is attached to itself")));
     }
     match get(os, object) {
         Some(_) => link(os, head, object, position),

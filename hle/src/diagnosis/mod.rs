@@ -89,8 +89,12 @@ pub fn allocation_failed(os: &mut Context, size: u32, requirements: u32) {
     }
 }
 
+pub fn note_allocation(os: &mut Context, size: u32, requirements: u32, has_succeeded: bool) {
+    if has_succeeded { allocated(os, size) } else { allocation_failed(os, size, requirements) }
+}
+
 /// A program that gets half of what it wanted has settled for less, or for another kind.
-pub fn allocated(os: &mut Context, size: u32) {
+fn allocated(os: &mut Context, size: u32) {
     forget(os, |record| {
         !record.was_fatal && matches!(record.shortfall, Shortfall::Memory { size: wanted, .. } if size >= wanted / 2)
     });

@@ -45,7 +45,7 @@ pub fn check_name(name: &str) -> DosResult<()> {
     if is_valid { Ok(()) } else { Err(DosError::InvalidComponentName.into()) }
 }
 
-/// Whether `--assign` gave this name.
+/// Whether the options have an assign of this name.
 pub fn is_users(os: &Context, name: &str) -> bool {
     os.options.assigns.iter().any(|(given, _)| same_name(given.trim_end_matches(':'), name))
 }
@@ -165,11 +165,6 @@ pub fn report_missing_volume(os: &mut Context, error: DosError) {
     diagnosis::note(os, Shortfall::Volume(name.clone()));
     let reported = &mut os.state.dos.reported_volumes;
     if reported.len() < MOST_REPORTS && reported.insert(name.to_lowercase()) {
-        os.notice(format!("there is no volume {name}:; {}", advice(&name)));
+        os.advise(format!("there is no volume {name}:"), [Advice::AssignVolume(name)]);
     }
-}
-
-pub fn advice(volume: &str) -> String {
-    let quote = if volume.contains(' ') { "\"" } else { "" };
-    format!("--assign {quote}{volume}=SYS:{quote} makes it the disc, or use RAM: for one to write to")
 }

@@ -160,7 +160,8 @@ fn leave(os: &mut Context, frame: Ptr<Ptr>) -> Flow<()> {
 fn call_global(os: &mut Context, offset: i32, scratch: Ptr) -> Result<Flow<()>> {
     let Some((lvo, arguments)) = equivalent(offset) else {
         let (number, caller) = (offset / 4, caller(os, os.sp()));
-        return Err(Fault::stopped(format!("missing OS function: BCPL global {number}, called from {caller}")));
+        let cause = format!("missing OS function: BCPL global {number}, called from {caller}");
+        return Err(Fault::new(FaultKind::MissingBcplGlobal, cause));
     };
     let (call, first) = (Call::vector(os.base(&DOS), lvo), os.reg::<u32>(Reg::D1));
     let call = match arguments {

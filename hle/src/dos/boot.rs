@@ -10,6 +10,7 @@ use super::types::*;
 use super::{assigns, cli, dos_list, floppy_volumes, handlers};
 use crate::exec::types::{Library, MsgPort};
 use crate::exec::{lists, memory, semaphores};
+use crate::fault::BadOption;
 use crate::modules::DOS;
 use crate::prelude::*;
 use crate::{shell, strap};
@@ -37,7 +38,7 @@ pub fn init(os: &mut Context, base: Ptr<Library>) -> Result<()> {
 }
 
 pub fn cannot_start(error: DosError) -> Fault {
-    Fault::stopped(format!("dos.library cannot start: {error}"))
+    Fault::new(FaultKind::BootFailed, format!("dos.library cannot start: {error}"))
 }
 
 fn start(os: &mut Context, base: Ptr<DosLibrary>) -> DosResult<()> {
@@ -103,7 +104,7 @@ pub fn mount_and_start(os: &mut Context) -> DosResult<()> {
     }
     for (name, path) in &os.options.assigns {
         if let Err(error) = split(add_users_assign(os, name.trim_end_matches(':'), path))? {
-            return Err(Fault::bad_input(format!("--assign {name}={path}: {error}")).into());
+            return Err(Fault::bad_option(BadOption::Assign(name.clone(), path.clone()), error).into());
         }
     }
     shell::start(os)?;

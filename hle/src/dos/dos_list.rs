@@ -44,7 +44,7 @@ pub fn chain<T>(first: Ptr<T>, next: impl Fn(Ptr<T>) -> Ptr<T>) -> Result<Vec<Pt
     let walk = std::iter::successors(first.non_null(), |&node| next(node).non_null());
     let nodes: Vec<_> = walk.take(LONGEST_LIST).collect();
     if nodes.len() == LONGEST_LIST {
-        return Err(Fault::misuse(format!("guest crash: the list at {first:?} runs in a circle")));
+        return Err(Fault::misuse(format!("the list at {first:?} runs in a circle")));
     }
     Ok(nodes)
 }

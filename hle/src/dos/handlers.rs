@@ -100,7 +100,8 @@ pub fn port_of(os: &mut Context, entry: Ptr<DosList>) -> DosResult<Ptr<MsgPort>>
         _ if is("cd.device") || is("cdtv.device") => os.state.dos.boot_handler,
         _ => {
             let needs = if handler.is_empty() { &device } else { &handler }.trim_end_matches('\0');
-            os.notice(format!("{name}: needs {needs:?}, which the built-in OS cannot run; try --assign {name}=RAM:"));
+            let notice = format!("{name}: needs {needs:?}, which the built-in OS cannot run");
+            os.advise(notice, [Advice::AssignToRam(name.clone())]);
             return Err(DosError::DeviceNotMounted.into());
         }
     };

@@ -140,7 +140,7 @@ pub fn hunks(os: &Context, seg_list: Bptr<Segment>) -> Result<Vec<(Ptr, u32)>> {
         let size = os.get::<u32>(segment.before(4)).max(OVERHEAD);
         total = total.saturating_add(size);
         if total > ADDRESS_SPACE {
-            return Err(Fault::misuse(format!("guest crash: the segment list at {:?} is corrupt", seg_list.ptr())));
+            return Err(Fault::misuse(format!("the segment list at {:?} is corrupt", seg_list.ptr())));
         }
         hunks.push((segment.code(), size - OVERHEAD));
         link = os.get(segment.next());

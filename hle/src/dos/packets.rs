@@ -66,7 +66,7 @@ fn serve_next(os: &mut Context) -> Result<Flow<()>> {
     };
     let Some(packet) = packet_of(os, message).non_null() else {
         if os.get(message.node().kind()) != NT_REPLYMSG {
-            return Err(Fault::misuse("guest crash: a message with no packet was sent to a handler"));
+            return Err(Fault::misuse("a message with no packet was sent to a handler"));
         }
         notify::replied(os, message.cast())?;
         return Ok(Flow::pause(HandlerSignalled()));

@@ -32,7 +32,7 @@ pub fn this_process(os: &Context) -> Option<Ptr<Process>> {
 }
 
 pub fn require(os: &Context) -> Result<Ptr<Process>> {
-    this_process(os).ok_or_else(|| Fault::misuse("guest crash: the caller is a task, not a process"))
+    this_process(os).ok_or_else(|| Fault::misuse("the caller is a task, not a process"))
 }
 
 pub fn field<T: Value + Default>(os: &Context, field: fn(Ptr<Process>) -> Ptr<T>) -> T {

@@ -41,7 +41,7 @@ pub fn change(
         ram_disk(os, port).into_iter().for_each(|disk| disk.memory.extend(block));
     }
     if matches!(result, Err(Failure::Dos(DosError::DiskFull))) {
-        os.notice("RAM: is full, since memory is; try --fast-ram 8M".into());
+        os.advise("RAM: is full, since memory is".into(), [Advice::AddFastRam(Some(8))]);
     }
     result
 }

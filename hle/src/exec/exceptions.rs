@@ -36,7 +36,7 @@ pub fn install_vectors(os: &mut Context) {
 /// Hands an exception to the running task's `tc_TrapCode`, with its number on top of the CPU's frame.
 pub fn enter(os: &mut Context, vector: u8) -> Result<Ptr> {
     if !os.in_supervisor_mode() {
-        return Err(crash(os, "a jump into the ROM", Stub::Exception { vector }.address(), os.sp()));
+        return Err(jump_into_rom(os, Stub::Exception { vector }.address()));
     }
     // A program that has taken over the machine may have overwritten its task.
     let handler = os.get(os.this_task().trap_code());
@@ -55,7 +55,7 @@ fn default_trap(os: &mut Context) -> Result<()> {
 /// A recoverable alert is answered at once, as if it had timed out.
 fn alert(os: &mut Context, Bits(number): Bits) -> Result<()> {
     if number & AT_DEAD_END != 0 {
-        return Err(Fault::misuse(format!("guest crash: alert ${number:08x}")));
+        return Err(Fault::new(FaultKind::Alert { number }, format!("alert ${number:08x}")));
     }
     os.notice(format!("recoverable alert ${number:08x} from {}; the guest goes on", crate::call::caller(os, os.sp())));
     Ok(())
@@ -92,12 +92,19 @@ fn unhandled(os: &mut Context, vector: u32) -> Fault {
     }
     let (sr, pc) = (os.get(frame), os.get::<Ptr>(frame.after(2)));
     let stack = if sr & SUPERVISOR == 0 { Ptr::at(os.board().usp()) } else { frame.after(6) };
-    let fault = crash(os, &what, culprit(os, vector, pc), stack);
+    let pc = Ptr::at(culprit(os, vector, pc).address() % ADDRESS_SPACE);
+    let kind = FaultKind::Exception { vector, place: os.place(pc) };
+    let fault = Fault::new(kind, describe_crash(os, &what, pc, stack));
     // A program that does not check whether its library or segment loaded crashes on first using it.
     match &os.state.dos.damaged_file {
         Some(cause) => Fault::bad_input(format!("{cause}; then a {fault}")),
         None => fault,
     }
+}
+
+pub fn jump_into_rom(os: &Context, address: Ptr) -> Fault {
+    let kind = FaultKind::JumpIntoRom { place: os.place(address) };
+    Fault::new(kind, describe_crash(os, "a jump into the ROM", address, os.sp()))
 }
 
 /// Some exceptions stack the address of the next instruction. This finds the one that trapped.
@@ -128,12 +135,11 @@ fn culprit(os: &Context, vector: u32, pc: Ptr) -> Ptr {
 }
 
 /// Outside every module the address says little, so the report adds the nearest return address on the stack.
-pub fn crash(os: &Context, what: &str, pc: Ptr, stack: Ptr<u16>) -> Fault {
+fn describe_crash(os: &Context, what: &str, pc: Ptr, stack: Ptr<u16>) -> String {
     let is_loaded = |address: Ptr| os.state.segments.locate(address.address()).is_some();
-    let pc = Ptr::at(pc.address() % ADDRESS_SPACE);
-    let mut message = format!("guest crash: {what} at {}", os.place(pc));
+    let mut message = format!("{what} at {}", os.place(pc));
     if is_loaded(pc) {
-        return Fault::stopped(message);
+        return message;
     }
     let below_zero = ADDRESS_SPACE - pc.address();
     if below_zero <= LARGEST_JUMP_TABLE && below_zero.is_multiple_of(VECTOR_SIZE) {
@@ -145,11 +151,11 @@ pub fn crash(os: &Context, what: &str, pc: Ptr, stack: Ptr<u16>) -> Fault {
     let places =
         (0..SEARCHED_WORDS).map(|word| stack.index(word).cast()).chain([2, 4, 6, 8].map(|by| stack.before(by)));
     let mut stacked = places.map(|place| Ptr::at(os.get::<u32>(place) % ADDRESS_SPACE));
-    Fault::stopped(match stacked.find(|&address| is_loaded(address) && follows_call(os, address)) {
+    match stacked.find(|&address| is_loaded(address) && follows_call(os, address)) {
         Some(address) => format!("{message}, in a call that would return to {}", os.place(address)),
         None if jump.is_some() || os.state.shell.command.is_empty() => message,
         None => format!("{message}, while running {}", os.state.shell.command),
-    })
+    }
 }
 
 /// The instruction that left loaded code, unless the CPU has jumped into a module since.

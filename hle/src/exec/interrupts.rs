@@ -96,7 +96,7 @@ fn enable(os: &mut Context) {
 pub fn set_int_vector(os: &mut Context, number: u32, interrupt: Ptr<Interrupt>) -> Result<Ptr<Interrupt>> {
     let number = number & 0xFFFF;
     if number > INTB_NMI {
-        return Err(Fault::misuse(format!("guest crash: there is no interrupt {number}")));
+        return Err(Fault::misuse(format!("there is no interrupt {number}")));
     }
     let (code, data) = match (interrupt.non_null(), chain(os, number)) {
         (Some(interrupt), _) => (os.get(interrupt.code()), os.get(interrupt.data())),
@@ -112,7 +112,7 @@ pub fn set_int_vector(os: &mut Context, number: u32, interrupt: Ptr<Interrupt>) 
 
 fn chain_for_servers(os: &Context, number: u32) -> Result<Ptr<InterruptList>> {
     let number = number & 0xFFFF;
-    chain(os, number).ok_or_else(|| Fault::misuse(format!("guest crash: interrupt {number} has no chain of servers")))
+    chain(os, number).ok_or_else(|| Fault::misuse(format!("interrupt {number} has no chain of servers")))
 }
 
 pub fn add_int_server(os: &mut Context, number: u32, server: Ptr<Interrupt>) -> Result<()> {

@@ -84,7 +84,7 @@ fn close_device(os: &mut Context, request: Ptr<IORequest>) -> Flow<()> {
 
 fn device_call(os: &Context, request: Ptr<IORequest>, vector: i16) -> Result<Call> {
     let device = device_of(os, request)
-        .ok_or_else(|| Fault::misuse(format!("guest crash: the I/O request at {request:?} has no open device")))?;
+        .ok_or_else(|| Fault::misuse(format!("the I/O request at {request:?} has no open device")))?;
     Ok(Call::vector(device, vector).with(Reg::A1, request))
 }
 

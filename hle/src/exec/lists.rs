@@ -48,7 +48,7 @@ pub fn nodes<T>(os: &Context, list: Ptr<List>) -> Result<Vec<Ptr<T>>> {
     let walk = std::iter::successors(first(os, list), |&node| next(os, node));
     let nodes: Vec<_> = walk.take(LONGEST_LIST).map(Ptr::cast).collect();
     if nodes.len() == LONGEST_LIST {
-        return Err(Fault::misuse(format!("guest crash: the list at {list:?} runs in a circle")));
+        return Err(Fault::misuse(format!("the list at {list:?} runs in a circle")));
     }
     os.charge(nodes.len() as u32 * CLOCKS_PER_LINK);
     Ok(nodes)

@@ -58,7 +58,7 @@ fn chunks(os: &Context, header: Ptr<MemHeader>) -> Result<Vec<Chunk>> {
             _ => {
                 let damaged = if start >= floor && start < upper { chunk } else { link.cast() };
                 return Err(Fault::misuse(format!(
-                    "guest crash: corrupt memory list (alert $81000005): free memory at {damaged:?} was overwritten"
+                    "corrupt memory list (alert $81000005): free memory at {damaged:?} was overwritten"
                 )));
             }
         }
@@ -123,7 +123,7 @@ pub fn deallocate(os: &mut Context, header: Ptr<MemHeader>, block: Ptr, size: u3
     let (below, above) = (below.last(), above.first());
     if below.is_some_and(|chunk| chunk.end > start) || above.is_some_and(|chunk| chunk.start < end) {
         return Err(Fault::misuse(format!(
-            "guest crash: memory freed twice (alert $01000009): some of the {size} bytes at {block:?} are free already"
+            "memory freed twice (alert $01000009): some of the {size} bytes at {block:?} are free already"
         )));
     }
 
@@ -145,5 +145,5 @@ pub fn deallocate(os: &mut Context, header: Ptr<MemHeader>, block: Ptr, size: u3
 }
 
 pub fn not_memory(block: Ptr, size: u32) -> Fault {
-    Fault::misuse(format!("guest crash: bad free (alert $0100000f): the {size} bytes at {block:?} were not allocated"))
+    Fault::misuse(format!("bad free (alert $0100000f): the {size} bytes at {block:?} were not allocated"))
 }

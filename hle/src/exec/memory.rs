@@ -41,17 +41,22 @@ fn header_of(os: &Context, address: Ptr) -> Result<Option<Ptr<MemHeader>>> {
 
 /// Allocates from what is free now, without expunging anything.
 pub fn allocate(os: &mut Context, size: u32, requirements: u32) -> Result<Option<Ptr>> {
+    let memory = allocate_part(os, size, requirements)?;
+    crate::diagnosis::note_allocation(os, size, requirements, memory.is_some());
+    Ok(memory)
+}
+
+/// As [`allocate`], for one block of several. The caller notes the shortfall, since only it knows the total.
+pub fn allocate_part(os: &mut Context, size: u32, requirements: u32) -> Result<Option<Ptr>> {
     for header in headers(os, requirements)? {
         if let Some(memory) = mem_header::allocate(os, header, size, requirements & MEMF_REVERSE != 0)? {
             if requirements & MEMF_CLEAR != 0 {
                 os.clear(memory, size);
             }
             mem_tracking::note(os, memory, size);
-            crate::diagnosis::allocated(os, size);
             return Ok(Some(memory));
         }
     }
-    crate::diagnosis::allocation_failed(os, size, requirements);
     Ok(None)
 }
 
@@ -81,7 +86,7 @@ pub fn allocate_own<T>(os: &mut Context, size: u32) -> Result<Option<Ptr<T>>> {
 
 /// The same, for something that the OS cannot do without.
 pub fn require<T>(os: &mut Context, size: u32) -> Result<Ptr<T>> {
-    allocate_own(os, size)?.ok_or_else(|| Fault::misuse(format!("out of memory: the OS needs {size} bytes")))
+    allocate_own(os, size)?.ok_or_else(|| Fault::out_of_memory(format!("the OS needs {size} bytes")))
 }
 
 /// A C string in the OS's own memory.

@@ -29,7 +29,7 @@ fn schedule(os: &mut Context) -> Flow<()> {
 /// Entered through `Supervisor`, by a task that has put itself on the ready or the waiting list.
 fn switch(os: &mut Context) -> Result<Flow<()>> {
     if !os.in_supervisor_mode() {
-        return Err(Fault::misuse("guest crash: the call needs supervisor mode"));
+        return Err(Fault::misuse("the call needs supervisor mode"));
     }
     let pc = interrupts::return_from_exception(os);
     Ok(Flow::Jump(scheduler::give_up(os, pc)))

@@ -52,7 +52,7 @@ pub fn residents(os: &Context, table: Ptr<Ptr<Resident>>) -> Result<Vec<Ptr<Resi
             }
         }
     }
-    Err(Fault::misuse(format!("guest crash: the array of resident tags at {table:?} does not end")))
+    Err(Fault::misuse(format!("the array of resident tags at {table:?} does not end")))
 }
 
 fn init_code(os: &mut Context, class: u8, version: u8, next: u32) -> Result<Flow<()>> {
@@ -75,7 +75,7 @@ fn sum_kick_data(os: &mut Context) -> Result<Bits> {
         sum = (0..length).map(|index| os.get(list.cast::<u32>().index(index))).fold(sum, u32::wrapping_add);
         (list, longs) = (os.get(list.node().succ()).cast(), longs + length);
         if longs > 1 << 18 {
-            return Err(Fault::misuse("guest crash: the list at KickMemPtr does not end"));
+            return Err(Fault::misuse("the list at KickMemPtr does not end"));
         }
     }
     Ok(Bits(sum))

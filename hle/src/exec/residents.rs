@@ -57,7 +57,7 @@ fn init_struct(os: &mut Context, table: Ptr, memory: Ptr, size: u16) -> Result<(
         os.write_block(destination, &data.repeat(repeats as usize));
         (source, destination) = (even(source.index(items * item_size)), destination.index(count * item_size));
     }
-    Err(Fault::misuse(format!("guest crash: the InitStruct table at {table:?} is invalid at {source:?}")))
+    Err(Fault::misuse(format!("the InitStruct table at {table:?} is invalid at {source:?}")))
 }
 
 /// Reads a table that ends with −1: of addresses, or of 16-bit displacements if there is a base.
@@ -68,7 +68,7 @@ fn read_functions(os: &Context, table: Ptr, displacement_base: Ptr) -> Result<Ve
     };
     let functions: Vec<_> = (0..=MOST_VECTORS).map_while(entry).collect();
     if functions.len() > MOST_VECTORS as usize {
-        return Err(Fault::misuse(format!("guest crash: the function table at {table:?} does not end with -1")));
+        return Err(Fault::misuse(format!("the function table at {table:?} does not end with -1")));
     }
     Ok(functions)
 }

@@ -88,7 +88,7 @@ pub fn release(os: &mut Context, semaphore: Ptr<SignalSemaphore>) -> Result<()> 
         0 => os.set(semaphore.owner(), Ptr::NULL),
         _ => {
             let what = format!("the semaphore at {semaphore:?} is released more often than it was obtained");
-            return Err(Fault::misuse(format!("guest crash: {what} (alert $01000008)")));
+            return Err(Fault::misuse(format!("{what} (alert $01000008)")));
         }
     }
     // The first waiter gets it; if it shares, so does every other waiter that shares.

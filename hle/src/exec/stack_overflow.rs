@@ -27,8 +27,9 @@ struct Trail {
     extent: Range<u32>,
 }
 
-/// Describes the overflow of either stack, if there is one. After a crash, any overflow is taken for its cause.
-pub fn describe(os: &mut Context, has_crashed: bool) -> Option<String> {
+/// The fault for the overflow of either stack, if there is one. After a crash, any overflow is taken for its cause.
+pub fn find(os: &mut Context, crash: Option<&Fault>) -> Option<Fault> {
+    let has_crashed = crash.is_some();
     os.sys().non_null()?;
     let ram = boot::ram(os);
     let user = os.board().usp();
@@ -43,8 +44,11 @@ pub fn describe(os: &mut Context, has_crashed: bool) -> Option<String> {
         *searched = Some(sp);
         overflow_at(os, &ram, sp, has_crashed)
     })?;
-    let (place, size) = (os.place(Ptr::at(trail.return_address)), trail.extent.len());
-    Some(format!("stack overflow: the recursive call that returns to {place} has filled {size} bytes"))
+    let (place, size) = (os.place(Ptr::at(trail.return_address)), trail.extent.len() as u32);
+    let then = crash.map(|crash| format!("; then {}", crash.cause())).unwrap_or_default();
+    let cause = format!("stack overflow: the recursive call that returns to {place} has filled {size} bytes{then}");
+    let advice = crash.into_iter().flat_map(Fault::advice).cloned();
+    Some(Fault::new(FaultKind::StackOverflow { place, size }, cause).with_advice(advice))
 }
 
 fn is_ram(ram: &[Range<u32>], addresses: Range<u32>) -> bool {

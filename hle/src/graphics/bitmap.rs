@@ -3,6 +3,7 @@
 use super::raster_types::*;
 use super::rectangles::Rect;
 use super::stencil::Window;
+use crate::diagnosis;
 use crate::exec::alloc_vec::alloc_mem_call;
 use crate::exec::memory;
 use crate::exec::types::{MEMF_CHIP, MEMF_CLEAR, MEMF_PUBLIC};
@@ -108,6 +109,7 @@ pub fn alloc_bit_map(os: &mut Context, width: u16, height: u16, depth: u8, flags
     let alignment = if flags & BMF_DISPLAYABLE != 0 { display_alignment(os) } else { 2 };
     let row = bytes_per_row(width).next_multiple_of(alignment);
     let plane_size = row * u32::from(height);
+    let total_size = plane_size.saturating_mul(depth.into());
     let requirements = RASTER | if flags & BMF_CLEAR != 0 { MEMF_CLEAR } else { 0 };
     let Some(bitmap) = memory::allocate_own(os, structure_size(depth))? else { return Ok(None) };
     init_bit_map(os, bitmap, depth, width, height);
@@ -117,21 +119,23 @@ pub fn alloc_bit_map(os: &mut Context, width: u16, height: u16, depth: u8, flags
     if flags & BMF_INTERLEAVED != 0
         && depth > 1
         && joint_row <= i16::MAX as u32
-        && let Some(block) = memory::allocate(os, joint_row * u32::from(height), requirements)?
+        && let Some(block) = memory::allocate_part(os, joint_row * u32::from(height), requirements)?
     {
         os.set(bitmap.bytes_per_row(), joint_row as u16);
         os.set(bitmap.pad(), INTERLEAVED_MARK);
         (0..depth.into()).for_each(|plane| os.set(bitmap.planes().index(plane), block.index(plane * row)));
     } else {
         for plane in 0..depth.into() {
-            let Some(block) = memory::allocate(os, plane_size, requirements)? else {
+            let Some(block) = memory::allocate_part(os, plane_size, requirements)? else {
+                diagnosis::note_allocation(os, total_size, requirements, false);
                 return free_bit_map(os, bitmap).map(|()| None);
             };
             os.set(bitmap.planes().index(plane), block);
         }
     }
+    diagnosis::note_allocation(os, total_size, requirements, true);
     if flags & BMF_CLEAR != 0 {
-        os.charge_transfer(plane_size * u32::from(depth));
+        os.charge_transfer(total_size);
     }
     Ok(Some(bitmap))
 }

@@ -24,7 +24,9 @@ fn wait_blit(os: &mut Context) -> Flow<()> {
 fn own_blitter(os: &mut Context) -> Result<Flow<()>> {
     let (gfx, task) = (gfx(os), os.this_task());
     match os.get(gfx.blit_owner()).non_null() {
-        Some(owner) if owner == task => Err(Fault::misuse("deadlock: the task already owns the Blitter")),
+        Some(owner) if owner == task => {
+            Err(Fault::new(FaultKind::Deadlock, "deadlock: the task already owns the Blitter"))
+        }
         None if qblit::is_empty(os) => {
             os.set(gfx.blit_owner(), task);
             os.set(gfx.blit_lock(), 0);

@@ -21,7 +21,7 @@ fn copper_move(register: Ptr<u16>, value: u16) -> [u16; 2] {
 fn store_in_chip(os: &mut Context, words: &[[u16; 2]]) -> Result<Ptr> {
     let bytes: Vec<u8> = words.as_flattened().iter().flat_map(|word| word.to_be_bytes()).collect();
     let memory = memory::allocate(os, bytes.len() as u32, MEMF_CHIP)?;
-    let memory = memory.ok_or_else(|| Fault::misuse("out of memory: no chip RAM for a Copper list"))?;
+    let memory = memory.ok_or_else(|| Fault::out_of_memory("no chip RAM for a Copper list"))?;
     os.write_block(memory, &bytes);
     Ok(memory)
 }

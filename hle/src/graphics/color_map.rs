@@ -118,7 +118,7 @@ pub fn load_rgb32(os: &mut Context, view_port: Ptr<ViewPort>, table: Ptr<Bits>) 
     let Some(mut record) = table.non_null() else { return Ok(()) };
     while let count @ 1.. = os.get(record.cast::<u16>()) {
         if record.address().wrapping_sub(table.address()) > 12 * LONGEST_TABLE {
-            return Err(Fault::misuse(format!("guest crash: the colour table at {table:?} has no end")));
+            return Err(Fault::misuse(format!("the colour table at {table:?} has no end")));
         }
         let first = os.get(record).0 as u16;
         for i in 0..count {

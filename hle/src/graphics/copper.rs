@@ -82,7 +82,7 @@ pub fn read(os: &Context, list: Ptr<CopList>) -> Result<Vec<Instruction>> {
             instructions.push(Instruction { op, not_in: code & (CPR_NT_LOF | CPR_NT_SHT) });
         }
         if instructions.len() > LONGEST_LIST {
-            return Err(Fault::misuse(format!("guest crash: the Copper list at {list:?} has no end")));
+            return Err(Fault::misuse(format!("the Copper list at {list:?} has no end")));
         }
     }
     Ok(instructions)

@@ -201,7 +201,7 @@ impl Job {
 
 fn resume<R: Answer>(os: &mut Context, result: R) -> Result<Flow<R>> {
     let key = os.sp();
-    let lost = || Fault::misuse("guest crash: the stack has moved under a drawing function");
+    let lost = || Fault::misuse("the stack has moved under a drawing function");
     os.state.drawing.jobs.remove(&key).ok_or_else(lost)?.go_on(os, result)
 }
 

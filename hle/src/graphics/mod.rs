@@ -141,7 +141,7 @@ pub fn chain<T>(os: &Context, first: Ptr<T>, next: fn(Ptr<T>) -> Ptr<Ptr<T>>) ->
     let walk = std::iter::successors(first.non_null(), |&link| os.get(next(link)).non_null());
     let links: Vec<_> = walk.take(LONGEST_CHAIN).collect();
     if links.len() == LONGEST_CHAIN {
-        return Err(Fault::misuse(format!("guest crash: the list at {first:?} runs in a circle")));
+        return Err(Fault::misuse(format!("the list at {first:?} runs in a circle")));
     }
     os.charge(20 * links.len() as u32);
     Ok(links)

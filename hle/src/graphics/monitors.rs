@@ -47,7 +47,7 @@ pub fn gfx_free(os: &mut Context, node: Ptr<ExtendedNode>) -> Result<()> {
         return Ok(());
     }
     let size = size_of_node(os.get(node.subtype()).into()).filter(|_| os.get(node.subsystem()) == SS_GRAPHICS);
-    let size = size.ok_or_else(|| Fault::misuse(format!("guest crash: {node:?} did not come from GfxNew")))?;
+    let size = size.ok_or_else(|| Fault::misuse(format!("{node:?} did not come from GfxNew")))?;
     os.state.graphics.associates.retain(|_, &mut other| other != node);
     memory::free(os, node, size)
 }

@@ -92,7 +92,7 @@ fn user_items(os: &Context, view: Ptr<View>, view_port: Ptr<ViewPort>, setup: (i
 fn too_long(view: Ptr<View>, instructions: usize) -> Result<()> {
     match instructions < i16::MAX as usize - 2 {
         true => Ok(()),
-        false => Err(Fault::misuse(format!("guest crash: the view at {view:?} has more Copper instructions than fit"))),
+        false => Err(Fault::misuse(format!("the view at {view:?} has more Copper instructions than fit"))),
     }
 }
 

@@ -35,7 +35,7 @@ pub fn chain<T>(os: &Context, first: Ptr<T>) -> Result<Vec<Ptr<T>>> {
     let walk = std::iter::successors(first.non_null(), |node| os.get(node.cast::<Ptr<T>>()).non_null());
     let nodes: Vec<_> = walk.take(MOST_RECTANGLES + 1).collect();
     if nodes.len() > MOST_RECTANGLES {
-        return Err(Fault::misuse(format!("guest crash: the list of rectangles at {first:?} runs in a circle")));
+        return Err(Fault::misuse(format!("the list of rectangles at {first:?} runs in a circle")));
     }
     Ok(nodes)
 }

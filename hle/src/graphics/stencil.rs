@@ -12,7 +12,7 @@ pub fn check_size(areas: impl IntoIterator<Item = Rect>, planes: usize) -> Resul
     let bytes = areas.into_iter().map(|area| (i64::from(area.width()) / 8 + 16) * i64::from(area.height()));
     match bytes.sum::<i64>() * planes.max(1) as i64 {
         ..=LARGEST_DRAWING => Ok(()),
-        _ => Err(Fault::misuse("guest crash: the area to be drawn is larger than any bitmap")),
+        _ => Err(Fault::misuse("the area to be drawn is larger than any bitmap")),
     }
 }
 

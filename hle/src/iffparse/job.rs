@@ -169,7 +169,7 @@ fn work(os: &mut Context, job: Job) -> Result<Flow<i32>> {
         os.set(job.pending(), pending);
         os.charge(CLOCKS_PER_OPERATION);
         let operation = OPERATIONS.get(usize::from(os.get(job.to_do().index(pending.into()))));
-        let operation = operation.ok_or_else(|| Fault::misuse("guest crash: a hook has overwritten the stack"))?;
+        let operation = operation.ok_or_else(|| Fault::misuse("a hook has overwritten the stack"))?;
         match operation(os, job)? {
             Next::Continue => {}
             Next::Finish(result) => finish(os, job, result),

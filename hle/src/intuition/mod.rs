@@ -146,12 +146,12 @@ fn windows_of(os: &Context, screen: Ptr<Screen>) -> Result<Vec<Ptr<Window>>> {
 
 pub fn check_screen(os: &Context, screen: Ptr<Screen>) -> Result<()> {
     let is_open = screens(os)?.contains(&screen);
-    is_open.then_some(()).ok_or_else(|| Fault::misuse(format!("guest crash: {screen:?} is not an open screen")))
+    is_open.then_some(()).ok_or_else(|| Fault::misuse(format!("{screen:?} is not an open screen")))
 }
 
 pub fn check_window(os: &Context, window: Ptr<Window>) -> Result<()> {
     let is_open = os.state.intuition.windows.contains_key(&window);
-    is_open.then_some(()).ok_or_else(|| Fault::misuse(format!("guest crash: {window:?} is not an open window")))
+    is_open.then_some(()).ok_or_else(|| Fault::misuse(format!("{window:?} is not an open window")))
 }
 
 /// Left, top, width and height.

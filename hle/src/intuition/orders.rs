@@ -142,7 +142,7 @@ impl Orders {
 
     pub fn scratch_bytes(&mut self, os: &mut Context, size: u32) -> Result<Ptr> {
         if self.calls.len() > LONGEST_RUN {
-            return Err(Fault::misuse("guest crash: the list of things to draw has no end"));
+            return Err(Fault::misuse("the list of things to draw has no end"));
         }
         let memory = memory::require(os, size)?;
         self.scratch.push((memory, size));

@@ -23,7 +23,7 @@ pub fn layers(os: &Context, info: Ptr<LayerInfo>) -> Result<Vec<Ptr<Layer>>> {
     let walk = std::iter::successors(os.get(info.top_layer()).non_null(), |layer| os.get(layer.back()).non_null());
     let layers: Vec<_> = walk.take(MOST_LAYERS + 1).collect();
     if layers.len() > MOST_LAYERS {
-        return Err(Fault::misuse(format!("guest crash: the layers of {info:?} run in a circle")));
+        return Err(Fault::misuse(format!("the layers of {info:?} run in a circle")));
     }
     Ok(layers)
 }

@@ -135,7 +135,7 @@ pub fn narrow(os: &mut Context, layer: Ptr<Layer>) -> Result<()> {
         .flat_map(|&(tile, area)| allowed.rects().iter().filter_map(move |it| Some((tile, it.meet(area)?))));
     let parts: Vec<_> = parts.take(MOST_RECTANGLES + 1).collect();
     if parts.len() > MOST_RECTANGLES {
-        return Err(Fault::misuse(format!("out of memory: a layer needs over {MOST_RECTANGLES} clipping rectangles")));
+        return Err(Fault::out_of_memory(format!("a layer needs over {MOST_RECTANGLES} clipping rectangles")));
     }
     for (tile, part) in parts.into_iter().rev() {
         let clip_rect = prepend(os, layer.clip_rect(), part)?;

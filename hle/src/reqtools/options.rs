@@ -3,7 +3,7 @@
 use super::REQTOOLS;
 use super::types::*;
 use crate::asl::types::*;
-use crate::call::{caller, stubs};
+use crate::call::stubs;
 use crate::dos::process;
 use crate::intuition::types::Window;
 use crate::prelude::*;
@@ -14,7 +14,7 @@ pub type AslTags = Vec<(u32, u32)>;
 /// A requester that returns at once needs `rtReqHandlerA`. So asking for one stops the run, or gives its stub's answer.
 pub fn refuse_handler(os: &mut Context, tags: &Tags) -> Result<Option<u32>> {
     let is_asked_for = tags.get(RT_REQ_HANDLER) == Some(true);
-    is_asked_for.then(|| stubs::answer(os, &REQTOOLS, (-108, "rtReqHandlerA"), &caller(os, os.sp()))).transpose()
+    is_asked_for.then(|| stubs::answer(os, &REQTOOLS, (-108, "rtReqHandlerA"))).transpose()
 }
 
 /// The window that is named, or else the process's.

@@ -91,7 +91,7 @@ pub fn register(os: &Context, cia: Ptr<CiaBase>, number: u32) -> Ptr {
 fn vector(cia: Ptr<CiaBase>, bit: u16) -> Result<Ptr<IntVector>> {
     match bit as u8 as u16 {
         bit @ ..SOURCES => Ok(cia.vectors().index(bit.into())),
-        _ => Err(Fault::misuse(format!("guest crash: a CIA has no interrupt {bit}"))),
+        _ => Err(Fault::misuse(format!("a CIA has no interrupt {bit}"))),
     }
 }
 

@@ -25,7 +25,7 @@ layout! {
 fn owner(os: &Context, unit: u32) -> Result<Ptr<Text>> {
     match unit {
         ..UNITS => Ok(os.base(&MISC).cast::<MiscBase>().owners().index(unit)),
-        _ => Err(Fault::misuse(format!("guest crash: misc.resource has no unit {unit}"))),
+        _ => Err(Fault::misuse(format!("misc.resource has no unit {unit}"))),
     }
 }
 

@@ -14,7 +14,7 @@ mod views;
 use std::collections::BTreeMap;
 
 use crate::config::Options;
-use crate::os::Event;
+use crate::event::Event;
 use crate::prelude::*;
 pub use merge::{Merged, merge};
 
@@ -110,9 +110,7 @@ pub fn note_read(os: &mut Context, name: &str) {
 
 /// The fault for a file whose container or sections make no sense.
 pub fn damaged(name: &str, cause: &str) -> Fault {
-    Fault::bad_input(format!(
-        "the save file {name} is damaged: {cause}. Restore it, move it away, or choose another folder with --saves"
-    ))
+    Fault::bad_input(format!("the save file {name} is damaged: {cause}")).with_advice([Advice::RestoreSave])
 }
 
 pub fn encode(sections: &Sections) -> Vec<u8> {
@@ -131,10 +129,8 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<Sections> {
     let (&version, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
     let version = u16::from_be_bytes(version);
     if version > VERSION {
-        return Err(Fault::bad_input(format!(
-            "the save file {name} has format {version}, and this Spellbound reads up to {VERSION}. \
-             Use a newer Spellbound, or choose another folder with --saves"
-        )));
+        let cause = format!("the save file {name} has format {version}, and this Spellbound reads up to {VERSION}");
+        return Err(Fault::bad_input(cause).with_advice([Advice::UseNewerRelease]));
     }
     let (mut rest, &sum) = rest.split_last_chunk().ok_or_else(cut_short)?;
     if crc32fast::hash(&bytes[..bytes.len() - sum.len()]) != u32::from_be_bytes(sum) {

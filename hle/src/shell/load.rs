@@ -58,7 +58,8 @@ pub fn choose(os: &mut Context, command: &str, is_literal: bool) -> Result<Choic
         Err(fault) => Choice::Unusable(fault),
         Ok(file) if file.hunks[0].data.starts_with(&BCPL_START) => ours.map_or_else(
             || {
-                Choice::Unusable(Fault::stopped(
+                Choice::Unusable(Fault::new(
+                    FaultKind::MissingBcplGlobal,
                     this_shell(os).here(format!("missing OS function: {path} needs BCPL's global vector")),
                 ))
             },
@@ -87,9 +88,10 @@ pub fn too_large(os: &mut Context, path: &str) -> Result<Fault> {
     if error != DosError::NoFreeStore as i32 && all <= free.into() && chip <= free_chip.into() && fast == 0 {
         return Ok(Fault::bad_input(format!("{}: a patch of LoadSeg refused {path} (error {error})", os.disc.origin)));
     }
-    Ok(Fault::bad_input(format!(
+    let cause = format!(
         "{}: {path} does not fit in memory: it needs {all} bytes ({chip} chip, {fast} fast), and {free} are free \
-         ({free_chip} chip); try --fast-ram or another --machine",
+         ({free_chip} chip)",
         os.disc.origin
-    )))
+    );
+    Ok(Fault::bad_input(cause).with_advice([Advice::AddMemory]))
 }

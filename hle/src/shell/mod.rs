@@ -95,7 +95,10 @@ impl State {
     pub fn new(media: &Media, options: &Options) -> Result<Self> {
         commands::check_options(options)?;
         let (role, script) = match (&options.startup, media.start()) {
-            (Some(bytes), _) => (Role::Boot, Script::new(Some("the --startup script".into()), bytes)),
+            (Some(bytes), _) => {
+                let name = options.startup_name.as_deref().unwrap_or("the given boot script");
+                (Role::Boot, Script::new(Some(name.into()), bytes))
+            }
             (None, Start::Program(program)) if options.start.is_none() => {
                 let words = [latin1::decode(program.name())].into_iter().chain(options.arguments.iter().cloned());
                 (
@@ -133,15 +136,10 @@ impl Shell {
         self.scripts.iter().any(Script::has_more_to_run)
     }
 
-    /// The flags that get a script past its present command.
-    fn advice(&self, is_ours: bool) -> String {
+    /// The ways to get a script past its present command. `running` is as in [`Advice::BypassCommand`].
+    fn bypass(&self, is_ours: bool, running: Option<String>) -> Advice {
         let name = file_part::file_part(&self.line.command);
-        let builtin = if !is_ours && commands::find(name).is_some() {
-            format!("--builtin {name} uses ours, ")
-        } else {
-            String::new()
-        };
-        format!("{builtin}--skip {} leaves it out, and --startup FILE replaces the script", command_line::quote(name))
+        Advice::BypassCommand { name: name.into(), has_builtin: !is_ours && commands::find(name).is_some(), running }
     }
 }
 
@@ -155,7 +153,7 @@ pub fn advise(os: &Context, fault: Fault) -> Fault {
     let is_in_the_way = |shell: &&Shell| shell.has_more_to_run() && !shell.path.is_empty();
     match os.state.shell.shells.get(&os.this_task()).filter(is_in_the_way) {
         Some(shell) if !fault.is_bad_input() => {
-            fault.with_advice(&format!("for {}, {}", shell.line.command, shell.advice(false)))
+            fault.with_advice([shell.bypass(false, Some(shell.line.command.clone()))])
         }
         _ => fault,
     }

@@ -54,7 +54,7 @@ fn shell_start(os: &mut Context) -> Result<Flow<()>> {
     if let (Role::Boot, Some(script)) = (shell.role, shell.scripts.first_mut())
         && let Err(error) = script.substitute("", number)
     {
-        return Err(Fault::bad_input(shell.here(format!(".KEY: {error}; --startup FILE replaces the script"))));
+        return Err(Fault::bad_input(shell.here(format!(".KEY: {error}"))).with_advice([Advice::ReplaceScript]));
     }
     next_line(os)
 }
@@ -235,12 +235,15 @@ fn give_up(os: &mut Context, fault: Fault) -> Result<Flow<()>> {
     let fail_level = os.get(this_cli(os)?.1.fail_level());
     let volume = search::volume_advice(os);
     let shell = this_shell(os);
-    let fault = if shell.role == Role::Program { fault } else { fault.with_advice(&(shell.advice(false) + &volume)) };
+    let fault = match shell.role {
+        Role::Program => fault,
+        _ => fault.with_advice([shell.bypass(false, None)]).with_advice(volume),
+    };
     if matches!(shell.role, Role::Boot | Role::Program) && fail_level <= RETURN_ERROR {
         return Err(fault);
     }
     let is_serving = matches!(shell.role, Role::Serving(_));
-    os.notice(fault.to_string());
+    os.advise(fault.to_string(), fault.advice().to_vec());
     let flow = finish_line(os, RETURN_ERROR)?;
     if is_serving {
         // What `System` answers when it could not run the command.
@@ -251,8 +254,8 @@ fn give_up(os: &mut Context, fault: Fault) -> Result<Flow<()>> {
 
 fn refuse(os: &mut Context, message: String, return_code: i32) -> Result<Flow<()>> {
     let volume = search::volume_advice(os);
-    let message = this_shell(os).here(message + &volume);
-    os.notice(message);
+    let message = this_shell(os).here(message);
+    os.advise(message, volume);
     finish_line(os, return_code)
 }
 
@@ -330,15 +333,12 @@ fn finish_line(os: &mut Context, return_code: i32) -> Result<Flow<()>> {
     blame_damaged_file(os, return_code, ends_script)?;
     if ends_script {
         let shell = this_shell(os);
-        let command = &shell.line.command;
-        let message = shell.has_more_to_run().then(|| {
-            shell.here(format!(
-                "{command} failed with return code {return_code}, which ends the script; {}",
-                shell.advice(is_ours)
-            ))
-        });
+        let cause = format!("{} failed with return code {return_code}, which ends the script", shell.line.command);
+        let notice = shell.has_more_to_run().then(|| (shell.here(cause), shell.bypass(is_ours, None)));
         shell.scripts.clear();
-        message.into_iter().for_each(|message| os.notice(message));
+        if let Some((notice, advice)) = notice {
+            os.advise(notice, [advice]);
+        }
     }
     Ok(Flow::call(cd_timing::wait(os), NextLine()))
 }

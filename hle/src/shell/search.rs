@@ -1,7 +1,7 @@
 //! Finding a command's file.
 
 use crate::dos::errors::{DosError, split};
-use crate::dos::{assigns, cli, file_part, locks, paths, process};
+use crate::dos::{cli, file_part, locks, paths, process};
 use crate::prelude::*;
 
 const NAMES_SHOWN: usize = 12;
@@ -41,8 +41,8 @@ pub fn lacks_volume(os: &mut Context, command: &str) -> Result<bool> {
 }
 
 /// Advice for the volume that was last looked for in vain, if there is one.
-pub fn volume_advice(os: &mut Context) -> String {
-    os.state.dos.missing_volume.take().map(|name| format!("; {}", assigns::advice(&name))).unwrap_or_default()
+pub fn volume_advice(os: &mut Context) -> Option<Advice> {
+    os.state.dos.missing_volume.take().map(Advice::AssignVolume)
 }
 
 /// Says where a command was looked for, and what is there instead.

@@ -18,7 +18,7 @@ use crate::workbench::{launch, targets};
 
 /// What the first shell runs, given the media's boot script or why there is none.
 ///
-/// A script that never loads Workbench has a program of its own to start, so `--start` goes without it.
+/// A script that never loads Workbench has a program of its own to start, so [`Options::start`] goes without it.
 pub(super) fn boot_script(media: &Media, options: &Options, script: Result<Script>) -> Result<Script> {
     let loads_workbench = |script: &Script| script.lines.iter().any(|line| line.to_lowercase().contains("loadwb"));
     match script {
@@ -47,7 +47,7 @@ pub(super) fn shell_ended(os: &mut Context, shell: &Shell) -> Result<()> {
     if is_alone || os.options.start.is_some() {
         split(launch::start(os))?.map_err(boot::cannot_start)?;
     } else if shell.role == Role::Boot {
-        os.notice("the boot script has left a program running, so no icon is started; --start PATH starts one".into());
+        os.advise("the boot script has left a program running, so no icon is started".into(), [Advice::StartIcon]);
     }
     Ok(())
 }

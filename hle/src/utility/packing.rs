@@ -59,7 +59,7 @@ fn fields(os: &Context, table: Ptr<u32>, list: Ptr<TagItem>, skipped: u32) -> Re
             })),
         }
     }
-    Err(Fault::misuse(format!("guest crash: the pack table at {table:?} does not end")))
+    Err(Fault::misuse(format!("the pack table at {table:?} does not end")))
 }
 
 fn pack(os: &mut Context, structure: Ptr, table: Ptr<u32>, list: Ptr<TagItem>) -> Result<u32> {

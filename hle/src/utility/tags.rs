@@ -19,7 +19,7 @@ layout! {
 }
 
 fn endless(list: Ptr<TagItem>) -> Fault {
-    Fault::misuse(format!("guest crash: the tag list at {list:?} does not end"))
+    Fault::misuse(format!("the tag list at {list:?} does not end"))
 }
 
 /// The first item at or after this one that is not a control tag.

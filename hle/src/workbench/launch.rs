@@ -14,6 +14,7 @@ use crate::dos::{create_proc, file_part, load_seg, locks, template};
 use crate::exec::alloc_vec::free_vec;
 use crate::exec::types::{Message, MsgPort, Task};
 use crate::exec::{memory, ports, scheduler, signals};
+use crate::fault::BadOption;
 use crate::guest::layout;
 use crate::modules::DOS;
 use crate::prelude::*;
@@ -96,18 +97,19 @@ fn choose_named(os: &mut Context, path: &str) -> Result<Target> {
     targets::named(os, path)?.or_else(|cause| {
         let others = Some(listed(&targets::all(os)?)).filter(|list| !list.is_empty());
         let others = others.map(|list| format!("; these icons can be started: {list}")).unwrap_or_default();
-        Err(Fault::bad_input(format!("--start {path}: {cause}{others}")))
+        Err(Fault::bad_option(BadOption::Start(path.into()), format!("{cause}{others}")))
     })
 }
 
 fn choose_likeliest(os: &mut Context) -> Result<Option<Target>> {
     let mut others = targets::all(os)?;
     if others.is_empty() {
-        let advice = "no icon can be started; --start PATH starts a program that has none";
         if let Some(error) = os.media.boot_script().err().filter(|_| os.options.startup.is_none()) {
-            return Err(Fault::from(error).with_advice(advice));
+            return Err(
+                Fault::bad_input(format!("{error}; no icon can be started")).with_advice([Advice::StartProgram])
+            );
         }
-        os.notice(format!("the boot script ends in LoadWB, and {advice}"));
+        os.advise("the boot script ends in LoadWB, and no icon can be started".into(), [Advice::StartProgram]);
         return Ok(None);
     }
     let target = others.remove(0);
@@ -115,11 +117,8 @@ fn choose_likeliest(os: &mut Context) -> Result<Option<Target>> {
     if os.state.workbench.programs_run.contains(&target.file) {
         return Ok(None);
     }
-    let choice = if others.is_empty() { String::new() } else { format!(", such as {}", listed(&others)) };
-    os.notice(format!(
-        "starting {} from its icon; --start PATH chooses another{choice}",
-        shell::quote(&target.file.path)
-    ));
+    let others = others.into_iter().map(|other| other.file.path).collect();
+    os.advise(format!("starting {} from its icon", shell::quote(&target.file.path)), [Advice::StartOtherIcon(others)]);
     Ok(Some(target))
 }
 
@@ -165,7 +164,7 @@ fn cannot_start(path: &str, cause: impl std::fmt::Display) -> Fault {
 
 fn tool(os: &Context) -> Result<Tool> {
     let tool = os.state.workbench.tool.clone().filter(|tool| matches!(tool.files.len(), 1 | 2));
-    tool.ok_or_else(|| Fault::misuse("guest crash: Workbench is starting no program"))
+    tool.ok_or_else(|| Fault::misuse("Workbench is starting no program"))
 }
 
 fn load_tool(os: &mut Context) -> Result<Flow<()>> {
@@ -184,7 +183,8 @@ fn tool_loaded(os: &mut Context, stored: Text) -> Result<Flow<()>> {
         return Err(shell::workbench::why_not_loaded(os, &path));
     }
     let startup = split(run(os, &tool, seg_list))?.map_err(|error| {
-        cannot_start(&path, format_args!("{error}, with a stack of {} bytes; try --fast-ram", tool.stack_size))
+        cannot_start(&path, format_args!("{error}, with a stack of {} bytes", tool.stack_size))
+            .with_advice([Advice::AddFastRam(None)])
     })?;
     await_tool(os, startup)
 }

@@ -127,7 +127,7 @@ impl Volume {
         let (into, offset) = (&mut into[..count], u64::from(offset));
         match (&self.0.backend, file.place()) {
             (Backend::Checked(volume, check), _) => {
-                check.check(file).map_err(|cause| self.error(file, cause))?;
+                check.check(file).map_err(|cause| self.error(file, cause).into_refusal())?;
                 volume.read_at(file, offset as u32, into)?;
             }
             _ if count == 0 => {}

@@ -7,7 +7,7 @@ use rmpv::Value;
 
 use crate::stored::{Migration, decode};
 
-pub const ALL: &[Migration] = &[to_version_2, to_version_3];
+pub const ALL: &[Migration] = &[to_version_2, to_version_3, to_version_4];
 
 fn to_version_2(state: &mut Value) -> Option<()> {
     let Value::Map(cache) = at(state, "computer.cpu.cache")? else { return None };
@@ -40,6 +40,19 @@ fn to_version_3(state: &mut Value) -> Option<()> {
         let [hardware, mut state] = Vec::<Value>::try_from(decode(os.as_slice()?).ok()?).ok()?.try_into().ok()?;
         remove(&mut state, &["tracing"])?;
         *os = map([("hardware", hardware), ("state", state)]);
+    }
+    Some(())
+}
+
+fn to_version_4(state: &mut Value) -> Option<()> {
+    give_fault_a_kind(at(state, "fault")?)
+}
+
+/// Version 3 stores only a fault's message, and whether the input is to blame.
+fn give_fault_a_kind(fault: &mut Value) -> Option<()> {
+    if !fault.is_nil() {
+        let kind = if at(fault, "bad_input")?.as_bool()? { "BadInput" } else { "Unknown" };
+        *fault = map([("kind", kind.into()), ("message", at(fault, "message")?.clone())]);
     }
     Some(())
 }

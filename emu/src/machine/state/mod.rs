@@ -16,9 +16,9 @@ use spellbound_media::Media;
 
 use super::Machine;
 use crate::computer::Computer;
-use crate::error::{Fault, StateError};
 use crate::loads::Loads;
 use crate::stored::Format;
+use crate::{Fault, StateError};
 
 /// The largest is several times all the RAM, pictures and floppies that a machine can hold.
 const FORMAT: Format =

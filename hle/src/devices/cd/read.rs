@@ -98,7 +98,9 @@ pub fn start(os: &mut Context, disc: &Disc, request: Request, is_list: bool) -> 
         return Ok(Progress::Ends(IOERR_BADADDRESS));
     } else if config.sector_size != SECTOR_SIZE {
         return match toc::track_at(disc, position / config.sector_size).map(|track| track.kind) {
-            Some(TrackKind::Mode2) => Err(Fault::misuse("missing OS function: reading Mode 2 Form 2 sectors")),
+            Some(TrackKind::Mode2) => {
+                Err(Fault::new(FaultKind::Unsupported, "missing OS function: reading Mode 2 Form 2 sectors"))
+            }
             _ => Ok(Progress::Ends(CDERR_BAD_DATA_TYPE)),
         };
     }

@@ -67,7 +67,8 @@ pub fn reserve(os: &mut Context, number: u32, geometry: Ptr<DosEnvec>) -> DosRes
     let (block_size, blocks) = ram_drive::measure(os, geometry).ok_or(DosError::DeviceNotMounted)?;
     let size = block_size * blocks;
     let Some(unit) = memory::allocate_own(os, HEADER_SIZE + size)? else {
-        os.notice(format!("ramdrive.device unit {number} needs {size} bytes, which are not free; try --fast-ram 4M"));
+        let notice = format!("ramdrive.device unit {number} needs {size} bytes, which are not free");
+        os.advise(notice, [Advice::AddFastRam(Some(4))]);
         return Err(DosError::NoFreeStore.into());
     };
     let storage = Storage { unit, size, written: false };

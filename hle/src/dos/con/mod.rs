@@ -26,12 +26,12 @@ use super::types::Process;
 use super::{handlers, process};
 use crate::devices::console::types::ConUnit;
 use crate::devices::console::{self, ConsoleUnit};
+use crate::event::Event;
 use crate::exec::scheduler;
 use crate::exec::types::{MsgPort, Task};
 use crate::guest::same_name;
 use crate::intuition::INTUITION;
 use crate::intuition::types::{IntuitionBase, Window};
-use crate::os::Event;
 use crate::prelude::*;
 
 pub type Port = Ptr<MsgPort>;

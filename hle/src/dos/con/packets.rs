@@ -34,7 +34,7 @@ pub fn accept(os: &mut Context, port: Port, packet: Ptr<DosPacket>) -> Result<bo
     if !is_ours || !matches!(os.state.dos.handlers.get(&port), Some(Handler::Console)) {
         return Ok(false);
     } else if console(os, port).packets.len() >= MAX_HELD {
-        return Err(Fault::misuse(format!("guest crash: {MAX_HELD} packets are waiting at one console")));
+        return Err(Fault::misuse(format!("{MAX_HELD} packets are waiting at one console")));
     }
     let (now, sender) = (os.now(), os.get(os.get(packet.port()).sig_task()));
     // Only the console's task can come back to a packet when its time is up.

@@ -31,13 +31,13 @@ fn follow<T>(os: &Context, first: Ptr<T>, next: impl Fn(Ptr<T>) -> Ptr<Ptr<T>>) 
     let walk = std::iter::successors(first.non_null(), |&it| os.get(next(it)).non_null().filter(|&next| next != first));
     let members: Vec<_> = walk.take(LONGEST_LIST + 1).collect();
     if members.len() > LONGEST_LIST {
-        return Err(Fault::misuse(format!("guest crash: the list of graphics elements at {first:?} has no end")));
+        return Err(Fault::misuse(format!("the list of graphics elements at {first:?} has no end")));
     }
     Ok(members)
 }
 
 fn info(os: &Context, rp: Ptr<RastPort>) -> Result<Ptr<GelsInfo>> {
-    os.get(rp.gels_info()).non_null().ok_or_else(|| Fault::misuse("guest crash: the rastport has no GelsInfo"))
+    os.get(rp.gels_info()).non_null().ok_or_else(|| Fault::misuse("the rastport has no GelsInfo"))
 }
 
 /// Those between the head and the tail.

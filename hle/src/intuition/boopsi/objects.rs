@@ -43,7 +43,7 @@ pub fn members<T>(os: &Context, list: Ptr<List>) -> Result<Vec<Ptr<T>>> {
 
 fn dispatcher(os: &Context, class: Ptr<Class>) -> Result<Ptr> {
     let entry = class.non_null().and_then(|class| os.get(class.entry()).non_null());
-    entry.ok_or_else(|| Fault::misuse(format!("guest crash: {class:?} is not a BOOPSI class with a dispatcher")))
+    entry.ok_or_else(|| Fault::misuse(format!("{class:?} is not a BOOPSI class with a dispatcher")))
 }
 
 fn write_message(os: &mut Context, at: Ptr<Msg>, words: &[u32]) {

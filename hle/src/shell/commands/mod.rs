@@ -15,10 +15,11 @@ use crate::dos::errors::DosResult;
 use crate::dos::template::Arguments;
 use crate::dos::types::RETURN_OK;
 use crate::dos::{buffered_io, file_part};
+use crate::fault::BadOption;
 use crate::guest::same_name;
 use crate::prelude::*;
 
-/// When ours is used, apart from `--builtin`.
+/// When ours is used, apart from the commands that [`Options::builtin`] lists.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
     /// Under any path: the disc's would reach into a shell or a ROM that is not there.
@@ -139,10 +140,8 @@ pub fn check_options(options: &Options) -> Result<()> {
         return Ok(());
     };
     let known: Vec<_> = COMMANDS.iter().filter(|it| it.origin == Origin::StandIn).map(|it| it.name).collect();
-    Err(Fault::bad_input(format!(
-        "--builtin {name}: there is none besides the shell's own commands and {}; --skip leaves a command out",
-        known.join(", ")
-    )))
+    let cause = format!("there is none besides the shell's own commands and {}", known.join(", "));
+    Err(Fault::bad_option(BadOption::Builtin(name.clone()), cause).with_advice([Advice::SkipCommand]))
 }
 
 impl Command {
