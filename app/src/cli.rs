@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::commands::extract::ExtractArgs;
+use crate::commands::ls::LsArgs;
 use crate::compare::CompareOptions;
-use crate::extract::ExtractOptions;
 use crate::inspect::InspectOptions;
-use crate::ls::LsOptions;
 use crate::picture::PictureOptions;
 use crate::run::RunOptions;
 use crate::streams;
@@ -67,9 +67,9 @@ pub enum Command {
     /// List a game's saves and their earlier versions, or bring one back
     Saves(crate::saves::SavesOptions),
     /// List every file of a disc, with its size, SHA-256 and kind
-    Ls(LsOptions),
+    Ls(LsArgs),
     /// Copy a file or a directory out of a disc, by its path or its hash
-    Extract(ExtractOptions),
+    Extract(ExtractArgs),
     /// Print the window's keys, gamepad map and settings, as a file to edit
     ///
     /// Keep what you change in spellbound/config.toml under the platform's configuration folder (~/.config on Linux),

@@ -3,17 +3,16 @@
 mod blits;
 mod call;
 mod cli;
+mod commands;
 mod compare;
 #[cfg(feature = "desktop")]
 mod controls;
 mod debug;
 mod demo_disc;
 mod ending;
-mod extract;
 mod guest_args;
 mod host;
 mod inspect;
-mod ls;
 mod manual;
 mod picture;
 mod progress;
@@ -67,8 +66,8 @@ fn execute(command: Command) -> Result<u8, Error> {
         Command::Picture(options) => picture::picture(&options),
         Command::Verify(options) => verify::verify(*options),
         Command::Saves(options) => saves::saves(&options).map(|()| 0),
-        Command::Ls(options) => ls::ls(&options).map(|()| 0),
-        Command::Extract(options) => extract::extract(&options),
+        Command::Ls(options) => commands::ls::run(options).map(|()| 0),
+        Command::Extract(options) => commands::extract::run(options),
         #[cfg(feature = "desktop")]
         Command::Controls { config } => controls::print(config.as_deref()).map(|()| 0),
         Command::DemoDisc { dir } => demo_disc::write(&dir).map(|()| 0),

@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use sha2::{Digest, Sha256};
 use spellbound_emu::Media;
 use spellbound_libs_shim::demo;
+use spellbound_media::text::{hex, printable};
 use spellbound_media::{Entry, Volume, latin1};
 
 use crate::context::Context;
@@ -62,7 +64,7 @@ pub(crate) fn overlay(context: &Context, media: Media, folder: &Path, has_rom: b
         return Ok(media);
     }
     let paths = |volume: &Volume, only_overlaid: bool| -> Result<HashSet<_>> {
-        let all = files(volume, &volume.root())?;
+        let all = volume.files(&volume.root()).map_err(Error::input)?;
         Ok(all.iter().filter(|file| !only_overlaid || volume.is_overlaid(file)).map(Entry::path).collect())
     };
     let (patches, originals) = (paths(patched.volume(), true)?, paths(media.volume(), false)?);
@@ -71,40 +73,44 @@ pub(crate) fn overlay(context: &Context, media: Media, folder: &Path, has_rom: b
     Ok(patched)
 }
 
-/// A file itself, or every file below a directory.
-pub fn files(volume: &Volume, top: &Entry) -> Result<Vec<Entry>> {
-    let below = volume.walk(top).map_err(Error::input)?;
-    Ok(below.into_iter().chain([top.clone()]).filter(|entry| !entry.is_directory()).collect())
-}
-
-/// Passes a file of any size on, a megabyte at a time.
-pub fn read_in_pieces(
+/// Passes a file of any size on, a chunk at a time, and shows the progress.
+pub fn read_chunks(
     context: &Context,
     volume: &Volume,
     file: &Entry,
     mut take: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<()> {
-    const PIECE: usize = 1 << 20;
-    let mut piece = vec![0; PIECE.min(file.size() as usize)];
-    let read = (0..file.size()).step_by(PIECE).try_for_each(|offset| {
-        context.show_progress("reading", offset.into(), file.size().into());
+    let read = volume.chunks(file).try_fold(0, |done, chunk| {
+        context.show_progress("reading", done, file.size().into());
         if context.is_interrupted() {
             return Err(Error::input("interrupted"));
         }
-        let count = volume.read_at(file, offset, &mut piece).map_err(Error::input)?;
-        take(&piece[..count])
+        let chunk = chunk.map_err(Error::input)?;
+        take(&chunk).map(|()| done + chunk.len() as u64)
     });
     context.end_progress();
-    read
+    read.map(drop)
+}
+
+/// A file's SHA-256, in hex.
+pub fn sha256(context: &Context, volume: &Volume, file: &Entry) -> Result<String> {
+    let mut hash = Sha256::new();
+    read_chunks(context, volume, file, |chunk| {
+        hash.update(chunk);
+        Ok(())
+    })?;
+    Ok(hex(&hash.finalize()))
+}
+
+/// A file as messages name it: the media, and then its path.
+pub fn label(media: &Media, file: &Entry) -> String {
+    printable(&format!("{}: \"{}\"", media.name(), latin1::decode(&file.path())))
 }
 
 /// The file or directory at a path from the root, which may follow a device or volume name.
 pub fn find(context: &Context, media: &Media, path: &str) -> Result<Entry> {
-    let from_root = path.rsplit(':').next().unwrap_or(path);
-    let steps: Vec<_> = from_root.split(['/', '\\']).filter(|step| *step != ".").collect();
-    let find = |path: &str| media.volume().find(latin1::encode(path)).map_err(Error::input);
     let absent = || {
         format!("{}: there is no {path:?} on it; {} lists its files", media.name(), context.command(Command::ListFiles))
     };
-    find(from_root)?.or(find(&steps.join("/"))?).ok_or_else(|| Error::Input(absent()))
+    media.volume().resolve(path).map_err(Error::input)?.ok_or_else(|| Error::Input(absent()))
 }

@@ -6,23 +6,21 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf, is_separator};
 
-use spellbound_media::text::{counted, printable};
 use spellbound_media::{Entry, Volume, latin1};
 
-use crate::host::context;
-use crate::streams;
-use spellbound_driver::Error;
-use spellbound_driver::media;
-use spellbound_driver::output::{Kind, OutputFile, not_a_folder};
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::media;
+use crate::output::{Kind, OutputFile, not_a_folder};
 
 #[derive(Clone, Copy)]
-pub enum Contents<'a> {
+pub(super) enum Contents<'a> {
     File(&'a Volume, &'a Entry),
     Bytes(&'a [u8]),
 }
 
-#[derive(Default)]
-pub struct Target {
+pub(super) struct Target<'a> {
+    context: &'a Context,
     /// The paths given out so far, as the host compares them, and the last number added to each.
     taken: HashSet<String>,
     copies: HashMap<String, usize>,
@@ -30,40 +28,43 @@ pub struct Target {
 }
 
 impl Contents<'_> {
-    fn pour(self, mut into: impl FnMut(&[u8]) -> Result<(), Error>) -> Result<(), Error> {
+    fn read(self, context: &Context, mut into: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         match self {
-            Self::File(volume, file) => media::read_in_pieces(context(), volume, file, into),
+            Self::File(volume, file) => media::read_chunks(context, volume, file, into),
             Self::Bytes(bytes) => into(bytes),
         }
     }
 }
 
-impl Target {
+impl<'a> Target<'a> {
+    pub fn new(context: &'a Context) -> Self {
+        Self { context, taken: HashSet::new(), copies: HashMap::new(), files: 0 }
+    }
+
     /// Writes the file that the user named or, if that is a folder, the file `name` in it.
-    pub fn named_file(&mut self, out: &Path, name: &[u8], contents: Contents) -> Result<(), Error> {
+    pub fn named_file(&mut self, out: &Path, name: &[u8], contents: Contents) -> Result<()> {
         if out.as_os_str() == "-" {
-            contents.pour(|piece| streams::print_console(piece).map(drop))
+            contents.read(self.context, |chunk| self.context.host().standard_output(chunk).map(drop))
         } else if out.is_dir() || out.to_string_lossy().ends_with(is_separator) {
             let folder = self.named_folder(out)?;
             self.file_in(&folder, name, contents)
         } else {
             self.write(
-                &OutputFile::check(context(), out, Kind::Copy, "extract")?
-                    .of_original(spellbound_media::latin1::decode(name)),
+                &OutputFile::check(self.context, out, Kind::Copy, "extract")?.of_original(latin1::decode(name)),
                 contents,
             )
         }
     }
 
     /// Makes the folder that the user named, and gives its path with no links in it.
-    pub fn named_folder(&self, out: &Path) -> Result<PathBuf, Error> {
+    pub fn named_folder(&self, out: &Path) -> Result<PathBuf> {
         if out.as_os_str() == "-" {
             return Err(Error::input("several files cannot go to standard output; name a folder in place of -"));
         }
         fs::create_dir_all(out).and_then(|()| fs::canonicalize(out)).map_err(|error| not_a_folder(out, &error))
     }
 
-    pub fn folder_in(&mut self, folder: &Path, name: &[u8]) -> Result<PathBuf, Error> {
+    pub fn folder_in(&mut self, folder: &Path, name: &[u8]) -> Result<PathBuf> {
         let path = self.place(folder, name);
         match fs::symlink_metadata(&path) {
             Ok(found) if found.is_dir() => Ok(()),
@@ -74,20 +75,18 @@ impl Target {
         Ok(path)
     }
 
-    pub fn file_in(&mut self, folder: &Path, name: &[u8], contents: Contents) -> Result<(), Error> {
-        let file = OutputFile::copy_in_folder(context(), self.place(folder, name), "extract");
+    pub fn file_in(&mut self, folder: &Path, name: &[u8], contents: Contents) -> Result<()> {
+        let file = OutputFile::copy_in_folder(self.context, self.place(folder, name), "extract");
         self.write(&file, contents)
     }
 
-    pub fn report(&self, out: &Path) {
-        if out.as_os_str() != "-" {
-            streams::say(format_args!("wrote {} to {}", counted(self.files, "file"), out.display()));
-        }
+    pub fn files_written(&self) -> usize {
+        self.files
     }
 
-    fn write(&mut self, file: &OutputFile, contents: Contents) -> Result<(), Error> {
+    fn write(&mut self, file: &OutputFile, contents: Contents) -> Result<()> {
         self.files += 1;
-        let write = |to: &mut File| contents.pour(|piece| file.append(to, piece).map(drop));
+        let write = |to: &mut File| contents.read(self.context, |chunk| file.append(to, chunk).map(drop));
         file.write_with(write).map(drop)
     }
 
@@ -106,7 +105,7 @@ impl Target {
             path = folder.join(format!("{safe} ({copies})"));
         }
         if path.file_name().is_none_or(|used| *used != *name) {
-            streams::say(printable(&format!("warning: {name:?} is written as {}", path.display())));
+            self.context.warn(format_args!("{name:?} is written as {}", path.display()));
         }
         path
     }
