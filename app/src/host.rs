@@ -66,7 +66,11 @@ impl Host for Terminal {
 
     fn spell_setting(&self, setting: Setting, value: Option<&str>) -> String {
         let flag = format!("--{}", setting.name());
-        value.map_or(flag.clone(), |value| format!("{flag} {value}"))
+        match value {
+            Some(value) if value.contains(' ') => format!("{flag} \"{value}\""),
+            Some(value) => format!("{flag} {value}"),
+            None => flag,
+        }
     }
 
     fn spell_command(&self, command: Command) -> String {

@@ -9,7 +9,6 @@ mod compare;
 mod controls;
 mod debug;
 mod demo_disc;
-mod ending;
 mod guest_args;
 mod host;
 mod inspect;

@@ -7,7 +7,7 @@ use spellbound_emu::Machine;
 
 use crate::guest_args::GuestArgs;
 use crate::host::context;
-use crate::{ending, streams};
+use crate::streams;
 use spellbound_driver::Error;
 use spellbound_driver::Role;
 use spellbound_driver::Session;
@@ -45,7 +45,7 @@ pub fn run(options: &RunOptions) -> Result<u8, Error> {
     let (status, unread, frames) = (machine.return_code(), session.is_unread(), machine.frames());
     let ending = session.ending(&machine);
     let finished = session.finish(&mut machine, outcome).map(|()| crate::signals::status());
-    let cause = ending::explain(&mut machine, ending);
+    let cause = spellbound_driver::advice::ending(crate::host::context(), &mut machine, ending);
     let tail = |link: &str| cause.as_ref().map(|cause| format!("{link} {cause}")).unwrap_or_default();
     let exit_status = match (finished, status) {
         (Err(Error::Guest(message)), _) => return Err(Error::Guest(message + &tail("; that was"))),

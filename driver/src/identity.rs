@@ -4,10 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use spellbound_libs_shim::titles::{Catalogue, Guard, Identity, Manifest};
+use spellbound_emu::Advice;
+use spellbound_libs_shim::titles::{Catalogue, Guard, GuardWarning, Identity, Manifest};
 use spellbound_media::Media;
 use spellbound_media::text::printable;
 
+use crate::advice;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::setting::Setting;
@@ -30,10 +32,11 @@ pub struct IdentityOptions {
 pub(crate) struct Verifier(Option<Arc<Guard>>);
 
 impl Verifier {
-    pub fn explain(&self, failure: Error) -> Error {
+    /// A refusal that has reached us as text, such as from a call, is known only by the guard's record of it.
+    pub fn explain(&self, context: &Context, failure: Error) -> Error {
         match failure {
             Error::Input(message) if self.0.as_ref().is_some_and(|guard| guard.has_refused()) => {
-                Error::Modified(message)
+                Error::Modified(advice::advised(context, &message, &[Advice::AllowModified]))
             }
             other => other,
         }
@@ -105,16 +108,21 @@ impl IdentityOptions {
         if has_rom {
             let files = guard.listed_files().map_err(Error::input)?;
             for file in files.iter().filter(|file| file.size() <= MAX_SIZE_CHECKED_FIRST) {
-                media.volume().read_at(file, 0, &mut []).map_err(|error| verifier.explain(Error::input(error)))?;
+                media.volume().read_at(file, 0, &mut []).map_err(|error| advice::error(context, &error.into()))?;
             }
         }
         Ok((media, verifier))
     }
 }
 
-fn warner(context: &Context) -> impl Fn(&str) + Send + Sync + 'static {
+fn warner(context: &Context) -> impl Fn(GuardWarning) + Send + Sync + 'static {
     let context = context.host_only();
-    move |warning| context.warn(warning)
+    move |warning| match warning {
+        GuardWarning::Allowed(_) => {
+            context.warn(format_args!("{warning}, as {} asks", context.setting(Setting::AllowModified)))
+        }
+        _ => context.warn(warning),
+    }
 }
 
 fn read(context: &Context, path: &Path) -> Result<Manifest> {

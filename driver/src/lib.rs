@@ -14,6 +14,7 @@
 //! # Ok::<(), spellbound_driver::Error>(())
 //! ```
 
+pub mod advice;
 mod claims;
 mod context;
 pub mod demo_disc;

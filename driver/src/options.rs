@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use spellbound_emu::{Config, CpuModel, Media, Model, Rom, Stub, VideoStandard};
 
+use crate::advice;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::identity::IdentityOptions;
@@ -158,7 +159,7 @@ impl Options {
             let rom = context.setting(Setting::Rom);
             return Err(Error::input(format!("{given} is for the built-in OS, and cannot be used with {rom}")));
         }
-        Rom::open(path, self.ext_rom.as_deref()).map(Some).map_err(Error::input)
+        Rom::load(path, self.ext_rom.as_deref()).map(Some).map_err(|fault| advice::error(context, &fault))
     }
 
     /// The machine's configuration, but for the further floppy disks and the saves.
@@ -178,6 +179,7 @@ impl Options {
         os.arguments.clone_from(&self.arguments);
         os.instant_loads = self.has_instant_loads();
         os.startup = self.startup.as_deref().map(|path| boot_script(context, path)).transpose()?;
+        os.startup_name = Some(format!("the {} script", context.setting(Setting::Startup)));
         os.start.clone_from(&self.start);
         os.skip.clone_from(&self.skip);
         os.builtin.clone_from(&self.builtin);

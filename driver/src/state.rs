@@ -4,6 +4,7 @@ use std::path::Path;
 
 use spellbound_emu::Machine;
 
+use crate::advice;
 use crate::claims::Purpose;
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -19,7 +20,9 @@ pub fn read(context: &Context, path: &Path) -> Result<Vec<u8>> {
 
 /// Puts the machine in the state that a file holds.
 pub fn load(context: &Context, machine: &mut Machine, path: &Path) -> Result<()> {
-    machine.load_state(&read(context, path)?).map_err(|error| Error::about(path, error))?;
+    machine
+        .load_state(&read(context, path)?)
+        .map_err(|error| Error::about(path, advice::state_error(context, &error)))?;
     let (frame, model) = (machine.frames(), format!("{:?}", machine.model()).to_lowercase());
     context.notice(format_args!("{}: going on at frame {frame}, as the {model} that saved it", path.display()));
     Ok(())

@@ -4,6 +4,7 @@ use spellbound_emu::{Event, Machine};
 
 use super::Session;
 use super::outputs::Serial;
+use crate::advice;
 use crate::error::Result;
 
 impl Session {
@@ -24,7 +25,7 @@ impl Session {
 
     /// Unless `at_once`, a save may wait for some frames.
     pub(super) fn deliver(&mut self, machine: &mut Machine, at_once: bool) -> Result<()> {
-        let mut events = machine.take_events();
+        let mut events = advice::events(&self.context, machine.take_events());
         self.take_saves(machine, &mut events);
         let stored = self.saves.store(at_once);
         self.record_saves(machine, &events)?;

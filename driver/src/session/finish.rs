@@ -29,7 +29,7 @@ impl Session {
         if let (Err(_), Err(second)) = (&outcome, &written) {
             self.context.notice(second);
         }
-        outcome.map_err(|error| self.verifier.explain(error)).and(written)
+        outcome.map_err(|error| self.verifier.explain(&self.context, error)).and(written)
     }
 
     /// A result that rests on made-up answers must say so.

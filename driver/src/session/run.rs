@@ -3,6 +3,7 @@
 use spellbound_emu::{Fault, Machine, Step, StepKind};
 
 use super::Session;
+use crate::advice;
 use crate::error::{Error, Result};
 use crate::host::Progress;
 
@@ -71,7 +72,7 @@ impl Session {
 
     /// A fault as the user is told of it.
     pub fn failure(&self, fault: &Fault) -> Error {
-        if fault.is_bad_input() { Error::input(fault) } else { Error::Guest(fault.to_string()) }
+        advice::error(&self.context, fault)
     }
 
     /// Whether the user, the frame limit, the guest's end or a closed pipe says to stop.

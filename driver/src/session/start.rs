@@ -15,7 +15,7 @@ use crate::input::{Recorder, Script};
 use crate::options::{Options, Role};
 use crate::picture_watch::PictureWatch;
 use crate::setting::Setting;
-use crate::{media, notes, state};
+use crate::{advice, media, notes, state};
 
 impl Session {
     /// Opens the media, checks the output files and switches the machine on.
@@ -52,12 +52,7 @@ impl Session {
         config.os.typing_ends = if options.role == Role::Window { u64::MAX } else { script.typing_ends() };
         adjust(&mut config);
 
-        let machine = match (rom, media) {
-            (Some(rom), media) => Machine::from_rom(&config, rom, media),
-            (None, Some(media)) => Machine::new(&config, media),
-            (None, None) => return Err(Error::input("there is nothing to boot")),
-        };
-        let mut machine = machine.map_err(|error| verifier.explain(Error::input(error)))?;
+        let mut machine = Machine::start(&config, rom, media).map_err(|fault| advice::error(context, &fault))?;
         if let Some(path) = &options.load_state {
             state::load(context, &mut machine, path)?;
             saves.resume(&machine);

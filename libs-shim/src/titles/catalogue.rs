@@ -22,7 +22,8 @@ pub(super) const BUILT_IN: [&str; 5] = [
 pub struct Catalogue(Vec<Manifest>);
 
 /// Why a disc is taken for a manifest's, from the best reason to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Evidence {
     /// Its data track has the hash. Only [`verify`](super::verify) reads enough to know.

@@ -1,46 +1,71 @@
 //! The result of one check.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
+
+use serde::Serialize;
 
 use super::sums::Hash;
 
 /// How a check came out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// The fact holds.
     Passed,
     /// It does not.
     Failed,
     /// It cannot be tried on this image, or is not known of this pressing.
+    #[serde(rename = "not applicable")]
     NotApplicable,
 }
 
+impl Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::NotApplicable => "not applicable",
+        })
+    }
+}
+
 /// One line of a verification.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Check {
     /// What was checked.
     pub name: String,
     /// How that came out.
+    #[serde(rename = "result")]
     pub verdict: Verdict,
     /// What was found, and what was expected if that differs.
     pub detail: String,
     /// The fact does not hold of a disc that is known to be good, so it is not held against the disc.
+    #[serde(rename = "manifest_warning")]
     pub blames_manifest: bool,
+    /// It is a check of the tracks themselves, not of the files on them.
+    #[serde(skip)]
+    pub is_of_tracks: bool,
 }
 
 /// What was found, if it is right, or else what is wrong.
 pub(super) type Finding = Result<String, String>;
 
 impl Check {
-    /// Passed or failed, with its detail.
+    /// A check that has passed with `Ok` or failed with `Err`. The text is its detail.
     #[doc(hidden)]
     pub fn new(name: impl Display, finding: Result<String, String>) -> Self {
         let verdict = if finding.is_ok() { Verdict::Passed } else { Verdict::Failed };
-        Self { name: name.to_string(), verdict, detail: finding.unwrap_or_else(|it| it), blames_manifest: false }
+        Self {
+            name: name.to_string(),
+            verdict,
+            detail: finding.unwrap_or_else(|it| it),
+            blames_manifest: false,
+            is_of_tracks: false,
+        }
     }
 
-    /// One that was not made, and why.
+    /// A check that was not made, and why.
     #[doc(hidden)]
     pub fn not_applicable(name: impl Display, why: impl Display) -> Self {
         Self { verdict: Verdict::NotApplicable, ..Self::new(name, Ok(why.to_string())) }

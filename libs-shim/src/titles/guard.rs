@@ -12,7 +12,26 @@ use super::files::{self, Files};
 use super::manifest::{File, Manifest};
 use super::tracks::Tracks;
 
-/// A check for [`Media::with_check`].
+/// A mismatch that stops nothing. Each text names the file and says how it differs.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GuardWarning {
+    /// The file is used because modified files are allowed.
+    #[error("{0}; it is used")]
+    Allowed(String),
+    /// The file is used because the disc is known to be good.
+    #[error("{0}; but the data track's hash is right, so the disc is good and the manifest is wrong")]
+    ManifestWrong(String),
+    /// The file is used because the disc is a good one of another pressing, which has the second text as its name.
+    #[error("{0}; but the data track's hash shows a good {1}")]
+    OtherPressing(String, String),
+    /// A mismatch has started a reading of the data track that takes some seconds.
+    #[error("a file is not as expected; reading the data track to see whether the disc is good")]
+    HashingTrack,
+}
+
+/// Verified loading, as a check for [`Media::with_check`]: it holds each listed file to the disc's manifest when the
+/// file is first read.
 pub struct Guard {
     /// Without this check.
     media: Media,
@@ -21,10 +40,10 @@ pub struct Guard {
     /// Places in the manifest's list, by [`files::key`].
     listed: HashMap<Vec<u8>, Vec<usize>>,
     allows_modified: bool,
-    warn: AssertUnwindSafe<Box<dyn Fn(&str) + Send + Sync>>,
+    warn: AssertUnwindSafe<Box<dyn Fn(GuardWarning) + Send + Sync>>,
     verdicts: Mutex<HashMap<Vec<u8>, Result<(), String>>>,
     /// The manifest that has the hash of the data track, once a mismatch has made that worth knowing.
-    vouching: OnceLock<Option<Manifest>>,
+    confirmed: OnceLock<Option<Manifest>>,
     has_refused: AtomicBool,
 }
 
@@ -35,7 +54,7 @@ impl Guard {
         catalogue: &Catalogue,
         manifest: &Manifest,
         allows_modified: bool,
-        warn: impl Fn(&str) + Send + Sync + 'static,
+        warn: impl Fn(GuardWarning) + Send + Sync + 'static,
     ) -> Self {
         let mut listed = HashMap::<_, Vec<_>>::new();
         for (place, file) in manifest.files.iter().enumerate() {
@@ -49,7 +68,7 @@ impl Guard {
             allows_modified,
             warn: AssertUnwindSafe(Box::new(warn)),
             verdicts: Mutex::default(),
-            vouching: OnceLock::new(),
+            confirmed: OnceLock::new(),
             has_refused: false.into(),
         }
     }
@@ -74,36 +93,33 @@ impl Guard {
         by_path.or_else(|| under(file.name()).map(listing).find(|listed| listed.anywhere))
     }
 
-    fn judge(&self, file: &Entry) -> Result<(), String> {
+    fn compare(&self, file: &Entry) -> Result<(), String> {
         let Some(listed) = self.listing(file) else { return Ok(()) };
         let Err(difference) = files::compare(self.media.volume(), file, listed) else { return Ok(()) };
         let mismatch = format!("does not match the manifest of {}: {difference}", self.manifest.name());
-        let warn = |what| (self.warn.0)(&format!("{}: \"{}\" {what}", self.media.name(), latin1::decode(&file.path())));
+        let (warn, named) =
+            (&self.warn.0, format!("{}: \"{}\" {mismatch}", self.media.name(), latin1::decode(&file.path())));
         if self.allows_modified {
-            warn(format!("{mismatch}; it is used, as --allow-modified asks"));
+            warn(GuardWarning::Allowed(named));
             return Ok(());
         }
-        match self.vouching.get_or_init(|| self.confirm()) {
-            Some(good) if *good == self.manifest => warn(format!(
-                "{mismatch}; but the data track's hash is right, so the disc is good and the manifest is wrong"
-            )),
-            Some(other) => warn(format!("{mismatch}; but the data track's hash shows a good {}", other.name())),
+        match self.confirmed.get_or_init(|| self.confirm()) {
+            Some(good) if *good == self.manifest => warn(GuardWarning::ManifestWrong(named)),
+            Some(other) => warn(GuardWarning::OtherPressing(named, other.name())),
             None => {
                 self.has_refused.store(true, Ordering::Relaxed);
-                return Err(format!(
-                    "{mismatch}; the image is damaged or modified, and --allow-modified runs it as it is"
-                ));
+                return Err(format!("{mismatch}; the image is damaged or modified"));
             }
         }
         Ok(())
     }
 
     fn confirm(&self) -> Option<Manifest> {
-        /// A track that takes seconds to read.
-        const LONG: u64 = 20_000;
+        /// A track with more sectors than this takes seconds to read.
+        const MAX_QUICK_SECTORS: u64 = 20_000;
         let mut announce = |_: &str, done, sectors| {
-            if done == 0 && sectors > LONG {
-                (self.warn.0)("a file is not as expected; reading the data track to see whether the disc is good");
+            if done == 0 && sectors > MAX_QUICK_SECTORS {
+                (self.warn.0)(GuardWarning::HashingTrack);
             }
         };
         self.catalogue.confirm(Some(&self.manifest), &mut Tracks::of(self.media.disc()?), &mut announce).cloned()
@@ -113,6 +129,6 @@ impl Guard {
 impl FileCheck for Guard {
     fn check(&self, file: &Entry) -> Result<(), String> {
         let mut verdicts = self.verdicts.lock().unwrap_or_else(PoisonError::into_inner);
-        verdicts.entry(file.path()).or_insert_with(|| self.judge(file)).clone()
+        verdicts.entry(file.path()).or_insert_with(|| self.compare(file)).clone()
     }
 }

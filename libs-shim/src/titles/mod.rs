@@ -26,7 +26,7 @@ mod verify;
 pub use catalogue::{Catalogue, Evidence, Identity};
 pub use check::{Check, Verdict};
 #[doc(hidden)]
-pub use guard::Guard;
+pub use guard::{Guard, GuardWarning};
 pub use manifest::{Manifest, ManifestError};
 #[doc(hidden)]
 pub use record::record;

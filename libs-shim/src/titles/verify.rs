@@ -34,8 +34,9 @@ pub fn verify<'a>(catalogue: &'a Catalogue, media: &Media, progress: Progress) -
     };
     match tracks.as_mut().filter(|_| evidence != Evidence::Files) {
         Some(tracks) => {
-            checks.extend(manifest.track_count.map(|whole| track_count(tracks.disc.tracks().len(), whole)));
-            checks.extend(manifest.tracks.iter().map(|listed| tracks.check(listed, progress)));
+            let count = manifest.track_count.map(|whole| track_count(tracks.disc.tracks().len(), whole));
+            let each = manifest.tracks.iter().map(|listed| tracks.check(listed, progress));
+            checks.extend(count.into_iter().chain(each).map(|check| Check { is_of_tracks: true, ..check }));
         }
         None => checks.push(Check::not_applicable("tracks", "this is not an image of the disc itself")),
     }
@@ -48,14 +49,13 @@ pub fn verify<'a>(catalogue: &'a Catalogue, media: &Media, progress: Progress) -
 }
 
 fn pressing(identity: Option<Identity>) -> Finding {
-    const ADVICE: &str = "--write-manifest records it";
-    let identity = identity.ok_or(format!("no manifest fits it, so it is unverified; {ADVICE}"))?;
+    let identity = identity.ok_or("no manifest fits it, so it is unverified")?;
     let reason = match identity.evidence {
         Evidence::Hash => "its data track's hash",
         Evidence::Layout => "its volume's name and layout",
         Evidence::Length => "its length",
         Evidence::Files => "their names and sizes",
-        Evidence::Name => return Err(format!("{}, so it is unverified; {ADVICE}", identity.name())),
+        Evidence::Name => return Err(format!("{}, so it is unverified", identity.name())),
     };
     Ok(format!("{}, by {reason}", identity.name()))
 }
