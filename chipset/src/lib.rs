@@ -23,7 +23,7 @@ mod memory;
 mod paula;
 mod peek;
 mod ram;
-pub mod registers;
+mod registers;
 mod snapshot;
 mod sound;
 mod timeline;

@@ -2,9 +2,7 @@
 
 pub mod blits;
 pub mod calls;
-mod chip_names;
 pub mod debugger;
-mod exec;
 pub mod expression;
 mod history;
 mod known_registers;

@@ -9,9 +9,9 @@ use spellbound_emu::{CpuModel, Machine};
 
 use crate::disasm::SP;
 use crate::disasm::effect::{Effect, Operand, effect};
-use crate::exec::Exec;
 use crate::known_registers::KnownRegisters;
 use crate::peek::{ADDRESS_MASK, Peek, SUPERVISOR};
+use spellbound_amiga::system::Exec;
 
 const BRA_SELF: u16 = 0x60FE;
 const MAX_FRAMES: usize = 64;

@@ -17,7 +17,6 @@ use spellbound_emu::{Config, Happening, Machine, Media, Model, Watch};
 const FIRST_FRAME: u64 = 150;
 const FRAMES: u64 = 300;
 const SPACE: usize = 1 << 24;
-const CUSTOM_CHIPS: u32 = 0xdf_f000;
 
 struct Flat {
     memory: Vec<u8>,
@@ -26,7 +25,7 @@ struct Flat {
 
 impl Flat {
     fn read<const N: usize>(&mut self, address: u32) -> [u8; N] {
-        if address & !0xfff == CUSTOM_CHIPS {
+        if address & !0xfff == spellbound_amiga::custom::BASE {
             return [0; N].map(|_| self.answers.pop_front().unwrap_or_default());
         }
         self.memory[address as usize % SPACE..].first_chunk().copied().unwrap_or([0; N])
@@ -74,7 +73,7 @@ fn answers(mut machine: Machine) -> Result<VecDeque<u8>, Box<dyn Error>> {
         machine.advance()?;
         for activity in machine.take_activity() {
             if let Happening::Read(read) = activity.what
-                && read.address & !0xfff == CUSTOM_CHIPS
+                && read.address & !0xfff == spellbound_amiga::custom::BASE
             {
                 bytes.extend(&read.value.to_be_bytes()[4 - usize::from(read.size)..]);
             }

@@ -37,7 +37,6 @@ mod saves;
 mod source;
 #[doc(hidden)]
 pub mod stored;
-mod system;
 
 #[cfg(test)]
 mod tests;
@@ -60,8 +59,7 @@ pub use spellbound_media::{Adf, Media, MediaError};
 // These serve the other crates, and are no part of the stable API.
 #[doc(hidden)]
 pub use {
-    spellbound_chipset::{CiaId, DmaTrace, Layer, ShownBit, SlotOwner, TracedPixel, registers},
+    spellbound_chipset::{CiaId, DmaTrace, Layer, ShownBit, SlotOwner, TracedPixel},
     spellbound_cpu::{ADDRESS_MASK, ADDRESS_SPACE},
     spellbound_hle::{Allocation, LoadedHunk, LoadedModule, Merged, exception_name, may_have_icons, merge_saves},
-    system::offsets,
 };

@@ -5,18 +5,18 @@
 
 use serde::{Deserialize, Serialize};
 use spellbound_cpu::ADDRESS_MASK;
-use spellbound_hle::{LoadedHunk, LoadedModule};
+use spellbound_hle::{LoadedHunk, LoadedModule, lvo};
 
 use crate::call::file_part;
 use crate::computer::Computer;
 use crate::motherboard::{EXTENDED_ROM, Motherboard, ROM};
-use crate::system::System;
-use crate::system::offsets::*;
+use spellbound_amiga::exec::Resident;
+use spellbound_amiga::system::{self, Exec};
+use spellbound_amiga::{Bptr, GuestMemory, Ptr, Text, Value};
+use spellbound_media::latin1;
+use spellbound_media::text::printable;
 
-const INIT_RESIDENT: u32 = 102;
-const LOAD_SEG: u32 = 150;
-const UN_LOAD_SEG: u32 = 156;
-const NEW_LOAD_SEG: u32 = 768;
+const MAX_NAME_LEN: u32 = 255;
 const ROM_SPACE: u32 = 0x8_0000;
 /// A task may be removed in the middle of a load.
 const MOST_PENDING: usize = 16;
@@ -49,43 +49,45 @@ struct File {
 impl Loads {
     /// Looks for dos.library, which comes up during a boot and goes with a reset.
     pub fn at_end_of_frame(&mut self, computer: &mut Computer) {
-        let system = System(&computer.board);
+        let board = &computer.board;
         // A program that takes the machine over is still loaded, so only a new OS makes us forget.
-        let Some((exec, dos)) = system.exec().zip(system.dos()) else { return };
-        if self.bases != Some((exec, dos)) {
-            *self = Self { bases: Some((exec, dos)), changes: self.changes.wrapping_add(1), ..Self::default() };
+        let Some((exec, dos)) = Exec::ready(board).and_then(|exec| Some((exec, exec.dos()?))) else { return };
+        let bases = Some((exec.address(), dos.address()));
+        if self.bases != bases {
+            *self = Self { bases, changes: self.changes.wrapping_add(1), ..Self::default() };
         }
-        // Before version 36 the CLI is BCPL, and loads its commands through no vector.
-        if system.word(dos, LIB_VERSION) < 36
-            && let Some(cli) = system.cli(system.this_task())
+        // The BCPL shell loads its commands through no vector.
+        if dos.is_bcpl()
+            && let Some(cli) = exec.this_task().cli()
         {
-            self.add_unless_known(
-                system,
-                system.long(cli, CLI_MODULE),
-                system.bcpl_text(system.bptr(cli, CLI_COMMAND_NAME)),
-            );
+            let name = printable(&board.bstr(board.get(cli.command_name())));
+            self.add_unless_known(board, board.get(cli.module()).raw(), name);
         }
         self.set_breakpoints(computer);
     }
 
     /// The CPU has jumped or returned to one of our jump breakpoints.
     pub fn at_breakpoint(&mut self, computer: &mut Computer) {
-        let (system, cpu, Some((exec, dos))) = (System(&computer.board), &computer.cpu, self.bases) else { return };
+        let (board, cpu, Some((exec, dos))) = (&computer.board, &computer.cpu, self.bases) else { return };
         let (pc, d0, d1, a1, sp) = (cpu.pc(), cpu.reg(0), cpu.reg(1), cpu.reg(9), cpu.reg(15));
-        match dos.wrapping_sub(pc) {
+        let lvo_in = |base: u32| i16::try_from(pc.wrapping_sub(base).cast_signed()).ok();
+        match lvo_in(dos) {
             // With no name, an overlay manager is asking for a node.
-            LOAD_SEG | NEW_LOAD_SEG if d1 != 0 => {
+            Some(lvo::LoadSeg | lvo::NewLoadSeg) if d1 != 0 => {
                 self.pending.drain(..self.pending.len().saturating_sub(MOST_PENDING));
-                self.pending.push(Pending { name: system.text(d1), resume: (system.long(sp, 0), sp.wrapping_add(4)) });
+                self.pending.push(Pending {
+                    name: name_at(board, Text::from_raw(d1)),
+                    resume: (board.get(Ptr::at(sp)), sp.wrapping_add(4)),
+                });
             }
-            UN_LOAD_SEG => self.remove(|file| file.seg_list == d1),
-            _ if exec.wrapping_sub(pc) == INIT_RESIDENT => {
-                self.add_unless_known(system, d1, system.text(system.long(a1, RT_NAME)));
+            Some(lvo::UnLoadSeg) => self.remove(|file| file.seg_list == d1),
+            _ if lvo_in(exec) == Some(lvo::InitResident) => {
+                self.add_unless_known(board, d1, resident_name(board, Ptr::at(a1)));
             }
             _ => {
                 while let Some(index) = self.pending.iter().position(|load| load.resume == (pc, sp)) {
                     let name = self.pending.remove(index).name;
-                    self.add(system, d0, &name);
+                    self.add(board, d0, &name);
                 }
             }
         }
@@ -94,22 +96,22 @@ impl Loads {
 
     fn set_breakpoints(&self, computer: &mut Computer) {
         let Some((exec, dos)) = self.bases else { return };
-        let vectors = [(exec, INIT_RESIDENT), (dos, LOAD_SEG), (dos, UN_LOAD_SEG), (dos, NEW_LOAD_SEG)];
-        let entries = vectors.map(|(base, offset)| base.wrapping_sub(offset));
+        let vectors = [(exec, lvo::InitResident), (dos, lvo::LoadSeg), (dos, lvo::UnLoadSeg), (dos, lvo::NewLoadSeg)];
+        let entries = vectors.map(|(base, lvo)| base.wrapping_add_signed(lvo.into()));
         computer
             .cpu
             .set_jump_breakpoints(entries.into_iter().chain(self.pending.iter().map(|load| load.resume.0)).collect());
     }
 
-    fn add_unless_known(&mut self, system: System, seg_list: u32, name: String) {
+    fn add_unless_known(&mut self, board: &Motherboard, seg_list: u32, name: String) {
         if self.files.iter().all(|file| file.seg_list != seg_list) {
-            self.add(system, seg_list, &name);
+            self.add(board, seg_list, &name);
         }
     }
 
-    fn add(&mut self, system: System, seg_list: u32, path: &str) {
-        let hunks: Vec<_> = system.hunks(seg_list).collect();
-        if hunks.is_empty() || !hunks.iter().all(|&(start, _)| system.0.is_ram(start)) {
+    fn add(&mut self, board: &Motherboard, seg_list: u32, path: &str) {
+        let hunks: Vec<_> = system::hunks(board, Bptr::from_raw(seg_list)).collect();
+        if hunks.is_empty() || !hunks.iter().all(|&(start, _)| board.is_ram(start)) {
             return;
         }
         // A program may have freed hunks without telling dos.library.
@@ -149,13 +151,22 @@ impl File {
 
 /// The modules of the ROMs. Each is taken to reach from its resident tag to the next.
 pub(crate) fn rom_modules(board: &Motherboard) -> Vec<LoadedModule> {
-    let (system, mut modules) = (System(board), Vec::new());
+    let mut modules = Vec::new();
     for start in [ROM, EXTENDED_ROM] {
-        let tags: Vec<_> = system.residents(start, ROM_SPACE).chain([start + ROM_SPACE]).collect();
+        let tags: Vec<_> =
+            system::residents(board, start, ROM_SPACE).map(Ptr::address).chain([start + ROM_SPACE]).collect();
         modules.extend(tags.windows(2).map(|pair| {
             let hunk = LoadedHunk { address: pair[0], size: pair[1] - pair[0], offset: 0 };
-            LoadedModule::new(system.text(system.long(pair[0], RT_NAME)).trim().into(), vec![hunk])
+            LoadedModule::new(resident_name(board, Ptr::at(pair[0])).trim().into(), vec![hunk])
         }));
     }
     modules
+}
+
+fn resident_name(board: &Motherboard, tag: Ptr<Resident>) -> String {
+    name_at(board, board.get(tag.name()))
+}
+
+fn name_at(board: &Motherboard, name: Text) -> String {
+    printable(&latin1::decode(&board.c_string(name, MAX_NAME_LEN)))
 }

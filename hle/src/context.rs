@@ -2,6 +2,8 @@
 
 use std::cell::{Cell, RefCell, RefMut};
 
+use spellbound_amiga::exec::{ExecBase, Library, Task};
+use spellbound_amiga::{Bptr, GuestMemory, Ptr, Text, Value};
 use spellbound_media::text::printable;
 use spellbound_media::{Media, latin1};
 
@@ -11,9 +13,7 @@ use crate::call::Returned;
 use crate::config::{Hardware, Options};
 use crate::dos::cd_file_system::Disc;
 use crate::event::Event;
-use crate::exec::types::{ExecBase, Library, Task};
 use crate::fault::{Fault, Result};
-use crate::guest::{Bptr, Ptr, Text, Value};
 use crate::modules::Module;
 use crate::os::State;
 
@@ -44,18 +44,19 @@ pub struct Context<'a> {
     pub debt: Cell<u32>,
 }
 
+impl GuestMemory for Context<'_> {
+    fn read_u8(&self, address: u32) -> u8 {
+        self.board().read_u8(address)
+    }
+
+    fn read_u16(&self, address: u32) -> u16 {
+        self.board().read_u16(address)
+    }
+}
+
 impl<'a> Context<'a> {
     pub fn board(&self) -> RefMut<'_, &'a mut dyn Board> {
         self.board.borrow_mut()
-    }
-
-    pub fn get<T: Value>(&self, at: Ptr<T>) -> T {
-        let (mut board, address) = (self.board(), at.address());
-        T::from_raw(match T::SIZE {
-            1 => board.read_u8(address).into(),
-            2 => board.read_u16(address).into(),
-            _ => u32::from(board.read_u16(address)) << 16 | u32::from(board.read_u16(address.wrapping_add(2))),
-        })
     }
 
     pub fn set<T: Value>(&mut self, at: Ptr<T>, value: T) {
@@ -112,8 +113,7 @@ impl<'a> Context<'a> {
 
     /// A C string without its terminator. NULL reads as empty.
     pub fn text_bytes(&self, text: Text) -> Vec<u8> {
-        let limit = if text.0.is_null() { 0 } else { LONGEST_TEXT };
-        (0..limit).map(|i| self.get(text.0.index(i))).take_while(|&byte| byte != 0).collect()
+        self.c_string(text, LONGEST_TEXT)
     }
 
     pub fn text(&self, text: Text) -> String {
@@ -129,12 +129,6 @@ impl<'a> Context<'a> {
         bytes.push(0);
         self.write_block(at, &bytes);
         fits
-    }
-
-    /// A BCPL string: a length byte, then the characters. Zero reads as empty.
-    pub fn bstr(&self, string: Bptr) -> String {
-        let length = if string.is_null() { 0 } else { self.get(string.ptr()) };
-        (1..=length.into()).map(|i| char::from(self.get(string.ptr().index(i)))).collect()
     }
 
     /// Writes a BCPL string, and a NUL after it, into a buffer of `capacity` bytes.

@@ -1,7 +1,8 @@
 //! The coverage table of `docs/reference/os/README.md`.
 
+use spellbound_amiga::exec::NT_RESOURCE;
+
 use crate::exec::rom_library;
-use crate::exec::types::NT_RESOURCE;
 use crate::modules::{MODULES, Module};
 
 /// A Markdown table of the ROM's modules and the functions that work in each.

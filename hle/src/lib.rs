@@ -13,7 +13,6 @@ mod commodities;
 mod config;
 mod context;
 mod coverage;
-mod custom;
 mod devices;
 mod diagnosis;
 mod diskfont;
@@ -24,7 +23,6 @@ mod expansion;
 mod fault;
 mod gadtools;
 mod graphics;
-mod guest;
 mod icon;
 mod iffparse;
 mod intuition;
@@ -33,8 +31,10 @@ mod layers;
 mod locale;
 mod locate;
 mod lowlevel;
+pub mod lvo;
 mod math;
 mod modules;
+mod names;
 mod nonvolatile;
 mod os;
 mod reqtools;
@@ -70,6 +70,9 @@ pub use workbench::targets::may_have_any as may_have_icons;
 /// What nearly every file of handlers needs.
 mod prelude {
     pub(crate) use serde::{Deserialize, Serialize};
+    pub(crate) use spellbound_amiga::{
+        Bits, Bptr, DosBool, Field, GuestMemory, Layout, Ptr, Structure, Text, Value, layout,
+    };
     pub(crate) use spellbound_media::latin1;
 
     pub(crate) use crate::advice::Advice;
@@ -77,6 +80,5 @@ mod prelude {
     pub(crate) use crate::call::{Call, Flow, declare};
     pub(crate) use crate::context::Context;
     pub(crate) use crate::fault::{Fault, FaultKind, Result};
-    pub(crate) use crate::guest::{Bits, Bptr, DosBool, Layout, Ptr, Text, Value};
     pub(crate) use crate::stored::within;
 }

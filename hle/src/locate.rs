@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use spellbound_amiga::Ptr;
 
 use crate::context::Context;
-use crate::guest::Ptr;
 use crate::{modules, rom};
 
 /// A place in a loaded file or a ROM module. It is shown as `math.library+0x182`.

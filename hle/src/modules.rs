@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use spellbound_amiga::exec::{Library, NT_DEVICE, NT_LIBRARY, NT_RESOURCE};
+
 use crate::call::{Entry, Kind, step_id};
 use crate::config::Hardware;
-use crate::exec::types::{Library, NT_DEVICE, NT_LIBRARY, NT_RESOURCE};
 use crate::prelude::*;
 use crate::rom::Stub;
 use crate::{devices, dos, exec, graphics, math, resources};
@@ -74,14 +75,14 @@ pub const fn resource(slot: u8, name: &'static str, missing: &'static str) -> Mo
 }
 
 pub static EXEC: Module = Module {
-    base_size: exec::types::ExecBase::SIZE,
+    base_size: spellbound_amiga::exec::ExecBase::SIZE,
     parts: &[exec::PARTS],
     init: exec::boot::init,
     ..library(0, "exec.library", 10, include_str!("missing/exec.txt"))
 };
 
 pub static DOS: Module = Module {
-    base_size: dos::types::DosLibrary::SIZE,
+    base_size: spellbound_amiga::dos::DosLibrary::SIZE,
     parts: &[dos::PARTS],
     init: dos::boot::init,
     ..library(1, "dos.library", 3, include_str!("missing/dos.txt"))

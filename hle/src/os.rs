@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use spellbound_amiga::exec::Library;
 use spellbound_media::Media;
 
 use crate::board::Board;
@@ -11,7 +12,6 @@ use crate::call::stubs::StubbedCall;
 use crate::config::{Hardware, Options};
 use crate::dos::cd_file_system::Disc;
 use crate::event::Event;
-use crate::exec::types::Library;
 use crate::locate::{LoadedModule, Location, Segments};
 use crate::prelude::*;
 use crate::{call, dos, exec, graphics, rom, shell};

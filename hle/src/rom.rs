@@ -11,10 +11,10 @@
 //!
 //! Everything else is `ILLEGAL`, so that a jump to a fixed Kickstart address is caught at once.
 
+use spellbound_amiga::exec::{JMP_ABSOLUTE, RTC_MATCHWORD, Resident};
+use spellbound_amiga::{Layout, Ptr, Text, custom};
+
 use crate::call::Kind;
-use crate::custom;
-use crate::exec::types::{RTC_MATCHWORD, Resident};
-use crate::guest::{Layout, Ptr, Text};
 use crate::locate::LoadedHunk;
 use crate::modules::{DOS, EXEC, MODULES, Module};
 
@@ -40,7 +40,6 @@ const ID_STRING: u32 = 0x60;
 const FUNCTIONS: u32 = 0x100;
 const ROUTINES: u32 = 0x800;
 const STUB_SIZE: u32 = 4;
-pub const JMP_ABSOLUTE: u16 = 0x4EF9;
 
 /// The instructions that the ROM is made of.
 #[derive(Clone, Copy)]
@@ -150,7 +149,7 @@ impl Code {
             Self::ReturnFromException => vec![Op::Rte],
             Self::Idle => vec![Op::Stop(0x2000), Op::Jmp(crate::exec::scheduler::Dispatch.address())],
             Self::Doze => vec![Op::Stop(0x2000), Op::Rts],
-            Self::WaitBlit => vec![Op::Btst(6, custom::DMACONR.address()), Op::RepeatIfSet, Op::Rts],
+            Self::WaitBlit => vec![Op::Btst(6, custom::address(custom::DMACONR)), Op::RepeatIfSet, Op::Rts],
         }
     }
 }

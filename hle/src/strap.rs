@@ -1,13 +1,14 @@
 //! Booting from `DF0:`. The boot block is called in a task, with an open trackdisk request in A1 and ExecBase in A6. It
 //! either keeps the machine, or returns 0 in D0 and what to run next in A0: usually the start of dos.library.
 
+use spellbound_amiga::custom::ptr::{ADKCON, DSKSYNC};
+use spellbound_amiga::exec::*;
 use spellbound_media::Adf;
 
 use crate::devices::trackdisk::{Request, TD_MOTOR, TRACKDISK};
 use crate::dos::errors::{DosResult, split};
 use crate::dos::{boot, create_proc, date_stamp};
 use crate::exec::io::{DoIO, OpenDevice};
-use crate::exec::types::*;
 use crate::exec::{libraries, lists, memory, ports, tasks};
 use crate::modules::DOS;
 use crate::prelude::*;
@@ -31,8 +32,6 @@ const BOOT_CODE: u32 = 12;
 const STACK_SIZE: u32 = 4096;
 /// An `IOExtTD`.
 const REQUEST_SIZE: u32 = 56;
-const ADKCON: Ptr<u16> = Ptr::at(crate::custom::BASE + 0x09E);
-const DSKSYNC: Ptr<u16> = Ptr::at(crate::custom::BASE + 0x07E);
 
 /// Until dos.library is started it cannot be opened, which is how a program tells that it came from a boot block.
 pub fn start(os: &mut Context) -> DosResult<()> {

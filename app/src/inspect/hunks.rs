@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Write;
 
 use serde_json::{Value, json};
-use spellbound_emu::offsets::{NT_DEVICE, NT_LIBRARY, NT_RESOURCE};
+use spellbound_amiga::exec::{NT_DEVICE, NT_LIBRARY, NT_RESOURCE};
 use spellbound_media::hunk::{self, Hunk, HunkFile, HunkKind, Location, Memory, Resident};
 use spellbound_media::text::{counted, printable};
 use spellbound_media::{Entry, Media, latin1};

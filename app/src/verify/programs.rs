@@ -1,13 +1,12 @@
 //! Whether a boot has run any program of the media. A script can end, and a ROM can idle, without one.
 
+use spellbound_amiga::exec::JMP_ABSOLUTE;
 use std::ops::Range;
 
 use spellbound_emu::{Fault, Machine, Step};
 
 /// Files whose code runs for the sake of another.
 const NO_PROGRAMS: [&str; 3] = [".library", ".device", ".font"];
-/// `JMP` to an absolute address, of which the OS's jump tables in RAM consist.
-const JMP: u16 = 0x4EF9;
 
 #[derive(Default)]
 pub struct Programs {
@@ -36,7 +35,8 @@ impl Programs {
         }
         // A floppy's own loader runs code that is in no file. A plain boot block is over too soon to be met here.
         let (pc, is_floppy) = (machine.pc(), machine.media().is_some_and(|media| media.floppy().is_some()));
-        let is_loader = is_floppy && machine.is_ram(pc) && machine.locate(pc).is_none() && machine.read_word(pc) != JMP;
+        let is_loader =
+            is_floppy && machine.is_ram(pc) && machine.locate(pc).is_none() && machine.read_word(pc) != JMP_ABSOLUTE;
         self.has_run = self.holds(pc) || is_loader && step.frame_ended;
     }
 

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use spellbound_emu::{Activity, Agent, Blit, Machine, Step};
 
 use super::record::{BlitStart, CodeLocation, LibraryCall};
-use crate::exec::{Exec, Library};
 use crate::peek::{ADDRESS_MASK, Peek};
 use crate::symbols::{OS_TRAP, Symbols};
 use crate::unwind::{self, Found};
+use spellbound_amiga::system::{Exec, Library};
 
 const MAX_CACHE_ENTRIES: usize = 1 << 14;
 /// The most call paths that are cached for one instruction and stack pointer.
@@ -86,7 +86,7 @@ impl CallSites {
 /// stack are not code that the unwinder could follow.
 fn call_by_searching(symbols: &Symbols, machine: &Machine, place: &CodeLocation, sp: u32) -> CallPath {
     let library = library_at(machine, place.address);
-    let module = library.map(|it| it.0.name()).unwrap_or_default();
+    let module = library.map(|it| it.name()).unwrap_or_default();
     let is_other_os_module =
         |address| machine.locate(address).is_some_and(|it| it.module != module && Symbols::is_os_module(&it.module));
     // A saved register can hold a stub's address too, as A5 does from a program's entry on. In a suspended function's
@@ -127,8 +127,7 @@ fn called(machine: &Machine, library: Library, returns_to: u32) -> Option<i16> {
 fn call_by_unwinding(symbols: &Symbols, machine: &Machine, place: &CodeLocation, sp: u32) -> CallPath {
     let pc = place.address;
     let name_at = |address| machine.locate(address).map(|it| it.module);
-    let mut call =
-        LibraryCall { name: library_at(machine, pc).map(|it| it.0.name()).unwrap_or_default(), caller: None };
+    let mut call = LibraryCall { name: library_at(machine, pc).map(|it| it.name()).unwrap_or_default(), caller: None };
     let (mut returns, mut inner) = (Vec::new(), pc);
     let mut slots = (0..SEARCHED_BYTES).step_by(2).map(|offset| sp.wrapping_add(offset));
     for (address, _) in unwind::frames(machine).into_iter().skip(1).take_while(|&(_, how)| how != Found::Interrupted) {

@@ -1,11 +1,11 @@
 //! Which of a call's pointers lies behind each access of a blit.
 
+use spellbound_amiga::custom;
 use std::ops::RangeInclusive;
 
 use spellbound_emu::Blit;
 
 use super::pointers::Base;
-use crate::chip_names::CUSTOM;
 
 /// `BLTAPT` to `BLTDPT`.
 const POINTERS: [u32; 4] = [0x50, 0x4C, 0x48, 0x54];
@@ -33,7 +33,7 @@ impl Channels {
                 _ if blit.bltcon1 & DESCENDING != 0 => start - most..=start - least,
                 _ => start + least..=start + most,
             };
-            let base = Base::nearest([stored(CUSTOM + POINTERS[channel])], blit.pointers[channel]);
+            let base = Base::nearest([stored(custom::BASE + POINTERS[channel])], blit.pointers[channel]);
             is_on(blit.bltcon0, channel).then_some((swept, base))
         }))
     }

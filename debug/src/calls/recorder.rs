@@ -7,9 +7,9 @@ use super::target::Entries;
 use super::tracker::{Observation, Tracker};
 use super::{Bytes, Call, Recording, Stepper, Target};
 use crate::Notes;
-use crate::exec::Library;
 use crate::peek::{ADDRESS_MASK, Peek};
 use crate::symbols::Symbols;
+use spellbound_amiga::system::Library;
 
 /// Every step is tracked once for each call that is under way. Beyond this depth, a call is recorded only as part of its
 /// callers.

@@ -6,7 +6,8 @@
 
 use std::collections::HashMap;
 
-use spellbound_emu::offsets::{MC_BYTES, MH_FREE, TC_TRAP_CODE};
+use spellbound_amiga::Ptr;
+use spellbound_amiga::exec::{MemChunk, Task};
 use spellbound_emu::{Fault, Machine, StateError, StepKind, Watch, exception_name};
 
 use super::difference::bytes;
@@ -14,9 +15,9 @@ use super::file::STATE_INTERVAL;
 use super::pointers::is_pointer;
 use super::tracker::{Observation, Tracker, this_task};
 use super::{Call, Recording, Registers, Run, Stepper};
-use crate::exec::Exec;
 use crate::peek::{ADDRESS_MASK, Peek};
 use crate::symbols::Symbols;
+use spellbound_amiga::system::Exec;
 
 const BRANCH_TO_ITSELF: [u8; 2] = [0x60, 0xFE];
 /// How long to wait for a call's last blit. The largest takes a few seconds, and one with its DMA off never ends.
@@ -151,9 +152,9 @@ impl Replay {
     pub fn allocate(machine: &mut Machine, size: usize) -> Option<u32> {
         let size = u32::try_from(size.max(1).next_multiple_of(8)).ok()?;
         let regions = Exec::of(machine)?.regions().filter(|region| region.extent().end <= CHIP_RAM_END);
-        let chunks = regions.flat_map(|region| region.free_chunks().into_iter().map(move |it| (region.0.address, it)));
+        let chunks = regions.flat_map(|region| region.free_chunks().into_iter().map(move |it| (region.ptr(), it)));
         let (header, chunk) = chunks.filter(|(_, it)| it.len() > size as usize + 8).max_by_key(|(_, it)| it.len())?;
-        for count in [header + MH_FREE, chunk.start + MC_BYTES] {
+        for count in [header.free(), Ptr::<MemChunk>::at(chunk.start).bytes()].map(Ptr::address) {
             machine.write_memory(count, &machine.long(count).wrapping_sub(size).to_be_bytes());
         }
         Some(chunk.end - size)
@@ -236,7 +237,7 @@ impl Replay {
 
 /// Whether the exception that has just been taken is a fault for which the program has no handler.
 fn is_crash(machine: &Machine, vector: u8) -> bool {
-    let trap_code = machine.long(this_task(machine) + TC_TRAP_CODE) & ADDRESS_MASK;
+    let trap_code = machine.long(Ptr::<Task>::at(this_task(machine)).trap_code().address()) & ADDRESS_MASK;
     matches!(vector, 2..=8 | 10 | 11) && machine.pc() >= ROM_START && !(1..ROM_START).contains(&trap_code)
 }
 

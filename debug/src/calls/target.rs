@@ -7,9 +7,9 @@ use std::str::FromStr;
 use spellbound_emu::Machine;
 use spellbound_media::text::number;
 
-use crate::exec::{Exec, Library};
 use crate::peek::ADDRESS_MASK;
 use crate::symbols::{Symbols, Unresolved};
+use spellbound_amiga::system::{Exec, Library};
 
 /// `LIBRARY`, `LIBRARY:LVO`, `LIBRARY:NAME`, `FILE+OFFSET`, `FILE+SYMBOL`, a symbol or an address.
 #[derive(Clone, Debug)]
@@ -126,9 +126,9 @@ impl Target {
 
 impl Entries {
     fn add_vector(&mut self, library: Library, lvo: i32) {
-        let (function, name) = (library.function(lvo) & ADDRESS_MASK, format!("{}:{lvo}", library.0.name()));
+        let (function, name) = (library.function(lvo) & ADDRESS_MASK, format!("{}:{lvo}", library.name()));
         self.functions.entry(function).or_insert_with(|| name.clone());
-        self.vectors.insert(library.0.address.wrapping_add_signed(lvo), name);
+        self.vectors.insert(library.address().wrapping_add_signed(lvo), name);
     }
 }
 

@@ -1,5 +1,7 @@
 //! Following one call, a step at a time, to its return and the end of its last blit.
 
+use spellbound_amiga::custom;
+use spellbound_amiga::registers;
 use std::collections::BTreeMap;
 
 use spellbound_emu::{self as emu, Access, Activity, Blit, Fault, Happening, Machine, Step, StepKind, Watch};
@@ -8,11 +10,10 @@ use super::channels::Channels;
 use super::data_flow::{DataFlow, Executed, MemoryOperand};
 use super::footprint::{Footprint, Route};
 use super::{Agent, Boundary, Call, RecordedBlit, Stepper};
-use crate::chip_names::{self, CUSTOM};
 use crate::disasm::{A0, A1, Instruction, Operation, SP};
-use crate::exec::Exec;
 use crate::peek::{ADDRESS_MASK, Peek};
 use crate::symbols::Symbols;
+use spellbound_amiga::system::Exec;
 
 /// The most that a function's own part of the stack may be, and the most that it may pop for its caller.
 const MAX_STACK_SIZE: u32 = 0x1_0000;
@@ -50,7 +51,7 @@ pub(super) struct Tracker {
 }
 
 pub(super) fn this_task(machine: &Machine) -> u32 {
-    Exec::of(machine).map_or(0, |exec| exec.this_task().0.address)
+    Exec::of(machine).map_or(0, |exec| exec.this_task().address())
 }
 
 impl Observation {
@@ -205,7 +206,7 @@ impl Tracker {
         let chips = &mut self.chips[usize::from(is_write)];
         match access.size {
             // Above the chips lie the ROMs.
-            _ if access.address >= CUSTOM + 0x1000 => {}
+            _ if access.address >= custom::BASE + 0x1000 => {}
             4 => chips.extend([(access.address, access.value >> 16), (access.address + 2, access.value & 0xFFFF)]),
             _ => _ = chips.insert(access.address, access.value),
         }
@@ -225,7 +226,7 @@ impl Tracker {
     /// The call as far as it has got.
     pub fn finish(mut self, machine: &Machine) -> Call {
         let [reads, writes] = self.footprint.runs(machine, &self.flow.pointers);
-        let named = |(address, value)| Some((chip_names::name(address)?, value));
+        let named = |(address, value)| Some((registers::name(address)?, value));
         let [chip_reads, chip_writes] = self.chips.map(|chips| chips.into_iter().filter_map(named).collect());
         Call { used: self.flow.used(), reads, writes, chip_reads, chip_writes, ..self.call }
     }

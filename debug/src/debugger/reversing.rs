@@ -1,5 +1,6 @@
 //! Going back in time.
 
+use spellbound_amiga::registers;
 use std::ops::ControlFlow;
 
 use spellbound_emu::{Access, Activity, Agent, Happening, Machine, Step, Watch};
@@ -134,7 +135,7 @@ fn history(debugger: &mut Debugger, text: &str) -> Outcome {
 /// Such as `[$012340] $0000 -> $00ff`.
 pub fn change(write: &Access) -> String {
     let digits = 2 * usize::from(write.size);
-    match crate::chip_names::name(write.address) {
+    match registers::name(write.address) {
         Some(register) => format!("{register} = ${:0digits$x}", write.value),
         None => format!("[${:06x}] ${:0digits$x} -> ${:0digits$x}", write.address, write.old, write.value),
     }

@@ -6,10 +6,10 @@ use spellbound_media::text::counted;
 use super::commands::Command;
 use super::{Debugger, Outcome, no_arguments};
 use crate::disasm::Operation;
-use crate::exec::Exec;
 use crate::known_registers::KnownRegisters;
 use crate::peek::{ADDRESS_MASK, Peek, SUPERVISOR};
 use crate::trace::{Before, flags, listing};
+use spellbound_amiga::system::Exec;
 
 pub const COMMANDS: &[Command] = &[
     Command::new(
@@ -67,7 +67,7 @@ struct Depth {
 
 impl Depth {
     fn of(machine: &Machine) -> Self {
-        let (registers, task) = (machine.registers(), Exec::of(machine).map(|exec| exec.this_task().0.address));
+        let (registers, task) = (machine.registers(), Exec::of(machine).map(|exec| exec.this_task().address()));
         Self {
             context: (task.filter(|_| registers.sr & SUPERVISOR == 0), registers.sr & SUPERVISOR),
             sp: registers.a[7],

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use spellbound_emu::offsets::ABS_EXEC_BASE;
+use spellbound_amiga::exec::ABS_EXEC_BASE;
 
 use crate::disasm::effect::Operand;
 use crate::disasm::{A6, SP};
@@ -84,7 +84,7 @@ impl State {
 
     pub fn load(&self, cell: Cell) -> Value {
         match cell.address {
-            Some(ABS_EXEC_BASE) => EXEC,
+            Some(address) if address == ABS_EXEC_BASE.address() => EXEC,
             Some(address) if STACK.contains(&address) => match self.stack.get(&address) {
                 Some(&value) => value,
                 None => Value::Loaded(Cell { address: None, ..cell }),

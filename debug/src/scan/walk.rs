@@ -6,7 +6,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use spellbound_emu::offsets::RTC_MATCHWORD;
+use spellbound_amiga::Ptr;
+use spellbound_amiga::exec::{AutoInit, IORequest, RTC_MATCHWORD, RTF_AUTOINIT, Resident};
 
 use super::image::Image;
 use super::values::{Cell, EXEC, State, Value};
@@ -21,7 +22,6 @@ const OLD_OPEN_LIBRARY: i32 = -408;
 const OPEN_RESOURCE: i32 = -498;
 const OPEN_DEVICE: i32 = -444;
 const SUPERVISOR: i32 = -30;
-const IO_DEVICE: i32 = 20;
 const LOWEST_VECTOR: i32 = -1800;
 
 const MOST_INSTRUCTIONS: usize = 3_000_000;
@@ -63,7 +63,9 @@ pub fn walk(image: &Image) -> Findings {
         let operand = || image.word(address + 2).map(|offset| offset as i16).filter(|&offset| is_vector(offset.into()));
         match word {
             RTS => after_return = address + 2,
-            RTC_MATCHWORD if image.long(address + 2) == Some(address) => walker.resident(address),
+            RTC_MATCHWORD if image.long(Ptr::<Resident>::at(address).match_tag().address()) == Some(address) => {
+                walker.resident(Ptr::at(address))
+            }
             JSR_A6 | JMP_A6 => {
                 operand().into_iter().for_each(|offset| walker.stray_call(after_return, address, offset))
             }
@@ -75,13 +77,13 @@ pub fn walk(image: &Image) -> Findings {
 
 impl Walker<'_> {
     /// Its initialisation is called with exec in A6.
-    fn resident(&mut self, tag: u32) {
+    fn resident(&mut self, tag: Ptr<Resident>) {
         let image = self.image;
-        self.findings.residents.extend(image.long(tag + 14).and_then(|name| image.name_at(name)));
-        let automatic = image.word(tag + 10).is_some_and(|flags| flags & 0x8000 != 0);
-        let init = image
-            .long(tag + 22)
-            .and_then(|init| if automatic { image.long(init.wrapping_add(12)) } else { Some(init) });
+        self.findings.residents.extend(image.long(tag.name().address()).and_then(|name| image.name_at(name)));
+        let automatic = image.word(tag.flags().address()).is_some_and(|word| word.to_be_bytes()[0] & RTF_AUTOINIT != 0);
+        let init = image.long(tag.init().address()).and_then(|init| {
+            if automatic { image.long(Ptr::<AutoInit>::at(init).init().address()) } else { Some(init) }
+        });
         let mut state = State::new();
         state.registers[A6] = EXEC;
         init.into_iter().for_each(|init| _ = self.subroutine(init, state.clone()));
@@ -214,7 +216,8 @@ impl Walker<'_> {
         if offset != OPEN_DEVICE {
             return Some(module);
         }
-        self.write(state, Operand::Offset(A1, IO_DEVICE, None), 4, module);
+        let io_device = Ptr::<IORequest>::NULL.device().address() as i32;
+        self.write(state, Operand::Offset(A1, io_device, None), 4, module);
         None
     }
 

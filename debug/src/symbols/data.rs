@@ -6,10 +6,10 @@ use spellbound_emu::Machine;
 
 use super::Symbols;
 use crate::disasm::SP;
-use crate::exec::Exec;
 use crate::notes::{Annotation, ModuleSymbols, Notes, Record, Type, Value, Variable};
 use crate::peek::{ADDRESS_MASK, Peek};
 use crate::unwind;
+use spellbound_amiga::system::Exec;
 
 /// Reads variables, given D0 to A7. They are read together, since one may be the count of another's array.
 fn read<'a>(

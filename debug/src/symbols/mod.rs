@@ -3,15 +3,15 @@
 mod cache;
 mod data;
 
+use spellbound_amiga::registers;
 use std::sync::{Arc, LazyLock};
 
 use spellbound_emu::{LoadedModule, Location, Machine, RomModule, catalogue};
 
-use crate::chip_names;
-use crate::exec::{Exec, Library};
 use crate::notes::{ModuleSymbols, Notes, Value, same_name};
 use crate::peek::{ADDRESS_MASK, escaped};
 use cache::SymbolCache;
+use spellbound_amiga::system::{Exec, Library};
 
 /// The OS's functions have the same names and LVOs in every ROM.
 static OS: LazyLock<Vec<RomModule>> = LazyLock::new(catalogue);
@@ -82,7 +82,7 @@ impl Symbols {
         let symbol = |exact| modules.iter().find_map(|module| self.symbol(machine, module, name, exact));
         (start(&|it| it == name).or_else(|| symbol(true)))
             .or_else(|| start(&|it| it.eq_ignore_ascii_case(name)))
-            .or_else(|| chip_names::address(name))
+            .or_else(|| registers::address(name))
             .or_else(|| symbol(false))
             .or_else(|| {
                 let (library, offset) = Self::os_function(None, name)?;
@@ -162,7 +162,7 @@ impl Symbols {
 
     /// Such as `dos.library:Open`, or `math.library:-36` where there is no name.
     pub fn vector_name(&self, machine: &Machine, library: Library, offset: i16) -> String {
-        let name = library.0.name();
+        let name = library.name();
         let symbol = || self.exact_label(machine, library.function(offset.into())).filter(|it| !it.contains(':'));
         let member = os_name(&name, offset).map(String::from).or_else(symbol);
         format!("{name}:{}", member.unwrap_or_else(|| offset.to_string()))
@@ -183,7 +183,7 @@ impl Symbols {
         };
         let place = self.place(machine, address);
         let name = self.data_name(machine, address, 0).or_else(|| self.label(machine, address));
-        match name.or_else(|| chip_names::name(address)).or_else(vector) {
+        match name.or_else(|| registers::name(address)).or_else(vector) {
             Some(name) => format!("{place} <{name}>"),
             None => place,
         }
@@ -196,7 +196,7 @@ impl Symbols {
 
     /// Every name that an expression may hold now.
     pub fn names(&self, machine: &Machine) -> Vec<String> {
-        let mut names: Vec<String> = chip_names::names().collect();
+        let mut names: Vec<String> = registers::all().map(|(_, name)| name.into()).collect();
         for module in machine.modules() {
             let symbols = self.module_symbols(machine, &module.name);
             names.extend(symbols.globals().map(|global| global.name.clone()));

@@ -1,15 +1,16 @@
 //! An instruction in a machine, with a comment that says what its operands lead to.
 
+use spellbound_amiga::custom;
+use spellbound_amiga::exec::ABS_EXEC_BASE;
+use spellbound_amiga::registers;
 use spellbound_emu::Machine;
-use spellbound_emu::offsets::ABS_EXEC_BASE;
 use spellbound_media::text::hex;
 
-use crate::chip_names;
 use crate::disasm::{Base, Instruction, Operand};
-use crate::exec::Library;
 use crate::known_registers::KnownRegisters;
 use crate::peek::{ADDRESS_MASK, Peek};
 use crate::symbols::{OS_TRAP, Symbols};
+use spellbound_amiga::system::Library;
 
 /// With `sr` it is the next instruction, and the comment also gives values in memory and the outcome of a branch.
 pub fn text(machine: &Machine, symbols: &Symbols, address: u32, forecast: &KnownRegisters, sr: Option<u16>) -> String {
@@ -65,14 +66,14 @@ impl Operands<'_> {
         {
             return Some(self.symbols.vector_name(machine, library, offset));
         }
-        if let Some(register) = chip_names::name(target).filter(|_| span != 0) {
+        if let Some(register) = registers::name(target).filter(|_| span != 0) {
             return Some(register);
         }
         let data = self.symbols.data_name(machine, target, span);
         let name = match operand {
             _ if data.is_some() => data,
-            _ if target == ABS_EXEC_BASE && span == 4 => Some("ExecBase".into()),
-            _ if target & ADDRESS_MASK == chip_names::CUSTOM => Some("the custom chips".into()),
+            _ if target == ABS_EXEC_BASE.address() && span == 4 => Some("ExecBase".into()),
+            _ if target & ADDRESS_MASK == custom::BASE => Some("the custom chips".into()),
             Operand::AbsoluteLong(_) if machine.locate(target).is_some() => {
                 self.symbols.label(machine, target).or_else(|| Some(self.symbols.place(machine, target)))
             }

@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use spellbound_emu::registers::{BPL1PTH, BPL8PTL};
+use spellbound_amiga::custom::{BPL1PTH, BPL8PTL};
 use spellbound_emu::{Access, Agent, DmaTrace, Happening, Watch};
 
 use super::writer::Writer;

@@ -3,6 +3,7 @@
 //! The run is taken in chunks of a few frames, latest first. Each chunk is run again with its writes logged, and the log
 //! is read backwards. When a write gave a pending bit its value, the bit that the writer read becomes pending instead.
 
+use spellbound_amiga::custom;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -12,7 +13,6 @@ use super::bit::{Bit, Dataflow, How};
 use super::chains::{Link, WriteChains};
 use super::cpu_trace::CpuTrace;
 use super::write_log::{AddressMap, COLOUR_REGISTERS, Write, WriteLog};
-use crate::chip_names::CUSTOM;
 use crate::{Past, PastError};
 
 /// The frames whose writes are logged at a time, which bounds the memory that a search takes.
@@ -122,7 +122,7 @@ impl Search<'_> {
             }
             any = true;
             // The trace starts a frame early, since the register that is stored may have been loaded then.
-            let follows_cpu = matches!(write.by, Agent::Cpu | Agent::Os) && write.address < CUSTOM;
+            let follows_cpu = matches!(write.by, Agent::Cpu | Agent::Os) && write.address < custom::BASE;
             if follows_cpu && steps.is_none() {
                 steps = Some(CpuTrace::of(past, frames.start.saturating_sub(1)..frames.end)?);
             }

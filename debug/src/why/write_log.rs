@@ -1,15 +1,15 @@
 //! Every write of a few frames, in order, with what is needed to follow its bits back.
 
+use spellbound_amiga::custom;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use spellbound_emu::registers::{BPLCON2, BPLCON3};
+use spellbound_amiga::custom::{BPLCON2, BPLCON3};
 use spellbound_emu::{Access, Activity, Agent, BeamPosition, Happening, Machine, Model, Step, Watch};
 
 use super::blit_dataflow::TracedBlit;
 use crate::blits::{CallSites, CodeLocation};
-use crate::chip_names::CUSTOM;
 use crate::{Past, PastError};
 
 /// The 256 colour registers are given words of their own, above the CPU's addresses.
@@ -71,7 +71,7 @@ impl AddressMap {
     /// Calls `each` for every word that an event writes, with its address and its `[bits, value, changed]`.
     pub fn words(&mut self, what: &Happening, mut each: impl FnMut(&Access, u32, [u16; 3])) {
         match what {
-            Happening::Write(access) if access.address >> 12 != CUSTOM >> 12 => {
+            Happening::Write(access) if access.address >> 12 != custom::BASE >> 12 => {
                 let (odd, size) = (access.address & 1, u32::from(access.size));
                 let aligned = |value: u32| u64::from(value) << (64 - 8 * (size + odd));
                 let parts = [u32::MAX >> (32 - 8 * size), access.value, access.value ^ access.old].map(aligned);
@@ -83,7 +83,7 @@ impl AddressMap {
             Happening::RegisterWrite(access) => match (access.address as u16, access.value as u16) {
                 (BPLCON2, value) if self.aga => self.bplcon2 = value,
                 (BPLCON3, value) if self.aga => self.bplcon3 = value,
-                (0x110..0x180, value) => each(access, CUSTOM + access.address, [0xffff, value, 0]),
+                (0x110..0x180, value) => each(access, custom::BASE + access.address, [0xffff, value, 0]),
                 (0x180..0x1c0, value) if !self.aga || self.bplcon2 & RDRAM == 0 => {
                     let bank = if self.aga { u32::from(self.bplcon3 >> 13) } else { 0 };
                     each(access, COLOUR_REGISTERS + 64 * bank + access.address - 0x180, [0xffff, value, 0]);

@@ -1,5 +1,6 @@
 //! Works out from a call's writes which memory it has changed.
 
+use spellbound_amiga::GuestMemory;
 use spellbound_chipset::Access;
 use spellbound_cpu::ADDRESS_MASK;
 
@@ -37,7 +38,7 @@ impl WriteLog {
     pub fn changes(mut self, machine: &Machine) -> Vec<Change> {
         self.bytes.retain(|byte| machine.is_ram(byte.0));
         self.compact();
-        let now = |address| machine.system().byte(address, 0);
+        let now = |address| machine.read_u8(address);
         let mut changes: Vec<Change> = Vec::new();
         for word in self.bytes.chunk_by(|a, b| a.0 / 2 == b.0 / 2) {
             if word.iter().all(|&(address, old)| now(address) == old) {

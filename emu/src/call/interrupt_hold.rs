@@ -3,13 +3,14 @@
 //! The requests stay pending, and are served when the hold ends. It ends when the call sleeps, lets another task run, requests
 //! an interrupt itself, or spends a whole frame in a loop that changes nothing.
 
-use spellbound_chipset::registers::{INTREQ, SETCLR};
+use super::this_task;
+use spellbound_amiga::custom::{INTREQ, SETCLR};
 use spellbound_chipset::{Access, Agent, Happening};
 use spellbound_cpu::ADDRESS_MASK;
 
 use crate::{Machine, Registers};
 
-const INTREQ_ADDRESS: u32 = 0xDF_F000 + INTREQ as u32;
+const INTREQ_ADDRESS: u32 = spellbound_amiga::custom::address(INTREQ);
 /// The usual multiplier for spreading the bits of a hash.
 const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
 
@@ -42,7 +43,7 @@ impl InterruptHold {
     /// Holds interrupts off for at most so many frames.
     pub fn begin(machine: &mut Machine, frames: u64) -> Self {
         machine.computer.board.holds_interrupts = true;
-        let (task, frame) = (machine.system().this_task(), machine.frames());
+        let (task, frame) = (this_task(machine).address(), machine.frames());
         Self { task, end: frame.saturating_add(frames), memory: 0, mark: None, frame }
     }
 
@@ -73,7 +74,7 @@ impl InterruptHold {
             }
         }
         machine.computer.cpu.is_stopped()
-            || machine.system().this_task() != self.task
+            || this_task(machine).address() != self.task
             || machine.frames() > self.end
             || self.is_in_idle_loop(machine)
     }

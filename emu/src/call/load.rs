@@ -5,18 +5,12 @@ use spellbound_media::{Entry, Media, latin1};
 
 use super::{Arguments, CallError, Caller, files};
 use crate::Machine;
-use crate::system::offsets::*;
+use spellbound_amiga::dos::SHARED_LOCK;
+use spellbound_amiga::exec::{ExecBase, LIB_OPEN, NT_LIBRARY, Node, Resident};
+use spellbound_amiga::system::{self, Exec, Library};
+use spellbound_amiga::{Bptr, GuestMemory, Ptr, Value};
+use spellbound_hle::lvo;
 
-/// Every library's own `Open`.
-const LVO_LIB_OPEN: i16 = -6;
-const LVO_INIT_RESIDENT: i16 = -102;
-const LVO_OPEN_LIBRARY: i16 = -552;
-const LVO_LOCK: i16 = -84;
-const LVO_UN_LOCK: i16 = -90;
-const LVO_IO_ERR: i16 = -132;
-const LVO_LOAD_SEG: i16 = -150;
-const LVO_ASSIGN_ADD: i16 = -630;
-const SHARED_LOCK: u32 = -2_i32 as u32;
 const ERROR_NO_FREE_STORE: u32 = 103;
 /// The longest path that dos.library takes, with its NUL.
 const MAX_PATH_LEN: usize = 256;
@@ -44,10 +38,10 @@ impl Caller {
 
     /// The base of a library, device or resource that is in memory. A library is opened, so that it stays.
     pub(super) fn resident_base(&mut self, machine: &mut Machine, name: &str) -> Result<Option<u32>, CallError> {
-        let system = machine.system();
-        match system.find(LIB_LIST, name).map(|library| system.long(library, LN_NAME)) {
+        let Some(exec) = Exec::ready(machine) else { return Ok(None) };
+        match exec.find::<Node>(ExecBase::lib_list, name).map(|library| library.get(Node::name).raw()) {
             Some(name) => self.open_library(machine, name),
-            None => Ok(system.find(DEVICE_LIST, name).or_else(|| system.find(RESOURCE_LIST, name))),
+            None => Ok(exec.library(name).map(Library::address)),
         }
     }
 
@@ -58,7 +52,7 @@ impl Caller {
     }
 
     fn open_library(&self, machine: &mut Machine, name: u32) -> Result<Option<u32>, CallError> {
-        Ok(Some(self.exec(machine, LVO_OPEN_LIBRARY, Arguments::new().a(1, name).d(0, 0))?).filter(|&base| base != 0))
+        Ok(Some(self.exec(machine, lvo::OpenLibrary, Arguments::new().a(1, name).d(0, 0))?).filter(|&base| base != 0))
     }
 
     /// Loads a file of the media once. If it holds a library, that is initialised and opened under its own name,
@@ -69,17 +63,16 @@ impl Caller {
         }
         let path = self.guest_path(machine, entry)?;
         let name = self.text(machine, &path)?;
-        let seg_list = self.dos(machine, LVO_LOAD_SEG, Arguments::new().d(1, name))?;
+        let seg_list = self.dos(machine, lvo::LoadSeg, Arguments::new().d(1, name))?;
         if seg_list == 0 {
-            return Err(match self.dos(machine, LVO_IO_ERR, Arguments::new())? {
+            return Err(match self.dos(machine, lvo::IoErr, Arguments::new())? {
                 ERROR_NO_FREE_STORE => CallError::OutOfMemory { path },
                 error => CallError::Input(format!("the guest cannot load {path}: AmigaDOS error {error}")),
             });
         }
-        let system = machine.system();
-        let hunks: Vec<_> = system.hunks(seg_list).collect();
-        let tag = hunks.iter().find_map(|&(start, size)| system.residents(start, size).next());
-        let base = match tag.filter(|&tag| system.byte(tag, RT_TYPE) == NT_LIBRARY) {
+        let hunks: Vec<_> = system::hunks(machine, Bptr::from_raw(seg_list)).collect();
+        let tag = hunks.iter().find_map(|&(start, size)| system::residents(machine, start, size).next());
+        let base = match tag.filter(|&tag| machine.get(tag.kind()) == NT_LIBRARY) {
             Some(tag) => self.initialise(machine, entry, tag, seg_list)?,
             None => None,
         };
@@ -92,34 +85,36 @@ impl Caller {
         &mut self,
         machine: &mut Machine,
         entry: &Entry,
-        tag: u32,
+        tag: Ptr<Resident>,
         seg_list: u32,
     ) -> Result<Option<u32>, CallError> {
         if let Some(directory) = entry.parent() {
             self.add_to_libs(machine, directory)?;
         }
-        let known: Vec<_> = machine.system().nodes(LIB_LIST).collect();
-        let result = self.exec(machine, LVO_INIT_RESIDENT, Arguments::new().a(1, tag).d(1, seg_list))?;
-        let system = machine.system();
-        let name = system.long(tag, RT_NAME);
-        let is_ours = |&node: &u32| node == result || system.text(system.long(node, LN_NAME)) == system.text(name);
-        let Some(library) = system.nodes(LIB_LIST).filter(|node| !known.contains(node)).find(is_ours) else {
+        let known: Vec<_> = libraries(machine).map(Library::address).collect();
+        let result = self.exec(machine, lvo::InitResident, Arguments::new().a(1, tag.address()).d(1, seg_list))?;
+        let name = machine.get(tag.name());
+        let text = |name| machine.c_string(name, MAX_PATH_LEN as u32);
+        let is_ours =
+            |library: &Library| library.address() == result || text(library.cast().get(Node::name)) == text(name);
+        let Some(library) = libraries(machine).filter(|library| !known.contains(&library.address())).find(is_ours)
+        else {
             return Ok(None);
         };
         // `OpenLibrary` would find another of the same name first.
-        let open = super::Function::from_jump_table(machine, library, LVO_LIB_OPEN);
+        let open = super::Function::from_jump_table(machine, library.address(), LIB_OPEN);
         Ok(Some(self.call(machine, open, &Arguments::new().d(0, 0))?.d[0]).filter(|&base| base != 0))
     }
 
     /// Adds a library's directory to `LIBS:`, since it may open others that lie beside it.
     fn add_to_libs(&mut self, machine: &mut Machine, directory: &Entry) -> Result<(), CallError> {
-        let has_assign_add = machine.system().dos().is_some_and(|dos| machine.system().word(dos, LIB_VERSION) >= 36);
+        let has_assign_add = Exec::ready(machine).and_then(Exec::dos).is_some_and(|dos| !dos.is_bcpl());
         if !has_assign_add || directory.path().eq_ignore_ascii_case(b"libs") {
             return Ok(());
         }
         let path = self.guest_path(machine, directory)?;
         let (lock, libs) = (self.lock(machine, &path)?, self.text(machine, "LIBS")?);
-        self.dos(machine, LVO_ASSIGN_ADD, Arguments::new().d(1, libs).d(2, lock)).map(drop)
+        self.dos(machine, lvo::AssignAdd, Arguments::new().d(1, libs).d(2, lock)).map(drop)
     }
 
     /// The path by which the guest reaches something on the media. A boot script may have moved `SYS:`.
@@ -130,7 +125,7 @@ impl Caller {
             let path = format!("{root}:{path}");
             let lock = self.lock(machine, &path)?;
             if lock != 0 {
-                return self.dos(machine, LVO_UN_LOCK, Arguments::new().d(1, lock)).map(|_| path);
+                return self.dos(machine, lvo::UnLock, Arguments::new().d(1, lock)).map(|_| path);
             }
         }
         Err(CallError::Input(format!("the guest cannot find {} as SYS:{path}", files::file_part(&path))))
@@ -138,7 +133,7 @@ impl Caller {
 
     fn lock(&mut self, machine: &mut Machine, path: &str) -> Result<u32, CallError> {
         let path = self.text(machine, path)?;
-        self.dos(machine, LVO_LOCK, Arguments::new().d(1, path).d(2, SHARED_LOCK))
+        self.dos(machine, lvo::Lock, Arguments::new().d(1, path).d(2, SHARED_LOCK.raw()))
     }
 
     /// Puts a string for the next guest call at the lowest address of our stack, and gives that address.
@@ -151,4 +146,8 @@ impl Caller {
         machine.write_memory(self.stack.start, &bytes);
         Ok(self.stack.start)
     }
+}
+
+fn libraries(machine: &Machine) -> impl Iterator<Item = Library<'_>> {
+    Exec::ready(machine).into_iter().flat_map(|exec| exec.list(ExecBase::lib_list))
 }

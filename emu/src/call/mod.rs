@@ -43,10 +43,14 @@ pub use interrupt_hold::InterruptHold;
 pub use run::RunningCall;
 pub use values::{Arguments, Change, Function, Outcome, StartedBlit};
 
-use spellbound_chipset::registers::{INTREQ, int};
+use spellbound_amiga::custom::{INTREQ, int};
 
-use crate::system::offsets::*;
 use crate::{Config, Machine, Registers};
+use spellbound_amiga::Ptr;
+use spellbound_amiga::dos::Process;
+use spellbound_amiga::exec::{MEMF_CHIP, MEMF_PUBLIC};
+use spellbound_amiga::system::{Exec, Task};
+use spellbound_hle::lvo;
 
 /// A `BRA.S` to itself, to which calls return, and an `RTS`. Functions are entered through the `RTS`, which fills the
 /// prefetch queue as a `JSR` would.
@@ -64,9 +68,6 @@ const QUIET_LINE: u16 = 8;
 const DEFAULT_LIMIT: u64 = 1000;
 
 const SUPERVISOR: u16 = 0x2000;
-const LVO_ALLOC_MEM: i16 = -198;
-const MEMF_PUBLIC: u32 = 1;
-const MEMF_CHIP: u32 = 2;
 
 /// A borrowed process of a [`Machine`], which calls its code. Use it only with that machine, or a clone of it.
 #[derive(Clone, Debug)]
@@ -148,7 +149,7 @@ impl Caller {
             self.arena.start += size;
             self.arena.start - size
         } else {
-            self.exec(machine, LVO_ALLOC_MEM, Arguments::new().d(0, size).d(1, MEMF_PUBLIC | MEMF_CHIP))?
+            self.exec(machine, lvo::AllocMem, Arguments::new().d(0, size).d(1, MEMF_PUBLIC | MEMF_CHIP))?
         };
         if address == 0 {
             return Err(CallError::Input(format!("the guest has no {} bytes of chip RAM free", bytes.len())));
@@ -211,35 +212,34 @@ impl Caller {
 
     /// Gets a stack and an arena of our own, if there is an OS to give them.
     fn allocate_stack_and_arena(mut self, machine: &mut Machine) -> Result<Self, CallError> {
-        if machine.system().exec().is_none() {
-            return Ok(self);
-        }
-        let task = machine.system().this_task();
+        let Some(task) = Exec::ready(machine).map(Exec::this_task) else { return Ok(self) };
+        let (task, is_process) = (task.ptr(), task.is_process());
         for size in STACK_SIZES {
             let arguments = Arguments::new().d(0, size + TRAMPOLINE.len() as u32).d(1, MEMF_PUBLIC);
-            let lower = self.exec(machine, LVO_ALLOC_MEM, arguments)?;
+            let lower = self.exec(machine, lvo::AllocMem, arguments)?;
             if lower != 0 {
                 self.stack = lower..lower.wrapping_add(size);
                 machine.write_memory(self.stack.end, &TRAMPOLINE);
-                self.replace(machine, task.wrapping_add(TC_SP_LOWER), lower);
-                self.replace(machine, task.wrapping_add(TC_SP_UPPER), self.stack.end);
+                self.replace(machine, task.sp_lower(), lower);
+                self.replace(machine, task.sp_upper(), self.stack.end);
                 break;
             }
         }
-        if machine.system().is_process(task) {
+        if is_process {
             // A `pr_WindowPtr` of -1 turns requesters off, since nobody is there to answer them.
-            self.replace(machine, task.wrapping_add(PR_WINDOW_PTR), u32::MAX);
+            self.replace(machine, task.cast::<Process>().window_ptr(), u32::MAX);
         }
         self.arena_start =
-            self.exec(machine, LVO_ALLOC_MEM, Arguments::new().d(0, ARENA_SIZE).d(1, MEMF_PUBLIC | MEMF_CHIP))?;
+            self.exec(machine, lvo::AllocMem, Arguments::new().d(0, ARENA_SIZE).d(1, MEMF_PUBLIC | MEMF_CHIP))?;
         if self.arena_start != 0 {
             self.arena = self.arena_start..self.arena_start.wrapping_add(ARENA_SIZE);
         }
         Ok(self)
     }
 
-    fn replace(&mut self, machine: &mut Machine, address: u32, value: u32) {
-        self.replaced.push((address, machine.system().long(address, 0)));
+    fn replace<T>(&mut self, machine: &mut Machine, field: Ptr<T>, value: u32) {
+        let address = field.address();
+        self.replaced.push((address, machine.read_long(address)));
         machine.write_memory(address, &value.to_be_bytes());
     }
 
@@ -250,14 +250,14 @@ impl Caller {
 
     /// Calls exec.library, and gives D0.
     fn exec(&self, machine: &mut Machine, lvo: i16, arguments: Arguments) -> Result<u32, CallError> {
-        let exec = machine.system().exec().ok_or_else(|| no_os("exec"))?;
+        let exec = Exec::ready(machine).ok_or_else(|| no_os("exec"))?.address();
         Ok(self.call(machine, jump_table_entry(exec, lvo), &arguments)?.d[0])
     }
 
     /// Calls dos.library, and gives D0.
     fn dos(&self, machine: &mut Machine, lvo: i16, arguments: Arguments) -> Result<u32, CallError> {
-        let dos = machine.system().dos().ok_or_else(|| no_os("dos"))?;
-        if !machine.system().is_process(machine.system().this_task()) {
+        let dos = Exec::ready(machine).and_then(Exec::dos).ok_or_else(|| no_os("dos"))?.address();
+        if !this_task(machine).is_process() {
             return Err(CallError::Stopped("no guest process is left to load a file; call at an earlier frame".into()));
         }
         Ok(self.call(machine, jump_table_entry(dos, lvo), &arguments)?.d[0])
@@ -276,6 +276,10 @@ fn go_to(machine: &mut Machine, mut registers: Registers, pc: u32, sp: u32) {
     (registers.pc, registers.a[7], registers.vbr, registers.cacr) = (pc, sp, now.vbr, now.cacr);
     *(if registers.sr & SUPERVISOR == 0 { &mut registers.usp } else { &mut registers.ssp }) = sp;
     machine.set_registers(&registers);
+}
+
+fn this_task(machine: &Machine) -> Task<'_> {
+    Exec::unchecked(machine).this_task()
 }
 
 fn no_os(library: &str) -> CallError {

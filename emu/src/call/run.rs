@@ -8,9 +8,10 @@ use spellbound_media::text::counted;
 
 use super::attach::step_until;
 use super::changes::WriteLog;
+use super::this_task;
 use super::{Arguments, CallError, Caller, Function, InterruptHold, LAUNCH_OFFSET, Outcome, StartedBlit, go_to};
-use crate::system::offsets::TC_TRAP_CODE;
 use crate::{Fault, FaultKind, Machine, Step, StepKind};
+use spellbound_amiga::exec::Task;
 
 const PRIVILEGE_VIOLATION: u8 = 8;
 const INTERRUPTS: Range<u8> = 24..32;
@@ -81,7 +82,7 @@ impl Caller {
             return_address: self.return_address(),
             stack: self.stack.clone(),
             pushed,
-            task: machine.system().this_task(),
+            task: this_task(machine).address(),
             limit: self.limit,
             interrupted: None,
             exception: None,
@@ -139,7 +140,7 @@ impl RunningCall {
             }
             let (before, cycles) = (place(machine), own_clock(machine));
             self.interrupted.take_if(|interrupted| *interrupted == before);
-            let has_cpu = self.interrupted.is_none() && machine.system().this_task() == self.task;
+            let has_cpu = self.interrupted.is_none() && this_task(machine).address() == self.task;
 
             let step = step(machine).map_err(|fault| self.explain(fault))?;
 
@@ -238,8 +239,7 @@ fn own_clock(machine: &Machine) -> u64 {
 
 /// Whether a ROM would now put up a requester or reset. It uses the privilege violation for `Supervisor`.
 fn is_left_to_a_rom(machine: &Machine, vector: u8, pc: u32) -> bool {
-    let system = machine.system();
-    let trap_code = system.long(system.this_task(), TC_TRAP_CODE);
+    let trap_code = this_task(machine).get(Task::trap_code).address();
     machine.process_exit().is_none()
         && !(vector == PRIVILEGE_VIOLATION && machine.is_rom(pc))
         && machine.is_rom(machine.pc())

@@ -8,15 +8,16 @@ use spellbound_media::{Entry, Media, latin1};
 use super::files::{self, file_part};
 use super::{CallError, Caller, Function, load};
 use crate::Machine;
-use crate::system::offsets::*;
+use spellbound_amiga::exec::{self, ExecBase, LIB_VECTSIZE};
+use spellbound_amiga::system::{Exec, Library};
 
-const VECTOR_SIZE: i64 = 6;
+const VECTOR_SIZE: i64 = LIB_VECTSIZE as i64;
 const MAX_SUGGESTIONS: usize = 24;
 
 impl Function {
     /// The function at an LVO (library vector offset) of the library at `base`. `library` names it in the error.
     pub fn from_lvo(machine: &Machine, library: &str, base: u32, lvo: i64) -> Result<Self, CallError> {
-        let last = -i64::from(machine.system().word(base, LIB_NEG_SIZE)) / VECTOR_SIZE * VECTOR_SIZE;
+        let last = -i64::from(Library::at(machine, base).get(exec::Library::neg_size)) / VECTOR_SIZE * VECTOR_SIZE;
         match i16::try_from(lvo) {
             Ok(vector) if (last..0).contains(&lvo) && lvo % VECTOR_SIZE == 0 => {
                 Ok(Self::from_jump_table(machine, base, vector))
@@ -27,9 +28,7 @@ impl Function {
 
     /// Where a library's jump table leads, or the entry itself if that is no plain jump.
     pub(super) fn from_jump_table(machine: &Machine, base: u32, lvo: i16) -> Self {
-        let (system, entry) = (machine.system(), base.wrapping_add_signed(lvo.into()));
-        let address = if system.word(entry, 0) == JMP_ABSOLUTE { system.long(entry, 2) } else { entry };
-        Self { address, base: Some(base) }
+        Self { address: Library::at(machine, base).function(lvo.into()), base: Some(base) }
     }
 }
 
@@ -95,7 +94,7 @@ impl Caller {
     }
 
     fn find_in_file(&mut self, machine: &mut Machine, name: &str, place: &str) -> Result<Function, CallError> {
-        let base = machine.system().find(LIB_LIST, name);
+        let base = Exec::ready(machine).and_then(|exec| exec.find(ExecBase::lib_list, name)).map(Library::address);
         let Some(entry) = library_file(machine, name)? else {
             // A ROM module, or a file that the guest loaded from somewhere else.
             let offset = signed_number(place).and_then(|offset| offset.try_into().ok());

@@ -8,7 +8,14 @@ use super::Machine;
 use crate::config::Model;
 use crate::loads;
 use crate::motherboard::EXTENDED_ROM;
-use crate::system::System;
+use spellbound_amiga::GuestMemory;
+
+/// Reads as [`Machine::read_memory`] does, so that the structures of [`spellbound_amiga`] can be read from a machine.
+impl GuestMemory for Machine {
+    fn read_u8(&self, address: u32) -> u8 {
+        self.computer.board.read_u8(address)
+    }
+}
 
 impl Machine {
     /// The computer.
@@ -156,10 +163,6 @@ impl Machine {
 
     fn rom_modules(&self) -> &[LoadedModule] {
         self.rom_modules.get_or_init(|| loads::rom_modules(&self.computer.board))
-    }
-
-    pub(crate) fn system(&self) -> System<'_> {
-        System(&self.computer.board)
     }
 
     pub(crate) fn is_rom(&self, address: u32) -> bool {

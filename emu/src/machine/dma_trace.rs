@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use spellbound_chipset::registers::*;
+use spellbound_amiga::custom::*;
 use spellbound_chipset::{Blit, Chipset, DmaTrace, Happening, Hardware, Stepping, VideoStandard, Watch};
 
 use super::Machine;

@@ -115,7 +115,7 @@ impl Machine {
         let mut os_function = None;
         match pause {
             Pause::Trap(address) => {
-                let stack = |offset| self.system().long(self.computer.cpu.reg(15), offset);
+                let stack = |offset| self.read_long(self.computer.cpu.reg(15).wrapping_add(offset));
                 os_function = Some(Os::function_of_trap(address, stack));
                 self.serve_trap(address);
             }

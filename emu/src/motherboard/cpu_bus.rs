@@ -1,10 +1,11 @@
 //! The motherboard as the CPU's [`Bus`].
 
+use spellbound_amiga::custom;
 use spellbound_cpu::Bus;
 
 use super::Motherboard;
 use super::gayle::Gayle;
-use super::map::{CHIP_SPACE, CUSTOM, Region, byte_of, lane_of, on_both_lanes};
+use super::map::{CHIP_SPACE, Region, byte_of, lane_of, on_both_lanes};
 
 const WORD: u16 = 0xffff;
 
@@ -67,7 +68,7 @@ impl Motherboard {
 
     #[inline(always)]
     fn read_cycle(&mut self, address: u32, lanes: u16) -> u16 {
-        if address >> 16 == CUSTOM >> 16 {
+        if address >> 16 == custom::BASE >> 16 {
             self.chip_cycle(address);
             return self.chipset.read_register(address as u16);
         }

@@ -2,11 +2,12 @@
 
 use super::Motherboard;
 use crate::config::Model;
+use spellbound_amiga::GuestMemory;
+use spellbound_cpu::ADDRESS_MASK;
 
 pub(super) const CHIP_SPACE: u32 = 0x20_0000;
 pub(crate) const MAX_FAST_RAM: u32 = 8 << 20;
 const SLOW_RAM: u32 = 0xc0_0000;
-pub(super) const CUSTOM: u32 = 0xdf_f000;
 pub(crate) const EXTENDED_ROM: u32 = 0xe0_0000;
 /// Where a 256 KB extended ROM lies, as in the CDTV.
 const CARTRIDGE: u32 = 0xf0_0000;
@@ -29,6 +30,13 @@ pub(super) enum Region {
     /// The Zorro board whose turn it is to be configured.
     Autoconfig,
     Nothing,
+}
+
+/// Reads with no side effect and no time taken.
+impl GuestMemory for Motherboard {
+    fn read_u8(&self, address: u32) -> u8 {
+        self.peek_byte(address & ADDRESS_MASK)
+    }
 }
 
 impl Motherboard {

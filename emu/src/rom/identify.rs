@@ -1,5 +1,7 @@
 //! What a ROM image is, from its header and its resident modules.
 
+use spellbound_amiga::Ptr;
+use spellbound_amiga::exec::{RTC_MATCHWORD, Resident};
 use std::fmt;
 
 use super::SOCKET;
@@ -9,9 +11,6 @@ const RESET_VECTOR: usize = 4;
 const VERSION: usize = 12;
 /// Where Commodore's and AROS's ROMs say what they are.
 const TITLE: usize = 24;
-const RTC_MATCHWORD: [u8; 2] = [0x4a, 0xfc];
-const RT_MATCHTAG: usize = 2;
-const RT_NAME: usize = 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Family {
@@ -110,11 +109,12 @@ pub(super) fn starts_in_itself(image: &[u8]) -> bool {
 fn resident_modules(image: &[u8]) -> Vec<(u32, String)> {
     let index = |address: u32| (EXTENDED_ROM..1 << 24).contains(&address).then_some(address as usize % image.len());
     let module = |at: usize| {
-        let address = long(image, at + RT_MATCHTAG).filter(|&address| index(address) == Some(at))?;
-        Some((address, text(image, index(long(image, at + RT_NAME)?)?)))
+        let tag = Ptr::<Resident>::at(at as u32);
+        let address = long(image, tag.match_tag().address() as usize).filter(|&address| index(address) == Some(at))?;
+        Some((address, text(image, index(long(image, tag.name().address() as usize)?)?)))
     };
     let words = image.as_chunks().0.iter().enumerate();
-    words.filter(|&(_, &word)| word == RTC_MATCHWORD).filter_map(|(word, _)| module(2 * word)).collect()
+    words.filter(|&(_, &word)| word == RTC_MATCHWORD.to_be_bytes()).filter_map(|(word, _)| module(2 * word)).collect()
 }
 
 fn long(image: &[u8], at: usize) -> Option<u32> {

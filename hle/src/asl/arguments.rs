@@ -1,10 +1,11 @@
 //! A multi-select file requester's list of results.
 
+use spellbound_amiga::dos::SHARED_LOCK;
+
 use super::dialog::Dialog;
 use super::form::{Details, Id};
 use super::types::*;
 use crate::dos::errors::split;
-use crate::dos::types::SHARED_LOCK;
 use crate::dos::{locks, paths};
 use crate::exec::alloc_vec::{allocate_own_vec, free_vec};
 use crate::prelude::*;

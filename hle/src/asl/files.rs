@@ -6,7 +6,7 @@ use super::types::*;
 use super::{Behaviour, Requester, arguments, input, listing, short_text};
 use crate::dos::errors::split;
 use crate::dos::{file_ops, file_part, paths};
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 
 pub(super) static BEHAVIOUR: Behaviour = Behaviour {

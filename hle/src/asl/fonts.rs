@@ -7,8 +7,8 @@ use super::{Behaviour, Requester, short_text};
 use crate::diskfont::avail_fonts::{available, family};
 use crate::diskfont::types::{AFF_DISK, AFF_MEMORY};
 use crate::graphics::raster_types::{FPF_ROMFONT, FSF_BOLD, FSF_ITALIC, FSF_UNDERLINED, TextAttr};
-use crate::guest::same_name;
 use crate::intuition::orders::Orders;
+use crate::names::same_name;
 use crate::prelude::*;
 
 pub(super) static BEHAVIOUR: Behaviour = Behaviour {

@@ -1,11 +1,12 @@
 //! The tags that make a gadget of gadtools.library show a control.
 
+use spellbound_amiga::exec::{List, Node};
+
 use super::form::{Control, NONE, Widget};
 use super::types::TEXT_SIZE;
 use super::view::View;
 use super::window::Resources;
 use crate::exec::lists;
-use crate::exec::types::{List, Node};
 use crate::gadtools::tags::*;
 use crate::intuition::orders::Orders;
 use crate::prelude::*;

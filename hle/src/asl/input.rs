@@ -1,11 +1,12 @@
 //! From Intuition's messages to a form's events.
 
+use spellbound_amiga::exec::MsgPort;
+
 use super::dialog::Dialog;
 use super::form::{Event, Id, Widget};
 use super::types::ASL_PRIVATE_IDCMP;
 use super::{ASL, hooks, view};
 use crate::devices::input_events::{IEQUALIFIER_LSHIFT, IEQUALIFIER_RSHIFT};
-use crate::exec::types::MsgPort;
 use crate::gadtools::GADTOOLS;
 use crate::intuition::gadgets::types::SGWork;
 use crate::intuition::orders::Orders;

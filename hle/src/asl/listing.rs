@@ -1,5 +1,7 @@
 //! What a file requester lists: a drawer's contents, or the volumes and assigns.
 
+use spellbound_amiga::dos::{DLT_VOLUME, SHARED_LOCK};
+
 use super::dialog::Dialog;
 use super::files::{ASLFR_DRAWERS_ONLY, ASLFR_FILTER_DRAWERS, ASLFR_REJECT_ICONS};
 use super::form::{Details, Entry, Id};
@@ -7,7 +9,6 @@ use super::types::{ASL_TB, OWNER};
 use crate::dos::errors::split;
 use crate::dos::match_first::{AChain, AnchorPath};
 use crate::dos::patterns::Pattern;
-use crate::dos::types::{DLT_VOLUME, SHARED_LOCK};
 use crate::dos::{dos_list, examine, file_part, locks, paths};
 use crate::intuition::orders::Orders;
 use crate::prelude::*;

@@ -1,6 +1,5 @@
 //! Keeping input from a program's window while it shows the busy pointer.
 
-use crate::guest::layout;
 use crate::intuition::boopsi::objects::tag_list;
 use crate::intuition::orders::Orders;
 use crate::intuition::types::*;

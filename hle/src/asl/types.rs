@@ -1,9 +1,10 @@
 //! The structures and tags of `libraries/asl.h`. Fields past a structure's public size are ours.
 
-use crate::dos::types::FileLock;
-use crate::exec::types::Node;
+use spellbound_amiga::dos::FileLock;
+use spellbound_amiga::exec::Node;
+use spellbound_amiga::{Bptr, Ptr, Text, layout};
+
 use crate::graphics::raster_types::TextAttr;
-use crate::guest::{Bptr, Ptr, Text, layout};
 use crate::intuition::types::IBox;
 use crate::utility::tags::TAG_USER;
 

@@ -6,7 +6,6 @@ use super::window::{self, FREE_GADGETS, Resources};
 use super::{ASL, layout};
 use crate::exec::memory;
 use crate::gadtools::GADTOOLS;
-use crate::guest::layout;
 use crate::intuition::boopsi::objects::tag_list;
 use crate::intuition::gadgets::types::StringInfo;
 use crate::intuition::orders::Orders;
@@ -86,7 +85,7 @@ impl View {
     /// The first block is the table of gadgets.
     fn slot(&self, id: Id) -> Option<Ptr<Ptr<Gadget>>> {
         let (index, (_, (table, _))) = (self.boxes.iter().position(|(other, _)| *other == id)?, self.blocks.first()?);
-        Some(table.cast().index(index as u32))
+        Some(table.cast::<Ptr<Gadget>>().index(index as u32))
     }
 
     pub fn allocate(&mut self, os: &mut Context, size: u32) -> Result<Ptr> {

@@ -1,16 +1,16 @@
 //! A requester's window, and what is opened and closed with it.
 
+use spellbound_amiga::dos::FileLock;
+use spellbound_amiga::exec::Library;
+
 use super::dialog::Dialog;
 use super::fonts::FPF_PROPORTIONAL;
 use super::sleep::{self, Sleep};
 use super::types::*;
 use super::{Kind, layout};
-use crate::dos::types::FileLock;
-use crate::exec::types::Library;
 use crate::gadtools::GADTOOLS;
 use crate::graphics::font;
 use crate::graphics::raster_types::{TextAttr, TextFont};
-use crate::guest::layout;
 use crate::intuition::boopsi::objects::tag_list;
 use crate::intuition::orders::Orders;
 use crate::intuition::types::*;

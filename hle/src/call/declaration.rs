@@ -1,10 +1,11 @@
 //! The one declaration of each function, from which dispatch, the trace, labels and the coverage table all come.
 
+use spellbound_amiga::{Ptr, Value};
+
 use super::flow::{Flow, Outcome};
 use crate::board::Reg;
 use crate::context::Context;
 use crate::fault::Result;
-use crate::guest::{Ptr, Value};
 use crate::modules::Module;
 use crate::rom::Stub;
 
@@ -49,10 +50,6 @@ impl Routine {
     }
 }
 
-pub fn describe<T: Value>(os: &Context, raw: u32) -> String {
-    T::from_raw(raw).describe(os)
-}
-
 pub fn erase<R: Value>(outcome: impl Outcome<R>, os: &mut Context) -> Result<Flow<Option<u32>>> {
     Ok(outcome.into_flow(os)?.map(|result| (R::SIZE != 0).then(|| result.raw())))
 }
@@ -90,6 +87,7 @@ macro_rules! declare {
         )*})?
     ) => {
         $($(
+            #[doc = concat!("The LVO of `", stringify!($function), "`.")]
             #[allow(non_upper_case_globals, dead_code)]
             pub const $function: i16 = $offset;
         )*)?
@@ -104,7 +102,7 @@ macro_rules! declare {
                 fn resume(self) -> $crate::call::Resume {
                     let $step($($local),*) = self;
                     let id = const { $crate::call::step_id([$($stored,)? stringify!($step)][0]) };
-                    $crate::call::Resume { id, locals: vec![$($crate::guest::Value::raw($local)),*] }
+                    $crate::call::Resume { id, locals: vec![$(::spellbound_amiga::Value::raw($local)),*] }
                 }
             }
         )*)?
@@ -122,7 +120,7 @@ macro_rules! declare {
                 describe_result: $crate::call::describe::<$s_result>,
                 handler: |os, locals| {
                     let &[$($local),*] = locals else { unreachable!("a frame is read as its step declares it") };
-                    $(let $local: $s_type = $crate::guest::Value::from_raw($local);)*
+                    $(let $local: $s_type = ::spellbound_amiga::Value::from_raw($local);)*
                     $crate::call::erase::<$s_result>($s_handler(&mut *os, $($local),*), os)
                 },
             },)*)?

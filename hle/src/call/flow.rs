@@ -1,9 +1,10 @@
 //! What a handler returns: plain data that says where the CPU goes next.
 
+use spellbound_amiga::{Ptr, Value};
+
 use crate::board::Reg;
 use crate::context::Context;
 use crate::fault::Result;
-use crate::guest::{Ptr, Value};
 use crate::rom::Code;
 
 /// How a handler ends. `R` is the type of the function's result.

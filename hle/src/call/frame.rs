@@ -13,14 +13,16 @@
 //! memory holds them all. A task may have as little as 100 bytes of stack, so a frame leaves out the registers that
 //! are known to come back unchanged.
 
+use spellbound_amiga::exec::JMP_ABSOLUTE;
+use spellbound_amiga::{GuestMemory, Ptr};
+
 use super::declaration::{Entry, Kind};
 use super::flow::{Call, Resume, Returned};
 use crate::board::Reg::{self, *};
 use crate::context::Context;
 use crate::fault::{Fault, Result};
-use crate::guest::Ptr;
 use crate::modules;
-use crate::rom::{Code, JMP_ABSOLUTE, Stub};
+use crate::rom::{Code, Stub};
 
 pub const SAVED_REGISTERS: [Reg; 15] = [D0, D1, D2, D3, D4, D5, D6, D7, A0, A1, A2, A3, A4, A5, A6];
 /// What any function may change, and the base that it is called with.

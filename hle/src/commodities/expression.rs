@@ -2,7 +2,6 @@
 
 use super::parse::{self, Key};
 use crate::devices::input_events::*;
-use crate::guest::layout;
 use crate::keymap;
 use crate::keymap::KeyMap;
 use crate::prelude::*;

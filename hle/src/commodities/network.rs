@@ -3,15 +3,15 @@
 
 use std::collections::VecDeque;
 
+use spellbound_amiga::exec::{Message, MsgPort, NT_FREEMSG};
+
 use super::COMMODITIES;
 use super::objects::{self, *};
 use crate::devices::input;
 use crate::devices::input_events::*;
-use crate::exec::types::{Message, MsgPort, NT_FREEMSG};
 use crate::exec::{memory, ports, signals};
 use crate::graphics::chain;
 use crate::graphics::draw_job::c_call;
-use crate::guest::layout;
 use crate::prelude::*;
 
 declare! {
@@ -118,7 +118,7 @@ fn first_of(os: &Context, head: CxObj) -> CxObj {
 
 fn admit(os: &mut Context, events: Ptr<InputEvent>) -> Result<()> {
     let route = Route { next: first_of(os, Ptr::NULL), ..Route::default() };
-    chain(os, events, Ptr::<InputEvent>::next)?.into_iter().try_for_each(|event| launch(os, event, &route, usize::MAX))
+    chain(os, events, InputEvent::next)?.into_iter().try_for_each(|event| launch(os, event, &route, usize::MAX))
 }
 
 /// An event of the null class makes input.device run its chain.
@@ -183,7 +183,7 @@ fn visit(os: &mut Context, message: Ptr<CxMsg>, object: CxObj) -> Result<Option<
             // Each goes in front of those before it, so they come out in reverse order.
             let route = state(os).routes.front().cloned().unwrap_or_default();
             dispose(os, message)?;
-            for event in chain(os, Ptr::at(first), Ptr::<InputEvent>::next)?.into_iter().take(MAX_MESSAGES) {
+            for event in chain(os, Ptr::at(first), InputEvent::next)?.into_iter().take(MAX_MESSAGES) {
                 launch(os, event, &route, 0)?;
             }
         }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use spellbound_amiga::exec::{MsgPort, Node};
+
 use super::expression::{Expression, InputXpression};
 use super::network;
 use crate::exec::memory;
-use crate::exec::types::{MsgPort, Node};
-use crate::guest::layout;
 use crate::prelude::*;
 
 pub type CxObj = Ptr<Node>;

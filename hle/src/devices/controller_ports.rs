@@ -1,12 +1,11 @@
 //! The pins of the two controller ports.
 
-use crate::custom;
-use crate::custom::{CIAA_DDRA, CIAA_PRA};
+use spellbound_amiga::cia::{CIAA_DDRA, CIAA_PRA};
+use spellbound_amiga::custom::ptr::{JOY0DAT, POTGOR};
+
 use crate::prelude::*;
 use crate::resources::potgo;
 
-const JOY0DAT: Ptr<u16> = Ptr::at(custom::BASE + 0x00A);
-const POTINP: Ptr<u16> = Ptr::at(custom::BASE + 0x016);
 /// How long a pin is given to settle, in 7 MHz clocks.
 const SETTLE: u32 = 40;
 
@@ -28,7 +27,7 @@ impl Port {
         0x40 << self.0
     }
 
-    /// Pin 5's bit in POTGO and POTINP. The next bit makes it an output.
+    /// Pin 5's bit in POTGO and POTGOR. The next bit makes it an output.
     fn pin5(self) -> u16 {
         0x0100 << (4 * self.0)
     }
@@ -50,7 +49,7 @@ impl Port {
     }
 
     pub fn buttons(self, os: &Context) -> Buttons {
-        let pots = os.get(POTINP);
+        let pots = os.get(POTGOR);
         let left = os.get(CIAA_PRA) & self.fire() == 0;
         Buttons { left, right: pots & self.pin9() == 0, middle: pots & self.pin5() == 0 }
     }
@@ -75,7 +74,7 @@ impl Port {
         self.drive_pots(os, 0xE * self.pin5());
         let mut low = 0_u16;
         for _ in 0..9 {
-            low = low << 1 | u16::from(os.get(POTINP) & self.pin9() == 0);
+            low = low << 1 | u16::from(os.get(POTGOR) & self.pin9() == 0);
             os.set_bits(CIAA_PRA, self.fire());
             os.clear_bits(CIAA_PRA, self.fire());
             os.board().spend(SETTLE);

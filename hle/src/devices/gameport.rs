@@ -1,12 +1,12 @@
 //! gameport.device, which looks at the controller ports once a frame.
 
+use spellbound_amiga::exec::*;
+
 use super::controller_ports::{Buttons, Port};
 use super::input_events::*;
 use super::request_queue::{Locate, Stream};
 use super::{input, request_queue};
-use crate::exec::types::*;
 use crate::exec::{io, rom_device};
-use crate::guest::layout;
 use crate::modules::{Module, device};
 use crate::prelude::*;
 

@@ -1,5 +1,7 @@
 //! input.device, whose task passes key, mouse and timer events down a chain of handlers.
 
+use spellbound_amiga::exec::*;
+
 use super::controller_ports::Port;
 use super::gameport::{self, GPCT_MOUSE, GPCT_NOCONTROLLER, Trigger};
 use super::input_events::*;
@@ -8,9 +10,7 @@ use super::timer::clock;
 use super::timer::clock::MICROS;
 use super::{input_events, keyboard, new_interrupt, request_queue};
 use crate::exec::interrupts::{self, INTB_VERTB};
-use crate::exec::types::*;
 use crate::exec::{io, lists, memory, rom_device, signals, tasks};
-use crate::guest::layout;
 use crate::keymap;
 use crate::modules::{Module, device};
 use crate::prelude::*;

@@ -1,6 +1,5 @@
 //! Input events, as keyboard.device, gameport.device and input.device hand them on.
 
-use crate::guest::layout;
 use crate::prelude::*;
 
 pub const IECLASS_RAWKEY: u8 = 1;

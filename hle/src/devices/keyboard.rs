@@ -1,9 +1,11 @@
 //! keyboard.device, which takes key codes from CIA-A's serial port.
 
+use spellbound_amiga::cia::{CIAA_CRA, CIAA_SDR};
+use spellbound_amiga::exec::*;
+
 use super::input_events::*;
 use super::request_queue::{Queue, Stream};
 use super::{input, new_interrupt, request_queue};
-use crate::exec::types::*;
 use crate::exec::{interrupts, io, rom_device};
 use crate::lowlevel;
 use crate::modules::{Module, device};
@@ -33,8 +35,6 @@ const KBD_ADDRESETHANDLER: u16 = CMD_NONSTD + 2;
 const KBD_REMRESETHANDLER: u16 = CMD_NONSTD + 3;
 const KBD_RESETHANDLERDONE: u16 = CMD_NONSTD + 4;
 
-const CIAA_SDR: Ptr = Ptr::at(0xBF_EC01);
-const CIAA_CRA: Ptr = Ptr::at(0xBF_EE01);
 const CIACRAF_SPMODE: u8 = 0x40;
 const CIAICRB_SP: u16 = 3;
 /// The 85 microseconds that the Hardware Reference Manual asks for, in 7 MHz clocks.

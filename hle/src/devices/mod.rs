@@ -14,8 +14,9 @@ pub mod serial;
 pub mod timer;
 pub mod trackdisk;
 
+use spellbound_amiga::exec::{Interrupt, NT_INTERRUPT};
+
 use crate::exec::memory;
-use crate::exec::types::{Interrupt, NT_INTERRUPT};
 use crate::modules::Module;
 use crate::prelude::*;
 

@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
+use spellbound_amiga::exec::*;
+
 use super::input_events;
 use super::input_events::{InputEvent, Report};
 use crate::exec::io;
-use crate::exec::types::*;
 use crate::prelude::*;
 
 /// Requests in the order of their arrival.

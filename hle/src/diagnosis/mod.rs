@@ -6,11 +6,11 @@
 mod cause;
 pub mod verdict;
 
-pub use self::cause::{Shortfall, left_out};
+use spellbound_amiga::exec::{MEMF_CHIP, Task};
 
+pub use self::cause::{Shortfall, left_out};
 use crate::dos::file_part;
-use crate::exec::types::{MEMF_CHIP, Task};
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 
 const ESC: u8 = 0x1B;

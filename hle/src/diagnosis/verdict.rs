@@ -1,8 +1,9 @@
 //! Deciding whether a shortfall is why a run ended as it did.
 
+use spellbound_amiga::custom::ptr::DMACONR;
+use spellbound_amiga::exec::{TS_WAIT, Task};
+
 use super::{MAX_COMPLAINT_LEN, Record, Shortfall};
-use crate::custom::DMACONR;
-use crate::exec::types::{TS_WAIT, Task};
 use crate::graphics::chain;
 use crate::graphics::types::GfxBase;
 use crate::intuition::INTUITION;
@@ -117,5 +118,5 @@ fn shows_bare_workbench(os: &Context) -> bool {
     is_shown
         && !screen.is_null()
         && os.get(screen.flags()) & SCREENTYPE == WBENCHSCREEN
-        && chain(os, os.get(screen.first_window()), Ptr::<Window>::next).is_ok_and(|all| all.iter().all(is_deaf))
+        && chain(os, os.get(screen.first_window()), Window::next).is_ok_and(|all| all.iter().all(is_deaf))
 }

@@ -1,19 +1,20 @@
 //! Listing the fonts that there are, and the sizes of one.
 
+use spellbound_amiga::dos::FileLock;
+
 use super::font_contents::{Contents, Size, dpi_tags};
 use super::font_file::FontFile;
 use super::open_disk_font::read_contents;
 use super::types::*;
 use crate::context::ADDRESS_SPACE;
 use crate::dos::errors::{DosError, DosResult, split, store};
-use crate::dos::types::FileLock;
 use crate::dos::{cd_timing, locks, paths};
 use crate::exec::alloc_vec::free_vec;
 use crate::exec::lists;
 use crate::graphics::gfx;
 use crate::graphics::raster_types::*;
 use crate::graphics::weigh_ta_match::Attributes;
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 
 declare! {

@@ -6,7 +6,7 @@ use crate::dos::file_part::file_part;
 use crate::graphics::font;
 use crate::graphics::raster_types::*;
 use crate::graphics::weigh_ta_match::Attributes;
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 
 /// Programs take it for granted that these are installed.

@@ -11,10 +11,11 @@ mod open_disk_font;
 mod scale;
 pub mod types;
 
+use spellbound_amiga::exec::Library;
+
 use self::types::{DiskFontBase, DiskFontHeader, TFE1_UNLOADABLE};
 use crate::dos::load_seg;
 use crate::exec::mem_handlers::{MEM_ALL_DONE, MEM_DID_NOTHING};
-use crate::exec::types::Library;
 use crate::exec::{self, lists};
 use crate::graphics::raster_types::TextFont;
 use crate::graphics::{font, gfx};

@@ -1,5 +1,7 @@
 //! `OpenDiskFont`: choosing among the sizes in memory and on the media, and loading one.
 
+use spellbound_amiga::dos::Segment;
+
 use super::font_contents::{Contents, dpi_tags};
 use super::font_file::FontFile;
 use super::types::*;
@@ -9,7 +11,6 @@ use crate::diagnosis::Shortfall;
 use crate::dos::errors::split;
 use crate::dos::load_seg::LoadSeg;
 use crate::dos::paths::Object;
-use crate::dos::types::Segment;
 use crate::dos::{cd_timing, file_part, load_seg, paths};
 use crate::exec::memory;
 use crate::graphics::font;

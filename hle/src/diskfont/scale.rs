@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use spellbound_amiga::dos::Segment;
+
 use super::open_disk_font::{describe, with_dpi_tags};
 use super::types::*;
 use crate::context::ADDRESS_SPACE;
 use crate::dos::load_seg;
-use crate::dos::types::Segment;
 use crate::exec::alloc_vec::allocate_own_vec;
 use crate::graphics::font;
 use crate::graphics::raster_types::*;

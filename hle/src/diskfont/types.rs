@@ -1,9 +1,10 @@
 //! The structures and constants of diskfont.library.
 
-use crate::dos::types::Segment;
-use crate::exec::types::{Interrupt, Node};
+use spellbound_amiga::dos::Segment;
+use spellbound_amiga::exec::{Interrupt, Node};
+use spellbound_amiga::{Bptr, Ptr, layout};
+
 use crate::graphics::raster_types::{TextAttr, TextFont};
-use crate::guest::{Bptr, Ptr, layout};
 
 pub const DFH_ID: u16 = 0x0F80;
 pub const MAXFONTNAME: u32 = 32;

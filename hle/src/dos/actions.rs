@@ -1,13 +1,14 @@
 //! What a handler does for each type of packet.
 
+use spellbound_amiga::dos::*;
+use spellbound_amiga::exec::MsgPort;
+
 use super::errors::{DosError, DosResult};
 use super::file_ops::Note;
 use super::files::{self, FileId};
 use super::handlers::file_system;
 use super::paths::{self, Found, Object};
-use super::types::*;
 use super::{date_stamp, dos_list, examine, file_ops, floppy_volumes, handlers, locks, ram_drive, read_write, volumes};
-use crate::exec::types::MsgPort;
 use crate::prelude::*;
 
 const ACTION_CURRENT_VOLUME: i32 = 7;

@@ -3,9 +3,9 @@
 //! AROS's start-up code refuses an exec older than the one that the program was linked for. So while such a program is
 //! loaded, ExecBase shows AROS's version. The program is known by that code's message.
 
+use spellbound_amiga::exec::Library;
 use spellbound_media::hunk::HunkFile;
 
-use crate::exec::types::Library;
 use crate::modules::EXEC;
 use crate::prelude::*;
 

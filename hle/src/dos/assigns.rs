@@ -1,14 +1,15 @@
 //! Assigns: names for one directory, for several, or for a path that is followed later.
 
+use spellbound_amiga::dos::*;
+
 use super::dos_list::{self, chain};
 use super::errors::{DosError, DosResult, allocate, done, store};
 use super::paths::{self, Object};
-use super::types::*;
 use super::{boot, file_ops, locks};
 use crate::diagnosis;
 use crate::diagnosis::Shortfall;
 use crate::exec::alloc_vec::free_vec;
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 
 type Lock = Bptr<FileLock>;

@@ -8,7 +8,8 @@
 //! jsr     (a5)              ; arguments in D1 to D4, and the result in D1
 //! ```
 
-use super::types::{DosLibrary, MODE_NEWFILE, MODE_OLDFILE, Process, SHARED_LOCK};
+use spellbound_amiga::dos::{DosLibrary, MODE_NEWFILE, MODE_OLDFILE, Process, SHARED_LOCK};
+
 use super::{
     buffered_io, con, create_proc, date_stamp, errors, file_ops, files, load_seg, locks, process, read_write,
     run_command, volumes,

@@ -1,14 +1,14 @@
 //! The devices and assigns that a boot starts with.
 
+use spellbound_amiga::dos::*;
+use spellbound_amiga::exec::{Library, MsgPort};
 use spellbound_media::Start;
 
 use super::errors::{DosError, DosResult, split};
 use super::handlers::Handler;
 use super::paths::{self, Object};
 use super::ram_handler::RamDisk;
-use super::types::*;
 use super::{assigns, cli, dos_list, floppy_volumes, handlers};
-use crate::exec::types::{Library, MsgPort};
 use crate::exec::{lists, memory, semaphores};
 use crate::fault::BadOption;
 use crate::modules::DOS;

@@ -2,13 +2,14 @@
 //!
 //! A handle's buffer holds only what was put there to be read first, such as a command's arguments.
 
+use spellbound_amiga::dos::OFFSET_CURRENT;
+
 use super::con::port_of;
 use super::con::reading::{Want, when_ready};
 use super::errors::{DOSTRUE, DosResult, set_io_err, split, store};
 use super::files::{File, FileId, id, open_file};
 use super::process::output;
 use super::read_write;
-use super::types::OFFSET_CURRENT;
 use crate::context::ADDRESS_SPACE;
 use crate::exec::raw_do_fmt::format;
 use crate::prelude::*;

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use spellbound_amiga::dos::ID_DOS_DISK;
 use spellbound_media::{Entry, Media, MediaError, Volume};
 
 use super::errors::{DosError, DosResult, Failure};
 use super::file_system::{FileSystem, Info, Notes, Usage, split_path};
-use super::types::ID_DOS_DISK;
 use crate::call::step_id;
 use crate::prelude::*;
 

@@ -6,13 +6,14 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use spellbound_amiga::exec::Task;
+
 use super::cd_file_system::SECTOR_SIZE;
 use super::errors::DosResult;
 use super::paths::Object;
 use super::{con, date_stamp};
 use crate::board::DriveCommand;
 use crate::call::Step;
-use crate::exec::types::Task;
 use crate::prelude::*;
 
 declare! {

@@ -1,9 +1,10 @@
 //! The part of a process that makes it a command line interface, and the table of their numbers.
 
+use spellbound_amiga::dos::*;
+
 use super::boot::root;
 use super::dos_list::chain;
 use super::errors::{DOSTRUE, DosError, DosResult, allocate};
-use super::types::*;
 use super::{locks, process};
 use crate::exec::alloc_vec::free_vec;
 use crate::prelude::*;
@@ -12,13 +13,13 @@ declare! {
     functions {
         -546 FindCliProc(number: u32 = D1) -> Ptr<Process> = find_cli_proc;
         -552 MaxCli() -> u32 = |os: &mut Context| os.get(table(os));
-        -558 SetCurrentDirName(name: Text = D1) -> DosBool = |os, name| set(os, Ptr::set_name, name);
-        -564 GetCurrentDirName(buffer: Ptr = D1, size: u32 = D2) -> DosBool = |os, to, n| get(os, Ptr::set_name, to, n);
-        -570 SetProgramName(name: Text = D1) -> DosBool = |os, name| set(os, Ptr::command_name, name);
+        -558 SetCurrentDirName(name: Text = D1) -> DosBool = |os, name| set(os, Cli::set_name, name);
+        -564 GetCurrentDirName(buffer: Ptr = D1, size: u32 = D2) -> DosBool = |os, to, n| get(os, Cli::set_name, to, n);
+        -570 SetProgramName(name: Text = D1) -> DosBool = |os, name| set(os, Cli::command_name, name);
         -576 GetProgramName(buffer: Ptr = D1, size: u32 = D2) -> DosBool
-            = |os, to, n| get(os, Ptr::command_name, to, n);
-        -582 SetPrompt(prompt: Text = D1) -> DosBool = |os, prompt| set(os, Ptr::prompt, prompt);
-        -588 GetPrompt(buffer: Ptr = D1, size: u32 = D2) -> DosBool = |os, to, n| get(os, Ptr::prompt, to, n);
+            = |os, to, n| get(os, Cli::command_name, to, n);
+        -582 SetPrompt(prompt: Text = D1) -> DosBool = |os, prompt| set(os, Cli::prompt, prompt);
+        -588 GetPrompt(buffer: Ptr = D1, size: u32 = D2) -> DosBool = |os, to, n| get(os, Cli::prompt, to, n);
     }
 }
 
@@ -28,7 +29,7 @@ pub const TEXT_CAPACITY: u8 = 104;
 const COMMAND_STACK: u32 = 16384;
 const MOST_CLIS: u32 = 64;
 
-type Field = fn(Ptr<Cli>) -> Ptr<Bptr>;
+type StringField = Field<Cli, Bptr>;
 
 pub fn init(os: &mut Context) -> DosResult<()> {
     let table = allocate(os, 4 * (MOST_CLIS + 1))?;
@@ -55,7 +56,7 @@ pub fn find_cli_proc(os: &mut Context, number: u32) -> Ptr<Process> {
 pub fn allocate_cli(os: &mut Context) -> DosResult<Ptr<Cli>> {
     let cli = allocate::<Cli>(os, Cli::SIZE + 4 * u32::from(TEXT_CAPACITY))?;
     for (field, index) in [cli.set_name(), cli.command_name(), cli.prompt(), cli.command_file()].into_iter().zip(0..) {
-        os.set(field, cli.after(Cli::SIZE + index * u32::from(TEXT_CAPACITY)).bptr());
+        os.set(field, cli.after::<u8>(Cli::SIZE + index * u32::from(TEXT_CAPACITY)).bptr());
     }
     os.write_bstr(os.get(cli.set_name()), TEXT_CAPACITY, "SYS:");
     os.write_bstr(os.get(cli.prompt()), TEXT_CAPACITY, "%N> ");
@@ -83,8 +84,8 @@ pub fn attach(os: &mut Context, process: Ptr<Process>, copy_path: bool) -> DosRe
     let Some(parent) = process::cli(os) else { return Ok(cli) };
     os.set(cli.background(), DOSTRUE);
     os.set(cli.default_stack(), os.get(parent.default_stack()));
-    for field in [Ptr::set_name as Field, Ptr::prompt] {
-        os.write_bstr(os.get(field(cli)), TEXT_CAPACITY, &os.bstr(os.get(field(parent))));
+    for field in [Cli::set_name as StringField, Cli::prompt] {
+        os.write_bstr(os.get(field(*cli)), TEXT_CAPACITY, &os.bstr(os.get(field(*parent))));
     }
     for node in path(os, parent)?.into_iter().filter(|_| copy_path) {
         let lock = locks::dup_lock(os, os.get(node.lock()))?;
@@ -136,17 +137,17 @@ pub fn trim_path(
     Ok(())
 }
 
-fn get(os: &mut Context, field: Field, buffer: Ptr, size: u32) -> DosResult<DosBool> {
-    let text = process::cli(os).map(|cli| os.bstr(os.get(field(cli))));
+fn get(os: &mut Context, field: StringField, buffer: Ptr, size: u32) -> DosResult<DosBool> {
+    let text = process::cli(os).map(|cli| os.bstr(os.get(field(*cli))));
     let written = locks::write_name(os, buffer, size, text.as_deref().unwrap_or_default());
     if text.is_some() { written } else { Err(DosError::ObjectWrongType.into()) }
 }
 
-fn set(os: &mut Context, field: Field, text: Text) -> DosResult<DosBool> {
+fn set(os: &mut Context, field: StringField, text: Text) -> DosResult<DosBool> {
     let (cli, text) = (process::cli(os).ok_or(DosError::ObjectWrongType)?, os.text(text));
     if text.chars().count() + 2 > TEXT_CAPACITY.into() {
         return Err(DosError::LineTooLong.into());
     }
-    os.write_bstr(os.get(field(cli)), TEXT_CAPACITY, &text);
+    os.write_bstr(os.get(field(*cli)), TEXT_CAPACITY, &text);
     Ok(DOSTRUE)
 }

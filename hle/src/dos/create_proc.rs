@@ -6,13 +6,14 @@
 //!        the stack's size                 <- pr_ReturnAddr
 //! ```
 
+use spellbound_amiga::dos::*;
+use spellbound_amiga::exec::{MemList, MsgPort, NT_PROCESS, PA_SIGNAL, SIGB_DOS};
+
 use super::error_report::default_window;
 use super::errors::{DosError, DosResult, store};
 use super::run_command::SMALLEST_STACK;
-use super::types::*;
 use super::{bcpl, buffered_io, cli, files, load_seg, locks, process, ram_drive, variables};
 use crate::exec::alloc_vec::{free_vec, mem_list_size};
-use crate::exec::types::{MemList, MsgPort, NT_PROCESS, PA_SIGNAL, SIGB_DOS};
 use crate::exec::{lists, memory, ports, tasks};
 use crate::modules::DOS;
 use crate::prelude::*;
@@ -121,9 +122,9 @@ fn program(os: &Context, process: Ptr<Process>) -> Ptr<Bptr<Segment>> {
 
 /// Gives the arguments in A0 and their length in D0.
 fn process_start(os: &mut Context) -> u32 {
-    let arguments = process::field(os, Ptr::arguments);
+    let arguments = process::field(os, Process::arguments);
     os.set_reg(Reg::A0, arguments);
-    os.set_reg(Reg::D2, process::field(os, Ptr::<Process>::stack_size));
+    os.set_reg(Reg::D2, process::field(os, Process::stack_size));
     bcpl::set_entry_registers(os, os.get(os.sp()));
     os.text_bytes(arguments).len() as u32
 }
@@ -189,13 +190,13 @@ fn furnish(os: &mut Context, process: Ptr<Process>, tags: &Tags) -> DosResult<()
         };
         os.set(field, file);
     }
-    for (tag, field) in [(NP_CURRENT_DIR, Ptr::current_dir as fn(_) -> _), (NP_HOME_DIR, Ptr::home_dir)] {
+    for (tag, field) in [(NP_CURRENT_DIR, Process::current_dir as fn(_) -> _), (NP_HOME_DIR, Process::home_dir)] {
         if tags.get::<u32>(tag).is_none() {
             let copy = super::errors::split(locks::dup_lock(os, process::field(os, field)))?;
-            os.set(field(process), copy.unwrap_or_default());
+            os.set(field(*process), copy.unwrap_or_default());
         }
     }
-    os.set(process.console_task(), tags.get(NP_CONSOLE_TASK).unwrap_or(process::field(os, Ptr::console_task)));
+    os.set(process.console_task(), tags.get(NP_CONSOLE_TASK).unwrap_or(process::field(os, Process::console_task)));
     os.set(process.window_ptr(), tags.get(NP_WINDOW_PTR).unwrap_or(default_window(os)));
     if tags.get(NP_COPY_VARS).unwrap_or(true) {
         variables::inherit(os, process)?;

@@ -1,7 +1,8 @@
 //! The time of day, which counts from the first of January 1978 at power-on, as on a machine with no clock.
 
-use super::types;
-use crate::custom::INTENAR;
+use spellbound_amiga::custom::ptr::INTENAR;
+use spellbound_amiga::dos;
+
 use crate::devices::timer::clock;
 use crate::exec::alarms::Until;
 use crate::exec::interrupts::INTB_VERTB;
@@ -11,9 +12,9 @@ use crate::prelude::*;
 
 declare! {
     functions {
-        -192 DateStamp(date: Ptr<types::DateStamp> = D1) -> Ptr<types::DateStamp> = date_stamp;
+        -192 DateStamp(date: Ptr<dos::DateStamp> = D1) -> Ptr<dos::DateStamp> = date_stamp;
         -198 Delay(ticks: i32 = D1) -> () = delay;
-        -738 CompareDates(first: Ptr<types::DateStamp> = D1, second: Ptr<types::DateStamp> = D2) -> i32 = compare_dates;
+        -738 CompareDates(first: Ptr<dos::DateStamp> = D1, second: Ptr<dos::DateStamp> = D2) -> i32 = compare_dates;
     }
     routines of DOS {
         4 SleepUntil(high: u32 = D0, low: u32 = D1) -> () = sleep;
@@ -37,24 +38,24 @@ pub fn now(os: &Context) -> spellbound_media::DateStamp {
     spellbound_media::DateStamp { days: days as u32, minute: minute as u32, tick: tick as u32 }
 }
 
-pub fn write_date(os: &mut Context, at: Ptr<types::DateStamp>, date: spellbound_media::DateStamp) {
+pub fn write_date(os: &mut Context, at: Ptr<dos::DateStamp>, date: spellbound_media::DateStamp) {
     os.set(at.days(), date.days);
     os.set(at.minute(), date.minute);
     os.set(at.tick(), date.tick);
 }
 
-pub fn read_date(os: &Context, at: Ptr<types::DateStamp>) -> spellbound_media::DateStamp {
+pub fn read_date(os: &Context, at: Ptr<dos::DateStamp>) -> spellbound_media::DateStamp {
     spellbound_media::DateStamp { days: os.get(at.days()), minute: os.get(at.minute()), tick: os.get(at.tick()) }
 }
 
-fn date_stamp(os: &mut Context, date: Ptr<types::DateStamp>) -> Ptr<types::DateStamp> {
+fn date_stamp(os: &mut Context, date: Ptr<dos::DateStamp>) -> Ptr<dos::DateStamp> {
     write_date(os, date, now(os));
     write_date(os, super::boot::root(os).time(), now(os));
     date
 }
 
 /// Negative if the first is the later.
-fn compare_dates(os: &mut Context, first: Ptr<types::DateStamp>, second: Ptr<types::DateStamp>) -> i32 {
+fn compare_dates(os: &mut Context, first: Ptr<dos::DateStamp>, second: Ptr<dos::DateStamp>) -> i32 {
     read_date(os, second).cmp(&read_date(os, first)) as i32
 }
 

@@ -1,9 +1,10 @@
 //! Dates in words.
 
+use spellbound_amiga::dos::DateStamp;
+
 use super::date_stamp;
 use super::errors::DOSTRUE;
-use super::types::DateStamp;
-use crate::guest::{layout, same_name};
+use crate::names::same_name;
 use crate::prelude::*;
 
 declare! {

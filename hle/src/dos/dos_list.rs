@@ -1,15 +1,16 @@
 //! The list of devices, volumes and assigns.
 
+use spellbound_amiga::dos::*;
+use spellbound_amiga::exec::MsgPort;
+
 use super::boot::dos_info;
 use super::errors::{DosError, DosResult, allocate, done};
 use super::handlers::Handler;
-use super::types::*;
 use crate::exec::alloc_vec::free_vec;
 use crate::exec::semaphores::{
     AttemptSemaphore, AttemptSemaphoreShared, ObtainSemaphore, ObtainSemaphoreShared, ReleaseSemaphore,
 };
-use crate::exec::types::MsgPort;
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 
 type Node = Ptr<DosList>;
@@ -89,7 +90,7 @@ pub fn volume_of(os: &Context, port: Ptr<MsgPort>) -> Result<Node> {
 /// A BCPL string that `FreeVec` takes.
 pub fn store_bstr(os: &mut Context, text: &str) -> DosResult<Bptr> {
     let capacity = u8::try_from(text.chars().count() + 2).unwrap_or(u8::MAX);
-    let stored = allocate(os, capacity.into())?.bptr();
+    let stored = allocate::<u8>(os, capacity.into())?.bptr();
     os.write_bstr(stored, capacity, text);
     Ok(stored)
 }

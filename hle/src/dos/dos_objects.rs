@@ -1,12 +1,13 @@
 //! The structures that only dos.library may allocate.
 
+use spellbound_amiga::dos::*;
+use spellbound_amiga::exec::Message;
+
 use super::errors::{DosError, DosResult, allocate};
 use super::ex_all::ExAllControl;
 use super::read_args::RdArgs;
-use super::types::*;
 use super::{cli, packets};
 use crate::exec::alloc_vec::free_vec;
-use crate::exec::types::Message;
 use crate::prelude::*;
 
 declare! {

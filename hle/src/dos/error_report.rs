@@ -3,13 +3,13 @@
 //! Nobody is there to answer one, so unless a program has patched a function on the way, none is built: a floppy disk
 //! that is wanted is put in its drive, and anything else is cancelled.
 
+use spellbound_amiga::dos::{DosList, FileHandle, FileLock, Process};
+use spellbound_amiga::exec::MsgPort;
+
 use super::errors::{DosError, set_io_err, split, store};
-use super::types::{DosList, FileHandle, FileLock};
 use super::{cd_timing, dos_list, floppy_volumes, print_fault, process};
 use crate::call::Step;
 use crate::exec::alloc_vec::free_vec;
-use crate::exec::types::MsgPort;
-use crate::guest::layout;
 use crate::intuition::INTUITION;
 use crate::intuition::easy_request::{BuildEasyRequestArgs, EasyRequestArgs, SysReqHandler};
 use crate::intuition::patches::is_patched;
@@ -175,7 +175,8 @@ fn error_report(
     }
     os.set(easy.cast(), EasyStruct::SIZE);
     os.set(request.classes(), IDCMP_DISKINSERTED);
-    let call = Call::vector(os.base(&INTUITION), EasyRequestArgs).with(Reg::A0, process::field(os, Ptr::window_ptr));
+    let call =
+        Call::vector(os.base(&INTUITION), EasyRequestArgs).with(Reg::A0, process::field(os, Process::window_ptr));
     let call = call.with(Reg::A1, easy).with(Reg::A2, request.classes()).with(Reg::A3, request.volume());
     Ok(Flow::call(call, ErrorReported(code, request)))
 }

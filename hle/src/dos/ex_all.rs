@@ -1,11 +1,11 @@
 //! Reading a directory a buffer at a time.
 
+use spellbound_amiga::dos::FileLock;
+
 use super::errors::{DOSTRUE, DosError, DosResult};
 use super::file_system::Info;
 use super::patterns::Pattern;
-use super::types::FileLock;
 use super::{examine, locks};
-use crate::guest::layout;
 use crate::prelude::*;
 
 type Lock = Bptr<FileLock>;

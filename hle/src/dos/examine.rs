@@ -1,10 +1,11 @@
 //! Looking at files and into directories.
 
+use spellbound_amiga::dos::*;
+
 use super::errors::{DosError, DosResult, done};
 use super::file_system::Info;
 use super::files::File;
 use super::paths::Object;
-use super::types::*;
 use super::{date_stamp, files, locks};
 use crate::prelude::*;
 

@@ -1,12 +1,13 @@
 //! Changing what directories hold.
 
+use spellbound_amiga::dos::*;
+
 use super::errors::{DosError, DosResult, done};
 use super::file_system::{Notes, below};
 use super::handlers::file_system;
 use super::paths::{Found, Object};
-use super::types::*;
 use super::{date_stamp, file_part, locks, notify, paths, ram_drive, ram_memory};
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 
 declare! {

@@ -1,13 +1,14 @@
 //! Opening and closing files, the console and `NIL:`.
 
+use spellbound_amiga::dos::*;
+use spellbound_amiga::exec::MsgPort;
+
 use super::errors::{DOSTRUE, DosError, DosResult, set_io_err, split};
 use super::handlers::Handler;
 use super::locks::{self, Held};
 use super::paths::{self, Found, Object};
-use super::types::*;
 use super::{con, date_stamp, dos_objects, file_ops, partial_writes, ram_memory, record_locks};
 use crate::exec::alloc_vec::free_vec;
-use crate::exec::types::MsgPort;
 use crate::prelude::*;
 
 pub type File = Bptr<FileHandle>;

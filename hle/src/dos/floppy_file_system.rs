@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use spellbound_amiga::exec::Task;
 use spellbound_media::DateStamp;
 use spellbound_media::ffs::{self, BLOCK_SIZE, Blocks, Header};
 
@@ -10,7 +11,6 @@ use super::file_system::{FileSystem, Info, Notes, Usage, split_path};
 use crate::board::Board;
 use crate::devices::trackdisk::LABEL_SIZE;
 use crate::devices::trackdisk::drive::Mechanism;
-use crate::exec::types::Task;
 use crate::prelude::*;
 
 /// Blocks that are used again without going to the disk.

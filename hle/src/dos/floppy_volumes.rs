@@ -6,15 +6,16 @@
 
 use std::collections::VecDeque;
 
+use spellbound_amiga::dos::*;
+use spellbound_amiga::exec::MsgPort;
+
 use super::errors::{DosError, DosResult, split, store};
 use super::file_system::{FileSystem, Info};
 use super::floppy_file_system::{FloppyFiles, Pace};
 use super::handlers::Handler;
-use super::types::*;
 use super::{date_stamp, dos_list, error_report, locks, packets};
 use crate::exec::alloc_vec::free_vec;
-use crate::exec::types::MsgPort;
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 
 type Port = Ptr<MsgPort>;

@@ -2,15 +2,16 @@
 
 use std::ops::{Deref, DerefMut};
 
+use spellbound_amiga::dos::*;
+use spellbound_amiga::exec::MsgPort;
+
 use super::errors::{DosError, DosResult};
 use super::file_system::FileSystem;
 use super::floppy_file_system::FloppyFiles;
 use super::floppy_volumes::FloppyVolume;
 use super::ram_handler::RamDisk;
-use super::types::*;
 use super::{date_stamp, dos_list, file_part, floppy_volumes, packets, ram_drive};
-use crate::exec::types::MsgPort;
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 
 /// What serves a device.

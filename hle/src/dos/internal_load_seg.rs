@@ -1,16 +1,15 @@
 //! Loading and unloading with the caller's own functions for reading and for memory.
 
+use spellbound_amiga::dos::Segment;
+use spellbound_amiga::exec::MEMF_PUBLIC;
 use spellbound_media::hunk::{self, OverlayNode};
 
 use super::errors::{DosError, DosResult};
 use super::files::File;
 use super::load_seg::OVERHEAD;
 use super::overlays::HunkTable;
-use super::types::Segment;
 use super::{files, load_seg, overlays};
 use crate::context::ADDRESS_SPACE;
-use crate::exec::types::MEMF_PUBLIC;
-use crate::guest::layout;
 use crate::modules::DOS;
 use crate::prelude::*;
 

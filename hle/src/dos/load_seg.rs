@@ -1,18 +1,18 @@
 //! Loading programs and libraries into segment lists.
 
+use spellbound_amiga::dos::{MODE_OLDFILE, Segment};
+use spellbound_amiga::exec::MEMF_PUBLIC;
 use spellbound_media::hunk::{self, HunkFile};
 
 use super::errors::{DosError, DosResult, Failure};
 use super::handlers::file_system;
 use super::paths::Object;
-use super::types::{MODE_OLDFILE, Segment};
 use super::{cd_timing, file_part, files, overlays, paths};
 use crate::context::ADDRESS_SPACE;
 use crate::diagnosis;
 use crate::diagnosis::Shortfall;
 use crate::exec::alloc_vec::free_vec;
 use crate::exec::mem_handlers::reclaim_call;
-use crate::exec::types::MEMF_PUBLIC;
 use crate::exec::{cpu, memory};
 use crate::prelude::*;
 

@@ -1,8 +1,9 @@
 //! Locks, and the current directory.
 
+use spellbound_amiga::dos::{EXCLUSIVE_LOCK, FileLock, MODE_NEWFILE, SHARED_LOCK};
+
 use super::errors::{DosError, DosResult, done, set_io_err};
 use super::paths::{self, Object};
-use super::types::{EXCLUSIVE_LOCK, FileLock, MODE_NEWFILE, SHARED_LOCK};
 use super::{dos_list, files, process};
 use crate::exec::memory;
 use crate::prelude::*;

@@ -1,14 +1,14 @@
 //! Finding the files that a path with wildcards names.
 
+use spellbound_amiga::dos::{FileInfoBlock, FileLock, SHARED_LOCK};
+
 use super::errors::{DosError, DosResult, allocate, set_io_err, split};
 use super::file_system::Info;
 use super::paths::Object;
 use super::patterns::Pattern;
-use super::types::{FileInfoBlock, FileLock, SHARED_LOCK};
 use super::{cd_timing, examine, file_part, locks, paths};
 use crate::exec::alloc_vec::free_vec;
 use crate::exec::signals;
-use crate::guest::layout;
 use crate::prelude::*;
 
 type Anchor = Ptr<AnchorPath>;

@@ -47,7 +47,6 @@ pub mod record_locks;
 pub mod resident_segments;
 pub mod run_command;
 pub mod template;
-pub mod types;
 pub mod variables;
 pub mod vfwritef;
 pub mod volumes;
@@ -55,10 +54,11 @@ pub mod volumes;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
+use spellbound_amiga::dos::{FileLock, Segment};
+use spellbound_amiga::exec::MsgPort;
+use spellbound_amiga::{Bptr, Ptr};
 
 use crate::call::Entry;
-use crate::exec::types::MsgPort;
-use crate::guest::{Bptr, Ptr};
 
 pub const PARTS: &[&[Entry]] = &[
     crate::exec::rom_library::ENTRIES,
@@ -126,14 +126,14 @@ pub struct State {
     pub reported_volumes: BTreeSet<String>,
     /// The volume for which each task is in a requester.
     #[serde(default)]
-    pub awaited_volumes: BTreeMap<Ptr<crate::exec::types::Task>, String>,
-    pub locks: BTreeMap<Bptr<types::FileLock>, locks::Held>,
+    pub awaited_volumes: BTreeMap<Ptr<spellbound_amiga::exec::Task>, String>,
+    pub locks: BTreeMap<Bptr<FileLock>, locks::Held>,
     pub files: BTreeMap<files::FileId, files::OpenFile>,
     pub files_opened: u32,
     pub records: Vec<record_locks::Record>,
     pub watches: Vec<notify::Watch>,
     pub searches: BTreeMap<Ptr<match_first::AnchorPath>, match_first::Search>,
-    pub overlays: BTreeMap<Bptr<types::Segment>, overlays::Overlaid>,
+    pub overlays: BTreeMap<Bptr<Segment>, overlays::Overlaid>,
     /// What each running `InternalLoadSeg` has, by its caller's stack pointer.
     pub loads: BTreeMap<Ptr, internal_load_seg::Load>,
 }

@@ -1,11 +1,12 @@
 //! Telling programs that a file or a directory has changed.
 
+use spellbound_amiga::exec::{Message, MsgPort, Task};
+
 use super::errors::{DOSTRUE, DosResult, allocate, split};
 use super::paths::{self, Object};
 use crate::exec::alloc_vec::free_vec;
-use crate::exec::types::{Message, MsgPort, Task};
 use crate::exec::{lists, ports, signals};
-use crate::guest::{layout, same_name};
+use crate::names::same_name;
 use crate::prelude::*;
 
 declare! {

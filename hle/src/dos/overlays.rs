@@ -3,15 +3,14 @@
 //! The root's first hunk is the overlay manager. The loader gives it the open file, the overlay table and a table of
 //! the hunks that are loaded. It seeks to a node and calls `LoadSeg` with no name.
 
+use spellbound_amiga::dos::{OFFSET_BEGINNING, OFFSET_CURRENT, Segment};
 use spellbound_media::hunk::{self, Overlay};
 
 use super::errors::{DosError, DosResult, allocate, store};
 use super::files::{self, File};
-use super::types::{OFFSET_BEGINNING, OFFSET_CURRENT, Segment};
 use super::{load_seg, read_write};
 use crate::context::ADDRESS_SPACE;
 use crate::exec::alloc_vec::free_vec;
-use crate::guest::layout;
 use crate::prelude::*;
 
 pub type HunkTable = Bptr<Bptr<Segment>>;

@@ -2,11 +2,12 @@
 //!
 //! dos.library's own functions reach the file systems directly. Only packets that programs send come this way.
 
+use spellbound_amiga::dos::{DosPacket, Process, StandardPacket};
+use spellbound_amiga::exec::{Message, MsgPort, NT_REPLYMSG, NT_TASK, PA_SIGNAL, SIGF_SINGLE};
+
 use super::errors::{DosError, DosResult, set_io_err, split};
-use super::types::{DosPacket, Process, StandardPacket};
 use super::{actions, cd_timing, con, create_proc, notify, process};
 use crate::exec::ports::{self, WaitPort};
-use crate::exec::types::{Message, MsgPort, NT_REPLYMSG, NT_TASK, PA_SIGNAL, SIGF_SINGLE};
 use crate::modules::DOS;
 use crate::prelude::*;
 use crate::rom::Code;

@@ -1,6 +1,7 @@
 //! Files that a guest is in the middle of writing. A save shows each as it was before, so that half of a new file never
 //! replaces a whole one, and yet what has been finished beside it need not wait.
 
+use spellbound_amiga::exec::MsgPort;
 use spellbound_media::ffs::{self, BLOCK_SIZE};
 
 use super::State;
@@ -10,7 +11,6 @@ use super::floppy_file_system::{FloppyFiles, find, place};
 use super::handlers::Handler;
 use super::paths::Object;
 use crate::devices::ramdrive::image::Image;
-use crate::exec::types::MsgPort;
 use crate::prelude::*;
 
 /// About a second of colour clocks. A file that is changed in place counts as whole after such a pause.

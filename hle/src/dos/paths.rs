@@ -3,12 +3,14 @@
 //! `NAME:` starts at a device, volume or assign, and a bare `:` at the root of the current volume. Each `/` that does
 //! not follow a name steps up to the parent.
 
+use spellbound_amiga::dos::Process;
+use spellbound_amiga::exec::MsgPort;
+
 use super::errors::{DosError, DosResult, Failure, split};
 use super::file_system::{Info, join, split_path};
 use super::handlers::file_system;
 use super::{assigns, cd_timing, dos_list, floppy_volumes, handlers, locks, process};
-use crate::exec::types::MsgPort;
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 
 /// How many assigns may lead to one another.
@@ -92,14 +94,14 @@ impl Object {
 
 /// Where a path may start: a multiple assign has several places. There is at least one.
 pub fn starts(os: &mut Context, path: &str, depth: u32) -> DosResult<Vec<Object>> {
-    let current = |os: &Context| locks::object(os, process::field(os, Ptr::current_dir));
+    let current = |os: &Context| locks::object(os, process::field(os, Process::current_dir));
     let start = match path.split_once(':') {
         None if path == "*" => Object::root(os.state.dos.console),
         None => current(os)?,
         Some(("", _)) => Object::root(current(os)?.port),
         Some((device, _)) if same_name(device, "PROGDIR") => {
             os.state.dos.missing_volume = None;
-            let home = Some(process::field(os, Ptr::home_dir)).filter(|home| !home.is_null());
+            let home = Some(process::field(os, Process::home_dir)).filter(|home| !home.is_null());
             locks::object(os, home.ok_or(DosError::DeviceNotMounted)?)?
         }
         Some(_) if depth > DEEPEST_ASSIGN => return Err(DosError::TooManyLevels.into()),

@@ -6,16 +6,16 @@
 //! is a directory, days, minute, tick, protection, owner, comment's length: u32 each  comment  contents
 //! ```
 
+use spellbound_amiga::dos::{DosEnvec, ID_DOS_DISK};
+use spellbound_amiga::exec::MsgPort;
 use spellbound_media::DateStamp;
 
 use super::errors::{DosError, DosResult};
 use super::file_system::Notes;
 use super::handlers::Handler;
 use super::ram_handler::{Node, RamDisk};
-use super::types::{DosEnvec, ID_DOS_DISK};
 use super::{State, partial_writes};
 use crate::context::ADDRESS_SPACE;
-use crate::exec::types::MsgPort;
 use crate::prelude::*;
 use crate::saves::{self, Sections};
 

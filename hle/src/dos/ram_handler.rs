@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use spellbound_amiga::Ptr;
+use spellbound_amiga::dos::ID_DOS_DISK;
 use spellbound_media::DateStamp;
 
 use super::errors::{DosError, DosResult};
 use super::file_system::{FileSystem, Info, Notes, Usage, below, split_path};
-use super::types::ID_DOS_DISK;
-use crate::guest::{Ptr, same_name};
+use crate::names::same_name;
 use crate::stored::within;
 
 const LONGEST_NAME: usize = 30;

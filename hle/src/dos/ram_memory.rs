@@ -1,11 +1,12 @@
 //! What `RAM:` costs. Its files are kept outside guest memory, but it holds as much of that memory as they would take.
 
+use spellbound_amiga::exec::{MEMF_REVERSE, MsgPort};
+
 use super::errors::{DosError, DosResult, Failure};
 use super::file_system::FileSystem;
 use super::handlers::{Handler, file_system};
 use super::ram_handler::RamDisk;
 use crate::exec::memory;
-use crate::exec::types::{MEMF_REVERSE, MsgPort};
 use crate::prelude::*;
 
 const BLOCK_SIZE: u32 = 1024;

@@ -8,7 +8,6 @@ use super::process::input;
 use super::template::{Arguments, Item};
 use super::{buffered_io, con, files, template};
 use crate::exec::alloc_vec::free_vec;
-use crate::guest::layout;
 use crate::prelude::*;
 
 declare! {
@@ -115,7 +114,8 @@ fn read_args(os: &mut Context, template: Text, array: Ptr<u32>, given: Ptr<RdArg
         && !buffered_io::buffered(os, file)?.contains(&b'\n');
     let (template, mut line) = (os.text(template), next_line(os, given)?);
     if setting(os, given, given.flags()) & RDAF_NOPROMPT == 0 {
-        let help = Ptr::at(setting(os, given, given.ext_help().cast())).non_null().map(|help| os.text(Text(help)));
+        let help =
+            Ptr::<u8>::at(setting(os, given, given.ext_help().cast())).non_null().map(|help| os.text(Text(help)));
         let help = help.as_deref().unwrap_or(&template);
         line = match answer_prompts(os, [if is_answer { help } else { &template }, help], line, want == Want::LINE)? {
             Prompted::Complete(line) => line,

@@ -1,10 +1,11 @@
 //! Reading, writing and seeking.
 
+use spellbound_amiga::dos::*;
+
 use super::con::reading;
 use super::con::reading::Want;
 use super::errors::{DosError, DosResult, set_io_err};
 use super::files::{File, FileId, Stream, id, open_file, place};
-use super::types::*;
 use super::{buffered_io, con, date_stamp, files, ram_memory};
 use crate::context::ADDRESS_SPACE;
 use crate::prelude::*;

@@ -5,7 +5,6 @@ use super::files::{File, FileId};
 use super::paths::Object;
 use super::{date_stamp, files};
 use crate::call::Step;
-use crate::guest::layout;
 use crate::prelude::*;
 
 declare! {

@@ -1,12 +1,13 @@
 //! Programs that stay loaded.
 
+use spellbound_amiga::dos::{ResidentSegment, Segment};
+
 use super::boot::dos_info;
 use super::dos_list::chain;
 use super::errors::{DosError, DosResult, allocate, done};
 use super::load_seg;
-use super::types::{ResidentSegment, Segment};
 use crate::exec::alloc_vec::free_vec;
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 
 type Resident = Ptr<ResidentSegment>;

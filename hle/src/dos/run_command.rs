@@ -6,8 +6,9 @@
 //!        the caller's stack pointer
 //! ```
 
+use spellbound_amiga::dos::{FileHandle, Segment};
+
 use super::errors::{DosError, set_io_err};
-use super::types::{FileHandle, Segment};
 use super::{buffered_io, process, ram_drive};
 use crate::exec::alloc_vec::free_vec;
 use crate::exec::memory;

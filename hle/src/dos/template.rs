@@ -1,7 +1,7 @@
 //! Matching a command line to a template, as `ReadArgs` and the shell's own commands do.
 
 use super::errors::DosError;
-use crate::guest::same_name;
+use crate::names::same_name;
 
 const BLANKS: [char; 2] = [' ', '\t'];
 const MOST_OPTIONS: usize = 256;

@@ -1,11 +1,12 @@
 //! A process's variables and aliases, and the global variables, which are files in `ENV:`.
 
+use spellbound_amiga::dos::{DLT_LATE, LocalVar, Process};
+
 use super::errors::{DosError, DosResult, allocate, done, set_io_err, split, store};
-use super::types::{DLT_LATE, LocalVar, Process};
 use super::{boot, dos_list, file_ops, paths, process, read_write};
 use crate::exec::alloc_vec::free_vec;
 use crate::exec::lists;
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 
 declare! {

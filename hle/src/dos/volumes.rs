@@ -1,13 +1,14 @@
 //! Finding a name's handler, and what is asked of a whole volume.
 
+use spellbound_amiga::dos::*;
+use spellbound_amiga::exec::MsgPort;
+
 use super::errors::{DOSTRUE, DosError, DosResult, allocate, done, set_io_err};
 use super::handlers::{Handler, file_system};
 use super::paths::{self, Object};
-use super::types::*;
 use super::{assigns, cd_timing, dos_list, floppy_volumes, handlers, locks, process, ram_drive, ram_memory};
 use crate::exec::alloc_vec::free_vec;
-use crate::exec::types::MsgPort;
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 
 type Port = Ptr<MsgPort>;
@@ -69,8 +70,8 @@ pub fn describe(os: &mut Context, port: Port, data: Ptr<InfoData>) -> DosResult<
 /// The entry that a name starts with, if any, and the locks that the rest is relative to.
 fn bases(os: &mut Context, name: &str) -> DosResult<(Ptr<DosList>, Vec<Bptr<FileLock>>)> {
     Ok(match name.split_once(':') {
-        None => (Ptr::NULL, vec![process::field(os, Ptr::current_dir)]),
-        Some((device, _)) if same_name(device, "PROGDIR") => (Ptr::NULL, vec![process::field(os, Ptr::home_dir)]),
+        None => (Ptr::NULL, vec![process::field(os, Process::current_dir)]),
+        Some((device, _)) if same_name(device, "PROGDIR") => (Ptr::NULL, vec![process::field(os, Process::home_dir)]),
         Some((device, _)) => match dos_list::find(os, device)? {
             Some(entry) if os.get(entry.kind()) == DLT_DIRECTORY => (entry, assigns::locks_of(os, entry)?),
             entry => (entry.unwrap_or_default(), vec![Bptr::NULL]),

@@ -1,6 +1,7 @@
 //! Tasks that sleep inside an OS function until something has happened.
 
-use super::types::{SIGF_SINGLE, Task};
+use spellbound_amiga::exec::{SIGF_SINGLE, Task};
+
 use super::{scheduler, signals};
 use crate::call::Step;
 use crate::modules::EXEC;

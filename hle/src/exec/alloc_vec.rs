@@ -1,8 +1,9 @@
 //! Allocations that remember their size: vectors and memory lists. Like Kickstart's, they go through `AllocMem`'s vector.
 
+use spellbound_amiga::exec::{MEMF_CLEAR, MEMF_PUBLIC, MemEntry, MemList};
+
 use super::memory;
 use super::memory::AllocMem;
-use super::types::{MEMF_CLEAR, MEMF_PUBLIC, MemEntry, MemList};
 use crate::prelude::*;
 
 declare! {

@@ -1,8 +1,11 @@
 //! From reset to the first task.
 
-use super::types::*;
+use spellbound_amiga::cia::{CIAA_DDRA, CIAA_ICR, CIAA_PRA, CIAB_DDRA, CIAB_DDRB, CIAB_ICR, CIAB_PRA, CIAB_PRB};
+use spellbound_amiga::custom::SETCLR;
+use spellbound_amiga::custom::ptr::*;
+use spellbound_amiga::exec::*;
+
 use super::{alarms, cpu, exceptions, interrupts, lists, mem_header, memory, residents, rom_modules, scheduler, tasks};
-use crate::custom::*;
 use crate::modules::{self, EXEC, Start};
 use crate::prelude::*;
 
@@ -11,7 +14,6 @@ const CHIP_LOWER: u32 = 0x1000;
 const SLOW_RAM: u32 = 0xC0_0000;
 const FAST_RAM: u32 = 0x20_0000;
 const SUPERVISOR_STACK: u32 = 0x1800;
-const ABS_EXEC_BASE: Ptr<Ptr<ExecBase>> = Ptr::at(4);
 const AFF_68010_68020: u16 = 3;
 /// Disk loaders count on finding the controller set for MFM.
 const ADKF_MFMPREC_FAST: u16 = 0x1100;

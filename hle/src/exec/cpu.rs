@@ -1,6 +1,7 @@
 //! Processor modes, the status register and the cache.
 
-use super::types::StackSwapStruct;
+use spellbound_amiga::exec::StackSwapStruct;
+
 use crate::context::SUPERVISOR;
 use crate::prelude::*;
 use crate::rom::Code;

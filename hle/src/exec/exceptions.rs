@@ -1,7 +1,8 @@
 //! CPU exceptions and alerts. Where an Amiga shows a Guru Meditation, the run stops and says what happened and where.
 
+use spellbound_amiga::exec::LIB_VECTSIZE;
+
 use super::interrupts;
-use super::residents::VECTOR_SIZE;
 use crate::context::{ADDRESS_SPACE, SUPERVISOR};
 use crate::modules::EXEC;
 use crate::prelude::*;
@@ -142,7 +143,7 @@ fn describe_crash(os: &Context, what: &str, pc: Ptr, stack: Ptr<u16>) -> String 
         return message;
     }
     let below_zero = ADDRESS_SPACE - pc.address();
-    if below_zero <= LARGEST_JUMP_TABLE && below_zero.is_multiple_of(VECTOR_SIZE) {
+    if below_zero <= LARGEST_JUMP_TABLE && below_zero.is_multiple_of(LIB_VECTSIZE) {
         message += &format!(", which is vector -{below_zero} of a library whose base is NULL");
     }
     let jump = wild_jump(os).map(|address| format!(", after the jump or return at {}", os.place(address)));

@@ -1,9 +1,13 @@
 //! Interrupt handlers, server chains and software interrupts.
 
-use super::types::*;
+use spellbound_amiga::custom;
+use spellbound_amiga::custom::SETCLR;
+use spellbound_amiga::custom::int::INTEN;
+use spellbound_amiga::custom::ptr::{INTENA, INTENAR, INTREQ, INTREQR};
+use spellbound_amiga::exec::*;
+
 use super::{cpu, lists, memory, scheduler, task_exceptions};
 use crate::context::SUPERVISOR;
-use crate::custom::{self, INTEN, INTENA, INTENAR, INTREQ, INTREQR, SETCLR};
 use crate::modules::EXEC;
 use crate::prelude::*;
 use crate::rom::Code;

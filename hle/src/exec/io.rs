@@ -11,8 +11,9 @@
 //!
 //! [`rom_device::ENTRIES`]: super::rom_device::ENTRIES
 
+use spellbound_amiga::exec::*;
+
 use super::rom_library::{Close, Expunge, Open};
-use super::types::*;
 use super::{libraries, lists, ports, ramlib, scheduler};
 use crate::prelude::*;
 

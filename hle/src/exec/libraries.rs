@@ -1,11 +1,11 @@
 //! Opening, closing and patching libraries.
 
-use super::residents::VECTOR_SIZE;
+use spellbound_amiga::dos::Segment;
+use spellbound_amiga::exec::{Vector, *};
+
 use super::rom_library::{Close, Expunge, Open};
-use super::types::*;
 use super::{cpu, lists, ramlib, rom_modules, scheduler};
 use crate::dos::load_seg;
-use crate::dos::types::Segment;
 use crate::prelude::*;
 use crate::rom;
 
@@ -52,7 +52,7 @@ fn sum_library(os: &mut Context, library: Ptr<Library>) {
 
 fn set_function(os: &mut Context, library: Ptr<Library>, offset: i16, function: Ptr) -> Ptr {
     let vector = library.after::<u8>(offset as u32);
-    let old = os.get(vector.after(VECTOR_SIZE - 4));
+    let old = os.get(vector.cast::<Vector>().target());
     os.write_block(vector, &rom::jump_to(function));
     cpu::clear_cache(os);
     sum_library(os, library);

@@ -1,7 +1,10 @@
 //! Doubly linked lists.
 
-use super::types::{List, Node};
-use crate::guest::same_name;
+use spellbound_amiga::exec::{List, Node};
+use spellbound_amiga::lists;
+pub use spellbound_amiga::lists::{first, next};
+
+use crate::names::same_name;
 use crate::prelude::*;
 
 declare! {
@@ -28,25 +31,15 @@ pub fn new_list(os: &mut Context, list: Ptr<List>) {
     os.set(list.tail_pred(), list.head().cast());
 }
 
-/// The node after this one, unless it is the last. A list's header counts as the node before the first.
-pub fn next(os: &Context, node: Ptr<Node>) -> Option<Ptr<Node>> {
-    os.get(node.succ()).non_null().filter(|next| !os.get(next.succ()).is_null())
-}
-
 /// For a full `List`, which has `lh_Type` after its pointers.
 pub fn new_typed_list(os: &mut Context, list: Ptr<List>, kind: u8) {
     new_list(os, list);
     os.set(list.after(List::SIZE), kind);
 }
 
-pub fn first(os: &Context, list: Ptr<List>) -> Option<Ptr<Node>> {
-    next(os, list.cast())
-}
-
 /// Every node of a list, as the structure `T` that starts with it.
 pub fn nodes<T>(os: &Context, list: Ptr<List>) -> Result<Vec<Ptr<T>>> {
-    let walk = std::iter::successors(first(os, list), |&node| next(os, node));
-    let nodes: Vec<_> = walk.take(LONGEST_LIST).map(Ptr::cast).collect();
+    let nodes = lists::nodes(os, list, LONGEST_LIST);
     if nodes.len() == LONGEST_LIST {
         return Err(Fault::misuse(format!("the list at {list:?} runs in a circle")));
     }

@@ -1,8 +1,9 @@
 //! What happens when memory runs low: the handlers are asked in order of priority, then unused libraries are expunged,
 //! until the request can be met.
 
+use spellbound_amiga::exec::{Interrupt, Library, MemHandlerData};
+
 use super::libraries::RemLibrary;
-use super::types::{Interrupt, Library, MemHandlerData};
 use super::{lists, memory, scheduler};
 use crate::modules::EXEC;
 use crate::prelude::*;

@@ -1,7 +1,8 @@
 //! The free list of one `MemHeader`: chunks in order of address, each a multiple of eight bytes.
 
+use spellbound_amiga::exec::{MemChunk, MemHeader};
+
 use super::lists::CLOCKS_PER_LINK;
-use super::types::{MemChunk, MemHeader};
 use crate::prelude::*;
 
 const GRAIN: u32 = MemChunk::SIZE;

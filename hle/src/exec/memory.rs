@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use spellbound_amiga::exec::*;
+
 use super::mem_handlers::reclaim_call;
-use super::types::*;
 use super::{lists, mem_header, mem_tracking};
 use crate::dos::errors::{DosError, set_io_err};
 use crate::prelude::*;

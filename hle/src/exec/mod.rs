@@ -32,14 +32,14 @@ pub mod stack_overflow;
 pub mod task_exceptions;
 pub mod task_report;
 pub mod tasks;
-pub mod types;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use spellbound_amiga::Ptr;
+use spellbound_amiga::exec::{ExecBase, InterruptList, MsgPort};
 
 use crate::call::Entry;
-use crate::guest::Ptr;
 
 pub const PARTS: &[&[Entry]] = &[
     alarms::ENTRIES,
@@ -71,13 +71,13 @@ pub const PARTS: &[&[Entry]] = &[
 /// What exec keeps outside guest memory.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct State {
-    pub base: Ptr<types::ExecBase>,
-    pub server_chains: Ptr<types::InterruptList>,
+    pub base: Ptr<ExecBase>,
+    pub server_chains: Ptr<InterruptList>,
     pub alarms: Vec<alarms::Alarm>,
     /// How many `ObtainQuickVector` has handed out.
     pub quick_vectors: u8,
     /// Ports whose code has yet to be told of a message.
-    pub port_calls: Vec<Ptr<types::MsgPort>>,
+    pub port_calls: Vec<Ptr<MsgPort>>,
     /// What each running `RawDoFmt` has to hand out, by its caller's stack pointer.
     pub formatted: BTreeMap<Ptr, Vec<u8>>,
     #[serde(default)]

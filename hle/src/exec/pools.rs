@@ -1,9 +1,9 @@
 //! Memory pools. A pool is a list of puddles, each a `MemHeader` followed by the memory that it manages.
 
+use spellbound_amiga::exec::{List, MEMF_CLEAR, MemHeader};
+
 use super::alloc_vec::alloc_mem_call;
-use super::types::{List, MEMF_CLEAR, MemHeader};
 use super::{lists, mem_header, memory};
-use crate::guest::layout;
 use crate::prelude::*;
 
 layout! {

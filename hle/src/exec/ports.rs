@@ -1,6 +1,7 @@
 //! Message ports.
 
-use super::types::*;
+use spellbound_amiga::exec::*;
+
 use super::{interrupts, lists, memory, signals};
 use crate::modules::EXEC;
 use crate::prelude::*;

@@ -1,12 +1,13 @@
 //! Finding a library or a device by name, and loading it from disc.
 
+use spellbound_amiga::dos::Segment;
+use spellbound_amiga::exec::*;
+
 use super::residents::InitResident;
-use super::types::*;
 use super::{lists, memory, residents, rom_modules, scheduler};
 use crate::diagnosis;
 use crate::diagnosis::Shortfall;
 use crate::dos::load_seg::LoadSeg;
-use crate::dos::types::Segment;
 use crate::dos::{file_part, load_seg, paths};
 use crate::modules::{DOS, EXEC, Start};
 use crate::prelude::*;

@@ -1,7 +1,7 @@
 //! The debugging output on the serial port, which `kprintf` calls although the functions are private.
 
-use crate::custom;
-use crate::custom::INTREQ;
+use spellbound_amiga::custom::ptr::{INTREQ, SERDAT, SERDATR, SERPER};
+
 use crate::prelude::*;
 
 declare! {
@@ -16,9 +16,6 @@ declare! {
     }
 }
 
-pub const SERDATR: Ptr<u16> = Ptr::at(custom::BASE + 0x18);
-pub const SERDAT: Ptr<u16> = Ptr::at(custom::BASE + 0x30);
-pub const SERPER: Ptr<u16> = Ptr::at(custom::BASE + 0x32);
 /// In SERDATR: a byte has arrived.
 const RBF: u16 = 1 << 14;
 /// In SERDATR: there is room for a byte.

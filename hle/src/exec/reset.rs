@@ -1,7 +1,8 @@
 //! Resets, and the ROM's other services to a system that is starting up.
 
+use spellbound_amiga::exec::*;
+
 use super::residents::InitResident;
-use super::types::*;
 use crate::board::DriveCommand;
 use crate::prelude::*;
 use crate::rom::{Code, EXCEPTION_VECTORS};

@@ -1,7 +1,8 @@
 //! The priorities and flags of the ROM's resident tags. Programs that install a resident module of their own choose its
 //! priority by these. Our modules start in the order of `MODULES`, whatever their tags say.
 
-use super::types::{RTF_AFTERDOS, RTF_COLDSTART, RTF_SINGLETASK};
+use spellbound_amiga::exec::{RTF_AFTERDOS, RTF_COLDSTART, RTF_SINGLETASK};
+
 use crate::modules::Module;
 
 impl Module {

@@ -1,7 +1,8 @@
 //! Resident tags, and building a library from its tables.
 
+use spellbound_amiga::exec::*;
+
 use super::alloc_vec::alloc_mem_call;
-use super::types::*;
 use super::{cpu, libraries, rom_modules};
 use crate::prelude::*;
 use crate::rom;
@@ -24,9 +25,8 @@ declare! {
     }
 }
 
-pub const VECTOR_SIZE: u32 = 6;
 /// As many as a 16-bit offset reaches.
-const MOST_VECTORS: u32 = 0x8000 / VECTOR_SIZE;
+const MOST_VECTORS: u32 = 0x8000 / LIB_VECTSIZE;
 const LONGEST_INIT_TABLE: u32 = 1 << 18;
 
 /// Runs a table of commands `ddssnnnn`: where to put it, the size of an item, and how many less one.
@@ -90,12 +90,12 @@ fn write_jump_table(os: &mut Context, base: Ptr, functions: &[Ptr]) {
 fn make_functions(os: &mut Context, target: Ptr, functions: Ptr, displacement_base: Ptr) -> Result<u32> {
     let functions = read_functions(os, functions, displacement_base)?;
     write_jump_table(os, target, &functions);
-    Ok(functions.len() as u32 * VECTOR_SIZE)
+    Ok(functions.len() as u32 * LIB_VECTSIZE)
 }
 
 /// The jump table's size, rounded so that the base is long-aligned.
 pub fn negative_size(functions: &[Ptr]) -> u32 {
-    (functions.len() as u32 * VECTOR_SIZE).next_multiple_of(4)
+    (functions.len() as u32 * LIB_VECTSIZE).next_multiple_of(4)
 }
 
 /// Turns a cleared block into a jump table and a base.

@@ -1,6 +1,7 @@
 //! The four standard vectors, as every library in the ROM has them.
 
-use super::types::Library;
+use spellbound_amiga::exec::Library;
+
 use crate::prelude::*;
 
 declare! {

@@ -1,9 +1,10 @@
 //! Starting the ROM's own libraries, devices and resources, at boot or when they are first opened.
 
-use super::types::*;
+use spellbound_amiga::exec::*;
+
 use super::{libraries, memory, residents};
-use crate::guest::same_name;
 use crate::modules::{self, Module, Start};
+use crate::names::same_name;
 use crate::prelude::*;
 use crate::rom::Stub;
 
@@ -45,7 +46,7 @@ pub fn find_waiting(os: &Context, kind: u8, name: &str) -> Option<&'static Modul
 pub fn list_residents(os: &mut Context) -> Result<()> {
     let mut residents: Vec<_> = modules::fitted(os.hardware).filter(|module| module.start != Start::Disk).collect();
     residents.sort_by_key(|module| std::cmp::Reverse(module.start_order().0));
-    let table = memory::require(os, 4 * (residents.len() as u32 + 1))?;
+    let table = memory::require::<Ptr<Resident>>(os, 4 * (residents.len() as u32 + 1))?;
     residents.iter().zip(0..).for_each(|(module, index)| os.set(table.index(index), module.resident()));
     os.set(os.sys().res_modules(), table);
     Ok(())

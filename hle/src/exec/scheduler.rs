@@ -3,11 +3,14 @@
 //! A task that is not running keeps its PC, SR and D0-A6 on its own stack, with `tc_SPReg` pointing at them. Tasks are
 //! only ever switched in user mode, so the supervisor stack belongs to nobody.
 
+use spellbound_amiga::custom::SETCLR;
+use spellbound_amiga::custom::int::INTEN;
+use spellbound_amiga::custom::ptr::INTENA;
+use spellbound_amiga::exec::{Node, TF_LAUNCH, TF_SWITCH, TS_READY, TS_RUN, TS_WAIT, Task};
+
 use super::lists;
-use super::types::{Node, TF_LAUNCH, TF_SWITCH, TS_READY, TS_RUN, TS_WAIT, Task};
 use crate::call::{SAVED_REGISTERS, Step};
 use crate::context::SUPERVISOR;
-use crate::custom::{INTEN, INTENA, SETCLR};
 use crate::modules::EXEC;
 use crate::prelude::*;
 use crate::rom::Code;

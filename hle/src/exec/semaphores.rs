@@ -1,6 +1,7 @@
 //! Signal semaphores. A shared semaphore has no owner, and a waiter's request lies on its own stack.
 
-use super::types::*;
+use spellbound_amiga::exec::*;
+
 use super::{lists, ports, signals};
 use crate::prelude::*;
 

@@ -1,6 +1,7 @@
 //! Signals, and the trap numbers that are allocated in the same way.
 
-use super::types::{TS_WAIT, Task};
+use spellbound_amiga::exec::{TS_WAIT, Task};
+
 use super::{lists, scheduler};
 use crate::prelude::*;
 

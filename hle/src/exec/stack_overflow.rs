@@ -59,7 +59,7 @@ fn is_ram(ram: &[Range<u32>], addresses: Range<u32>) -> bool {
 fn is_in_bounds(os: &Context, ram: &[Range<u32>], sp: u32) -> bool {
     let holds = |lower, upper| (os.get::<Ptr>(lower).address()..=os.get::<Ptr>(upper).address()).contains(&sp);
     let (sys, task) = (os.sys(), os.this_task());
-    let is_task = is_ram(ram, task.address()..task.address().saturating_add(super::types::Task::SIZE));
+    let is_task = is_ram(ram, task.address()..task.address().saturating_add(spellbound_amiga::exec::Task::SIZE));
     is_task && tasks::is_alive(os, task) && {
         holds(task.sp_lower(), task.sp_upper()) || holds(sys.sys_stk_lower(), sys.sys_stk_upper())
     }

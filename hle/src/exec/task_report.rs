@@ -1,9 +1,9 @@
 //! What every task is doing, for a boot that stalls.
 
+use spellbound_amiga::exec::*;
 use spellbound_media::text::printable;
 
 use super::scheduler::INTERRUPT_MASK;
-use super::types::*;
 use super::{exceptions, lists, scheduler};
 use crate::call::{name_of, suspended_at};
 use crate::context::SUPERVISOR;

@@ -1,6 +1,7 @@
 //! Starting, finding and ending tasks.
 
-use super::types::*;
+use spellbound_amiga::exec::*;
+
 use super::{alarms, alloc_vec, lists, scheduler};
 use crate::modules::EXEC;
 use crate::prelude::*;

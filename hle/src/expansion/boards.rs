@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use spellbound_amiga::exec::Node;
+
 use super::base;
-use crate::exec::types::Node;
 use crate::exec::{lists, memory};
-use crate::guest::layout;
 use crate::prelude::*;
 
 declare! {

@@ -2,7 +2,6 @@
 
 use crate::exec::alloc_vec::{allocate_own_vec, free_vec};
 use crate::exec::memory;
-use crate::guest::layout;
 use crate::modules::DOS;
 use crate::prelude::*;
 

@@ -3,10 +3,10 @@
 mod boards;
 mod dos_nodes;
 
+use spellbound_amiga::exec::{Library, List, SignalSemaphore};
+
 use crate::exec::semaphores::{ObtainSemaphore, ReleaseSemaphore};
-use crate::exec::types::{Library, List, SignalSemaphore};
 use crate::exec::{lists, rom_library, semaphores};
-use crate::guest::layout;
 use crate::modules::{Module, library};
 use crate::prelude::*;
 

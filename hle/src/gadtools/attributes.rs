@@ -1,6 +1,6 @@
 //! `GT_SetGadgetAttrsA` and `GT_GetGadgetAttrsA`.
 
-use super::gadget::Gt;
+use super::gadget::GtGadget;
 use super::kinds::{self, is_on};
 use super::refresh;
 use super::tags::GA_DISABLED;
@@ -27,7 +27,7 @@ fn set_attributes(
     requester: Ptr<Requester>,
     tags: Ptr,
 ) -> Result<Flow<()>> {
-    let Some(gadget) = Gt::recognise(os, public) else { return Ok(Flow::Done(())) };
+    let Some(gadget) = GtGadget::recognise(os, public) else { return Ok(Flow::Done(())) };
     let (tags, control, mut orders) = (Tags::read(os, tags)?, kinds::of(os, gadget), Orders::default());
     let place = Place::of(os, public, window, requester);
     let is_toggled = tags.get::<u32>(GA_DISABLED).is_some() && is_on(&tags, GA_DISABLED) != gadget.is_disabled(os);
@@ -49,11 +49,11 @@ fn set_attributes(
 }
 
 fn get_attributes(os: &mut Context, gadget: Ptr<Gadget>, tags: Ptr) -> Result<u32> {
-    let Some(gadget) = Gt::recognise(os, gadget) else { return Ok(0) };
+    let Some(gadget) = GtGadget::recognise(os, gadget) else { return Ok(0) };
     let (control, mut count) = (kinds::of(os, gadget), 0);
     for (tag, place) in Tags::read(os, tags)?.0 {
         let value = if tag == GA_DISABLED { Some(gadget.is_disabled(os).raw()) } else { control.get(os, tag) };
-        if let Some((value, place)) = value.zip(Ptr::at(place).non_null()) {
+        if let Some((value, place)) = value.zip(Ptr::<u32>::at(place).non_null()) {
             os.set(place, value);
             count += 1;
         }

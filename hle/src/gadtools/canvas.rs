@@ -6,7 +6,6 @@ use super::visual::MAX_LINE_LEN;
 use crate::graphics::font;
 use crate::graphics::raster_types::{AREAOUTLINE, RastPort};
 use crate::graphics::text_extent::Line;
-use crate::guest::layout;
 use crate::intuition::boopsi::painter::{Painter, pens};
 use crate::intuition::boopsi::types::{BACKGROUNDPEN, IBox, NUMDRIPENS};
 use crate::intuition::gadgets::gadget_info::{select_box, with_rast_port};

@@ -8,7 +8,6 @@ use super::tags::*;
 use super::visual::VisualInfo;
 use crate::graphics::raster_types::{FSF_UNDERLINED, TextAttr};
 use crate::graphics::{chain, font};
-use crate::guest::layout;
 use crate::intuition::boopsi::painter::pens;
 use crate::intuition::boopsi::types::TEXTPEN;
 use crate::intuition::gadgets::types::*;
@@ -44,7 +43,7 @@ layout! {
 
 /// A gadget of no size. Nothing needs to be kept in it.
 fn create_context(os: &mut Context, list: Ptr<Gt>) -> Result<Gt> {
-    let Some(context) = Gt::allocate(os, GENERIC_KIND, GtGadget::SIZE)? else { return Ok(Ptr::NULL) };
+    let Some(context) = GtGadget::allocate(os, GENERIC_KIND, GtGadget::SIZE)? else { return Ok(Ptr::NULL) };
     os.set(context.public().flags(), GFLG_GADGHNONE);
     os.set_bits(context.public().kind(), GTYP_BOOLGADGET);
     if !list.is_null() {
@@ -65,7 +64,7 @@ fn create_gadget(
     let Some((kind, (size, control))) = kind.and_then(|kind| Some((kind, kinds::find(kind)?))) else {
         return Ok(Flow::Done(Ptr::NULL));
     };
-    let Some(gadget) = Gt::allocate(os, kind, size)? else { return Ok(Flow::Done(Ptr::NULL)) };
+    let Some(gadget) = GtGadget::allocate(os, kind, size)? else { return Ok(Flow::Done(Ptr::NULL)) };
     let (control, public, flags) = (control(gadget), gadget.public(), os.get(new.flags()));
     init_common(os, gadget, new, &tags)?;
     let pen = if flags & NG_HIGHLABEL != 0 { HIGHLIGHTTEXTPEN } else { TEXTPEN };
@@ -138,8 +137,8 @@ fn open_font(os: &mut Context, gadget: Gt, attr: Ptr<TextAttr>, info: Ptr<Visual
 }
 
 fn free_gadgets(os: &mut Context, first: Ptr<Gadget>) -> Result<()> {
-    for gadget in chain(os, first, Ptr::<Gadget>::next)? {
-        Gt::recognise(os, gadget).map(|gadget| gadget.free(os)).transpose()?;
+    for gadget in chain(os, first, Gadget::next)? {
+        GtGadget::recognise(os, gadget).map(|gadget| gadget.free(os)).transpose()?;
     }
     Ok(())
 }

@@ -3,7 +3,6 @@
 use crate::exec::memory;
 use crate::graphics::raster_types::{TextAttr, TextFont};
 use crate::graphics::{chain, font};
-use crate::guest::layout;
 use crate::intuition::gadgets::types::{ExtGadget, GFLG_DISABLED};
 use crate::intuition::types::{DrawInfo, Gadget, Remember};
 use crate::prelude::*;
@@ -37,8 +36,8 @@ layout! {
 
 pub type Gt = Ptr<GtGadget>;
 
-impl Gt {
-    pub fn allocate(os: &mut Context, kind: u8, size: u32) -> Result<Option<Self>> {
+impl GtGadget {
+    pub fn allocate(os: &mut Context, kind: u8, size: u32) -> Result<Option<Gt>> {
         let Some(gadget) = memory::allocate_own::<GtGadget>(os, size)? else { return Ok(None) };
         os.set(gadget.signature(), !gadget.address());
         os.set(gadget.size(), size as u16);
@@ -48,7 +47,7 @@ impl Gt {
     }
 
     /// Programs link in gadgets of their own, and overwrite the `GadgetType` of a generic one.
-    pub fn recognise<T>(os: &Context, gadget: Ptr<T>) -> Option<Self> {
+    pub fn recognise<T>(os: &Context, gadget: Ptr<T>) -> Option<Gt> {
         let gadget = gadget.cast::<GtGadget>().non_null().filter(|gadget| gadget.address() % 2 == 0)?;
         (os.get(gadget.signature()) == !gadget.address()).then_some(gadget)
     }
@@ -70,10 +69,10 @@ impl Gt {
     pub fn free(self, os: &mut Context) -> Result<()> {
         os.set(self.signature(), 0);
         font::close_font(os, os.get(self.font()));
-        for block in chain(os, os.get(self.blocks()), Ptr::<Remember>::next)? {
+        for block in chain(os, os.get(self.blocks()), Remember::next)? {
             memory::free(os, block, os.get(block.size()))?;
         }
-        memory::free(os, self, os.get(self.size()).into())
+        memory::free(os, self.ptr(), os.get(self.size()).into())
     }
 
     pub fn is_disabled(self, os: &Context) -> bool {

@@ -1,9 +1,10 @@
 //! Filtering a window's messages. A message is altered in place, so either way of replying to it works.
 
-use super::gadget::Gt;
+use spellbound_amiga::exec::MsgPort;
+
+use super::gadget::GtGadget;
 use super::{kinds, refresh};
 use crate::exec::ports;
-use crate::exec::types::MsgPort;
 use crate::intuition::gadgets::gadget_info::Place;
 use crate::intuition::orders::Orders;
 use crate::intuition::types::{IDCMP_GADGETDOWN, IDCMP_GADGETUP, IDCMP_MOUSEMOVE, IntuiMessage};
@@ -43,7 +44,7 @@ fn reply(os: &mut Context, message: Message) -> Result<()> {
 fn filter(os: &mut Context, message: Message) -> Result<Option<Flow<Message>>> {
     let class = message.non_null().map_or(0, |message| os.get(message.class()));
     let is_of_gadget = matches!(class, IDCMP_GADGETDOWN | IDCMP_GADGETUP | IDCMP_MOUSEMOVE);
-    let Some(gadget) = is_of_gadget.then(|| Gt::recognise(os, os.get(message.i_address()))).flatten() else {
+    let Some(gadget) = is_of_gadget.then(|| GtGadget::recognise(os, os.get(message.i_address()))).flatten() else {
         return Ok(Some(Flow::Done(message)));
     };
     let (control, mut orders) = (kinds::of(os, gadget), Orders::default());

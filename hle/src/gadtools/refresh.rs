@@ -1,6 +1,6 @@
 //! Drawing gadgets at a program's request.
 
-use super::gadget::Gt;
+use super::gadget::{Gt, GtGadget};
 use super::{GADTOOLS, canvas};
 use crate::graphics::chain;
 use crate::intuition::gadgets::gadget_info::Place;
@@ -40,7 +40,7 @@ fn is_custom(os: &Context, gadget: Gt) -> bool {
 
 fn redraw(os: &mut Context, gadget: Gt, place: Place, whole: bool) -> Result<Flow<()>> {
     let mut orders = Orders::default();
-    if check_window(os, place.window).is_err() || Gt::recognise(os, gadget).is_none() {
+    if check_window(os, place.window).is_err() || GtGadget::recognise(os, gadget).is_none() {
         return Ok(Flow::Done(()));
     }
     if is_custom(os, gadget) {
@@ -57,8 +57,10 @@ fn redraw(os: &mut Context, gadget: Gt, place: Place, whole: bool) -> Result<Flo
 fn refresh_window(os: &mut Context, window: Ptr<Window>, mut orders: Orders) -> Result<Flow<()>> {
     if !window.is_null() {
         check_window(os, window)?;
-        let all = chain(os, os.get(window.first_gadget()), Ptr::<Gadget>::next)?;
-        for gadget in all.into_iter().filter_map(|gadget| Gt::recognise(os, gadget)).filter(|&it| is_custom(os, it)) {
+        let all = chain(os, os.get(window.first_gadget()), Gadget::next)?;
+        for gadget in
+            all.into_iter().filter_map(|gadget| GtGadget::recognise(os, gadget)).filter(|&it| is_custom(os, it))
+        {
             order(&mut orders, gadget, Place::window(window), true);
         }
     }

@@ -6,7 +6,6 @@ use crate::exec::memory;
 use crate::graphics::font;
 use crate::graphics::raster_types::{RastPort, TextFont};
 use crate::graphics::text_extent::Line;
-use crate::guest::layout;
 use crate::intuition::boopsi::images::frame::{FRAME_BUTTON, FRAME_ICONDROPBOX, paint_edges};
 use crate::intuition::boopsi::painter::Painter;
 use crate::intuition::orders::Orders;

@@ -1,12 +1,13 @@
 //! Allocating and describing bitmaps.
 
+use spellbound_amiga::exec::{MEMF_CHIP, MEMF_CLEAR, MEMF_PUBLIC};
+
 use super::raster_types::*;
 use super::rectangles::Rect;
 use super::stencil::Window;
 use crate::diagnosis;
 use crate::exec::alloc_vec::alloc_mem_call;
 use crate::exec::memory;
-use crate::exec::types::{MEMF_CHIP, MEMF_CLEAR, MEMF_PUBLIC};
 use crate::prelude::*;
 
 declare! {

@@ -4,9 +4,10 @@
 //! masks only the first and last word of A, before the shift. So a source that lies further into its word than the
 //! destination needs an extra word at the start of each row, and some rectangles need two blits side by side.
 
+use spellbound_amiga::custom::BASE;
+
 use super::blit::{Blit, Input, SETUP_CLOCKS};
 use super::stencil::{Window, span_mask};
-use crate::custom::BASE;
 use crate::prelude::*;
 
 const BLTCON0: u32 = 0x40;

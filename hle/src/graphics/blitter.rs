@@ -1,7 +1,9 @@
 //! Sharing the Blitter.
 
+use spellbound_amiga::custom::dma::BBUSY;
+use spellbound_amiga::custom::ptr::DMACONR;
+
 use super::{gfx, qblit};
-use crate::custom::{BBUSY, DMACONR};
 use crate::exec::alarms::{self, Until};
 use crate::prelude::*;
 use crate::rom::Code;

@@ -1,13 +1,16 @@
 //! The display as programs find it: a blank view, with the Copper, DMA and the vertical blank running.
 
+use spellbound_amiga::custom::SETCLR;
+use spellbound_amiga::custom::ptr::*;
+use spellbound_amiga::exec::{Library, MEMF_CHIP, NT_INTERRUPT, SignalSemaphore};
+use spellbound_amiga::registers::AKIKO_C2P;
+
 use super::load_view::VerticalBlank;
 use super::make_vport::COLOR_ON;
 use super::mrg_cop::COPPER_END;
 use super::types::*;
 use super::{copper, load_view, monitors, qblit};
-use crate::custom::*;
 use crate::exec::interrupts::{self, INTB_VERTB};
-use crate::exec::types::{Library, MEMF_CHIP, NT_INTERRUPT, SignalSemaphore};
 use crate::exec::{lists, memory, semaphores};
 use crate::prelude::*;
 
@@ -108,8 +111,8 @@ pub fn init(os: &mut Context, base: Ptr<Library>) -> Result<()> {
     load_view::load_view(os, Ptr::NULL);
     // A ROM takes many frames to boot. Here a guest can stop the Copper before it has reached the blank list.
     blank_settings(os).for_each(|(register, value)| os.set(register, value));
-    os.set(COP1LC, copinit);
-    os.set(COP2LC, blank);
+    os.set(COP1LCH.cast(), copinit);
+    os.set(COP2LCH.cast(), blank);
     os.set(COPJMP1, 0);
     os.set(DMACON, SETCLR | SYSTEM_DMA);
 

@@ -1,7 +1,8 @@
 //! Intermediate Copper lists: the system's own, and those that programs add to a viewport.
 
+use spellbound_amiga::custom;
+
 use super::types::*;
-use crate::custom;
 use crate::exec::memory;
 use crate::prelude::*;
 
@@ -70,7 +71,7 @@ fn write(os: &mut Context, at: Ptr<CopIns>, instruction: Instruction) {
 /// The instructions of a list and of the blocks that follow it.
 pub fn read(os: &Context, list: Ptr<CopList>) -> Result<Vec<Instruction>> {
     let mut instructions = Vec::new();
-    for block in super::chain(os, list, Ptr::<CopList>::next)? {
+    for block in super::chain(os, list, CopList::next)? {
         let first = os.get(block.cop_ins());
         for at in (0..os.get(block.count()).into()).map(|i| first.index(i)) {
             let code = os.get(at.op_code());
@@ -130,7 +131,7 @@ pub fn store_in(
 }
 
 pub fn free_cop_list(os: &mut Context, list: Ptr<CopList>) -> Result<()> {
-    for block in super::chain(os, list, Ptr::<CopList>::next)? {
+    for block in super::chain(os, list, CopList::next)? {
         os.state.graphics.placements.retain(|placement| placement.list != block);
         memory::free(os, os.get(block.cop_ins()), u32::from(os.get(block.max_count())) * CopIns::SIZE)?;
         memory::free(os, block, CopList::SIZE)?;
@@ -144,7 +145,7 @@ pub fn free_v_port_cop_lists(os: &mut Context, view_port: Ptr<ViewPort>) -> Resu
         free_cop_list(os, list)?;
     }
     let first = os.replace(view_port.u_cop_ins(), Ptr::NULL);
-    for list in super::chain(os, first, Ptr::<UCopList>::next)? {
+    for list in super::chain(os, first, UCopList::next)? {
         free_cop_list(os, os.get(list.first_cop_list()))?;
         memory::free(os, list, UCopList::SIZE)?;
     }
@@ -159,7 +160,7 @@ fn u_copper_list_init(os: &mut Context, list: Ptr<UCopList>, count: u16) -> Resu
         os.set(list.first_cop_list(), block.unwrap_or_default());
     }
     let first = os.get(list.first_cop_list());
-    for block in super::chain(os, first, Ptr::<CopList>::next)? {
+    for block in super::chain(os, first, CopList::next)? {
         os.set(block.count(), 0);
         os.set(block.cop_ptr(), os.get(block.cop_ins()));
     }

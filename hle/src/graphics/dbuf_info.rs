@@ -1,10 +1,11 @@
 //! Double buffering.
 
+use spellbound_amiga::exec::Message;
+
 use super::make_vport::Display;
 use super::raster_types::BitMap;
 use super::types::*;
 use super::{load_view, viewports};
-use crate::exec::types::Message;
 use crate::exec::{memory, ports};
 use crate::prelude::*;
 

@@ -5,6 +5,10 @@
 
 use std::collections::VecDeque;
 
+use spellbound_amiga::custom::dma::BBUSY;
+use spellbound_amiga::custom::ptr::DMACONR;
+use spellbound_amiga::exec::SignalSemaphore;
+
 use super::blit::Blit;
 use super::blit_registers;
 use super::blit_registers::Registers;
@@ -12,9 +16,7 @@ use super::blitter::{DisownBlitter, OwnBlitter};
 use super::raster_types::{BitMap, RastPort};
 use super::rectangles::Rect;
 use crate::call::{Resume, Step};
-use crate::custom::{BBUSY, DMACONR};
 use crate::exec::semaphores;
-use crate::exec::types::SignalSemaphore;
 use crate::layers::types::{BackFillMessage, Layer};
 use crate::modules::GRAPHICS;
 use crate::prelude::*;

@@ -2,6 +2,8 @@
 //!
 //! A function that has to wait has done nothing yet, so it simply starts again afterwards.
 
+use spellbound_amiga::exec::SignalSemaphore;
+
 use super::canvas::Canvas;
 use super::draw_job;
 use super::draw_job::{Answer, Job};
@@ -9,7 +11,6 @@ use super::raster_types::RastPort;
 use crate::call::Step;
 use crate::exec::semaphores;
 use crate::exec::semaphores::ObtainSemaphore;
-use crate::exec::types::SignalSemaphore;
 use crate::modules::{GRAPHICS, Module};
 use crate::prelude::*;
 use crate::rom::{Code, Stub};

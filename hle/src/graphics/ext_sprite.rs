@@ -1,10 +1,11 @@
 //! Turning a bitmap into an extended sprite.
 
+use spellbound_amiga::exec::{MEMF_CHIP, MEMF_CLEAR, MEMF_REVERSE};
+
 use super::raster_types::BitMap;
 use super::sprites::SPRITE_ATTACHED;
 use super::types::*;
 use crate::exec::memory;
-use crate::exec::types::{MEMF_CHIP, MEMF_CLEAR, MEMF_REVERSE};
 use crate::prelude::*;
 use crate::utility::tags::{TagItem, Tags};
 

@@ -6,7 +6,7 @@ use super::weigh_ta_match::Attributes;
 use super::{gfx, rom_font};
 use crate::dos::file_part::file_part;
 use crate::exec::{lists, memory};
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 use crate::utility::tags;
 

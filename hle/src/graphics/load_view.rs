@@ -1,13 +1,15 @@
 //! Loading a view, and keeping time with the beam.
 
+use spellbound_amiga::custom::SETCLR;
+use spellbound_amiga::custom::ptr::{BEAMCON0, COP2LCH, DMACON, VPOSR, VPOSW};
+use spellbound_amiga::exec::SIGF_SINGLE;
+
 use super::make_vport::COLOR_ON;
 use super::types::{CprList, GfxBase, LACE, View, ViewPort};
 use super::view_geometry::Geometry;
 use super::{dbuf_info, gfx, monitors, qblit, viewports};
-use crate::custom::{BEAMCON0, COP2LC, DMACON, SETCLR, VPOSR, VPOSW};
 use crate::exec::alarms;
 use crate::exec::alarms::Until;
-use crate::exec::types::SIGF_SINGLE;
 use crate::modules::GRAPHICS;
 use crate::prelude::*;
 
@@ -69,8 +71,8 @@ fn vertical_blank(os: &mut Context, gfx: Ptr<GfxBase>) -> Result<bool> {
     if let Some(value) = os.state.graphics.new_beam.take() {
         os.set(BEAMCON0, value);
     }
-    let short_frame = is_interlaced && os.get(VPOSR).0 & LOF == 0;
-    os.set(COP2LC, os.get(if short_frame { gfx.shf_list() } else { gfx.lof_list() }));
+    let short_frame = is_interlaced && os.get(VPOSR.cast::<u32>()) & LOF == 0;
+    os.set(COP2LCH.cast(), os.get(if short_frame { gfx.shf_list() } else { gfx.lof_list() }));
     os.add(gfx.vb_counter(), 1);
     qblit::end_frame(os);
     dbuf_info::end_frame(os)?;
@@ -87,7 +89,7 @@ fn top_of_frame(os: &mut Context) -> Flow<()> {
 }
 
 pub fn v_beam_pos(os: &mut Context) -> u32 {
-    os.get(VPOSR).0 >> 8 & 0x1FF
+    os.get(VPOSR.cast::<u32>()) >> 8 & 0x1FF
 }
 
 /// Busy-waits, as Kickstart does.

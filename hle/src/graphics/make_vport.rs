@@ -11,13 +11,14 @@
 
 use std::ops::Range;
 
+use spellbound_amiga::custom::ptr::*;
+
 use super::bitplane_fetch::{Fetch, Line};
 use super::color_map::Rgb;
 use super::copper::{CPR_NT_LOF, CPR_NT_SHT, Instruction};
 use super::types::*;
 use super::view_geometry::Geometry;
 use super::{color_map, gfx, sprites};
-use crate::custom::*;
 use crate::prelude::*;
 
 /// In BPLCON0: the colour burst is on.

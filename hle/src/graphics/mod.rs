@@ -54,8 +54,9 @@ pub mod weigh_ta_match;
 
 use std::collections::BTreeMap;
 
+use spellbound_amiga::exec::Message;
+
 use crate::call::Entry;
-use crate::exec::types::Message;
 use crate::modules::GRAPHICS;
 use crate::prelude::*;
 
@@ -137,8 +138,8 @@ pub fn gfx(os: &Context) -> Ptr<types::GfxBase> {
 }
 
 /// The structures of a singly linked list.
-pub fn chain<T>(os: &Context, first: Ptr<T>, next: fn(Ptr<T>) -> Ptr<Ptr<T>>) -> Result<Vec<Ptr<T>>> {
-    let walk = std::iter::successors(first.non_null(), |&link| os.get(next(link)).non_null());
+pub fn chain<T: Structure>(os: &Context, first: Ptr<T>, next: Field<T, Ptr<T>>) -> Result<Vec<Ptr<T>>> {
+    let walk = std::iter::successors(first.non_null(), |&link| os.get(next(*link)).non_null());
     let links: Vec<_> = walk.take(LONGEST_CHAIN).collect();
     if links.len() == LONGEST_CHAIN {
         return Err(Fault::misuse(format!("the list at {first:?} runs in a circle")));

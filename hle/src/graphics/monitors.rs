@@ -5,7 +5,7 @@ use super::modes::Monitor;
 use super::raster_types::Rectangle;
 use super::types::*;
 use crate::exec::{lists, memory, semaphores};
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 
 declare! {

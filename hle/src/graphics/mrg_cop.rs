@@ -1,12 +1,13 @@
 //! Merging a view's intermediate lists into the lists that the Copper runs.
 
+use spellbound_amiga::custom::ptr::BPLCON0;
+use spellbound_amiga::exec::{MEMF_CHIP, MEMF_REVERSE};
+
 use super::copper::{CPR_NT_LOF, CPR_NT_SHT, Instruction, Op, offset_of};
 use super::types::*;
 use super::view_geometry::Geometry;
 use super::{boot, color_map, copper, gfx};
-use crate::custom::BPLCON0;
 use crate::exec::memory;
-use crate::exec::types::{MEMF_CHIP, MEMF_REVERSE};
 use crate::prelude::*;
 
 declare! {
@@ -67,7 +68,7 @@ fn user_items(os: &Context, view: Ptr<View>, view_port: Ptr<ViewPort>, setup: (i
     let geometry = Geometry::of(os, view, view_port);
     let clips = color_map::extended_map(os, view_port).is_some_and(|map| os.get(map.flags()) & USER_COPPER_CLIP != 0);
     let end = if clips { geometry.lines.end } else { LAST_LINE + 1 };
-    let users = super::chain(os, os.get(view_port.u_cop_ins()), Ptr::<UCopList>::next)?;
+    let users = super::chain(os, os.get(view_port.u_cop_ins()), UCopList::next)?;
     let lists =
         [view_port.clr_ins(), view_port.spr_ins()].into_iter().chain(users.iter().map(|it| it.first_cop_list()));
     let mut items = Vec::new();
@@ -148,7 +149,7 @@ fn store(os: &mut Context, field: Ptr<Ptr<CprList>>, words: &[[u16; 2]]) -> Resu
 }
 
 pub fn mrg_cop(os: &mut Context, view: Ptr<View>) -> Result<u32> {
-    let mut shown = super::chain(os, os.get(view.view_port()), Ptr::<ViewPort>::next)?;
+    let mut shown = super::chain(os, os.get(view.view_port()), ViewPort::next)?;
     shown.retain(|&it| {
         os.get(it.modes()) & VP_HIDE == 0 && !os.get(it.dsp_ins()).is_null() && !Geometry::of(os, view, it).is_empty()
     });
@@ -203,7 +204,7 @@ fn merge(os: &Context, view: Ptr<View>, shown: &[Ptr<ViewPort>]) -> Result<Vec<I
 
 /// Frees a list. If it is on show, `successor` is shown from the next frame on.
 fn release(os: &mut Context, list: Ptr<CprList>, successor: Ptr) -> Result<()> {
-    for list in super::chain(os, list, Ptr::<CprList>::next)? {
+    for list in super::chain(os, list, CprList::next)? {
         let (gfx, start) = (gfx(os), os.get(list.start()));
         for shown in [gfx.lof_list(), gfx.shf_list()] {
             if os.get(shown) == start {

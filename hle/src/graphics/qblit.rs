@@ -3,12 +3,15 @@
 //! The interrupt comes when a blit ends, and is also requested by hand whenever the queue may have become able to go on.
 //! A blit that waits for the beam is woken by the alarm of CIA B's line counter.
 
+use spellbound_amiga::custom;
+use spellbound_amiga::custom::SETCLR;
+use spellbound_amiga::custom::dma::BBUSY;
+use spellbound_amiga::custom::ptr::{DMACONR, INTENA, INTREQ};
+use spellbound_amiga::exec::NT_INTERRUPT;
+
 use super::types::{BltNode, GfxBase};
 use super::{gfx, load_view};
-use crate::custom;
-use crate::custom::{BBUSY, DMACONR, INTENA, INTREQ, SETCLR};
 use crate::exec::alarms::Until;
-use crate::exec::types::NT_INTERRUPT;
 use crate::exec::{alarms, interrupts};
 use crate::modules::GRAPHICS;
 use crate::prelude::*;

@@ -1,8 +1,9 @@
 //! The structures and constants of bitmaps, rastports, fonts and regions.
 
+use spellbound_amiga::exec::Message;
+use spellbound_amiga::{Ptr, Text, layout};
+
 use super::gels::types::GelsInfo;
-use crate::exec::types::Message;
-use crate::guest::{Ptr, Text, layout};
 use crate::layers::types::Layer;
 
 pub const BMF_CLEAR: u32 = 1;

@@ -1,8 +1,9 @@
 //! The structures and constants of graphics.library.
 
+use spellbound_amiga::exec::{Interrupt, Library, List, Message, Node, SignalSemaphore, Task};
+use spellbound_amiga::{Ptr, layout};
+
 use super::raster_types::{BitMap, Rectangle};
-use crate::exec::types::{Interrupt, Library, List, Message, Node, SignalSemaphore, Task};
-use crate::guest::{Ptr, layout};
 
 pub const DISPLAY_NTSC: u16 = 1;
 pub const DISPLAY_PAL: u16 = 4;

@@ -1,11 +1,12 @@
 //! Making a viewport's instructions, and changing them while it shows.
 
+use spellbound_amiga::custom::ptr::{BPLCON0, COLOR00, DIWSTRT};
+
 use super::color_map::Rgb;
 use super::copper::{self, Op, offset_of};
 use super::make_vport::Display;
 use super::types::*;
 use super::{gfx, make_vport};
-use crate::custom::{BPLCON0, COLOR00, DIWSTRT};
 use crate::prelude::*;
 
 declare! {

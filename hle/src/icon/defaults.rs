@@ -1,13 +1,13 @@
 //! The icons of things that have none: those in `ENV:Sys`, and failing those, our own.
 
+use spellbound_amiga::dos::{FIBF_EXECUTE, FIBF_SCRIPT};
 use spellbound_media::icon::{Icon, Image, WBDISK, WBDRAWER, WBGARBAGE, WBKICK, WBPROJECT, WBTOOL};
 
 use super::types::DiskObject;
 use super::{disk_objects, files};
 use crate::dos::errors::{DosError, DosResult, split};
-use crate::dos::types::{FIBF_EXECUTE, FIBF_SCRIPT};
 use crate::dos::{file_ops, file_part, paths};
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 
 declare! {

@@ -1,11 +1,11 @@
 //! Icons in guest memory.
 
+use spellbound_amiga::exec::{MEMF_CHIP, MEMF_CLEAR, MEMF_PUBLIC};
 use spellbound_media::icon::{self, Icon};
 
 use super::free_lists;
 use super::types::*;
 use crate::dos::errors::{DosError, DosResult};
-use crate::exec::types::{MEMF_CHIP, MEMF_CLEAR, MEMF_PUBLIC};
 use crate::intuition::types::{Gadget, Image};
 use crate::prelude::*;
 

@@ -1,9 +1,10 @@
 //! Free lists, which remember the many blocks of one object.
 
+use spellbound_amiga::exec::{MEMF_CLEAR, MEMF_PUBLIC, MemList};
+
 use super::types::FreeList;
 use crate::dos::errors::{DosError, DosResult};
 use crate::exec::alloc_vec::{free_entry, mem_list_size};
-use crate::exec::types::{MEMF_CLEAR, MEMF_PUBLIC, MemList};
 use crate::exec::{lists, memory};
 use crate::prelude::*;
 

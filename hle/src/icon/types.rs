@@ -1,7 +1,7 @@
 //! The structures of `workbench/workbench.h`.
 
-use crate::exec::types::List;
-use crate::guest::{Ptr, Text, layout};
+use spellbound_amiga::exec::List;
+use spellbound_amiga::{Ptr, Text, layout};
 
 pub const GADGET_SIZE: u32 = 44;
 pub const IMAGE_SIZE: u32 = 20;

@@ -1,11 +1,12 @@
 //! Streams on clipboard.device, which has to come from the media.
 
+use spellbound_amiga::exec::*;
+
 use super::IFFPARSE;
 use super::handle::has;
 use super::types::*;
 use crate::exec::alloc_vec::{allocate_own_vec, free_vec};
 use crate::exec::io::{CloseDevice, DoIO, OpenDevice};
-use crate::exec::types::*;
 use crate::exec::{ports, signals};
 use crate::prelude::*;
 

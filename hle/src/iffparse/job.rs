@@ -3,7 +3,6 @@
 use super::types::*;
 use super::{context, handle, handlers, parse_iff, stream, write};
 use crate::call::Step;
-use crate::guest::layout;
 use crate::prelude::*;
 use crate::utility::Hook;
 
@@ -102,7 +101,7 @@ operations! {
 
 /// A job on top of the stack, which [`run`] takes down.
 pub fn new(os: &mut Context, iff: Iff) -> Job {
-    let job = os.reserve(IffJob::SIZE);
+    let job = os.reserve::<IffJob>(IffJob::SIZE);
     os.clear(job, IffJob::SIZE);
     os.set(job.iff(), iff);
     job

@@ -15,9 +15,10 @@ mod stream;
 mod types;
 mod write;
 
+use spellbound_amiga::exec::Library;
+
 use self::types::IFFParseBase;
 use crate::exec::rom_library;
-use crate::exec::types::Library;
 use crate::modules::{Module, Start, library};
 use crate::prelude::*;
 

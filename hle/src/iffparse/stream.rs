@@ -1,12 +1,13 @@
 //! Calling a handle's stream hook, making up for a stream that cannot seek, and the hook of a DOS stream.
 
+use spellbound_amiga::dos::OFFSET_CURRENT;
+
 use super::IFFPARSE;
 use super::handle::has;
 use super::job::{self, Job, Next, Op};
 use super::types::*;
 use crate::context::ADDRESS_SPACE;
 use crate::dos::read_write::{Read, Seek, Write};
-use crate::dos::types::OFFSET_CURRENT;
 use crate::exec::alloc_vec::{allocate_own_vec, free_vec};
 use crate::modules::DOS;
 use crate::prelude::*;

@@ -1,7 +1,8 @@
 //! The structures and constants of iffparse.library, with the private fields that follow the public ones.
 
-use crate::exec::types::{IOStdReq, List, MsgPort};
-use crate::guest::{Ptr, layout};
+use spellbound_amiga::exec::{IOStdReq, List, MsgPort};
+use spellbound_amiga::{Ptr, layout};
+
 use crate::utility::Hook;
 
 pub type Iff = Ptr<IFFHandle>;

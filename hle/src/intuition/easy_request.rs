@@ -77,7 +77,7 @@ fn handled(os: &mut Context, window: Ptr<Window>, class: Ptr<u32>, yes: Bits) ->
 }
 
 fn lines(os: &Context, first: Ptr<IntuiText>) -> Result<Vec<String>> {
-    Ok(chain(os, first, Ptr::<IntuiText>::next)?.iter().take(MOST_LINES).map(|it| os.text(os.get(it.text()))).collect())
+    Ok(chain(os, first, IntuiText::next)?.iter().take(MOST_LINES).map(|it| os.text(os.get(it.text()))).collect())
 }
 
 pub fn build_sys_request(os: &mut Context, body: Ptr<IntuiText>, negative: Ptr<IntuiText>) -> Result<Ptr<Window>> {

@@ -1,5 +1,7 @@
 //! A window's message ports, and the messages sent to it.
 
+use spellbound_amiga::exec::{MsgPort, Node, PA_IGNORE};
+
 use super::orders::Orders;
 use super::types::*;
 use super::{INTUITION, check_window};
@@ -7,7 +9,6 @@ use crate::devices::input;
 use crate::devices::input_events::IEQUALIFIER_REPEAT;
 use crate::devices::timer::clock;
 use crate::devices::timer::clock::MICROS;
-use crate::exec::types::{MsgPort, Node, PA_IGNORE};
 use crate::exec::{lists, memory, ports};
 use crate::prelude::*;
 use crate::utility::tags::TagItem;

@@ -1,10 +1,11 @@
 //! Asking programs before menus are shown or a window is sized. Input waits for their replies, but not for ever.
 
+use spellbound_amiga::exec::NT_REPLYMSG;
+
 use super::idcmp::Note;
 use super::orders::Orders;
 use super::types::*;
 use super::{INTUITION, idcmp};
-use crate::exec::types::NT_REPLYMSG;
 use crate::graphics::load_view::WaitTOF;
 use crate::modules::GRAPHICS;
 use crate::prelude::*;

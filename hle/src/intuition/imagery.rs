@@ -90,7 +90,7 @@ pub fn order_texts_in(
     [x, y]: [i32; 2],
     pen: Option<u8>,
 ) -> Result<()> {
-    for text in chain(os, first, Ptr::<IntuiText>::next)? {
+    for text in chain(os, first, IntuiText::next)? {
         let rast_port = orders.borrow(os, rast_port)?;
         use_font(os, rast_port, os.get(text.font()))?;
         let pens = [text.front_pen(), text.back_pen(), text.draw_mode()].map(|field| os.get(field));
@@ -116,7 +116,7 @@ pub fn order_borders(
     first: Ptr<Border>,
     [x, y]: [i32; 2],
 ) -> Result<()> {
-    for border in chain(os, first, Ptr::<Border>::next)? {
+    for border in chain(os, first, Border::next)? {
         let rast_port = orders.borrow(os, rast_port)?;
         let pens = [border.front_pen(), border.back_pen(), border.draw_mode()].map(|field| os.get(field).into());
         orders.draw(os, vectors::SetABPenDrMd, rast_port).data(pens);
@@ -159,7 +159,7 @@ pub fn order_image_state(
     at: [i32; 2],
     (state, draw_info): (u32, Ptr<DrawInfo>),
 ) -> Result<()> {
-    for image in chain(os, first, Ptr::<Image>::next)? {
+    for image in chain(os, first, Image::next)? {
         if is_object(os, image) {
             // A class may leave any pens and mode behind.
             let rast_port = orders.borrow(os, rast_port)?;
@@ -221,7 +221,7 @@ pub fn order_erasure(
     first: Ptr<Image>,
     at: [i32; 2],
 ) -> Result<()> {
-    for image in chain(os, first, Ptr::<Image>::next)? {
+    for image in chain(os, first, Image::next)? {
         if is_object(os, image) {
             objects::order(os, orders, image, &[IM_ERASE, rast_port.raw(), pack(at)])?;
         } else {

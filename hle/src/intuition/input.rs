@@ -4,6 +4,8 @@
 //! Any of them may draw or call a program's code, so an event is handled by a routine whose result says whether it has
 //! been used up.
 
+use spellbound_amiga::exec::Task;
+
 use super::gadgets::types::GACT_FOLLOWMOUSE;
 use super::gadgets::{active, help, requester, select};
 use super::idcmp::{self, Note};
@@ -14,7 +16,6 @@ use crate::devices::input;
 use crate::devices::input_events::*;
 use crate::devices::timer::clock;
 use crate::devices::timer::clock::MICROS;
-use crate::exec::types::Task;
 use crate::graphics::chain;
 use crate::keymap;
 use crate::prelude::*;
@@ -88,7 +89,7 @@ fn handle_input(os: &mut Context, first: Ptr<InputEvent>) -> Result<Flow<Ptr<Inp
     current_time(os, base(os).seconds(), base(os).micros());
     os.state.intuition.input.task = os.this_task();
     // A list that runs in a circle stops the run here.
-    chain(os, first, Ptr::<InputEvent>::next)?;
+    chain(os, first, InputEvent::next)?;
     next_event(os, first, Ptr::NULL, first)
 }
 

@@ -37,8 +37,9 @@ pub mod workbench;
 
 use std::collections::BTreeMap;
 
+use spellbound_amiga::exec::Library;
+
 use self::types::{Gadget, IBox, IntuiMessage, IntuitionBase, Screen, Window};
-use crate::exec::types::Library;
 use crate::exec::{lists, semaphores};
 use crate::graphics::{chain, monitors, viewports};
 use crate::modules::{Module, Parts, library};
@@ -137,11 +138,11 @@ fn init(os: &mut Context, library: Ptr<Library>) -> Result<()> {
 
 /// From front to back.
 fn screens(os: &Context) -> Result<Vec<Ptr<Screen>>> {
-    chain(os, os.get(base(os).first_screen()), Ptr::<Screen>::next)
+    chain(os, os.get(base(os).first_screen()), Screen::next)
 }
 
 fn windows_of(os: &Context, screen: Ptr<Screen>) -> Result<Vec<Ptr<Window>>> {
-    chain(os, os.get(screen.first_window()), Ptr::<Window>::next)
+    chain(os, os.get(screen.first_window()), Window::next)
 }
 
 pub fn check_screen(os: &Context, screen: Ptr<Screen>) -> Result<()> {

@@ -68,7 +68,7 @@ pub fn screen_beneath(os: &Context) -> Result<Option<Ptr<Screen>>> {
 
 pub fn window_beneath(os: &Context) -> Result<Option<Ptr<Window>>> {
     let Some(screen) = screen_beneath(os)? else { return Ok(None) };
-    let layers = chain(os, os.get(screen.layer_info().top_layer()), Ptr::<Layer>::back)?;
+    let layers = chain(os, os.get(screen.layer_info().top_layer()), Layer::back)?;
     let mut windows = layers.into_iter().map(|layer| os.get(layer.window()).cast::<Window>());
     let is_open = |window: &Ptr<Window>| os.state.intuition.windows.contains_key(window);
     Ok(windows.find(|window| is_open(window) && box_contains(read_box(os, window.bounds()), on_screen(os, screen))))

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use spellbound_amiga::exec::{MEMF_CHIP, MEMF_REVERSE};
+
 use super::new_window::{WA_BUSY_POINTER, WA_POINTER};
 use super::types::*;
 use super::{base, check_window, mouse};
 use crate::devices::timer::clock;
 use crate::devices::timer::clock::MICROS;
 use crate::exec::memory;
-use crate::exec::types::{MEMF_CHIP, MEMF_REVERSE};
 use crate::graphics::ext_sprite::{Source, TALLEST};
 use crate::graphics::{gfx, sprites, view_geometry};
 use crate::prelude::*;

@@ -1,12 +1,13 @@
 //! Public screens.
 
+use spellbound_amiga::exec::{List, Node, Task};
+
 use super::orders::Orders;
 use super::types::*;
 use super::{base, switch, workbench};
-use crate::exec::types::{List, Node, Task};
 use crate::exec::{lists, semaphores, signals};
-use crate::guest::same_name;
 use crate::modules::EXEC;
+use crate::names::same_name;
 use crate::prelude::*;
 
 declare! {

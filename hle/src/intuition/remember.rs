@@ -33,7 +33,7 @@ fn remember(os: &mut Context, key: Ptr<Ptr<Remember>>, size: u32) -> Result<Ptr>
 
 fn free_remember(os: &mut Context, key: Ptr<Ptr<Remember>>, really_forget: u16) -> Result<()> {
     let first = os.replace(key, Ptr::NULL);
-    for node in chain(os, first, Ptr::<Remember>::next)? {
+    for node in chain(os, first, Remember::next)? {
         if really_forget != 0 {
             memory::free(os, os.get(node.memory()), os.get(node.size()))?;
         }

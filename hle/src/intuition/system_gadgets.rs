@@ -92,7 +92,7 @@ pub fn add_to_screen(os: &mut Context, screen: Ptr<Screen>) -> Result<()> {
 /// Takes them out of the window's list first, since the program may use its own gadgets again.
 pub fn free_from_window(os: &mut Context, window: Ptr<Window>) -> Result<()> {
     let mut link = window.first_gadget();
-    for gadget in chain(os, os.get(link), Ptr::<Gadget>::next).unwrap_or_default() {
+    for gadget in chain(os, os.get(link), Gadget::next).unwrap_or_default() {
         if is_own(os, window, gadget) { os.set(link, os.get(gadget.next())) } else { link = gadget.next() }
     }
     free(os, window)

@@ -1,9 +1,10 @@
 //! The structures and constants of intuition.library. Fields past a structure's public size are ours.
 
-use crate::exec::types::{Library, List, Message, MsgPort, Node, SignalSemaphore, Task};
+use spellbound_amiga::exec::{Library, List, Message, MsgPort, Node, SignalSemaphore, Task};
+use spellbound_amiga::{Ptr, Text, layout};
+
 use crate::graphics::raster_types::{BitMap, RastPort, Rectangle, TextAttr, TextFont};
 use crate::graphics::types::{DBufInfo, RasInfo, View, ViewExtra, ViewPort, ViewPortExtra};
-use crate::guest::{Ptr, Text, layout};
 use crate::layers::types::{Layer, LayerInfo};
 
 pub const SCREENTYPE: u16 = 0x000F;
@@ -386,7 +387,7 @@ layout! {
     }
 }
 
-impl Ptr<Screen> {
+impl Screen {
     pub fn display_clip(self) -> Ptr<Rectangle> {
         self.view_port_extra().display_clip()
     }

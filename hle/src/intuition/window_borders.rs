@@ -127,7 +127,7 @@ fn order_frame(os: &mut Context, window: Ptr<Window>, extent: Extent, orders: &m
     }
     let (place, rect) =
         (Place::window(window), |[left, top, width, height]: [i32; 4]| Rect::sized(left, top, width, height));
-    for gadget in chain(os, os.get(window.first_gadget()), Ptr::<Gadget>::next)?.into_iter().rev() {
+    for gadget in chain(os, os.get(window.first_gadget()), Gadget::next)?.into_iter().rev() {
         let (layer, domain) = place.domain(os, gadget);
         let area = rect(gadgets::layout::bounding_box(os, gadget, domain));
         let is_in_border =

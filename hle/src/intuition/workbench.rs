@@ -1,13 +1,13 @@
 //! The Workbench screen. It is empty, and opens through `OpenWorkBench`'s vector when something first needs it.
 
+use spellbound_amiga::exec::{MsgPort, NT_MESSAGE};
+
 use super::new_screen::*;
 use super::orders::Orders;
 use super::remake_display::SDEPTH_TOBACK;
 use super::types::*;
 use super::{INTUITION, remake_display, screens};
-use crate::exec::types::{MsgPort, NT_MESSAGE};
 use crate::exec::{memory, ports};
-use crate::guest::layout;
 use crate::modules::EXEC;
 use crate::prelude::*;
 

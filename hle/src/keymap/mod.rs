@@ -2,10 +2,10 @@
 
 mod usa;
 
+use spellbound_amiga::exec::Library;
+
 use crate::devices::input_events::*;
 use crate::exec::rom_library;
-use crate::exec::types::Library;
-use crate::guest::layout;
 use crate::modules::{Module, library};
 use crate::prelude::*;
 

@@ -1,10 +1,11 @@
 //! The list of a bitmap's layers, and the locks on it and on them.
 
+use spellbound_amiga::exec::SignalSemaphore;
+
 use super::arrange::layers;
 use super::clip_rects;
 use super::types::*;
 use crate::exec::semaphores::ObtainSemaphore;
-use crate::exec::types::SignalSemaphore;
 use crate::exec::{lists, memory, semaphores};
 use crate::prelude::*;
 

@@ -1,8 +1,9 @@
 //! The structures and constants of layers.library.
 
-use crate::exec::types::{List, SignalSemaphore};
+use spellbound_amiga::exec::{List, SignalSemaphore};
+use spellbound_amiga::{Ptr, layout};
+
 use crate::graphics::raster_types::{BitMap, RastPort, Rectangle, Region};
-use crate::guest::{Ptr, layout};
 
 pub const LAYERSIMPLE: u16 = 1;
 pub const LAYERSMART: u16 = 2;

@@ -9,7 +9,7 @@ use crate::dos::errors::{DosError, DosResult, allocate, set_io_err, split};
 use crate::exec::alloc_vec::free_vec;
 use crate::exec::lists;
 use crate::exec::mem_handlers::{MEM_ALL_DONE, MEM_DID_NOTHING};
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 use crate::utility::tags::{TAG_USER, Tags};
 

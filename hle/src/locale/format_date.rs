@@ -1,11 +1,12 @@
 //! `FormatDate`.
 
+use spellbound_amiga::dos::DateStamp;
+
 use super::format_string::send;
 use super::strings::*;
 use super::types::Locale;
 use crate::dos::date_stamp::read_date;
 use crate::dos::date_to_str::months;
-use crate::dos::types::DateStamp;
 use crate::exec::raw_do_fmt::LONGEST_OUTPUT;
 use crate::prelude::*;
 use crate::utility::Hook;

@@ -37,7 +37,7 @@ pub fn lay_out(os: &mut Context, locale: Ptr<Locale>, Prefs(bytes): &Prefs) {
         os.set(locale.pref_languages().index(index), text(offset));
     }
     for (place, offset, default) in prefs::NUMBERS {
-        os.write_block(place(locale), &bytes[offset as usize..][..default.len()]);
+        os.write_block(place(*locale), &bytes[offset as usize..][..default.len()]);
     }
     os.set(locale.calendar_type(), bytes[prefs::CALENDAR_TYPE as usize]);
     prefs::text_fields(locale).for_each(|field| os.set(field.pointer, text(field.offset)));

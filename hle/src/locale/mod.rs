@@ -11,12 +11,13 @@ mod prefs;
 mod strings;
 mod types;
 
+use spellbound_amiga::exec::Library;
+
 use self::types::LocaleBase;
 use crate::context::ADDRESS_SPACE;
 use crate::dos::errors::{DosError, DosResult, split};
 use crate::dos::paths;
 use crate::dos::variables::{self, GVF_GLOBAL_ONLY};
-use crate::exec::types::Library;
 use crate::exec::{lists, rom_library};
 use crate::modules::{Module, Start, library};
 use crate::prelude::*;

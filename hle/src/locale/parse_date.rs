@@ -1,12 +1,13 @@
 //! `ParseDate`.
 
+use spellbound_amiga::dos::DateStamp;
+
 use super::characters::is_space;
 use super::format_date::TICKS_PER_SECOND;
 use super::strings::*;
 use super::types::Locale;
 use crate::dos::date_stamp::write_date;
 use crate::dos::date_to_str::months;
-use crate::dos::types::DateStamp;
 use crate::prelude::*;
 use crate::utility::Hook;
 
@@ -42,7 +43,7 @@ fn get(os: &Context, step @ DateCharacterGot(locale, _, _, hook, _): DateCharact
 fn got(os: &mut Context, locale: Loc, date: Stamp, template: Text, hook: Ptr<Hook>, length: u32) -> Result<Flow<bool>> {
     let character = os.returned.d0::<u8>();
     if character != 0 && length < MAX_INPUT_LEN {
-        os.set(os.sp().index(length), character);
+        os.set(os.sp::<u8>().index(length), character);
         return Ok(get(os, DateCharacterGot(locale, date, template, hook, length + 1)));
     }
     let input = os.read_block(os.sp(), length)?;

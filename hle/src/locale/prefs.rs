@@ -14,7 +14,7 @@ const COUNTRY: u32 = 356;
 const SIZE: usize = 860;
 
 /// Where a run of fields is in a `Locale`.
-type Place<T> = fn(Ptr<Locale>) -> Ptr<T>;
+type Place<T> = Field<Locale, T>;
 /// The size of a string's array, and its text for the United States.
 type DefaultText = (u32, &'static str);
 
@@ -22,18 +22,18 @@ type DefaultText = (u32, &'static str);
 pub const NUMBERS: [(Place<u8>, u32, &[u8]); 6] = [
     (|locale| locale.gmt_offset().cast(), GMT_OFFSET, &[0; 4]),
     (|locale| locale.country_code().cast(), COUNTRY + 16, b"USA\0\0\0\0\x01"),
-    (Ptr::measuring_system, COUNTRY + 24, &[MS_AMERICAN]),
-    (Ptr::mon_frac_digits, COUNTRY + 445, &[2, 2]),
-    (Ptr::mon_positive_space_sep, COUNTRY + 487, &[SS_NOSPACE, SP_PREC_ALL, CSP_PRECEDES]),
-    (Ptr::mon_negative_space_sep, COUNTRY + 500, &[SS_NOSPACE, SP_PREC_ALL, CSP_PRECEDES]),
+    (Locale::measuring_system, COUNTRY + 24, &[MS_AMERICAN]),
+    (Locale::mon_frac_digits, COUNTRY + 445, &[2, 2]),
+    (Locale::mon_positive_space_sep, COUNTRY + 487, &[SS_NOSPACE, SP_PREC_ALL, CSP_PRECEDES]),
+    (Locale::mon_negative_space_sep, COUNTRY + 500, &[SS_NOSPACE, SP_PREC_ALL, CSP_PRECEDES]),
 ];
 pub const CALENDAR_TYPE: u32 = COUNTRY + 503;
 
 /// The runs of strings likewise.
 const TEXTS: [(Place<Text>, u32, &[DefaultText]); 3] = [
-    (Ptr::date_time_format, COUNTRY + 25, &FORMATS),
-    (Ptr::mon_cs, COUNTRY + 447, &[(10, "$"), (10, "\u{a2}"), (10, "USD "), (10, "")]),
-    (Ptr::mon_negative_sign, COUNTRY + 490, &[(10, "-")]),
+    (Locale::date_time_format, COUNTRY + 25, &FORMATS),
+    (Locale::mon_cs, COUNTRY + 447, &[(10, "$"), (10, "\u{a2}"), (10, "USD "), (10, "")]),
+    (Locale::mon_negative_sign, COUNTRY + 490, &[(10, "-")]),
 ];
 #[rustfmt::skip]
 const FORMATS: [DefaultText; 16] = [
@@ -61,7 +61,7 @@ pub fn text_fields(locale: Ptr<Locale>) -> impl Iterator<Item = TextField> {
     TEXTS.into_iter().flat_map(move |(place, first, texts)| {
         texts.iter().zip(0..).scan(first, move |next, (&(size, default), index)| {
             *next += size;
-            Some(TextField { pointer: place(locale).index(index), offset: *next - size, size, default })
+            Some(TextField { pointer: place(*locale).index(index), offset: *next - size, size, default })
         })
     })
 }

@@ -1,7 +1,7 @@
 //! The structures of locale.library, with the private fields that follow the public ones.
 
-use crate::exec::types::{Interrupt, List, Node};
-use crate::guest::{Ptr, Text, layout};
+use spellbound_amiga::exec::{Interrupt, List, Node};
+use spellbound_amiga::{Ptr, Text, layout};
 
 pub const MAX_LANGUAGES: u32 = 10;
 

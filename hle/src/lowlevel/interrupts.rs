@@ -1,10 +1,11 @@
 //! A program's routines on the keyboard's, a timer's and the vertical blank's interrupts. There is one of each.
 
+use spellbound_amiga::exec::Interrupt;
+
 use super::LOWLEVEL;
 use crate::devices::new_interrupt;
 use crate::devices::timer::clock;
 use crate::exec::interrupts::INTB_VERTB;
-use crate::exec::types::Interrupt;
 use crate::exec::{interrupts, memory};
 use crate::prelude::*;
 use crate::resources::cia;

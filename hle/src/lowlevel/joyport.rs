@@ -1,5 +1,7 @@
 //! Reading a controller, and telling what it is.
 
+use spellbound_amiga::cia::{CIAA_PRB, CIAB_PRA};
+
 use crate::devices::controller_ports::Port;
 use crate::prelude::*;
 use crate::utility::tags::{TAG_USER, Tags};
@@ -20,9 +22,6 @@ const TYPE_SHIFT: u32 = 28;
 const JPB_BUTTON_BLUE: u32 = 23;
 const JPB_BUTTON_RED: u32 = 22;
 const JPB_BUTTON_PLAY: u32 = 17;
-
-const CIAA_PRB: Ptr = Ptr::at(0xBF_E101);
-const CIAB_PRA: Ptr = Ptr::at(0xBF_D000);
 
 /// Numbered as both `SJA_TYPE_` and `JP_TYPE_` number them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

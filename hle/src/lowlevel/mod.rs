@@ -5,11 +5,9 @@ mod joyport;
 mod system_control;
 
 pub use self::interrupts::keyboard_hook;
-
 use crate::devices::timer::clock;
 use crate::devices::timer::clock::TimeVal;
 use crate::exec::rom_library;
-use crate::guest::layout;
 use crate::modules::{Module, library};
 use crate::prelude::*;
 

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use spellbound_amiga::dos::Process;
+use spellbound_amiga::exec::{NT_PROCESS, Task};
+
 use super::{LOWLEVEL, joyport};
 use crate::devices::input;
 use crate::devices::input_events::{IECLASS_RAWKEY, IECODE_UP_PREFIX, Report};
-use crate::dos::types::Process;
 use crate::exec::interrupts::INTB_VERTB;
-use crate::exec::types::{NT_PROCESS, Task};
 use crate::exec::{interrupts, scheduler};
 use crate::prelude::*;
 use crate::utility::tags::{TAG_USER, Tags};

@@ -2,6 +2,7 @@
 
 use super::mathieeesing::Single;
 use super::operations::*;
+use crate::call::Describe;
 use crate::prelude::*;
 use crate::rom::Code;
 
@@ -73,6 +74,9 @@ impl Value for Ffp {
     fn raw(self) -> u32 {
         self.0
     }
+}
+
+impl Describe for Ffp {
     fn describe(self, _os: &Context) -> String {
         format!("{:?}", self.value() as f32)
     }

@@ -1,6 +1,7 @@
 //! IEEE single precision.
 
 use super::operations::*;
+use crate::call::Describe;
 use crate::prelude::*;
 
 /// mathieeesingbas.library
@@ -71,6 +72,9 @@ impl Value for Single {
     fn raw(self) -> u32 {
         self.0
     }
+}
+
+impl Describe for Single {
     fn describe(self, _os: &Context) -> String {
         format!("{:?}", self.value() as f32)
     }

@@ -2,11 +2,10 @@
 
 pub mod store;
 
-use self::store::{CAPACITY, Key, OVERHEAD, Store};
+use spellbound_amiga::exec::{List, Node};
 
-use crate::exec::types::{List, Node};
+use self::store::{CAPACITY, Key, OVERHEAD, Store};
 use crate::exec::{alloc_vec, lists, rom_library};
-use crate::guest::layout;
 use crate::modules::{Module, library};
 use crate::prelude::*;
 use crate::saves;

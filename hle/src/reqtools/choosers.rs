@@ -140,7 +140,7 @@ fn file_list(os: &mut Context, names: Vec<String>) -> Result<Ptr<FileList>> {
 }
 
 fn free_file_list(os: &mut Context, list: Ptr<FileList>) -> Result<()> {
-    chain(os, list, Ptr::<FileList>::next)?.into_iter().try_for_each(|node| free_vec(os, node))
+    chain(os, list, FileList::next)?.into_iter().try_for_each(|node| free_vec(os, node))
 }
 
 fn font_settings(os: &Context, request: Ptr<Request>, tags: &Tags) -> AslTags {

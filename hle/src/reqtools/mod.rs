@@ -6,10 +6,11 @@ mod questions;
 mod types;
 mod windows;
 
+use spellbound_amiga::exec::{Library, SignalSemaphore};
+
 use self::types::*;
 use crate::asl::types::TEXT_SIZE;
 use crate::exec::alloc_vec::{allocate_own_vec, free_vec};
-use crate::exec::types::{Library, SignalSemaphore};
 use crate::exec::{rom_modules, semaphores};
 use crate::gadtools::GADTOOLS;
 use crate::graphics::modes::Mode;

@@ -1,5 +1,7 @@
 //! The tags that every requester takes.
 
+use spellbound_amiga::dos::Process;
+
 use super::REQTOOLS;
 use super::types::*;
 use crate::asl::types::*;
@@ -19,7 +21,7 @@ pub fn refuse_handler(os: &mut Context, tags: &Tags) -> Result<Option<u32>> {
 
 /// The window that is named, or else the process's.
 pub fn window(os: &Context, tags: &Tags) -> Ptr<Window> {
-    let own = || Ptr::at(process::field(os, Ptr::window_ptr).max(0) as u32);
+    let own = || Ptr::at(process::field(os, Process::window_ptr).max(0) as u32);
     tags.get(RT_WINDOW).and_then(Ptr::non_null).unwrap_or_else(own)
 }
 
@@ -35,17 +37,20 @@ pub fn renamed(tags: &Tags, names: impl IntoIterator<Item = (u32, u32)>) -> AslT
 
 /// A tag overrides the structure's field.
 pub fn common(os: &Context, tags: &Tags, title: Text, sharing: Option<Ptr<Sharing>>) -> AslTags {
-    let setting = |tag, field: fn(Ptr<Sharing>) -> Ptr<u32>| {
-        tags.get::<u32>(tag).or(sharing.map(|sharing| os.get(field(sharing)))).unwrap_or(0)
+    let setting = |tag, field: Field<Sharing, u32>| {
+        tags.get::<u32>(tag).or(sharing.map(|sharing| os.get(field(*sharing)))).unwrap_or(0)
     };
     let names = [(RT_SCREEN, ASL_SCREEN), (RT_PUB_SCR_NAME, ASL_PUB_SCREEN_NAME), (RT_TEXT_ATTR, ASL_TEXT_ATTR)];
     let settings = vec![
         (IS_CENTRED, 1),
         (ASL_TITLE_TEXT, title.raw()),
         (ASL_WINDOW, window(os, tags).raw()),
-        (ASL_SLEEP_WINDOW, setting(RT_LOCK_WINDOW, Ptr::lock_window) | setting(RT_WAIT_POINTER, Ptr::wait_pointer)),
-        (ASL_PRIVATE_IDCMP, (setting(RT_SHARE_IDCMP, Ptr::share_idcmp) == 0).into()),
-        (ASL_INTUI_MSG_FUNC, setting(RT_INTUI_MSG_FUNC, Ptr::intui_msg_func)),
+        (
+            ASL_SLEEP_WINDOW,
+            setting(RT_LOCK_WINDOW, Sharing::lock_window) | setting(RT_WAIT_POINTER, Sharing::wait_pointer),
+        ),
+        (ASL_PRIVATE_IDCMP, (setting(RT_SHARE_IDCMP, Sharing::share_idcmp) == 0).into()),
+        (ASL_INTUI_MSG_FUNC, setting(RT_INTUI_MSG_FUNC, Sharing::intui_msg_func)),
     ];
     [settings, renamed(tags, names)].concat()
 }

@@ -1,8 +1,9 @@
 //! The structures and tags of `libraries/reqtools.h`. Fields past a structure's public size are ours.
 
-use crate::exec::types::{Library, SignalSemaphore};
+use spellbound_amiga::exec::{Library, SignalSemaphore};
+use spellbound_amiga::{Ptr, Text, layout};
+
 use crate::graphics::raster_types::TextAttr;
-use crate::guest::{Ptr, Text, layout};
 use crate::utility::tags::TAG_USER;
 
 pub const RT_FILEREQ: u32 = 0;

@@ -2,9 +2,10 @@
 //!
 //! So that every run is the same, the clock reads 1 January 1978 at power-on, and the memory is clear.
 
+use spellbound_amiga::exec::{Library, SignalSemaphore};
+
 use crate::exec::semaphores;
 use crate::exec::semaphores::ObtainSemaphore;
-use crate::exec::types::{Library, SignalSemaphore};
 use crate::modules::{Module, Start, resource};
 use crate::prelude::*;
 

@@ -1,8 +1,8 @@
 //! card.resource, for the A1200's PCMCIA slot. The slot is always empty, so no handle ever owns a card.
 
+use spellbound_amiga::exec::{Library, List, Node};
+
 use crate::exec::lists;
-use crate::exec::types::{Library, List, Node};
-use crate::guest::layout;
 use crate::modules::{Module, Start, resource};
 use crate::prelude::*;
 

@@ -2,11 +2,13 @@
 //!
 //! Reading a CIA's ICR clears it, so the resource keeps what has been read, and the mask, in its base.
 
-use crate::custom::{CIAA_ICR, CIAB_ICR, INTREQ, SETCLR};
+use spellbound_amiga::cia::{CIAA_ICR, CIAB_ICR};
+use spellbound_amiga::custom::SETCLR;
+use spellbound_amiga::custom::ptr::INTREQ;
+use spellbound_amiga::exec::*;
+
 use crate::devices::timer;
 use crate::exec::interrupts::{self, INTB_EXTER, INTB_PORTS};
-use crate::exec::types::*;
-use crate::guest::layout;
 use crate::modules::{Module, resource};
 use crate::prelude::*;
 

@@ -1,10 +1,10 @@
 //! disk.resource, through which a driver borrows the disk controller and its interrupts.
 
+use spellbound_amiga::exec::*;
+
 use super::cia;
 use super::cia::CIAB;
-use crate::exec::types::*;
 use crate::exec::{interrupts, lists, ports};
-use crate::guest::layout;
 use crate::modules::{Module, resource};
 use crate::prelude::*;
 
@@ -110,7 +110,7 @@ fn get_unit(os: &mut Context, driver: Ptr<Driver>) -> Result<Ptr<Driver>> {
     interrupts::set_int_vector(os, INTB_DSKSYNC, driver.disc_sync())?;
     cia::add_icr_vector(os, cia, CIAICRB_FLG, driver.index_pulse())?;
     cia::able_icr(os, cia, 1 << CIAICRB_FLG);
-    Ok(Ptr::at(os.state.floppy.last_driver).non_null().unwrap_or(base.cast()))
+    Ok(Ptr::<Driver>::at(os.state.floppy.last_driver).non_null().unwrap_or(base.cast()))
 }
 
 fn give_unit(os: &mut Context) -> Result<()> {

@@ -1,9 +1,9 @@
 //! FileSystem.resource: the list in which `Mount` looks for the file system of a DOS type.
 
-use crate::dos::types::Segment;
-use crate::exec::types::{Library, List, Node};
+use spellbound_amiga::dos::Segment;
+use spellbound_amiga::exec::{Library, List, Node};
+
 use crate::exec::{lists, memory};
-use crate::guest::layout;
 use crate::modules::{Module, resource};
 use crate::prelude::*;
 

@@ -1,6 +1,5 @@
 //! misc.resource, which records who has the serial and parallel ports and their control lines.
 
-use crate::guest::layout;
 use crate::modules::{Module, resource};
 use crate::prelude::*;
 

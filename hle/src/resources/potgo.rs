@@ -1,8 +1,8 @@
 //! potgo.resource, which shares out the bits of the write-only POTGO register.
 
-use crate::custom::POTGO;
-use crate::exec::types::Library;
-use crate::guest::layout;
+use spellbound_amiga::custom::ptr::POTGO;
+use spellbound_amiga::exec::Library;
+
 use crate::modules::{Module, resource};
 use crate::prelude::*;
 

@@ -13,10 +13,11 @@ mod views;
 
 use std::collections::BTreeMap;
 
+pub use merge::{Merged, merge};
+
 use crate::config::Options;
 use crate::event::Event;
 use crate::prelude::*;
-pub use merge::{Merged, merge};
 
 const MAGIC: &[u8] = b"SPELSAVE";
 const VERSION: u16 = 1;

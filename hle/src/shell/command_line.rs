@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::dos::file_part::file_part;
-use crate::guest::same_name;
+use crate::names::same_name;
 
 const BLANKS: [char; 3] = [' ', '\t', '\r'];
 

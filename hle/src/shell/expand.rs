@@ -1,5 +1,7 @@
 //! Variables and aliases in a command line.
 
+use spellbound_amiga::dos::Process;
+
 use super::command_line;
 use crate::dos::buffered_io::LONGEST_LINE;
 use crate::dos::process;
@@ -18,7 +20,7 @@ pub fn variables(os: &mut Context, mut rest: &str) -> Result<String> {
         done += escaped.unwrap_or(before);
         let (value, following) = match after.strip_prefix('$') {
             _ if escaped.is_some() => (None, after),
-            Some(following) => (Some(process::field(os, Ptr::task_num).to_string()), following),
+            Some(following) => (Some(process::field(os, Process::task_num).to_string()), following),
             None => (variables::get(os, name, LV_VAR)?, following),
         };
         rest = if value.is_some() { following } else { after };

@@ -1,5 +1,7 @@
 //! Where a shell waits for the user: its prompt, `Ask`, and a `?` after one of its own commands.
 
+use spellbound_amiga::dos::{RETURN_OK, RETURN_WARN};
+
 use super::commands::{self, Command};
 use super::run::{self, NextLine, this_cli};
 use super::script::Script;
@@ -8,7 +10,6 @@ use crate::dos::con::reading::{self, Want};
 use crate::dos::con::{self, keys, waiting};
 use crate::dos::errors::{DosResult, split};
 use crate::dos::read_args::{self, Prompted};
-use crate::dos::types::{RETURN_OK, RETURN_WARN};
 use crate::dos::{buffered_io, file_part, files, process};
 use crate::prelude::*;
 

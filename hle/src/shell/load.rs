@@ -1,15 +1,15 @@
 //! Deciding what a command's name stands for.
 
+use spellbound_amiga::dos::{FIBF_SCRIPT, ResidentSegment};
+use spellbound_amiga::exec::{MEMF_CHIP, MEMF_FAST, MEMF_LARGEST};
 use spellbound_media::hunk::HunkFile;
 
 use super::commands::{self, Command, Origin};
 use super::{run, search, this_shell};
 use crate::dos::errors::{DosError, io_err, split};
 use crate::dos::paths::{self, Object};
-use crate::dos::types::{FIBF_SCRIPT, ResidentSegment};
 use crate::dos::{file_part, load_seg, resident_segments};
 use crate::exec::memory;
-use crate::exec::types::{MEMF_CHIP, MEMF_FAST, MEMF_LARGEST};
 use crate::prelude::*;
 
 /// How the commands of Workbench 1.x start: by calling through BCPL's global vector, in A2.

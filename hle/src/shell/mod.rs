@@ -13,17 +13,17 @@ pub mod workbench;
 
 use std::collections::BTreeMap;
 
-pub use self::command_line::quote;
 use script::Script;
+use spellbound_amiga::dos::{Process, RETURN_ERROR, ResidentSegment, SHARED_LOCK};
+use spellbound_amiga::exec::Task;
 use spellbound_media::{Media, Start};
 
+pub use self::command_line::quote;
 use crate::config::Options;
 use crate::dos::errors::{DosResult, split};
 use crate::dos::files::{self, File, Stream};
 use crate::dos::paths::{self, Object};
-use crate::dos::types::{Process, RETURN_ERROR, ResidentSegment, SHARED_LOCK};
 use crate::dos::{cli, con, create_proc, file_part, locks};
-use crate::exec::types::Task;
 use crate::prelude::*;
 
 const SHELL_STACK: u32 = 4096;

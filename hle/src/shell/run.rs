@@ -1,5 +1,8 @@
 //! The shell's loop: take a line, expand it, redirect, run the command, tidy up, and check the fail level.
 
+use spellbound_amiga::dos::*;
+use spellbound_amiga::exec::SIGF_SINGLE;
+
 use super::script::{self, LARGEST_SCRIPT, Script};
 use super::{
     Role, blame_damaged_file, command_line, commands, expand, interactive, load, search, system, this_shell, workbench,
@@ -9,17 +12,15 @@ use crate::dos::errors::{DosResult, io_err, set_io_err, split, store};
 use crate::dos::files::{self, File, Stream};
 use crate::dos::load_seg::LoadSeg;
 use crate::dos::run_command::RunCommand;
-use crate::dos::types::*;
 use crate::dos::variables::{self, LV_VAR};
 use crate::dos::{
     cd_timing, cli, con, date_stamp, file_part, load_seg, locks, paths, print_fault, process, read_write,
     resident_segments,
 };
 use crate::exec::alloc_vec::free_vec;
-use crate::exec::types::SIGF_SINGLE;
 use crate::exec::{memory, scheduler, signals};
-use crate::guest::same_name;
 use crate::modules::DOS;
+use crate::names::same_name;
 use crate::prelude::*;
 
 declare! {
@@ -48,7 +49,7 @@ fn set_number(os: &mut Context, name: &str, value: i32) -> Result<()> {
 }
 
 fn shell_start(os: &mut Context) -> Result<Flow<()>> {
-    let number = process::field(os, Ptr::task_num);
+    let number = process::field(os, Process::task_num);
     set_number(os, "process", number as i32)?;
     let shell = this_shell(os);
     if let (Role::Boot, Some(script)) = (shell.role, shell.scripts.first_mut())

@@ -1,5 +1,7 @@
 //! A script's lines, and the dot commands that give it parameters.
 
+use spellbound_amiga::dos::Process;
+
 use super::{command_line, this_shell};
 use crate::dos::errors::{DosError, DosResult};
 use crate::dos::template::Arguments;
@@ -146,7 +148,7 @@ impl Parameters {
 
 /// Has the running shell go through a script before the rest of its own.
 pub fn enter(os: &mut Context, mut script: Script, arguments: &str) -> DosResult<()> {
-    script.substitute(arguments, process::field(os, Ptr::task_num))?;
+    script.substitute(arguments, process::field(os, Process::task_num))?;
     let scripts = &mut this_shell(os).scripts;
     // A script that ends by starting another has no more need of its place.
     scripts.pop_if(|caller| caller.position >= caller.lines.len());

@@ -1,13 +1,14 @@
 //! Starting another shell.
 
+use spellbound_amiga::dos::Process;
+use spellbound_amiga::exec::SIGF_SINGLE;
+
 use super::script::{LARGEST_SCRIPT, Script};
 use super::{Role, SHELL_STACK, Shell, run};
 use crate::dos::create_proc::*;
 use crate::dos::errors::DosResult;
 use crate::dos::files::{self, File, Stream};
-use crate::dos::types::Process;
 use crate::dos::{con, create_proc, process, read_write};
-use crate::exec::types::SIGF_SINGLE;
 use crate::prelude::*;
 use crate::utility::tags::{TAG_USER, Tags};
 

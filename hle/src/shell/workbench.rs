@@ -1,5 +1,7 @@
 //! Where the shell and Workbench meet: a boot that goes on from an icon, and an icon that stands for a script.
 
+use spellbound_amiga::dos::{RETURN_OK, SHARED_LOCK};
+use spellbound_amiga::exec::NT_PROCESS;
 use spellbound_media::Media;
 
 use super::script::Script;
@@ -8,10 +10,8 @@ use crate::config::Options;
 use crate::dos::create_proc::NP_CURRENT_DIR;
 use crate::dos::errors::{DosResult, split};
 use crate::dos::paths::Object;
-use crate::dos::types::{RETURN_OK, SHARED_LOCK};
 use crate::dos::{boot, cli, file_part, locks};
 use crate::exec::tasks;
-use crate::exec::types::NT_PROCESS;
 use crate::prelude::*;
 use crate::utility::tags::Tags;
 use crate::workbench::{launch, targets};

@@ -1,6 +1,5 @@
 //! Between seconds since the start of 1978 and the calendar.
 
-use crate::guest::layout;
 use crate::prelude::*;
 
 declare! {
@@ -18,7 +17,7 @@ const DAY: u32 = 24 * 60 * 60;
 layout! {
     ClockData[14] {
         0 sec: u16,
-        2 min: u16,
+        2 minute: u16,
         4 hour: u16,
         6 mday: u16,
         8 month: u16,
@@ -42,7 +41,7 @@ fn amiga_to_date(os: &mut Context, seconds: u32, date: Ptr<ClockData>) {
         (year, month, days) = (year + month / 12, month % 12 + 1, rest);
     }
     os.set(date.sec(), (seconds % 60) as u16);
-    os.set(date.min(), (seconds / 60 % 60) as u16);
+    os.set(date.minute(), (seconds / 60 % 60) as u16);
     os.set(date.hour(), (seconds % DAY / 3600) as u16);
     os.set(date.mday(), days as u16 + 1);
     os.set(date.month(), month);
@@ -58,13 +57,13 @@ fn seconds_to(os: &Context, date: Ptr<ClockData>) -> i64 {
     let (year, field) = (os.get(date.year()), |field: Ptr<u16>| i64::from(os.get(field)));
     let months: u32 = (1..os.get(date.month()).min(13)).map(|month| days_in(year, month)).sum();
     let days = days_before(year) - days_before(FIRST_YEAR) + i64::from(months) + field(date.mday()) - 1;
-    ((days * 24 + field(date.hour())) * 60 + field(date.min())) * 60 + field(date.sec())
+    ((days * 24 + field(date.hour())) * 60 + field(date.minute())) * 60 + field(date.sec())
 }
 
 /// The day of the week must be one, but need not be the right one.
 fn check_date(os: &mut Context, date: Ptr<ClockData>) -> u32 {
     let days = days_in(os.get(date.year()), os.get(date.month())) as u16;
-    let time = [(date.sec(), 0..60), (date.min(), 0..60), (date.hour(), 0..24)];
+    let time = [(date.sec(), 0..60), (date.minute(), 0..60), (date.hour(), 0..24)];
     let day = [(date.mday(), 1..days + 1), (date.month(), 1..13), (date.wday(), 0..7)];
     let is_legal = time.into_iter().chain(day).all(|(field, range)| range.contains(&os.get(field)));
     u32::try_from(seconds_to(os, date)).ok().filter(|_| is_legal).unwrap_or(0)

@@ -9,7 +9,6 @@ mod tag_lists;
 pub mod tags;
 
 use crate::exec::rom_library;
-use crate::guest::layout;
 use crate::modules::{Module, library};
 use crate::prelude::*;
 

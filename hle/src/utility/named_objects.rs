@@ -1,10 +1,10 @@
 //! Named objects and their name spaces. Only an object's first long is public.
 
+use spellbound_amiga::exec::{List, Message, Node};
+
 use super::tags::Tags;
 use crate::exec::alloc_vec::{allocate_own_vec, free_vec};
-use crate::exec::types::{List, Message, Node};
 use crate::exec::{lists, ports};
-use crate::guest::layout;
 use crate::prelude::*;
 
 type Object = Ptr<NamedObject>;

@@ -1,6 +1,5 @@
 //! Walking a tag list.
 
-use crate::guest::layout;
 use crate::prelude::*;
 
 pub const TAG_DONE: u32 = 0;

@@ -1,5 +1,8 @@
 //! The Workbench process, which opens one icon as a double click would, and ends when its program does.
 
+use spellbound_amiga::dos::{FileLock, SHARED_LOCK, Segment};
+use spellbound_amiga::exec::{Message, MsgPort, Task};
+
 use super::WORKBENCH_NAME;
 use super::targets::{self, Launch, Target};
 use crate::context::ADDRESS_SPACE;
@@ -9,13 +12,10 @@ use crate::dos::errors::{DosResult, split, store};
 use crate::dos::load_seg::LoadSeg;
 use crate::dos::paths::Object;
 use crate::dos::run_command::SMALLEST_STACK;
-use crate::dos::types::{FileLock, SHARED_LOCK, Segment};
 use crate::dos::{create_proc, file_part, load_seg, locks, template};
 use crate::exec::alloc_vec::free_vec;
-use crate::exec::types::{Message, MsgPort, Task};
 use crate::exec::{memory, ports, scheduler, signals};
 use crate::fault::BadOption;
-use crate::guest::layout;
 use crate::modules::DOS;
 use crate::prelude::*;
 use crate::shell;
@@ -217,7 +217,7 @@ fn run(os: &mut Context, tool: &Tool, seg_list: Bptr<Segment>) -> DosResult<Ptr<
     let none = [NP_FREE_SEGLIST, NP_INPUT, NP_OUTPUT, NP_CLOSE_INPUT, NP_CLOSE_OUTPUT, NP_CONSOLE_TASK, NP_COPY_VARS];
     let process = create_proc::spawn(os, &Tags(given.into_iter().chain(none.map(|tag| (tag, 0))).collect()), "")?;
     // Start-up code makes the message's lock the current directory, and does not always put the first one back.
-    os.clear_bits(process.flags(), crate::dos::types::PRF_FREECURRDIR);
+    os.clear_bits(process.flags(), spellbound_amiga::dos::PRF_FREECURRDIR);
     os.set(startup.process(), process.port());
     ports::send(os, process.port(), startup.message())?;
     Ok(startup)

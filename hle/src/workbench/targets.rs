@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use spellbound_amiga::dos::FIBF_SCRIPT;
 use spellbound_media::icon::{Icon, WBPROJECT, WBTOOL};
 use spellbound_media::{Media, hunk};
 
@@ -9,9 +10,8 @@ use crate::dos::errors::{DosError, DosResult, split};
 use crate::dos::file_part;
 use crate::dos::handlers::file_system;
 use crate::dos::paths::{self, Object};
-use crate::dos::types::FIBF_SCRIPT;
-use crate::guest::same_name;
 use crate::icon::files::{self, SUFFIX};
+use crate::names::same_name;
 use crate::prelude::*;
 
 /// How far the search goes, so that a huge folder costs bounded time.

@@ -1,14 +1,14 @@
 //! Resident tags, as `exec/resident.h` lays them out, and the function tables that they lead to.
 
+use spellbound_amiga::exec::{self, AutoInit, LIB_VECTSIZE, RTC_MATCHWORD, RTF_AUTOINIT};
+use spellbound_amiga::{Field, Ptr, Structure};
 use std::collections::HashMap;
 
 use super::{HunkFile, Relocation};
 use crate::blob::big_endian;
 
-const RTC_MATCHWORD: u32 = 0x4AFC;
-const RTF_AUTOINIT: u8 = 0x80;
 /// A library's offsets are 16 bits, and each function takes six bytes.
-const MAX_EXPORTS: usize = 0x8000 / 6;
+const MAX_EXPORTS: usize = 0x8000 / LIB_VECTSIZE as usize;
 const MAX_TAGS: usize = 64;
 const MAX_STRING: usize = 256;
 
@@ -59,8 +59,9 @@ impl HunkFile {
         };
         let file = Linked { file: self, targets: relocations().collect() };
         // A tag's second field points at the tag itself.
-        let starts = relocations().filter_map(|(field, _)| file.pointer(field).filter(|tag| tag.plus(2) == field));
-        let mut tags: Vec<_> = starts.filter(|&tag| file.number(tag, 2) == Some(RTC_MATCHWORD)).collect();
+        let starts = relocations()
+            .filter_map(|(field, _)| file.pointer(field).filter(|tag| tag.field(exec::Resident::match_tag) == field));
+        let mut tags: Vec<_> = starts.filter(|&tag| file.number(tag, 2) == Some(RTC_MATCHWORD.into())).collect();
         tags.sort_by_key(|tag| (tag.hunk, tag.offset));
         tags.dedup();
         tags.into_iter().take(MAX_TAGS).filter_map(|tag| file.resident(tag)).collect()
@@ -68,6 +69,11 @@ impl HunkFile {
 }
 
 impl Location {
+    /// A field of the structure that is here.
+    fn field<S: Structure, T>(self, field: Field<S, T>) -> Self {
+        Self { offset: field(*Ptr::at(self.offset)).address(), ..self }
+    }
+
     fn plus(self, bytes: u32) -> Self {
         Self { offset: self.offset.wrapping_add(bytes), ..self }
     }
@@ -81,8 +87,8 @@ struct Linked<'a> {
 
 impl Linked<'_> {
     fn resident(&self, tag: Location) -> Option<Resident> {
-        let [flags, version, node_type, priority] = self.number(tag.plus(10), 4)?.to_be_bytes();
-        let init = self.pointer(tag.plus(22));
+        let [flags, version, node_type, priority] = self.number(tag.field(exec::Resident::flags), 4)?.to_be_bytes();
+        let init = self.pointer(tag.field(exec::Resident::init));
         let table = init.filter(|_| flags & RTF_AUTOINIT != 0);
         Some(Resident {
             location: tag,
@@ -90,11 +96,13 @@ impl Linked<'_> {
             version,
             node_type,
             priority: priority as i8,
-            name: self.string(tag.plus(14)),
-            id_string: self.string(tag.plus(18)),
-            init: table.map_or(init, |table| self.pointer(table.plus(12))),
+            name: self.string(tag.field(exec::Resident::name)),
+            id_string: self.string(tag.field(exec::Resident::id_string)),
+            init: table.map_or(init, |table| self.pointer(table.field(AutoInit::init))),
             base_size: table.and_then(|table| self.number(table, 4)),
-            exports: table.and_then(|table| self.pointer(table.plus(4))).map_or(Vec::new(), |it| self.functions(it)),
+            exports: table
+                .and_then(|table| self.pointer(table.field(AutoInit::vectors)))
+                .map_or(Vec::new(), |it| self.functions(it)),
         })
     }
 

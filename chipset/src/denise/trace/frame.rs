@@ -10,7 +10,6 @@ use crate::registers::{BPL1DAT, SPR0POS};
 
 /// Set in each index of a pixel, to tell it from a colour that was on the screen before the trace began.
 pub(super) const NUMBERED: u32 = 1 << 31;
-const CUSTOM: u32 = 0xdf_f000;
 
 /// What shows at a pixel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -157,7 +156,7 @@ fn shown(run: &ShiftedWords, word: usize, pixel: &TracedPixel, register: u16) ->
     let bit = (usize::from(pixel.position) - run.positions.start) / run.pixel_width;
     let (address, time) = match run.words.get(word)? {
         Some(fetched) => (fetched.word_of(bit)?, fetched.time),
-        None => (CUSTOM + u32::from(register), pixel.time),
+        None => (crate::registers::address(register), pixel.time),
     };
     Some(ShownBit { address, bit: 15 - (bit % 16) as u8, time })
 }

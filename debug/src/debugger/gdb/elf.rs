@@ -5,9 +5,9 @@
 
 use spellbound_emu::Machine;
 
-use crate::exec::Exec;
 use crate::peek::ADDRESS_MASK;
 use crate::symbols::Symbols;
+use spellbound_amiga::system::Exec;
 
 const HEADER_SIZE: u32 = 52;
 const SECTION_SIZE: u32 = 40;
@@ -74,7 +74,7 @@ fn names(machine: &Machine, symbols: &Symbols) -> Vec<(String, u32, u32)> {
     }
     for library in Exec::of(machine).into_iter().flat_map(Exec::libraries) {
         // Every library has the first four.
-        for offset in library.vectors().skip(4).filter(|_| Symbols::is_os_module(&library.0.name())) {
+        for offset in library.vectors().skip(4).filter(|_| Symbols::is_os_module(&library.name())) {
             let name = symbols.vector_name(machine, library, offset);
             let name = name.rsplit(':').next().filter(|name| !name.starts_with('-'));
             names.extend(name.map(|name| (name.into(), library.function(offset.into()) & ADDRESS_MASK, 4)));

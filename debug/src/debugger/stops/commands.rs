@@ -1,10 +1,10 @@
 //! Making, changing and listing the reasons to stop.
 
+use spellbound_amiga::registers;
 use spellbound_emu::BeamPosition;
 use spellbound_media::text::counted;
 
 use super::point::{Kind, Place, Point};
-use crate::chip_names;
 use crate::debugger::commands::{Command, split};
 use crate::debugger::{Debugger, Error, Outcome, no_arguments};
 use crate::expression::{Expression, Parser};
@@ -143,7 +143,7 @@ impl Debugger<'_> {
             (Some(length), ..) => self.evaluate(&length)?,
             (None, _, Some(width)) => width.bytes,
             (None, Ok(value), _) if value.address.is_some() => value.extent(self.machine(), self.symbols.records()),
-            (None, Ok(value), _) if chip_names::name(value.number).is_some() => usual.min(2),
+            (None, Ok(value), _) if registers::name(value.number).is_some() => usual.min(2),
             _ => usual,
         };
         if !(1..=ADDRESS_MASK + 1).contains(&length) {

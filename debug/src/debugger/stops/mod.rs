@@ -4,16 +4,16 @@ mod commands;
 mod point;
 mod report;
 
+use spellbound_amiga::custom;
 use std::ops::Range;
 
 use spellbound_emu::{Access, Activity, Agent, BeamPosition, Happening, LoadedModule, Machine, Step, StepKind, Watch};
 
-use crate::chip_names::CUSTOM;
-use crate::exec::Library;
 use crate::symbols::Symbols;
 pub use commands::{COMMANDS, EVENTS};
 use point::{Kind, Point, Scene};
 pub use report::Hit;
+use spellbound_amiga::system::Library;
 
 #[derive(Default)]
 pub struct Stops {
@@ -42,7 +42,7 @@ pub fn written(what: &Happening) -> Option<Access> {
     match *what {
         Happening::Write(write) => Some(write),
         Happening::RegisterWrite(Access { by: by @ Agent::Copper(_), address, size, value, old, .. }) => {
-            Some(Access::new(by, CUSTOM + address, size, value, old))
+            Some(Access::new(by, custom::BASE + address, size, value, old))
         }
         _ => None,
     }

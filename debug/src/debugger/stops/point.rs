@@ -1,17 +1,17 @@
 //! One reason to stop.
 
+use spellbound_amiga::custom;
 use spellbound_emu::{Activity, BeamPosition, Happening, LoadedModule, Machine, Step, Watch};
 
 use super::report::{Cause, Hit};
 use super::{overlaps, written};
-use crate::chip_names::CUSTOM;
 use crate::debugger::Error;
-use crate::exec::Library;
 use crate::expression::{Expression, Parser};
 use crate::notes::Value;
 use crate::peek::{ADDRESS_MASK, Peek, escaped};
 use crate::symbols::Symbols;
 use crate::trace::{exception_name, is_interrupt};
+use spellbound_amiga::system::Library;
 
 const PRIVILEGE: u8 = 8;
 
@@ -134,7 +134,7 @@ impl Point {
                 watch.blitter_reads |= reads;
                 watch.cpu_writes |= writes;
                 watch.dma_writes |= writes;
-                watch.register_writes |= writes && self.addresses().any(|address| address + length > CUSTOM);
+                watch.register_writes |= writes && self.addresses().any(|address| address + length > custom::BASE);
             }
             Kind::Blit(_) => watch.blits = true,
             _ => {}
@@ -212,7 +212,7 @@ impl Point {
 
 fn call(scene: &Scene, wanted_library: Option<&str>, wanted_function: Option<&str>) -> Option<String> {
     let (Scene { machine, symbols, .. }, (library, offset)) = (scene, scene.vector.filter(|_| scene.arrived)?);
-    let (library_name, name) = (library.0.name(), symbols.vector_name(machine, library, offset));
+    let (library_name, name) = (library.name(), symbols.vector_name(machine, library, offset));
     let is_function = |it: &str| it == offset.to_string() || name[library_name.len() + 1..].eq_ignore_ascii_case(it);
     let is_library =
         wanted_library.map_or(Symbols::is_os_module(&library_name), |it| it.eq_ignore_ascii_case(&library_name));

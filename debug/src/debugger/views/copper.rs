@@ -1,10 +1,10 @@
 //! The Copper's list.
 
+use spellbound_amiga::custom;
 use std::collections::HashSet;
 
-use spellbound_emu::registers::{COP1LCH, COP2LCL, COPJMP1, COPJMP2};
+use spellbound_amiga::custom::{COP1LCH, COP2LCL, COPJMP1, COPJMP2};
 
-use crate::chip_names::{self, CUSTOM};
 use crate::debugger::{Debugger, Outcome};
 use crate::peek::{ADDRESS_MASK, Peek};
 
@@ -45,7 +45,7 @@ pub fn copper(debugger: &mut Debugger, text: &str) -> Outcome {
 fn instruction((first, second): (u16, u16)) -> String {
     if first & 1 == 0 {
         let offset = first & 0x1FE;
-        let name = chip_names::name(CUSTOM + u32::from(offset)).unwrap_or_else(|| format!("${offset:03x}"));
+        let name = custom::name(offset).map_or_else(|| format!("${offset:03x}"), String::from);
         return format!("MOVE ${second:04x},{name}");
     }
     let mut text =

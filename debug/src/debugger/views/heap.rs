@@ -9,9 +9,9 @@ use spellbound_emu::Allocation;
 
 use super::system::exec;
 use crate::debugger::{Debugger, Error, Outcome, no_arguments};
-use crate::exec::{Exec, Region};
 use crate::expression::Parser;
 use crate::peek::{ADDRESS_MASK, escaped};
+use spellbound_amiga::system::{Exec, Region};
 
 /// How many of the things in one block are named.
 const MOST_CONTENTS: usize = 6;
@@ -34,9 +34,9 @@ impl<'a, 'host> Survey<'a, 'host> {
             let hunks = module.hunks.iter().enumerate();
             contents.extend(hunks.map(|(n, it)| (it.address..it.address + it.size, format!("hunk {n} of {name}"))));
         }
-        contents.extend(exec.libraries().map(|it| (it.extent(), format!("the base of {}", it.0.name()))));
+        contents.extend(exec.libraries().map(|it| (it.extent(), format!("the base of {}", it.name()))));
         for task in exec.tasks() {
-            let title = format!("{} \"{}\"", task.kind(), task.0.name());
+            let title = format!("{} \"{}\"", task.kind(), task.name());
             contents.extend([(task.stack(), format!("the stack of {title}")), (task.extent(), title)]);
         }
         Ok(Self { debugger, exec, recorded: machine.allocations(), contents })
@@ -69,8 +69,8 @@ impl<'a, 'host> Survey<'a, 'host> {
     }
 
     fn owner(&self, allocation: &Allocation) -> String {
-        let task = match self.exec.tasks().into_iter().find(|task| task.0.address == allocation.task) {
-            Some(task) => format!("\"{}\"", task.0.name()),
+        let task = match self.exec.tasks().into_iter().find(|task| task.address() == allocation.task) {
+            Some(task) => format!("\"{}\"", task.name()),
             None if allocation.task == 0 => "the OS".into(),
             None => format!("a task that has ended (${:06x})", allocation.task),
         };
@@ -90,7 +90,7 @@ pub fn allocations(debugger: &mut Debugger, text: &str) -> Outcome {
     // A damaged list may go round and round.
     for region in survey.exec.regions().take(16) {
         let (extent, free) = (region.extent(), region.free_chunks().iter().map(Range::len).sum::<usize>());
-        lines.push(format!("{}, ${:06x}-${:06x}: {free} bytes free", region.0.name(), extent.start, extent.end));
+        lines.push(format!("{}, ${:06x}-${:06x}: {free} bytes free", region.name(), extent.start, extent.end));
         let blocks: Vec<_> =
             survey.blocks(region).into_iter().map(|block| (survey.notes(&block, &block), block)).collect();
         lines.extend(blocks.chunk_by(|a, b| a.0 == b.0 && a.1.end == b.1.start).map(|run| {

@@ -1,8 +1,8 @@
 //! Showing and searching memory.
 
-use crate::chip_names::CUSTOM;
 use crate::debugger::{Debugger, Outcome};
 use crate::peek::{ADDRESS_MASK, Peek, Width};
+use spellbound_amiga::custom;
 
 const ROW: u32 = 16;
 const USUAL_BYTES: u32 = 64;
@@ -49,7 +49,9 @@ fn strings(debugger: &mut Debugger, mut address: u32, count: u32) -> Outcome {
 fn numbers(debugger: &mut Debugger, start: u32, length: u32, size: u32, style: char) -> Outcome {
     for address in (start..start + length).step_by(ROW as usize) {
         let mut bytes = debugger.machine().bytes(address, ROW.min(start + length - address));
-        for (byte, at) in bytes.iter_mut().zip(address..).filter(|(_, at)| (CUSTOM..CUSTOM + 0x200).contains(at)) {
+        for (byte, at) in
+            bytes.iter_mut().zip(address..).filter(|(_, at)| (custom::BASE..custom::BASE + 0x200).contains(at))
+        {
             *byte = debugger.history.observer().chip_register(at as u16 & 0x1FE).to_be_bytes()[at as usize & 1];
         }
         let (digits, decimal) = (2 * size as usize, [4, 6, 11][size.ilog2() as usize]);

@@ -3,8 +3,8 @@
 use spellbound_emu::{LoadedModule, Machine};
 
 use crate::debugger::{Debugger, Error, Outcome, no_arguments};
-use crate::exec::Exec;
 use crate::peek::escaped;
+use spellbound_amiga::system::Exec;
 
 pub fn exec(machine: &Machine) -> Result<Exec<'_>, Error> {
     Exec::of(machine).ok_or_else(|| "there is no ExecBase: the OS has not started, or has been overwritten".into())
@@ -17,10 +17,10 @@ pub fn tasks(debugger: &mut Debugger, text: &str) -> Outcome {
         "address", "kind", "pri", "state", "awaits", "stack"
     )];
     lines.extend(exec(debugger.machine())?.tasks().into_iter().map(|task| {
-        let (node, stack) = (task.0, task.stack());
+        let stack = task.stack();
         let awaits = if task.state() == "waiting" { format!("${:08x}", task.awaited_signals()) } else { String::new() };
-        let start = format!("${:06x}  {:<8} {:>4}  {:<9}", node.address, task.kind(), node.priority(), task.state());
-        format!("{start} {awaits:<9} ${:06x}-${:06x}  {}", stack.start, stack.end, node.name())
+        let start = format!("${:06x}  {:<8} {:>4}  {:<9}", task.address(), task.kind(), task.priority(), task.state());
+        format!("{start} {awaits:<9} ${:06x}-${:06x}  {}", stack.start, stack.end, task.name())
     }));
     let report = debugger.history.observer().task_report();
     lines.extend((!report.is_empty()).then(String::new).into_iter().chain(report));
@@ -42,12 +42,7 @@ pub fn libraries(debugger: &mut Debugger, name: &str) -> Outcome {
     lines.extend(exec.libraries().map(|library| {
         let (version, vectors) =
             (format!("{}.{}", library.version().0, library.version().1), library.vectors().count());
-        format!(
-            "${:06x}  {version:<8} {:>5} {vectors:>7}  {}",
-            library.0.address,
-            library.open_count(),
-            library.0.name()
-        )
+        format!("${:06x}  {version:<8} {:>5} {vectors:>7}  {}", library.address(), library.open_count(), library.name())
     }));
     debugger.say_all(lines)
 }

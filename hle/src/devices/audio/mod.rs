@@ -4,11 +4,11 @@ mod allocation;
 mod paula;
 mod writes;
 
+use spellbound_amiga::exec::*;
+
 use super::request_queue;
 use super::request_queue::Queue;
-use crate::exec::types::*;
 use crate::exec::{io, rom_device};
-use crate::guest::layout;
 use crate::modules::{Module, device};
 use crate::prelude::*;
 

@@ -1,11 +1,12 @@
 //! A channel's registers.
 
+use spellbound_amiga::custom;
+use spellbound_amiga::custom::SETCLR;
+use spellbound_amiga::custom::ptr::{ADKCON, DMACON, INTENA, INTREQ, INTREQR};
+
 use super::{Channel, Request};
-use crate::custom::{self, DMACON, INTENA, INTREQ, INTREQR, SETCLR};
-use crate::guest::layout;
 use crate::prelude::*;
 
-const ADKCON: Ptr<u16> = Ptr::at(custom::BASE + 0x09E);
 const AUD0: Ptr<AudChannel> = Ptr::at(custom::BASE + 0x0A0);
 const INTB_AUD0: u32 = 7;
 

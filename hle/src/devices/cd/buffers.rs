@@ -1,12 +1,12 @@
 //! The memory that a CD32's ROM keeps for its drive. Our sectors come straight from the media and never pass through
 //! it, but games choose what to load by how much is free.
 
+use spellbound_amiga::exec::{MEMF_CHIP, MEMF_REVERSE};
 use spellbound_media::Start;
 
 use crate::dos::cd_file_system::SECTOR_SIZE;
 use crate::dos::cd_timing::BUFFERS;
 use crate::exec::memory;
-use crate::exec::types::{MEMF_CHIP, MEMF_REVERSE};
 use crate::prelude::*;
 
 /// Akiko's sixteen sector buffers of 4 KB. It takes only the high word of their address.

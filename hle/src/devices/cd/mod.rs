@@ -10,11 +10,11 @@ mod read;
 mod status;
 mod toc;
 
+use spellbound_amiga::exec::*;
 use spellbound_media::Disc;
 
 use super::request_queue;
 use super::request_queue::Queue;
-use crate::exec::types::*;
 use crate::exec::{interrupts, io, rom_device};
 use crate::modules::{Module, device};
 use crate::prelude::*;

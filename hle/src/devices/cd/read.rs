@@ -1,6 +1,7 @@
 //! Reading data into one buffer, or into the nodes of a CDXL transfer list.
 
 use serde::{Deserialize, Serialize};
+use spellbound_amiga::layout;
 use spellbound_media::{Lba, TrackKind};
 
 use super::jobs::{Job, Progress};
@@ -8,7 +9,6 @@ use super::*;
 use crate::board::DriveCommand;
 use crate::context::ADDRESS_SPACE;
 use crate::exec::lists;
-use crate::guest::layout;
 
 pub const SECTOR_SIZE: u32 = 2048;
 

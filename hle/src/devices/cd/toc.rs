@@ -1,9 +1,9 @@
 //! Places on the disc: the table of contents and Q-codes, as sector numbers or as minutes, seconds and frames.
 
+use spellbound_amiga::layout;
 use spellbound_media::{Track, TrackKind};
 
 use super::*;
-use crate::guest::layout;
 
 /// Sector 0 lies two seconds into the disc's time.
 pub const LEAD_IN: u32 = 2 * FRAME_RATE;

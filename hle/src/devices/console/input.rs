@@ -79,7 +79,7 @@ pub fn catch_up(os: &mut Context) -> Result<()> {
 fn handle_input(os: &mut Context, events: Ptr<InputEvent>) -> Result<Flow<Ptr<InputEvent>>> {
     let intuition = os.base(&INTUITION);
     let active = os.get(intuition.cast::<IntuitionBase>().active_window());
-    for event in chain(os, events, Ptr::<InputEvent>::next)? {
+    for event in chain(os, events, InputEvent::next)? {
         each_unit(os, Some(active), |os, unit| unit.hear(os, event))?;
     }
     catch_up(os)?;

@@ -16,13 +16,13 @@ pub mod terminal;
 mod tests;
 pub mod types;
 
-pub use self::con_unit::ConsoleUnit;
 pub use input::{catch_up, window_event};
+use spellbound_amiga::exec::*;
 use types::*;
 
+pub use self::con_unit::ConsoleUnit;
 use super::input_events::InputEvent;
 use super::request_queue;
-use crate::exec::types::*;
 use crate::exec::{io, memory, ports, rom_device};
 use crate::graphics::draw_lock::Guard;
 use crate::graphics::rastport;

@@ -1,8 +1,9 @@
 //! The structures and constants of console.device.
 
-use crate::exec::types::{CMD_NONSTD, MsgPort};
+use spellbound_amiga::exec::{CMD_NONSTD, MsgPort};
+use spellbound_amiga::{Ptr, layout};
+
 use crate::graphics::raster_types::{RastPort, TextFont};
-use crate::guest::{Ptr, layout};
 use crate::intuition::types::Window;
 use crate::keymap::KeyMap;
 

@@ -6,16 +6,17 @@ pub mod image;
 
 use std::collections::BTreeMap;
 
+use spellbound_amiga::dos::{DLT_DEVICE, DosEnvec, DosList, FileSysStartupMsg};
+use spellbound_amiga::exec::*;
+
 use super::trackdisk::{
     TD_CHANGENUM, TD_CHANGESTATE, TD_FORMAT, TD_GETGEOMETRY, TD_MOTOR, TD_PROTSTATUS, TD_SEEK, TDF_EXTCOM,
 };
 use crate::dos::errors::{DosError, DosResult, split};
-use crate::dos::types::{DLT_DEVICE, DosEnvec, DosList, FileSysStartupMsg};
 use crate::dos::{dos_list, file_part, handlers, ram_drive};
-use crate::exec::types::*;
 use crate::exec::{io, memory, rom_device};
-use crate::guest::same_name;
 use crate::modules::{Module, Start, device};
+use crate::names::same_name;
 use crate::prelude::*;
 
 type Request = Ptr<IOStdReq>;

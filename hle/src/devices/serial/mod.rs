@@ -6,14 +6,16 @@ mod uart;
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
+use spellbound_amiga::cia::{CIAB_DDRA, CIAB_PRA};
+use spellbound_amiga::custom::SETCLR;
+use spellbound_amiga::custom::ptr::{INTENA, INTREQ};
+use spellbound_amiga::exec::*;
 use types::*;
 use uart::{INTB_RBF, INTB_TBE};
 
 use super::request_queue::Queue;
 use super::{new_interrupt, request_queue};
-use crate::custom::{INTENA, INTREQ, SETCLR};
 use crate::exec::interrupts::{self, INTB_VERTB};
-use crate::exec::types::*;
 use crate::exec::{io, memory, rom_device, rom_modules};
 use crate::modules::{Module, Start, device};
 use crate::prelude::*;
@@ -40,8 +42,6 @@ pub static SERIAL: Module = Module {
 
 /// `MR_SERIALPORT` and `MR_SERIALBITS`.
 const MISC_UNITS: [u32; 2] = [0, 1];
-const CIAB_PRA: Ptr<u8> = Ptr::at(0xBF_D000);
-const CIAB_DDRA: Ptr<u8> = Ptr::at(0xBF_D200);
 /// In CIA-B's port A, where they are active when low.
 const DTR_AND_RTS: u8 = 0xC0;
 const STATUS_LINES: u8 = 0xFC;

@@ -1,7 +1,7 @@
 //! The structures and constants of serial.device.
 
-use crate::exec::types::{CMD_NONSTD, IOStdReq, Interrupt};
-use crate::guest::{Ptr, layout};
+use spellbound_amiga::exec::{CMD_NONSTD, IOStdReq, Interrupt};
+use spellbound_amiga::{Ptr, layout};
 
 pub const SDCMD_QUERY: u16 = CMD_NONSTD;
 pub const SDCMD_BREAK: u16 = CMD_NONSTD + 1;

@@ -1,12 +1,14 @@
 //! Moving characters through Paula's UART, in its interrupts.
 
+use spellbound_amiga::custom::SETCLR;
+use spellbound_amiga::custom::ptr::{ADKCON, INTREQ, SERDAT, SERDATR, SERPER};
+use spellbound_amiga::exec::{CMD_WRITE, IOStdReq};
+
 use super::types::*;
 use super::{SERIAL, parameters, state};
-use crate::custom::{self, INTREQ, SETCLR};
 use crate::devices::timer::clock::MICROS;
 use crate::exec::io;
-use crate::exec::raw_io::{SERDAT, SERDATR, SERPER, TBE};
-use crate::exec::types::{CMD_WRITE, IOStdReq};
+use crate::exec::raw_io::TBE;
 use crate::prelude::*;
 
 declare! {
@@ -19,7 +21,6 @@ declare! {
 
 pub const INTB_TBE: u32 = 0;
 pub const INTB_RBF: u32 = 11;
-const ADKCON: Ptr<u16> = Ptr::at(custom::BASE + 0x9E);
 const UARTBRK: u16 = 1 << 11;
 /// In SERDATR: a character came before the last one was taken.
 const OVRUN: u16 = 1 << 15;

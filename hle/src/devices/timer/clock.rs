@@ -1,6 +1,5 @@
 //! The system time and the E clock, and timer.device's arithmetic on them.
 
-use crate::guest::layout;
 use crate::prelude::*;
 
 declare! {

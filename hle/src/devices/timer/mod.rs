@@ -6,11 +6,11 @@
 
 pub mod clock;
 
+use spellbound_amiga::exec::*;
+
 use self::clock::TimeVal;
 use crate::exec::interrupts::INTB_VERTB;
-use crate::exec::types::*;
 use crate::exec::{interrupts, io, rom_device};
-use crate::guest::layout;
 use crate::modules::{Module, device};
 use crate::prelude::*;
 use crate::resources::cia;

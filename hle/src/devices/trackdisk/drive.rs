@@ -1,7 +1,8 @@
 //! Moving a drive's motor and head, and how long that and a pass over a track take.
 
+use spellbound_amiga::cia::CIAB_PRB;
+
 use crate::board::Board;
-use crate::custom::CIAB_PRB;
 
 const STEP: u8 = 0x01;
 const OUTWARDS: u8 = 0x02;

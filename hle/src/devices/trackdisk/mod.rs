@@ -10,15 +10,15 @@ mod transfer;
 
 use std::collections::BTreeMap;
 
+use spellbound_amiga::exec::*;
+
 use self::drive::{SETTLE_TIME, STEP_TIME};
 use self::transfer::{Answer, TrackBuffer};
 use super::request_queue::Queue;
 use super::{input, input_events, request_queue};
 use crate::dos::{date_stamp, floppy_volumes};
 use crate::exec::interrupts::INTB_VERTB;
-use crate::exec::types::*;
 use crate::exec::{interrupts, io, lists, rom_device, scheduler};
-use crate::guest::layout;
 use crate::modules::{Module, device};
 use crate::prelude::*;
 use crate::resources::disk;

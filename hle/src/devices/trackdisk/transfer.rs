@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use spellbound_amiga::exec::*;
+
 use super::{LABEL_SIZE, SECTOR_SIZE, *};
 use crate::board::FloppyKind;
-use crate::exec::types::*;
-use crate::guest::layout;
 use crate::prelude::*;
 
 layout! {

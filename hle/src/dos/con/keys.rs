@@ -1,8 +1,9 @@
 //! From a console's keys to what can be read: line editing, the break signals and the end of the file.
 
+use spellbound_amiga::exec::Task;
+
 use super::editor::control;
 use super::{Phase, Port, console, has_handles, is_boot, show, waiting, with_unit};
-use crate::exec::types::Task;
 use crate::exec::{lists, signals};
 use crate::prelude::*;
 

@@ -16,22 +16,22 @@ use std::collections::{BTreeMap, VecDeque};
 
 use editor::Editor;
 use spec::Spec;
+use spellbound_amiga::dos::Process;
+use spellbound_amiga::exec::{MsgPort, Task};
 use spellbound_media::Start;
 use takeover::may_sleep;
 
 use super::errors::{DosError, DosResult};
 use super::files::{FileId, Stream};
 use super::handlers::Handler;
-use super::types::Process;
 use super::{handlers, process};
 use crate::devices::console::types::ConUnit;
 use crate::devices::console::{self, ConsoleUnit};
 use crate::event::Event;
 use crate::exec::scheduler;
-use crate::exec::types::{MsgPort, Task};
-use crate::guest::same_name;
 use crate::intuition::INTUITION;
 use crate::intuition::types::{IntuitionBase, Window};
+use crate::names::same_name;
 use crate::prelude::*;
 
 pub type Port = Ptr<MsgPort>;
@@ -150,7 +150,7 @@ pub fn stream(os: &Context, port: Port) -> Stream {
 
 /// What `*` opens: the running process's console, or that of the handler whose task is running.
 pub fn own_stream(os: &Context) -> Stream {
-    let ports = [os.this_task().cast::<Process>().port(), process::field(os, Ptr::console_task)];
+    let ports = [os.this_task().cast::<Process>().port(), process::field(os, Process::console_task)];
     let is_window = |port: &Port| !is_boot(os, *port) && os.state.dos.con.consoles.contains_key(port);
     ports.into_iter().find(is_window).map_or(Stream::Console, Stream::Window)
 }

@@ -1,11 +1,12 @@
 //! The packets that only a console takes. They are held until they can be answered, while others pass them.
 
+use spellbound_amiga::dos::{DosPacket, InfoData};
+
 use super::reading::{self, Want};
 use super::{Phase, Port, console, keys, task, waiting};
 use crate::dos::errors::{DOSTRUE, DosError};
 use crate::dos::handlers::Handler;
 use crate::dos::packets::send_pkt;
-use crate::dos::types::{DosPacket, InfoData};
 use crate::prelude::*;
 
 const ACTION_WAIT_CHAR: i32 = 20;
@@ -71,7 +72,7 @@ fn attempt(os: &mut Context, port: Port, packet: Ptr<DosPacket>, deadline: u64) 
         ACTION_CHANGE_SIGNAL => {
             let (old, new) = (console(os, port).owner, Port::at(b).non_null().map(|port| os.get(port.sig_task())));
             console(os, port).owner = new.unwrap_or(old);
-            return Ok(Some((DOSTRUE.raw(), old.cast::<crate::dos::types::Process>().port().raw() as i32)));
+            return Ok(Some((DOSTRUE.raw(), old.cast::<spellbound_amiga::dos::Process>().port().raw() as i32)));
         }
         _ => {
             let (is_pending, is_late) = (reading::is_pending(os, port, &[], Want::Any)?, os.now() >= deadline);

@@ -1,7 +1,9 @@
 //! How much of the machine a program has taken from the OS. Such a program may still print.
 
+use spellbound_amiga::custom::int::INTEN;
+use spellbound_amiga::custom::ptr::{DMACONR, INTENAR};
+
 use super::intuition;
-use crate::custom::{DMACONR, INTEN, INTENAR};
 use crate::dos::date_stamp;
 use crate::exec::scheduler::INTERRUPT_MASK;
 use crate::graphics::gfx;

@@ -2,6 +2,8 @@
 //!
 //! It goes through the vectors of Intuition and exec, so patches see it, and it spends no caller's stack.
 
+use spellbound_amiga::exec::{IOStdReq, NT_TASK, TS_WAIT};
+
 use super::spec::Spec;
 use super::{Console, Phase, Port, console, has_handles, intuition, is_boot, keys, packets, show, waiting};
 use crate::devices::console::CONSOLE;
@@ -10,9 +12,7 @@ use crate::dos::create_proc;
 use crate::dos::errors::DosResult;
 use crate::exec::alarms::{self, Until};
 use crate::exec::io::{CloseDevice, OpenDevice};
-use crate::exec::types::{IOStdReq, NT_TASK, TS_WAIT};
 use crate::exec::{lists, memory, ports, tasks};
-use crate::guest::layout;
 use crate::intuition::check_window;
 use crate::intuition::new_window::*;
 use crate::intuition::pub_screens::{LockPubScreen, UnlockPubScreen};

@@ -1,9 +1,10 @@
 //! GENERIC_KIND, BUTTON_KIND and CHECKBOX_KIND: classic gadgets, the last two with images of the ROM's classes.
 
+use spellbound_amiga::layout;
+
 use super::*;
 use crate::gadtools::gadget::GTYP_GADTOOLS;
 use crate::gadtools::labels::PLACETEXT_IN;
-use crate::guest::layout;
 use crate::intuition::boopsi::images::frame::{FRAME_BUTTON, FrameImage};
 use crate::intuition::boopsi::images::system_image::SystemImage;
 use crate::intuition::boopsi::types::{CUSTOMIMAGEDEPTH, IDCMP_GADGETDOWN, Image};

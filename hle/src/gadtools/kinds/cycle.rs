@@ -1,7 +1,8 @@
 //! CYCLE_KIND: a button that shows the next of its labels at each click, or with Shift the one before.
 
+use spellbound_amiga::layout;
+
 use super::*;
-use crate::guest::layout;
 use crate::intuition::boopsi::types::{SHADOWPEN, SHINEPEN};
 
 /// From the left edge to the groove between the arrow and the label.

@@ -1,12 +1,13 @@
 //! Drawing one item of a listview, by its name or through the program's hook.
 
+use spellbound_amiga::exec::Node;
+use spellbound_amiga::layout;
+
 use super::*;
-use crate::exec::types::Node;
 use crate::gadtools::GADTOOLS;
 use crate::gadtools::visual::line_of;
 use crate::graphics::raster_types::{RastPort, Rectangle};
 use crate::graphics::rectangles::Rect;
-use crate::guest::layout;
 use crate::intuition::types::DrawInfo;
 
 declare! {

@@ -1,12 +1,14 @@
 //! LISTVIEW_KIND: the names of a list's nodes, beside a scroll bar.
 
+use spellbound_amiga::exec::{List, Node};
+use spellbound_amiga::layout;
+
 use super::scroll_bar::ScrollBar;
 use super::strings::StringGadget;
 use super::*;
 use crate::exec::lists;
-use crate::exec::types::{List, Node};
+use crate::gadtools::gadget::GtGadget;
 use crate::gadtools::labels::PLACETEXT_ABOVE;
-use crate::guest::layout;
 use crate::intuition::read_box;
 
 const DEFAULT_SCROLL_WIDTH: i16 = 16;
@@ -47,7 +49,7 @@ struct Parts {
     rows: i32,
 }
 
-impl Ptr<Listview> {
+impl Listview {
     fn parts(self, os: &Context, [left, top, width, height]: Area) -> Parts {
         let bar_width = i32::from(os.get(self.scroll_width()));
         let frame = [left, top, width - bar_width, height];
@@ -82,7 +84,7 @@ impl Ptr<Listview> {
     }
 
     fn string_gadget(self, os: &Context) -> Option<Ptr<StringGadget>> {
-        Gt::recognise(os, os.get(self.string())).filter(|it| os.get(it.kind()) == STRING_KIND).map(Ptr::cast)
+        GtGadget::recognise(os, os.get(self.string())).filter(|it| os.get(it.kind()) == STRING_KIND).map(Ptr::cast)
     }
 
     /// The mouse button is down in the list itself. Above or below it, each tick scrolls by a line.

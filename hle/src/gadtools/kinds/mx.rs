@@ -1,8 +1,9 @@
 //! MX_KIND: a column of radio buttons. It answers as the mouse button goes down.
 
+use spellbound_amiga::layout;
+
 use super::*;
 use crate::gadtools::labels::{self, PLACETEXT_RIGHT};
-use crate::guest::layout;
 use crate::intuition::boopsi::system_art::{self, Glyph};
 use crate::intuition::boopsi::types::{IDS_NORMAL, IDS_SELECTED};
 
@@ -20,7 +21,7 @@ layout! {
     }
 }
 
-impl Ptr<Mx> {
+impl Mx {
     fn button(self, os: &Context, [left, top, width, _]: Area, index: u8) -> Area {
         [left, top + i32::from(index) * i32::from(os.get(self.pitch())), width, os.get(self.button_height()).into()]
     }

@@ -1,8 +1,9 @@
 //! PALETTE_KIND: a grid of colours. As in version 39, the indicator is a frame around the chosen one.
 
+use spellbound_amiga::layout;
+
 use super::*;
 use crate::gadtools::labels::PLACETEXT_ABOVE;
-use crate::guest::layout;
 use crate::intuition::boopsi::types::SHADOWPEN;
 
 const MAX_COLOURS: i32 = 256;
@@ -31,7 +32,7 @@ fn grid(count: i32, [.., width, height]: Area) -> [i32; 2] {
     (1..=count).map(|rows| [(count + rows - 1) / rows, rows]).max_by_key(merit).unwrap_or([1, 1])
 }
 
-impl Ptr<Palette> {
+impl Palette {
     /// Each cell's colour and area.
     fn cells(self, os: &Context, area: Area) -> Vec<(u8, Area)> {
         let (count, room) = (i32::from(os.get(self.count())).min(MAX_COLOURS), inset(area, [3, 1]));

@@ -1,7 +1,8 @@
 //! A knob in a track, with or without two arrows at its far end. Scrollers, sliders and listviews have one.
 
+use spellbound_amiga::layout;
+
 use super::*;
-use crate::guest::layout;
 use crate::intuition::boopsi::types::SHADOWPEN;
 
 const LORIENT_VERT: u16 = 2;
@@ -46,7 +47,7 @@ struct Parts {
     arrows: [Area; 2],
 }
 
-impl Ptr<ScrollBar> {
+impl ScrollBar {
     pub fn orient(self, os: &mut Context, tags: &Tags) {
         os.set(self.is_vertical(), u8::from(tags.get(PGA_FREEDOM) == Some(LORIENT_VERT)));
     }

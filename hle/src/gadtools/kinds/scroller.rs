@@ -1,8 +1,9 @@
 //! SCROLLER_KIND: a scroll bar on its own.
 
+use spellbound_amiga::layout;
+
 use super::scroll_bar::ScrollBar;
 use super::*;
-use crate::guest::layout;
 
 layout! {
     Scroller[134] {

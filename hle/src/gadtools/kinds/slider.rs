@@ -1,11 +1,12 @@
 //! SLIDER_KIND: a level between two limits, which may be shown beside it. An upright slider has its maximum on top.
 
+use spellbound_amiga::layout;
+
 use super::scroll_bar::ScrollBar;
 use super::texts::formatted;
 use super::*;
 use crate::gadtools::canvas::Readout;
 use crate::gadtools::{GADTOOLS, labels};
-use crate::guest::layout;
 
 declare! {
     routines of GADTOOLS {
@@ -33,7 +34,7 @@ layout! {
     }
 }
 
-impl Ptr<Slider> {
+impl Slider {
     /// The level at the bar's first position, and the sign of a step from there.
     fn scale(self, os: &Context) -> (i32, i32) {
         let [min, max] = [self.min_level(), self.max_level()].map(|limit| i32::from(os.get(limit)));

@@ -1,8 +1,9 @@
 //! STRING_KIND and INTEGER_KIND: classic string gadgets inside a ridge.
 
+use spellbound_amiga::layout;
+
 use super::buttons::make_classic;
 use super::*;
-use crate::guest::layout;
 use crate::intuition::boopsi::images::frame::{FRAME_RIDGE, FrameImage};
 use crate::intuition::boopsi::painter::pens;
 use crate::intuition::boopsi::types::Image;
@@ -25,7 +26,7 @@ layout! {
     }
 }
 
-impl Ptr<StringGadget> {
+impl StringGadget {
     fn is_integer(self, os: &Context) -> bool {
         os.get(self.common().kind()) == INTEGER_KIND
     }

@@ -1,9 +1,10 @@
 //! TEXT_KIND and NUMBER_KIND, which only show something.
 
+use spellbound_amiga::layout;
+
 use super::*;
 use crate::exec::raw_do_fmt::format;
 use crate::gadtools::canvas::Readout;
-use crate::guest::layout;
 use crate::intuition::boopsi::painter::pens;
 
 layout! {
@@ -28,7 +29,7 @@ pub fn formatted(os: &Context, template: Text, number: Ptr<u32>) -> Vec<u8> {
     }
 }
 
-impl Ptr<TextGadget> {
+impl TextGadget {
     fn value_tag(self, os: &Context) -> u32 {
         if os.get(self.common().kind()) == NUMBER_KIND { GTNM_NUMBER } else { GTTX_TEXT }
     }

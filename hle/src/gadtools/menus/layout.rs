@@ -43,7 +43,7 @@ fn layout_menus(os: &mut Context, first: Ptr<Menu>, info: Ptr<VisualInfo>, tags:
     let Some(style) = Style::new(os, info, &Tags::read(os, tags)?)? else { return Ok(false) };
     let (font, mut left) = (os.get(info.font()), 0);
     let space = i32::from(os.get(font.x_size()));
-    for title in chain(os, first, Ptr::<Menu>::next)?.into_iter().take(MAX_MENUS) {
+    for title in chain(os, first, Menu::next)?.into_iter().take(MAX_MENUS) {
         let width = text_width(os, font, &line_of(os, os.get(title.name()))) + space;
         write_box(os, title.bounds(), [left, 0, width, os.get(style.screen.bar_height()).into()]);
         style.lay_out_menu(os, os.get(title.first_item()), Some(title))?;
@@ -59,7 +59,7 @@ fn layout_items(os: &mut Context, first: Ptr<MenuItem>, info: Ptr<VisualInfo>, t
 }
 
 fn items(os: &Context, first: Ptr<MenuItem>, limit: usize) -> Result<Vec<Ptr<MenuItem>>> {
-    Ok(chain(os, first, Ptr::<MenuItem>::next)?.into_iter().take(limit).collect())
+    Ok(chain(os, first, MenuItem::next)?.into_iter().take(limit).collect())
 }
 
 fn word(os: &Context, at: Ptr<i16>) -> i32 {

@@ -3,7 +3,6 @@
 pub mod create;
 pub mod layout;
 
-use crate::guest::layout;
 use crate::intuition::menus::types::*;
 use crate::intuition::types::{Image, IntuiText, Menu, MenuItem};
 use crate::prelude::*;

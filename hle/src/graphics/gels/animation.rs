@@ -1,10 +1,11 @@
 //! Objects made of components, each of which cycles through a sequence of bobs.
 
+use spellbound_amiga::exec::{MEMF_CHIP, MEMF_CLEAR};
+
 use super::collision::init_masks;
 use super::types::*;
 use super::{add_bob, area, follow, plane_size};
 use crate::exec::memory;
-use crate::exec::types::{MEMF_CHIP, MEMF_CLEAR};
 use crate::graphics::draw_job;
 use crate::graphics::raster_types::RastPort;
 use crate::prelude::*;
@@ -34,12 +35,12 @@ declare! {
 const ANFRACSIZE: u32 = 6;
 
 fn components(os: &Context, object: Object) -> Result<Vec<Component>> {
-    follow(os, os.get(object.head_comp()), Component::next_comp)
+    follow(os, os.get(object.head_comp()), AnimComp::next_comp)
 }
 
 /// Those of every sequence of every component.
 fn bobs(os: &Context, object: Object) -> Result<Vec<Ptr<Bob>>> {
-    let sequences = components(os, object)?.into_iter().map(|first| follow(os, first, Component::next_seq));
+    let sequences = components(os, object)?.into_iter().map(|first| follow(os, first, AnimComp::next_seq));
     let mut bobs: Vec<_> =
         sequences.collect::<Result<Vec<_>>>()?.concat().iter().map(|it| os.get(it.anim_bob())).collect();
     bobs.sort_unstable();
@@ -94,7 +95,7 @@ fn time_component(os: &mut Context, object: Object, mut component: Component, rp
         let (prev, next) = (os.get(component.prev_comp()), os.get(component.next_comp()));
         os.set(new.prev_comp(), prev);
         os.set(new.next_comp(), next);
-        os.set(prev.non_null().map_or(object.head_comp(), Component::next_comp), new);
+        os.set(prev.non_null().map_or(object.head_comp(), |prev| prev.next_comp()), new);
         next.non_null().into_iter().for_each(|next| os.set(next.prev_comp(), new));
         os.set(new.timer(), os.get(new.time_set()));
         if os.get(new.flags()) & RINGTRIGGER != 0 {

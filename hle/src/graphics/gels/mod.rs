@@ -7,7 +7,6 @@ pub mod types;
 mod vsprites;
 
 use self::types::*;
-
 use super::raster_types::RastPort;
 use super::rectangles::Rect;
 use crate::prelude::*;
@@ -27,8 +26,9 @@ declare! {
 const LONGEST_LIST: usize = 1024;
 
 /// A list that ends with NULL, or comes back to its start.
-fn follow<T>(os: &Context, first: Ptr<T>, next: impl Fn(Ptr<T>) -> Ptr<Ptr<T>>) -> Result<Vec<Ptr<T>>> {
-    let walk = std::iter::successors(first.non_null(), |&it| os.get(next(it)).non_null().filter(|&next| next != first));
+fn follow<T: Structure>(os: &Context, first: Ptr<T>, next: Field<T, Ptr<T>>) -> Result<Vec<Ptr<T>>> {
+    let walk =
+        std::iter::successors(first.non_null(), |&it| os.get(next(*it)).non_null().filter(|&next| next != first));
     let members: Vec<_> = walk.take(LONGEST_LIST + 1).collect();
     if members.len() > LONGEST_LIST {
         return Err(Fault::misuse(format!("the list of graphics elements at {first:?} has no end")));
@@ -43,7 +43,7 @@ fn info(os: &Context, rp: Ptr<RastPort>) -> Result<Ptr<GelsInfo>> {
 /// Those between the head and the tail.
 fn gels(os: &Context, rp: Ptr<RastPort>) -> Result<Vec<Gel>> {
     let info = info(os, rp)?;
-    let all = follow(os, os.get(info.gel_head()), Gel::next)?;
+    let all = follow(os, os.get(info.gel_head()), VSprite::next)?;
     Ok(all.into_iter().skip(1).take_while(|&gel| gel != os.get(info.gel_tail())).collect())
 }
 

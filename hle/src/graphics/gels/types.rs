@@ -1,6 +1,6 @@
 //! The structures and constants of graphics elements.
 
-use crate::guest::{Ptr, layout};
+use spellbound_amiga::{Ptr, layout};
 
 pub const VSPRITE: u16 = 1;
 pub const SAVEBACK: u16 = 2;

@@ -1,8 +1,9 @@
 //! Virtual sprites: Copper instructions that lend each one a hardware sprite for the lines that it covers.
 
+use spellbound_amiga::custom::ptr::{COLOR00, SPR0POS, SPR0PTH};
+
 use super::types::*;
 use super::{area, gels, info, is_sprite};
-use crate::custom::{COLOR00, SPR0PTH};
 use crate::graphics::copper::{Instruction, Op};
 use crate::graphics::raster_types::RastPort;
 use crate::graphics::types::ViewPort;
@@ -10,7 +11,6 @@ use crate::graphics::view_geometry::Geometry;
 use crate::graphics::{copper, viewports};
 use crate::prelude::*;
 
-const SPR0POS: Ptr<u16> = Ptr::at(crate::custom::BASE + 0x140);
 /// The first colour clock after the sprites' DMA slots.
 const AFTER_SPRITE_DMA: u16 = 0x36;
 

@@ -1,8 +1,9 @@
 //! Making, publishing, finding and freeing classes.
 
+use spellbound_amiga::exec::List;
+
 use super::ROM_CLASSES;
 use super::types::*;
-use crate::exec::types::List;
 use crate::exec::{lists, memory};
 use crate::prelude::*;
 

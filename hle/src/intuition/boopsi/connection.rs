@@ -1,11 +1,11 @@
 //! icclass and modelclass, and the `ICA_TARGET` and `ICA_MAP` that gadgets have too.
 
+use spellbound_amiga::exec::List;
+
 use super::objects::{self, members};
 use super::types::*;
 use super::{Answer, Method, done, root};
 use crate::exec::lists;
-use crate::exec::types::List;
-use crate::guest::layout;
 use crate::intuition::orders::Orders;
 use crate::intuition::{INTUITION, idcmp};
 use crate::prelude::*;

@@ -14,12 +14,13 @@ mod root;
 pub mod system_art;
 pub mod types;
 
+use spellbound_amiga::exec::List;
+
 use self::gadgets::{GadgetObject, button, group, prop, string};
 use self::images::{fill_rect, frame, itext, system_image};
 use self::types::*;
 use super::INTUITION;
 use crate::call::Routine;
-use crate::exec::types::List;
 use crate::modules::Parts;
 use crate::prelude::*;
 use crate::utility::tags::Tags;

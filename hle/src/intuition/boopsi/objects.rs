@@ -1,9 +1,10 @@
 //! The functions that work on any object, and how Intuition itself invokes a method.
 
+use spellbound_amiga::exec::{List, Node};
+
 use super::types::*;
 use super::{Answer, classes, done, pointer, root};
 use crate::exec::lists;
-use crate::exec::types::{List, Node};
 use crate::intuition::INTUITION;
 use crate::intuition::orders::{Order, Orders};
 use crate::prelude::*;

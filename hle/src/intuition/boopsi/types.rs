@@ -1,8 +1,9 @@
 //! The structures, methods and attributes of BOOPSI. Intuition's own types come with them.
 
-use crate::exec::types::List;
+use spellbound_amiga::exec::List;
+use spellbound_amiga::{Ptr, Text, layout};
+
 use crate::graphics::raster_types::RastPort;
-use crate::guest::{Ptr, Text, layout};
 pub use crate::intuition::gadgets::types::*;
 pub use crate::intuition::types::*;
 use crate::utility::tags::{TAG_USER, TagItem};

@@ -51,7 +51,7 @@ const HOOK_SIZE: u32 = 20;
 
 fn set_edit_hook(os: &mut Context, hook: Ptr) -> Result<Ptr> {
     if state(os).own_edit_hook.is_null() {
-        let own = memory::require(os, HOOK_SIZE)?;
+        let own = memory::require::<u8>(os, HOOK_SIZE)?;
         os.set(own.after(H_ENTRY), EditKey.address());
         state(os).own_edit_hook = own;
     }

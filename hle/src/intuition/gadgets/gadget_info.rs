@@ -19,7 +19,7 @@ declare! {
     }
 }
 
-crate::guest::layout! {
+layout! {
     /// What `ObtainGIRPort` gives, with the program's clip region, which does not apply to gadgets.
     GadgetRastPort[104] {
         0 rast_port: RastPort,

@@ -61,7 +61,7 @@ fn state<'a>(os: &'a mut Context) -> &'a mut State {
 }
 
 fn list(os: &Context, first: Ptr<Gadget>) -> Result<Vec<Ptr<Gadget>>> {
-    chain(os, first, Ptr::<Gadget>::next)
+    chain(os, first, Gadget::next)
 }
 
 fn is_open(os: &Context, window: Ptr<Window>) -> bool {

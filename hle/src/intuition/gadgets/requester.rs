@@ -45,7 +45,7 @@ const COPY: i32 = 0xC0;
 
 /// From the latest to the oldest.
 pub fn of_window(os: &Context, window: Ptr<Window>) -> Result<Vec<Ptr<Requester>>> {
-    chain(os, os.get(window.first_request()), Ptr::<Requester>::older)
+    chain(os, os.get(window.first_request()), Requester::older)
 }
 
 fn is_up(os: &Context, place: Place) -> Result<bool> {

@@ -1,8 +1,9 @@
 //! The structures and constants of gadgets, from `intuition.h`, `cghooks.h`, `sghooks.h` and `gadgetclass.h`.
 
+use spellbound_amiga::{Ptr, layout};
+
 use crate::devices::input_events::InputEvent;
 use crate::graphics::raster_types::{RastPort, TextFont};
-use crate::guest::{Ptr, layout};
 use crate::intuition::types::{DrawInfo, Gadget, IBox, Requester, Screen, Window};
 use crate::layers::types::Layer;
 

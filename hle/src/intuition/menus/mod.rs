@@ -64,11 +64,11 @@ fn owner(os: &Context, window: Ptr<Window>) -> Ptr<Window> {
 
 /// As many as a menu number can count.
 fn menus(os: &Context, strip: Ptr<Menu>) -> Result<Vec<Ptr<Menu>>> {
-    Ok(chain(os, strip, Ptr::<Menu>::next)?.into_iter().take(NOMENU.into()).collect())
+    Ok(chain(os, strip, Menu::next)?.into_iter().take(NOMENU.into()).collect())
 }
 
 fn items(os: &Context, first: Ptr<MenuItem>) -> Result<Vec<Ptr<MenuItem>>> {
-    Ok(chain(os, first, Ptr::<MenuItem>::next)?.into_iter().take(NOITEM.into()).collect())
+    Ok(chain(os, first, MenuItem::next)?.into_iter().take(NOITEM.into()).collect())
 }
 
 fn menu(os: &Context, strip: Ptr<Menu>, number: u16) -> Result<Option<Ptr<Menu>>> {

@@ -156,10 +156,10 @@ fn extents(os: &mut Context, screen: Ptr<Screen>, item: Ptr<MenuItem>, ruler: Pt
     let (own, fill) = (read_box(os, item.bounds()), os.get(item.item_fill()));
     let mut parts = Vec::new();
     if os.get(item.flags()) & ITEMTEXT == 0 {
-        let images = chain(os, fill.cast(), Ptr::<Image>::next)?;
+        let images = chain(os, fill.cast(), Image::next)?;
         parts.extend(images.into_iter().take(MAX_LINKS).map(|image| read_box(os, image.bounds())));
     } else {
-        for text in chain(os, fill.cast(), Ptr::<IntuiText>::next)?.into_iter().take(MAX_LINKS) {
+        for text in chain(os, fill.cast(), IntuiText::next)?.into_iter().take(MAX_LINKS) {
             crate::graphics::font::set_font(os, ruler, os.get(screen.draw_info().font()));
             imagery::use_font(os, ruler, os.get(text.font()))?;
             let width = Line::of(os, ruler, &os.text_bytes(os.get(text.text()))).advance.min(i16::MAX.into());

@@ -1,9 +1,10 @@
 //! The stand-in for `Assign`.
 
+use spellbound_amiga::dos::*;
+
 use super::say;
 use crate::dos::errors::{DosError, DosResult};
 use crate::dos::template::Arguments;
-use crate::dos::types::*;
 use crate::dos::{assigns, dos_list, locks, paths};
 use crate::prelude::*;
 

@@ -1,11 +1,12 @@
 //! Commands that decide what runs next, and when.
 
+use spellbound_amiga::dos::*;
+
 use super::say;
 use crate::dos::errors::{DosError, DosResult, split};
 use crate::dos::template::Arguments;
-use crate::dos::types::*;
 use crate::dos::{date_stamp, date_to_str, files, paths, process, template};
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 use crate::shell::run::this_cli;
 use crate::shell::script::Script;

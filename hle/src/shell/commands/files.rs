@@ -1,5 +1,7 @@
 //! Commands that write, copy and remove files.
 
+use spellbound_amiga::dos::*;
+
 use super::say;
 use crate::context::ADDRESS_SPACE;
 use crate::dos::errors::{DosError, DosResult, split};
@@ -9,7 +11,6 @@ use crate::dos::handlers::file_system;
 use crate::dos::match_first::Match;
 use crate::dos::paths::{self, Found, Object};
 use crate::dos::template::Arguments;
-use crate::dos::types::*;
 use crate::dos::{buffered_io, date_stamp, file_ops, file_part, match_first, read_write, volumes};
 use crate::prelude::*;
 

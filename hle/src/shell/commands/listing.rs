@@ -1,5 +1,7 @@
 //! Commands that show files and directories, or change what is noted about them.
 
+use spellbound_amiga::dos::RETURN_OK;
+
 use super::say;
 use crate::context::ADDRESS_SPACE;
 use crate::dos::errors::{DosError, DosResult, split};
@@ -8,7 +10,6 @@ use crate::dos::file_system::Info;
 use crate::dos::match_first::Match;
 use crate::dos::paths::{self, Found, Object};
 use crate::dos::template::Arguments;
-use crate::dos::types::RETURN_OK;
 use crate::dos::{buffered_io, date_to_str, file_ops, file_part, match_first, process, read_write};
 use crate::prelude::*;
 

@@ -1,12 +1,13 @@
 //! Commands that show or set up the machine.
 
+use spellbound_amiga::dos::{RETURN_OK, RETURN_WARN};
+use spellbound_amiga::exec::*;
+
 use super::say;
 use crate::dos::errors::{DosError, DosResult, split};
 use crate::dos::template::Arguments;
-use crate::dos::types::{RETURN_OK, RETURN_WARN};
 use crate::dos::variables::{self, LV_VAR};
 use crate::dos::{date_stamp, date_to_str, file_part, load_seg, paths, template};
-use crate::exec::types::*;
 use crate::exec::{cpu, memory, ramlib, rom_modules, tasks};
 use crate::keymap;
 use crate::prelude::*;

@@ -9,14 +9,14 @@ mod mount;
 mod settings;
 
 pub use settings::change_directory;
+use spellbound_amiga::dos::RETURN_OK;
 
 use crate::config::Options;
 use crate::dos::errors::DosResult;
 use crate::dos::template::Arguments;
-use crate::dos::types::RETURN_OK;
 use crate::dos::{buffered_io, file_part};
 use crate::fault::BadOption;
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 
 /// When ours is used, apart from the commands that [`Options::builtin`] lists.

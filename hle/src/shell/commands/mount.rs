@@ -1,11 +1,12 @@
 //! The stand-in for `Mount`, and the mountlists that it reads.
 
+use spellbound_amiga::dos::*;
+
 use crate::dos::errors::{DosError, DosResult, allocate, split};
 use crate::dos::ram_drive::DE_DOSTYPE;
 use crate::dos::template::Arguments;
-use crate::dos::types::*;
 use crate::dos::{dos_list, file_part, handlers, match_first, paths};
-use crate::guest::same_name;
+use crate::names::same_name;
 use crate::prelude::*;
 use crate::shell::script::LARGEST_SCRIPT;
 

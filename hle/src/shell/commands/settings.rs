@@ -1,11 +1,12 @@
 //! Commands that show or change what a shell remembers.
 
+use spellbound_amiga::dos::*;
+
 use super::{Origin, say};
 use crate::dos::cli::{self, TEXT_CAPACITY};
 use crate::dos::errors::{DosError, DosResult, split};
 use crate::dos::paths::{self, Object};
 use crate::dos::template::Arguments;
-use crate::dos::types::*;
 use crate::dos::variables::{self, GVF_GLOBAL_ONLY, GVF_LOCAL_ONLY, LV_ALIAS};
 use crate::dos::{file_part, locks, print_fault, resident_segments, template};
 use crate::prelude::*;

@@ -1,9 +1,9 @@
 //! groupgclass: gadgets that are placed, drawn and disposed of as one.
 
+use spellbound_amiga::exec::List;
+
 use super::attributes::{GA_LEFT, GA_TOP};
 use crate::exec::lists;
-use crate::exec::types::List;
-use crate::guest::layout;
 use crate::intuition::boopsi::objects::{self, members};
 use crate::intuition::boopsi::types::*;
 use crate::intuition::boopsi::{Answer, Method, done, pack, read_pair};

@@ -22,7 +22,7 @@ pub fn size(os: &mut Context, orders: &mut Orders, gadget: Ptr<Gadget>, rast_por
             let [_, _, width, height] = read_box(os, label.cast::<Image>().bounds());
             Ok([width, height])
         }
-        _ => chain(os, label, Ptr::<IntuiText>::next)?.into_iter().try_fold([0, 0], |[width, height], text| {
+        _ => chain(os, label, IntuiText::next)?.into_iter().try_fold([0, 0], |[width, height], text| {
             let rast_port = orders.borrow(os, rast_port)?;
             imagery::use_font(os, rast_port, os.get(text.font()))?;
             let [x, y] = text_size(os, rast_port, os.get(text.text()));

@@ -12,7 +12,6 @@ use self::attributes::{GA_ID, GA_PREVIOUS};
 use super::connection::{self, Connection};
 use super::types::*;
 use super::{Answer, Method, done, objects, root};
-use crate::guest::layout;
 use crate::intuition::gadgets::gadget_info;
 use crate::intuition::orders::Orders;
 use crate::intuition::write_box;

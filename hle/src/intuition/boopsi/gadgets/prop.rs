@@ -2,7 +2,6 @@
 
 use super::attributes::{GA_BORDER, GA_IMAGE};
 use super::{announce, finish_set};
-use crate::guest::layout;
 use crate::intuition::boopsi::types::*;
 use crate::intuition::boopsi::{Answer, Method, done};
 use crate::intuition::gadgets::prop::{self, PropGadgetMethod};

@@ -3,7 +3,6 @@
 use super::attributes::replace_bits;
 use super::{announce, finish_set};
 use crate::exec::memory;
-use crate::guest::layout;
 use crate::intuition::boopsi::types::*;
 use crate::intuition::boopsi::{Answer, Method, done};
 use crate::intuition::gadgets::string::{self, StringGadgetMethod};

@@ -1,7 +1,6 @@
 //! fillrectclass: a rectangle filled with a pen or a pattern.
 
 use crate::graphics::raster_types::JAM2;
-use crate::guest::layout;
 use crate::intuition::boopsi::types::*;
 use crate::intuition::boopsi::{Answer, Method, images};
 use crate::intuition::orders::vectors;

@@ -1,6 +1,5 @@
 //! frameiclass: a bevelled frame of any size.
 
-use crate::guest::layout;
 use crate::intuition::boopsi::painter::{Painter, inset, is_selected};
 use crate::intuition::boopsi::types::*;
 use crate::intuition::boopsi::{Answer, Method, done, images};

@@ -1,7 +1,6 @@
 //! sysiclass: the images of the system's gadgets and menus.
 
 use crate::graphics::raster_types::TextFont;
-use crate::guest::layout;
 use crate::intuition::boopsi::painter::Painter;
 use crate::intuition::boopsi::system_art::{self, Glyph};
 use crate::intuition::boopsi::types::*;

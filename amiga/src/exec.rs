@@ -1,6 +1,20 @@
-//! The structures and constants of exec.
+//! The structures and constants of exec.library.
+//!
+//! Constants have the names of the include files. Fields have them without their prefix, so `tc_SigWait` is [`Task::sig_wait`],
+//! and a field called `Type` is `kind`.
+#![allow(missing_docs, reason = "the include files document these names")]
 
-use crate::guest::{Bits, Ptr, Text, layout};
+use crate::{Bits, Ptr, Text, layout};
+
+/// Where every program finds ExecBase.
+pub const ABS_EXEC_BASE: Ptr<Ptr<ExecBase>> = Ptr::at(4);
+
+/// The size of a [`Vector`], and so the step between two LVOs (library vector offsets).
+pub const LIB_VECTSIZE: u32 = 6;
+/// The LVO of every library's own `Open`.
+pub const LIB_OPEN: i16 = -6;
+/// The opcode of a [`Vector`].
+pub const JMP_ABSOLUTE: u16 = 0x4EF9;
 
 pub const NT_TASK: u8 = 1;
 pub const NT_INTERRUPT: u8 = 2;
@@ -96,6 +110,12 @@ layout! {
         24 id_string: Text,
         28 sum: u32,
         32 open_count: u16,
+    }
+
+    /// An entry of the jump table that lies below a library's base.
+    Vector[6] {
+        0 opcode: u16,
+        2 target: Ptr,
     }
 
     Resident[26] {

@@ -1,7 +1,11 @@
 //! The structures and constants of dos.library.
+//!
+//! Constants have the names of the include files. Fields have them without their prefix, so `pr_CurrentDir` is [`Process::current_dir`],
+//! and a field called `Type` is `kind`.
+#![allow(missing_docs, reason = "the include files document these names")]
 
-use crate::exec::types::{IORequest, Library, List, Message, MsgPort, Node, SignalSemaphore, Task};
-use crate::guest::{Bptr, DosBool, Ptr, Text, layout};
+use crate::exec::{IORequest, Library, List, Message, MsgPort, Node, SignalSemaphore, Task};
+use crate::{Bptr, DosBool, Ptr, Text, layout};
 
 pub const MODE_READWRITE: i32 = 1004;
 pub const MODE_OLDFILE: i32 = 1005;

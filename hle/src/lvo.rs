@@ -1,0 +1,15 @@
+//! The LVOs (library vector offsets) of the functions that the machine itself calls or watches. They are the same under a
+//! ROM, and each comes from the function's one declaration.
+
+pub use crate::dos::assigns::AssignAdd;
+pub use crate::dos::buffered_io::FGetC;
+pub use crate::dos::errors::IoErr;
+pub use crate::dos::files::Open;
+pub use crate::dos::load_seg::{LoadSeg, NewLoadSeg, UnLoadSeg};
+pub use crate::dos::locks::{Lock, UnLock};
+pub use crate::dos::read_write::Read;
+pub use crate::exec::libraries::OpenLibrary;
+pub use crate::exec::memory::AllocMem;
+pub use crate::exec::residents::InitResident;
+pub use crate::exec::signals::Signal;
+pub use crate::shell::system::{Execute, SystemTagList};
