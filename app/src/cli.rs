@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::commands::blits::BlitsArgs;
+use crate::commands::compare::CompareArgs;
 use crate::commands::extract::ExtractArgs;
+use crate::commands::inspect::InspectArgs;
 use crate::commands::ls::LsArgs;
-use crate::compare::CompareOptions;
-use crate::inspect::InspectOptions;
-use crate::picture::PictureOptions;
+use crate::commands::picture::PictureArgs;
+use crate::commands::why::WhyArgs;
 use crate::run::RunOptions;
 use crate::streams;
 use spellbound_driver::Error;
@@ -52,15 +54,15 @@ pub enum Command {
     #[command(after_help = crate::record::replay::AFTER_HELP)]
     Replay(Box<crate::record::replay::ReplayOptions>),
     /// Describe a disc or one file: tracks, hunks, exports, sprites, fonts, objects, and what it needs of the OS
-    Inspect(InspectOptions),
+    Inspect(InspectArgs),
     /// List the blits of some frames, with the code that started each; export one, or replay it
-    Blits(Box<crate::blits::BlitsOptions>),
+    Blits(Box<BlitsArgs>),
     /// Trace a pixel to its colour register, its words, and the blit or instruction that drew it
-    Why(Box<crate::why::WhyOptions>),
+    Why(Box<WhyArgs>),
     /// Compare two pictures, two folders of frames, or a guest's frames with a capture
-    Compare(Box<CompareOptions>),
+    Compare(Box<CompareArgs>),
     /// Write bitplanes from a file or from guest memory as a PNG
-    Picture(Box<PictureOptions>),
+    Picture(Box<PictureArgs>),
     /// Say which pressing a disc is, check every known fact of it, and try a boot
     #[command(after_help = crate::verify::AFTER_HELP)]
     Verify(Box<crate::verify::VerifyOptions>),

@@ -75,6 +75,7 @@ impl Host for Terminal {
 
     fn spell_command(&self, command: Command) -> String {
         let words = match command {
+            Command::ExportBlit => "blits --export",
             Command::ListFiles => "ls",
             Command::ListSaves => "saves",
             Command::ImportSaves => "saves MEDIA --import",

@@ -1,22 +1,18 @@
 //! The `spellbound` command.
 
-mod blits;
 mod call;
 mod cli;
 mod commands;
-mod compare;
 #[cfg(feature = "desktop")]
 mod controls;
 mod debug;
 mod demo_disc;
 mod guest_args;
 mod host;
-mod inspect;
 mod manual;
-mod picture;
+mod picture_args;
 mod progress;
 mod record;
-mod report;
 mod run;
 mod saves;
 mod signals;
@@ -25,7 +21,6 @@ mod speaker;
 mod status;
 mod streams;
 mod verify;
-mod why;
 #[cfg(feature = "desktop")]
 mod window;
 
@@ -58,11 +53,11 @@ fn execute(command: Command) -> Result<u8, Error> {
         Command::Record(options) => record::record(&options),
         Command::Calls(options) => record::list::calls(&options).map(|()| 0),
         Command::Replay(options) => record::replay::replay(&options),
-        Command::Inspect(options) => inspect::inspect(&options).map(|()| 0),
-        Command::Blits(options) => blits::blits(&options),
-        Command::Why(options) => why::why(&options),
-        Command::Compare(options) => compare::compare(&options),
-        Command::Picture(options) => picture::picture(&options),
+        Command::Inspect(args) => commands::inspect::run(args).map(|()| 0),
+        Command::Blits(args) => commands::blits::run(*args),
+        Command::Why(args) => commands::why::run(&args),
+        Command::Compare(args) => commands::compare::run(&args),
+        Command::Picture(args) => commands::picture::run(*args),
         Command::Verify(options) => verify::verify(*options),
         Command::Saves(options) => saves::saves(&options).map(|()| 0),
         Command::Ls(options) => commands::ls::run(options).map(|()| 0),

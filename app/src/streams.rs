@@ -38,6 +38,12 @@ pub fn print(text: &[u8]) -> Result<bool, Error> {
     write_stdout(printable_lines(&String::from_utf8_lossy(text)).as_bytes())
 }
 
+/// A command's result: as indented JSON with its keys in alphabetical order, or else as `text`.
+pub fn print_result(json: bool, result: &impl serde::Serialize, text: impl FnOnce() -> String) -> Result<(), Error> {
+    let text = if json { format!("{:#}\n", serde_json::to_value(result).map_err(Error::input)?) } else { text() };
+    print(text.as_bytes()).map(drop)
+}
+
 /// What the guest printed or sent, or one of its files. A file or a pipe gets the bytes themselves.
 pub fn print_console(bytes: &[u8]) -> Result<bool, Error> {
     write_stdout(&console_text(&io::stdout(), bytes))

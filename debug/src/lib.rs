@@ -8,7 +8,6 @@ mod history;
 mod known_registers;
 mod notes;
 mod peek;
-pub mod scan;
 mod screenshot;
 mod symbols;
 mod trace;

@@ -15,7 +15,9 @@
 //! ```
 
 pub mod advice;
+pub mod blits;
 mod claims;
+pub mod compare;
 mod context;
 pub mod demo_disc;
 mod error;
@@ -24,17 +26,21 @@ mod frames;
 mod host;
 pub mod identity;
 pub mod input;
+pub mod inspect;
 pub mod ls;
 pub mod media;
 pub mod notes;
 mod options;
 pub mod output;
+pub mod picture;
 mod picture_watch;
+mod report;
 pub mod saves;
 mod session;
 mod setting;
 pub mod state;
 pub mod text_file;
+pub mod why;
 
 pub use claims::{Purpose, Writer};
 pub use context::Context;

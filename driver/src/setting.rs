@@ -7,6 +7,7 @@ use strum::{EnumString, IntoStaticStr, VariantArray};
 #[strum(serialize_all = "kebab-case")]
 #[expect(missing_docs, reason = "each is documented by the field or argument of the same name")]
 pub enum Setting {
+    Address,
     AllowModified,
     Assign,
     Builtin,
@@ -21,16 +22,21 @@ pub enum Setting {
     Frames,
     Input,
     InstantLoads,
+    Item,
     KeepGoing,
     LoadState,
     Machine,
     Manifest,
     Ntsc,
     Obj,
+    Offset,
     Out,
     Overlay,
+    Palette,
+    Planes,
     Png,
     RecordInput,
+    Region,
     Report,
     Restore,
     Rom,
@@ -43,6 +49,7 @@ pub enum Setting {
     Startup,
     Stub,
     Tasks,
+    Tolerance,
     Trace,
     Wav,
     WriteManifest,
@@ -65,4 +72,6 @@ pub enum Command {
     ListSaves,
     /// Take over the saves in a folder.
     ImportSaves,
+    /// Write a blit as a test case.
+    ExportBlit,
 }

@@ -21,7 +21,7 @@ mod support;
 #[path = "../../media/tests/media/tools.rs"]
 mod tools;
 
-use spellbound_debug::scan::scan;
+use spellbound_driver::inspect::scan::scan;
 use spellbound_libs_shim::demo;
 use spellbound_media::{IsoBuilder, Media, MediaError, hunk, rnc};
 

@@ -166,9 +166,7 @@ impl OutputFile {
 
     /// Writes a picture as a PNG.
     pub fn write_png(&self, picture: &Picture) -> Result<()> {
-        let mut png = Vec::new();
-        spellbound_debug::write_png(picture, &mut png).map_err(|error| self.failure(error))?;
-        self.write(&png).map(drop)
+        self.write(&spellbound_debug::screenshot(picture).to_png()).map(drop)
     }
 
     /// The error for a write to this file.

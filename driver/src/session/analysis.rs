@@ -4,9 +4,17 @@ use spellbound_debug::Past;
 use spellbound_emu::{Machine, Step};
 
 use super::Session;
+use crate::context::Context;
 use crate::error::Result;
+use crate::options::Options;
 
 impl Session {
+    /// As [`Session::start`], for a run that a number of frames bounds. A guest's console windows then wait for keys
+    /// even if none will come, since the run ends in any case.
+    pub fn start_analysis(context: &Context, options: &Options) -> Result<(Machine, Self)> {
+        Self::start_with(context, options, |config| config.os.windows_wait = true)
+    }
+
     /// As [`Session::run_frame`], with a call whenever something that is observed has happened.
     pub fn run_frame_with(&mut self, machine: &mut Machine, mut after: impl FnMut(&mut Machine, &Step)) -> Result<()> {
         let was_running = machine.return_code().is_none();

@@ -34,7 +34,7 @@ impl FrameDump {
         let (file, picture) = (self.file(self.written - 1)?, machine.picture());
         let mut png = self.last.take().filter(|(last, _)| *last == picture).map(|(_, png)| png).unwrap_or_default();
         if png.is_empty() {
-            spellbound_debug::write_png(&picture, &mut png).map_err(|error| file.failure(error))?;
+            png = spellbound_debug::screenshot(&picture).to_png();
         }
         file.write(&self.last.insert((picture, png)).1).map(drop)
     }

@@ -4,10 +4,12 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
+use serde::Serialize;
+
 use crate::Image;
 
 /// A rectangle of pixels. As text it is `X,Y,WIDTH,HEIGHT`, or `WIDTHxHEIGHT+X+Y`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Rect {
     /// The first column.
     pub x: usize,

@@ -1,12 +1,14 @@
 //! What a comparison found.
 
+use serde::Serialize;
+
 use super::CompareError;
 use super::colour::{at, guns, times_17};
 use super::geometry::{Axis, Rect};
 use crate::Image;
 
 /// What was undone in one picture before it was compared.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Treatment {
     /// Its 4-bit guns are times 16, and the other's times 17.
