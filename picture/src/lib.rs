@@ -1,4 +1,7 @@
-//! Pictures from memory and from files.
+//! Picture files, Amiga bitplanes, and the comparison of two captures of one display.
+//!
+//! [`PictureFile`] reads a file, [`Bitplanes`] decodes memory, and [`Image`] and [`Indexed`] write PNG. A new file
+//! format is a module of `read/`, and an arm of the `format` function there. A new order of bits is a [`Layout`].
 //!
 //! ```
 //! use spellbound_picture::{Bitplanes, Palette};
@@ -37,7 +40,7 @@ fn refuse<T>(cause: impl Into<String>) -> Result<T> {
     Err(PictureError(cause.into()))
 }
 
-/// Comes before any allocation whose size a file or a user chose.
+/// Call this before any allocation whose size a file or a user chose.
 fn validate_size(width: usize, height: usize) -> Result<()> {
     if width == 0 || height == 0 {
         return refuse(format!("a picture of {width}x{height} has no pixels"));

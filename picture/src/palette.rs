@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{PictureError, Result, refuse};
+use crate::{PictureError, Result, refuse};
 
 /// Colours as 0x00RRGGBB. As text it is a list of three or six hex digits each: `000,f80,102030`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,7 +37,7 @@ impl Palette {
     }
 }
 
-/// $RGB, with each gun times 17.
+/// Widens a 12-bit $RGB colour by repeating each gun's four bits.
 pub(super) fn expand(rgb: u32) -> u32 {
     ((rgb & 0xf00) << 8 | (rgb & 0xf0) << 4 | rgb & 0xf) * 17
 }

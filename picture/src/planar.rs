@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
-use super::{Indexed, PictureError, Result, refuse, validate_size};
+use crate::{Indexed, PictureError, Result, refuse, validate_size};
 
-/// The most that a plane may span.
+/// The most bytes that a plane may span.
 const MAX_PLANE_BYTES: usize = 1 << 27;
 
 /// The order of a picture's bits.

@@ -100,9 +100,12 @@ fn call_by_searching(symbols: &Symbols, machine: &Machine, place: &CodeLocation,
     };
     let slots = (0..OS_SEARCHED_BYTES).step_by(2).map(|offset| sp.wrapping_add(offset));
     let found = slots.map(|slot| (slot, machine.long(slot))).find(is_return);
-    let by_caller = || Some(symbols.vector_name(machine, library?, called(machine, library?, found?.1)?));
-    let by_stub = place.symbol.as_ref().filter(|it| !it.contains([':', '+'])).map(|it| format!("{module}:{it}"));
-    let name = by_stub.or_else(by_caller).unwrap_or_else(|| module.clone());
+    let name = library.and_then(|library| {
+        let by_stub = library.vectors().find(|&lvo| library.function(lvo.into()) & ADDRESS_MASK == place.address);
+        let lvo = by_stub.or_else(|| called(machine, library, found?.1))?;
+        Some(symbols.vector_name(machine, library, lvo))
+    });
+    let name = name.unwrap_or_else(|| module.clone());
     let caller = found.map(|(_, address)| symbols.place(machine, address));
     CallPath { returns: found.into_iter().collect(), call: Arc::new(LibraryCall { name, caller }) }
 }

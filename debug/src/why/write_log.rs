@@ -15,6 +15,7 @@ use crate::{Past, PastError};
 /// The 256 colour registers are given words of their own, above the CPU's addresses.
 pub const COLOUR_REGISTERS: u32 = 1 << 24;
 const CHIP_SPACE: u32 = 0x20_0000;
+/// The bit of `BPLCON2` that makes the colour registers ignore writes.
 const RDRAM: u16 = 0x100;
 /// How many frames before the first a blit's start is looked for.
 const MAX_LEAD_FRAMES: u64 = 64;
@@ -83,10 +84,16 @@ impl AddressMap {
             Happening::RegisterWrite(access) => match (access.address as u16, access.value as u16) {
                 (BPLCON2, value) if self.aga => self.bplcon2 = value,
                 (BPLCON3, value) if self.aga => self.bplcon3 = value,
-                (0x110..0x180, value) => each(access, custom::BASE + access.address, [0xffff, value, 0]),
-                (0x180..0x1c0, value) if !self.aga || self.bplcon2 & RDRAM == 0 => {
+                (custom::BPL1DAT..custom::COLOR00, value) => {
+                    each(access, custom::BASE + access.address, [0xffff, value, 0])
+                }
+                (custom::COLOR00..=custom::COLOR31, value) if !self.aga || self.bplcon2 & RDRAM == 0 => {
                     let bank = if self.aga { u32::from(self.bplcon3 >> 13) } else { 0 };
-                    each(access, COLOUR_REGISTERS + 64 * bank + access.address - 0x180, [0xffff, value, 0]);
+                    each(
+                        access,
+                        COLOUR_REGISTERS + 64 * bank + access.address - u32::from(custom::COLOR00),
+                        [0xffff, value, 0],
+                    );
                 }
                 _ => {}
             },

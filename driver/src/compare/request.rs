@@ -51,7 +51,7 @@ impl Request {
         (options.tolerance, options.region, options.sample) = (self.tolerance, self.region, self.sample);
         options.ignore.clone_from(&self.ignore);
         options.mask = self.mask.as_deref().map(|path| load::colours(context, path, None, None)).transpose()?;
-        options.literal = self.compares_indices();
+        options.by_indices = self.compares_indices();
         if self.scale.or(self.offset).is_some() {
             let (scale, offset) = (self.scale.unwrap_or([1.0; 2]), self.offset.unwrap_or([0.0; 2]));
             options.placement = Some([0, 1].map(|n| Axis { scale: scale[n], offset: offset[n] }));

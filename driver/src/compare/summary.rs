@@ -83,7 +83,7 @@ impl Summary {
             moved: found.moved,
             pictures: [0, 1].map(picture),
             tolerance: options.tolerance,
-            compared_indices: options.literal,
+            compared_indices: options.by_indices,
         }
     }
 }

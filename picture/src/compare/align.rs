@@ -2,22 +2,22 @@
 
 use std::borrow::Cow;
 
+use super::comparison::{Alignment, Comparison, Treatment};
 use super::geometry::{Axis, Rect};
-use super::judge::judge;
-use super::outcome::{Alignment, Comparison, Treatment};
 use super::search::Search;
+use super::verdicts::judge;
 use super::{Options, colour, profile, scanlines};
 use crate::Image;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Effort {
     Quick,
-    /// Also looks everywhere for a small cutting.
+    /// Also looks everywhere for a small crop.
     Thorough,
 }
 
 pub(super) fn best(a: &Image, b: &Image, options: &Options, effort: Effort) -> Comparison {
-    if options.literal || (a == b && options.placement.is_none()) {
+    if options.by_indices || (a == b && options.placement.is_none()) {
         let axes = options.placement.unwrap_or([Axis::SAME; 2]);
         let alignment = Alignment { axes, treatments: Default::default(), found: true };
         return judge([a, b], alignment, options);
@@ -26,7 +26,7 @@ pub(super) fn best(a: &Image, b: &Image, options: &Options, effort: Effort) -> C
     if best.is_equal() {
         return best;
     }
-    let [restored_a, restored_b] = [a, b].map(|picture| scanlines::restore(picture, options.slack()));
+    let [restored_a, restored_b] = [a, b].map(|picture| scanlines::restore(picture, options.allowed_difference()));
     // Dark rows that both pictures have are the display's own, unless the pictures come from different programs.
     let both = restored_a.as_ref().zip(restored_b.as_ref()).filter(|_| Rect::of(a) != Rect::of(b));
     let variants = [
@@ -40,9 +40,9 @@ pub(super) fn best(a: &Image, b: &Image, options: &Options, effort: Effort) -> C
     best
 }
 
-/// A picture as [`judge`] wants it.
+/// Undoes a picture's scanlines and colour expansion, as [`judge`] needs.
 pub(super) fn treated<'a>(image: &'a Image, treatment: Treatment, options: &Options) -> Cow<'a, Image> {
-    let restored = treatment.scanlines.then(|| scanlines::restore(image, options.slack())).flatten();
+    let restored = treatment.scanlines.then(|| scanlines::restore(image, options.allowed_difference())).flatten();
     let mut image = restored.map_or(Cow::Borrowed(image), Cow::Owned);
     if treatment.times_16 {
         image.to_mut().pixels.iter_mut().for_each(|pixel| *pixel = colour::times_17(*pixel));
@@ -76,18 +76,18 @@ fn in_any_place(pictures: [&Image; 2], treatments: [Treatment; 2], options: &Opt
     if let Some(axes) = options.placement {
         return placed(axes, true);
     }
-    let search = Search::new(pictures, options.slack(), options.region);
-    let whole = search.whole(effort == Effort::Thorough);
+    let search = Search::new(pictures, options.allowed_difference(), options.region);
+    let sharp = search.sharp(effort == Effort::Thorough);
     if Rect::of(pictures[0]) == Rect::of(pictures[1]) {
         let still = placed([Axis::SAME; 2], true);
-        return match whole.filter(|&axes| axes != [Axis::SAME; 2] && !still.is_equal()) {
+        return match sharp.filter(|&axes| axes != [Axis::SAME; 2] && !still.is_equal()) {
             Some(axes) => still_or_moved(pictures[0], still, placed(axes, true)),
             None => still,
         };
     }
-    let exact = placed(whole.unwrap_or_else(|| search.fallback()), whole.is_some());
+    let exact = placed(sharp.unwrap_or_else(|| search.fallback()), sharp.is_some());
     let free = (options.tolerance.is_some() && !exact.is_equal()).then(|| search.free()).flatten();
-    // A free scale forgives more, so it has to do much better to be believed.
+    // A resampled picture is judged more leniently, so a free scale is chosen only if it does four times better.
     free.map(|axes| placed(axes, true)).filter(|free| 4 * free.differing < exact.differing).unwrap_or(exact)
 }
 
@@ -110,7 +110,7 @@ fn resampled(pictures: [&Image; 2], axes: [Axis; 2]) -> Option<usize> {
         return None;
     }
     let [a, b] = pictures.map(colour::variety);
-    let uneven = !axes.iter().all(|axis| profile::is_whole(axis.scale));
+    let uneven = !axes.iter().all(|axis| profile::is_sharp_scale(axis.scale));
     let first_is_blurred = a > b || (a == b && Rect::standard_display(pictures[1]).is_some());
     (uneven || a.max(b) >= 3 * a.min(b)).then_some(usize::from(!first_is_blurred))
 }

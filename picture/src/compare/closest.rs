@@ -8,18 +8,18 @@ use std::borrow::Cow;
 use super::align::{self, Effort};
 use super::colour::twelve_bits;
 use super::geometry::Rect;
-use super::judge::judge;
+use super::verdicts::judge;
 use super::{CompareError, Comparison, Options};
 use crate::Image;
 
-/// Until a frame is equal, one new picture in so many gets a search however it looks.
+/// Until a frame is equal, one new picture in so many gets a search even if it does not look promising.
 const SEARCH_EVERY: usize = 16;
 
 /// A search in progress. Offer it each frame in turn.
 pub struct Closest<'a> {
     capture: &'a Image,
     options: &'a Options,
-    /// The capture as the closest frame's alignment wants it.
+    /// The capture, with the treatment of the closest frame's alignment.
     treated: Cow<'a, Image>,
     colours: Vec<f32>,
     nearest_colours: f32,
@@ -57,7 +57,7 @@ impl<'a> Closest<'a> {
             }
             return Ok(false);
         }
-        self.options.check(&picture, self.capture)?;
+        self.options.validate(&picture, self.capture)?;
         let comparison = self.consider(&picture);
         let is_closest = self.best.as_ref().is_none_or(|best| comparison.rank() < best.comparison.rank());
         if is_closest {
@@ -79,16 +79,17 @@ impl<'a> Closest<'a> {
     pub fn finish(self) -> Result<Option<ClosestFrame>, CompareError> {
         let Some(mut best) = self.best else { return Ok(None) };
         if !best.comparison.is_equal() {
-            best.comparison = align::best(&best.picture, self.capture, self.options, Effort::Thorough).checked()?;
+            best.comparison =
+                align::best(&best.picture, self.capture, self.options, Effort::Thorough).require_overlap()?;
         }
         Ok(Some(best))
     }
 
     fn consider(&mut self, picture: &Image) -> Comparison {
-        let gap: f32 = colours_at_edges(picture).iter().zip(&self.colours).map(|(a, b)| (a - b).abs()).sum();
+        let difference: f32 = colours_at_edges(picture).iter().zip(&self.colours).map(|(a, b)| (a - b).abs()).sum();
         // Pictures with no colour in common are 2 apart.
-        let looks_closest = gap <= self.nearest_colours && gap < 1.9;
-        self.nearest_colours = self.nearest_colours.min(gap);
+        let looks_closest = difference <= self.nearest_colours && difference < 1.9;
+        self.nearest_colours = self.nearest_colours.min(difference);
         self.pictures += 1;
         let Some(best) = self.best.as_ref().filter(|best| Rect::of(&best.picture) == Rect::of(picture)) else {
             return align::best(picture, self.capture, self.options, Effort::Quick);
@@ -101,7 +102,7 @@ impl<'a> Closest<'a> {
         if settled || !(looks_closest || is_due || held.rank() < best.comparison.rank()) {
             return held;
         }
-        // Whatever the search finds is what `compare` would say of this frame's screenshot.
+        // The search decides even if the old alignment did better, so that a frame and its screenshot compare alike.
         align::best(picture, self.capture, self.options, Effort::Quick)
     }
 }

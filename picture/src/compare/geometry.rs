@@ -157,7 +157,7 @@ impl Axis {
         Self { scale, offset: second[0] - first[0] * scale }
     }
 
-    pub(super) fn is_sane(&self) -> bool {
+    pub(super) fn is_valid(&self) -> bool {
         (1.0 / 64.0..=64.0).contains(&self.scale) && self.offset.abs() <= 1e6
     }
 

@@ -16,9 +16,9 @@ pub(super) struct Margins<'a> {
     pub axes: [Axis; 2],
     /// The part that is compared.
     pub inner: Rect,
-    pub slack: u32,
+    pub tolerance: u32,
     /// How many bands of padding each side may have.
-    pub most_bands: usize,
+    pub max_bands: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,18 +68,18 @@ impl Margins<'_> {
     }
 
     fn is_alike(&self, a: Fill, b: Fill) -> bool {
-        matches!((a, b), (Fill::Padding(a), Fill::Padding(b)) if distance(a, b) <= self.slack) || a == b
+        matches!((a, b), (Fill::Padding(a), Fill::Padding(b)) if distance(a, b) <= self.tolerance) || a == b
     }
 
     fn explain(&self, line: Rect, side: Side, bands: &[Fill]) -> (Fill, Points) {
         let misfits = |fits: &dyn Fn(usize, usize) -> bool| line.points().filter(|&(x, y)| !fits(x, y)).collect();
         let mut best: (Fill, Points) = (Fill::Border, misfits(&|x, y| self.carries_on_border(x, y, side)));
         // Padding lies outside the border, never within it.
-        let has_room = bands.len() < self.most_bands && (self.slack > 0 || !bands.contains(&Fill::Border));
+        let has_room = bands.len() < self.max_bands && (self.tolerance > 0 || !bands.contains(&Fill::Border));
         let allowed = |fill| has_room || bands.last().is_some_and(|&last| self.is_alike(last, fill));
         let colour = typical_colour(self.own, line);
         if !best.1.is_empty() && allowed(Fill::Padding(colour)) {
-            let strays: Points = misfits(&|x, y| distance(at(self.own, x, y), colour) <= self.slack);
+            let strays: Points = misfits(&|x, y| distance(at(self.own, x, y), colour) <= self.tolerance);
             if strays.len() < best.1.len() {
                 best = (Fill::Padding(colour), strays);
             }
@@ -98,10 +98,10 @@ impl Margins<'_> {
 
     fn carries_on_border(&self, x: usize, y: usize, side: Side) -> bool {
         let colour = at(self.own, x, y);
-        let is = |(x, y): (usize, usize)| distance(at(self.own, x, y), colour) <= self.slack;
+        let is = |(x, y): (usize, usize)| distance(at(self.own, x, y), colour) <= self.tolerance;
         let edge = self.inner.nearest(x, y);
         let facing = self.axes[0].pixel(edge.0, self.other.width).zip(self.axes[1].pixel(edge.1, self.other.height));
-        if is(edge) || facing.is_some_and(|(x, y)| distance(at(self.other, x, y), colour) <= self.slack) {
+        if is(edge) || facing.is_some_and(|(x, y)| distance(at(self.other, x, y), colour) <= self.tolerance) {
             return true;
         }
         // The Copper changes the border between one line and the next, so a margin may have the next line's colour

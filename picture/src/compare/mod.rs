@@ -15,23 +15,34 @@
 //! assert!(found.differs(1, 0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! A pixel that only one picture shows is in that picture's *margin*. If it is neither border nor blanking, it is a
+//! *stray*, and counts as differing.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `align.rs` | Tries each way in which a capture may have been made. A new way is a field of [`Treatment`], tried here. |
+//! | `search.rs`, `profile.rs`, `samples.rs` | Find the scale and the offset |
+//! | `colour.rs`, `scanlines.rs` | Undo the expansion of 4-bit guns, and darkened rows |
+//! | `verdicts.rs`, `margins.rs`, `blanking.rs` | Judge every pixel once the pictures are aligned |
+//! | `closest.rs` | Finds the closest of many frames |
 
 mod align;
 mod blanking;
 mod closest;
 mod colour;
+mod comparison;
 mod geometry;
-mod judge;
 mod margins;
-mod outcome;
 mod profile;
 mod samples;
 mod scanlines;
 mod search;
+mod verdicts;
 
 pub use closest::{Closest, ClosestFrame};
+pub use comparison::{Alignment, Comparison, Treatment};
 pub use geometry::{Axis, Rect};
-pub use outcome::{Alignment, Comparison, Treatment};
 
 use crate::Image;
 
@@ -52,8 +63,8 @@ pub struct Options {
     pub placement: Option<[Axis; 2]>,
     /// Where several pixels of one picture lie on one of the other, compares only the first of them.
     pub sample: bool,
-    /// The pixels are numbers, not colours: the pictures are compared as they stand, corner on corner.
-    pub literal: bool,
+    /// The pixels are palette indices, not colours, so the pictures are compared as they stand, corner on corner.
+    pub by_indices: bool,
 }
 
 /// Why two pictures cannot be compared.
@@ -63,12 +74,12 @@ pub struct CompareError(String);
 
 /// Lays `b` over `a` and counts the pixels that differ. Transparency is not compared.
 pub fn compare(a: &Image, b: &Image, options: &Options) -> Result<Comparison, CompareError> {
-    options.check(a, b)?;
-    align::best(a, b, options, align::Effort::Thorough).checked()
+    options.validate(a, b)?;
+    align::best(a, b, options, align::Effort::Thorough).require_overlap()
 }
 
 impl Options {
-    fn check(&self, a: &Image, b: &Image) -> Result<(), CompareError> {
+    fn validate(&self, a: &Image, b: &Image) -> Result<(), CompareError> {
         let size = |image: &Image| format!("{}x{}", image.width, image.height);
         let refuse = |cause| Err(CompareError(cause));
         if let Some(region) = self.region.filter(|region| region.within(Rect::of(a)) != *region) {
@@ -77,13 +88,13 @@ impl Options {
         if let Some(mask) = self.mask.as_ref().filter(|mask| ![a, b].map(Rect::of).contains(&Rect::of(mask))) {
             return refuse(format!("the mask is {}, but must be {} or {}", size(mask), size(a), size(b)));
         }
-        if self.placement.is_some_and(|axes| !axes.iter().all(Axis::is_sane)) {
+        if self.placement.is_some_and(|axes| !axes.iter().all(Axis::is_valid)) {
             return refuse("a scale must be from 1/64 to 64, and an offset within a million pixels".into());
         }
         Ok(())
     }
 
-    fn slack(&self) -> u32 {
+    fn allowed_difference(&self) -> u32 {
         self.tolerance.unwrap_or(0).into()
     }
 }

@@ -5,19 +5,19 @@ use super::geometry::Axis;
 use crate::Image;
 
 /// The scales at which no pixel is blurred: lores, hires and superhires, and whole multiples of each.
-const WHOLE_SCALES: [(usize, usize); 11] =
+const SHARP_SCALES: [(usize, usize); 11] =
     [(1, 1), (2, 1), (4, 1), (3, 1), (3, 2), (5, 2), (4, 3), (5, 1), (6, 1), (7, 1), (8, 1)];
 /// Bounds the work on a very large picture.
-const MOST_EDGES: usize = 2048;
+const MAX_EDGES: usize = 2048;
 const GUESSES: usize = 12;
 
-/// Each scale as the second picture's pixels and the first's.
-pub(super) fn whole_scales() -> impl Iterator<Item = (usize, usize)> {
-    WHOLE_SCALES.into_iter().flat_map(|(more, fewer)| [(more, fewer), (fewer, more)]).skip(1)
+/// Each sharp scale as a ratio: pixels of the second picture to pixels of the first.
+pub(super) fn sharp_scales() -> impl Iterator<Item = (usize, usize)> {
+    SHARP_SCALES.into_iter().flat_map(|(more, fewer)| [(more, fewer), (fewer, more)]).skip(1)
 }
 
-pub(super) fn is_whole(scale: f64) -> bool {
-    whole_scales().any(|(second, first)| (scale - second as f64 / first as f64).abs() < 1e-9)
+pub(super) fn is_sharp_scale(scale: f64) -> bool {
+    sharp_scales().any(|(second, first)| (scale - second as f64 / first as f64).abs() < 1e-9)
 }
 
 /// The strength of the edge before each line, and after the last.
@@ -47,7 +47,7 @@ impl Profile {
     fn edges(&self) -> Vec<(usize, f64)> {
         let mut edges: Vec<_> = self.0.iter().copied().enumerate().filter(|&(_, strength)| strength > 0.0).collect();
         edges.sort_by(|a, b| b.1.total_cmp(&a.1));
-        edges.truncate(MOST_EDGES);
+        edges.truncate(MAX_EDGES);
         edges
     }
 
@@ -78,19 +78,19 @@ impl Profile {
     }
 }
 
-/// The axis for pictures that offer no clue: the nearest whole scale, with the middles together.
+/// The axis for pictures that offer no clue: the nearest power of two as the scale, with the middles together.
 pub(super) fn centred(first: usize, second: usize) -> Axis {
     let misfit = |scale: &f64| (scale * first as f64 / second as f64).ln().abs();
     let scale = [1.0, 2.0, 0.5, 4.0, 0.25].into_iter().min_by(|a, b| misfit(a).total_cmp(&misfit(b))).unwrap_or(1.0);
     Axis { scale, offset: ((second as f64 - first as f64 * scale) / 2.0).floor() }
 }
 
-/// The likeliest axes at whole scales.
-pub(super) fn whole_guesses(first: &Profile, second: &Profile) -> Vec<Axis> {
+/// The likeliest axes at sharp scales.
+pub(super) fn sharp_guesses(first: &Profile, second: &Profile) -> Vec<Axis> {
     let (edges_1, edges_2) = (first.edges(), second.edges());
     let (energies_1, energies_2) = (first.energies(&edges_1), second.energies(&edges_2));
     let mut scored = Vec::new();
-    for (p, q) in whole_scales() {
+    for (p, q) in sharp_scales() {
         // On a common ruler the first picture's pixels are p long and the second's q.
         let (length_1, length_2) = (first.length() * p, second.length() * q);
         let mut products = vec![0.0; length_1 + length_2 + 1];
@@ -136,7 +136,7 @@ pub(super) fn free_guesses(first: &Profile, second: &Profile) -> Vec<Axis> {
         };
         let pairs: Vec<_> = blurred_1.iter().enumerate().filter_map(under).collect();
         let score = correlation(&pairs) * (pairs.len() as f64 / blurred_1.len() as f64).sqrt();
-        (axis.is_sane() && score.is_finite()).then_some((score, (one, two)))
+        (axis.is_valid() && score.is_finite()).then_some((score, (one, two)))
     };
     let spans = |[starts, ends]: [Vec<f64>; 2]| -> Vec<[f64; 2]> {
         starts.iter().flat_map(|&start| ends.iter().map(move |&end| [start, end])).filter(|it| it[0] < it[1]).collect()
@@ -152,7 +152,7 @@ pub(super) fn free_guesses(first: &Profile, second: &Profile) -> Vec<Axis> {
         guesses.push(Axis::through(one, two));
         guesses.extend(best.map(|(_, (one, two))| Axis::through(one, two)));
     }
-    guesses.retain(Axis::is_sane);
+    guesses.retain(Axis::is_valid);
     guesses
 }
 
@@ -164,7 +164,7 @@ fn keep_best<T>(scored: &mut Vec<(f64, T)>, count: usize) {
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
 }
 
-/// Pearson's.
+/// Pearson's correlation coefficient.
 fn correlation(pairs: &[(f64, f64)]) -> f64 {
     let mean = |term: fn(f64, f64) -> f64| pairs.iter().map(|&(a, b)| term(a, b)).sum::<f64>() / pairs.len() as f64;
     let (a, b) = (mean(|a, _| a), mean(|_, b| b));

@@ -6,9 +6,9 @@ use super::samples::Samples;
 use crate::Image;
 
 /// Unrelated pictures share fewer edges than this, wherever they are laid.
-const LEAST_AGREEMENT: f64 = 0.3;
-/// The most places that are tried for a cutting.
-const MOST_PLACES: usize = 6_000_000;
+const MIN_AGREEMENT: f64 = 0.3;
+/// The most positions that are tried for a small crop.
+const MAX_CROP_POSITIONS: usize = 6_000_000;
 
 pub(super) struct Search<'a> {
     samples: Samples<'a>,
@@ -18,17 +18,17 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(pictures: [&'a Image; 2], slack: u32, region: Option<Rect>) -> Self {
-        Self { samples: Samples::new(pictures, slack), profiles: pictures.map(Profile::of), region }
+    pub fn new(pictures: [&'a Image; 2], tolerance: u32, region: Option<Rect>) -> Self {
+        Self { samples: Samples::new(pictures, tolerance), profiles: pictures.map(Profile::of), region }
     }
 
     /// The best placement at a scale that blurs nothing, unless even that shows little likeness.
-    pub fn whole(&self, thorough: bool) -> Option<[Axis; 2]> {
-        let mut best = self.best_of(profile::whole_guesses, profile::is_whole)?;
+    pub fn sharp(&self, thorough: bool) -> Option<[Axis; 2]> {
+        let mut best = self.best_of(profile::sharp_guesses, profile::is_sharp_scale)?;
         if thorough && self.samples.agreement(best) < 0.75 {
-            best = self.cheapest([best].into_iter().chain(self.cuttings()))?;
+            best = self.cheapest([best].into_iter().chain(self.crops()))?;
         }
-        (self.samples.agreement(best) >= LEAST_AGREEMENT).then_some(best)
+        (self.samples.agreement(best) >= MIN_AGREEMENT).then_some(best)
     }
 
     /// The best placement at any scale.
@@ -43,7 +43,7 @@ impl<'a> Search<'a> {
                     axes[direction] = Axis::through([0.0, length], [axis.offset + start, axis.at(length) + end]);
                     axes
                 };
-                let nudged = self.cheapest((0..9).map(moved).filter(|axes| axes[direction].is_sane()))?;
+                let nudged = self.cheapest((0..9).map(moved).filter(|axes| axes[direction].is_valid()))?;
                 if self.samples.cost(nudged) < 0.97 * self.samples.cost(best) {
                     best = nudged;
                 }
@@ -55,7 +55,8 @@ impl<'a> Search<'a> {
     /// The placement for pictures that offer no clue.
     pub fn fallback(&self) -> [Axis; 2] {
         let [a, b] = self.samples.pictures;
-        let filled = self.filling_the_region().filter(|axes| axes.iter().all(|axis| profile::is_whole(axis.scale)));
+        let filled =
+            self.filling_the_region().filter(|axes| axes.iter().all(|axis| profile::is_sharp_scale(axis.scale)));
         filled.unwrap_or([profile::centred(a.width, b.width), profile::centred(a.height, b.height)])
     }
 
@@ -73,7 +74,7 @@ impl<'a> Search<'a> {
             let guesses = guess(&self.profiles[0][direction], &self.profiles[1][direction]);
             let mut distinct = Vec::new();
             for axis in filling.into_iter().chain(guesses) {
-                if axis.is_sane() && allowed(axis.scale) && !distinct.contains(&axis) {
+                if axis.is_valid() && allowed(axis.scale) && !distinct.contains(&axis) {
                     distinct.push(axis);
                 }
             }
@@ -82,13 +83,14 @@ impl<'a> Search<'a> {
         self.cheapest(across.iter().flat_map(|&across| down.iter().map(move |&down| [across, down])))
     }
 
-    /// The first of the cheapest.
+    /// The placement with the lowest cost. Of several, it is the first.
     fn cheapest(&self, placements: impl Iterator<Item = [Axis; 2]>) -> Option<[Axis; 2]> {
         placements.map(|axes| (self.samples.cost(axes), axes)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
     }
 
-    /// Places where one picture may have been cut out of the other. A small cutting's profiles are no guide to them.
-    fn cuttings(&self) -> Vec<[Axis; 2]> {
+    /// Places where one picture may have been cut out of the other. A small crop has too few edges for its profiles to
+    /// find them.
+    fn crops(&self) -> Vec<[Axis; 2]> {
         let mut places = Vec::new();
         for (part, scales) in [1, 0].into_iter().flat_map(|part| [[1, 1], [2, 2], [1, 2]].map(|it| (part, it))) {
             let (small, large) = (self.samples.pictures[part], self.samples.pictures[1 - part]);
@@ -98,7 +100,7 @@ impl<'a> Search<'a> {
                 0..room(large.height, small.height * scales[1]),
             );
             let axis = |scale: usize, offset: usize| Axis { scale: scale as f64, offset: offset as f64 };
-            let all = corners.points().take(MOST_PLACES).map(|(x, y)| [axis(scales[0], x), axis(scales[1], y)]);
+            let all = corners.points().take(MAX_CROP_POSITIONS).map(|(x, y)| [axis(scales[0], x), axis(scales[1], y)]);
             let promising = all.filter(|&axes| self.samples.is_promising(part, axes)).take(64);
             places.extend(promising.map(|axes| if part == 0 { axes } else { axes.map(Axis::inverse) }));
         }

@@ -72,7 +72,7 @@ pub fn changes(mut chunk: &[u8]) -> Result<Vec<Change>> {
             }
         } else if flags & PCHGF_32BIT != 0 {
             for _ in 0..u16::from_be_bytes(counts) {
-                // Blue does come before green.
+                // The format stores blue before green.
                 let [high, low, _alpha, red, blue, green] = take(&mut rest)?;
                 let register = u16::from_be_bytes([high, low]).into();
                 changes.push(Change { line, register, colour: rgb(red, green, blue) });

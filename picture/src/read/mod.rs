@@ -7,7 +7,7 @@ mod line_colours;
 mod png;
 mod pnm;
 
-use super::{Image, Indexed, Palette, PictureError, Result, refuse};
+use crate::{Image, Indexed, Palette, PictureError, Result, refuse};
 
 /// The contents of a PNG, BMP, PPM, PGM, PBM, JPEG or IFF ILBM file.
 #[derive(Clone, Debug)]
@@ -67,9 +67,9 @@ fn rgb(red: u8, green: u8, blue: u8) -> u32 {
     u32::from_be_bytes([0, red, green, blue])
 }
 
-/// A level out of `most`, as one out of 255.
-fn to_8_bits(level: u32, most: u32) -> u8 {
-    ((u64::from(level) * 255 + u64::from(most / 2)) / u64::from(most.max(1))) as u8
+/// Scales a level from 0 to `max` to one from 0 to 255.
+fn to_8_bits(level: u32, max: u32) -> u8 {
+    ((u64::from(level) * 255 + u64::from(max / 2)) / u64::from(max.max(1))) as u8
 }
 
 /// Sample `n` of a row whose samples have 1, 2, 4 or 8 bits.

@@ -29,7 +29,7 @@ pub fn read(bytes: &[u8]) -> Result<PictureFile> {
     if levels.iter().any(|&level| u32::from(level) > most) {
         return refuse(format!("it has a level above its highest, {most}"));
     }
-    // A set bit of a bitmap is ink.
+    // In a PBM, 1 is black.
     let gun = |level: u16| to_8_bits(u32::from(level) ^ u32::from(is_bitmap), most);
     if kind % 3 == 0 {
         let pixels = levels.as_chunks().0.iter().map(|&[red, green, blue]| rgb(gun(red), gun(green), gun(blue)));

@@ -81,6 +81,7 @@ pub struct Comparison {
     pub(super) detailed: bool,
     /// The share of the first picture that its detail spans.
     pub(super) spread: f64,
+    /// A margin has something other than border in it, such as black bars.
     pub(super) padded: bool,
 }
 
@@ -121,12 +122,12 @@ impl Comparison {
         Image { width: self.size.width, height: self.size.height, pixels }
     }
 
-    /// Lower is closer. Of two that differ alike, the closer is the one that needs less excused.
+    /// Lower is closer. Of two that differ alike, the closer is the one with less blanking and margin.
     pub(super) fn rank(&self) -> (bool, usize, usize) {
         (self.compared == 0, self.differing, self.blanked + self.margins[0])
     }
 
-    pub(super) fn checked(self) -> Result<Self, CompareError> {
+    pub(super) fn require_overlap(self) -> Result<Self, CompareError> {
         match self.compared {
             0 => Err(CompareError("the region and the mask leave no pixel to compare".into())),
             _ => Ok(self),

@@ -1,19 +1,19 @@
 //! Gives a verdict on every pixel of two pictures that have been laid over each other.
 
 use super::colour::{RGB, at, distance, guns};
+use super::comparison::{Alignment, Comparison, Verdict};
 use super::geometry::{Axis, Cell, Grid, Rect};
 use super::margins::Margins;
-use super::outcome::{Alignment, Comparison, Verdict};
 use super::{Options, blanking};
 use crate::Image;
 
-/// The pictures must have had their treatments.
+/// The pictures must already have been given the treatments of `alignment`.
 pub(super) fn judge(pictures: [&Image; 2], alignment: Alignment, options: &Options) -> Comparison {
     let grid = Grid::new(pictures, alignment.axes);
     let resampled = alignment.treatments.iter().position(|it| it.resampled);
-    let cells = match options.literal || grid.whole().area() == 0 {
+    let cells = match options.by_indices || grid.whole().area() == 0 {
         true => grid.whole(),
-        false => blanking::trim(pictures, &grid, options.slack(), resampled),
+        false => blanking::trim(pictures, &grid, options.allowed_difference(), resampled),
     };
     let result = Comparison {
         alignment,
@@ -38,7 +38,7 @@ pub(super) fn judge(pictures: [&Image; 2], alignment: Alignment, options: &Optio
     let has_clear = options.mask.iter().flat_map(|mask| &mask.pixels).any(|pixel| pixel & Image::CLEAR != 0);
     let mut judge = Judge { pictures, options, resampled, has_clear, result };
     judge.shared(&grid, cells);
-    let excusable = !options.literal && cells.area() > 0 && judge.is_credible(&grid, cells);
+    let excusable = !options.by_indices && cells.area() > 0 && judge.is_credible(&grid, cells);
     for picture in 0..2 {
         judge.margin(picture, grid.pixels(picture, grid.whole()), excusable);
     }
@@ -58,7 +58,7 @@ impl Judge<'_> {
     fn shared(&mut self, grid: &Grid, cells: Rect) {
         let Options { region, ignore, mask, .. } = self.options;
         let selective = region.is_some() || !ignore.is_empty() || mask.is_some();
-        let (slack, width) = (self.options.slack(), self.pictures[0].width);
+        let (tolerance, width) = (self.options.allowed_difference(), self.pictures[0].width);
         for row in &grid.rows[cells.rows()] {
             for column in &grid.columns[cells.columns()] {
                 let corner = |picture: usize| (column[picture].start, row[picture].start);
@@ -66,10 +66,10 @@ impl Judge<'_> {
                     self.result.left_out += 1;
                     Verdict::LeftOut
                 } else {
-                    let gap = self.gap(column, row);
+                    let difference = self.difference(column, row);
                     self.result.compared += 1;
-                    self.result.largest_difference = self.result.largest_difference.max(gap as u8);
-                    if gap > slack { Verdict::Differs } else { Verdict::Equal }
+                    self.result.largest_difference = self.result.largest_difference.max(difference as u8);
+                    if difference > tolerance { Verdict::Differs } else { Verdict::Equal }
                 };
                 if verdict == Verdict::Differs {
                     self.result.differing += 1;
@@ -87,29 +87,29 @@ impl Judge<'_> {
     }
 
     /// The most that the pictures differ by in one cell.
-    fn gap(&self, column: &Cell, row: &Cell) -> u32 {
+    fn difference(&self, column: &Cell, row: &Cell) -> u32 {
         let [a, b] = self.pictures;
         let corners = [at(a, column[0].start, row[0].start), at(b, column[1].start, row[1].start)];
         let mut most = distance(corners[0], corners[1]);
         let part = |picture: usize| Rect::spanning(column[picture].clone(), row[picture].clone());
         if !self.options.sample {
             for picture in (0..2).filter(|&picture| part(picture).area() > 1) {
-                let gaps = part(picture)
+                let differences = part(picture)
                     .points()
                     .map(|(x, y)| distance(at(self.pictures[picture], x, y), corners[1 - picture]));
-                most = gaps.fold(most, u32::max);
+                most = differences.fold(most, u32::max);
             }
         }
         match self.resampled {
-            Some(blurred) if most > self.options.slack() => {
-                self.gap_from_any_blend(blurred, part(blurred), part(1 - blurred))
+            Some(blurred) if most > self.options.allowed_difference() => {
+                self.difference_from_any_blend(blurred, part(blurred), part(1 - blurred))
             }
             _ => most,
         }
     }
 
     /// How far some resampled pixels lie outside the range of the pixels that a filter could have mixed into them.
-    fn gap_from_any_blend(&self, blurred: usize, pixels: Rect, source: Rect) -> u32 {
+    fn difference_from_any_blend(&self, blurred: usize, pixels: Rect, source: Rect) -> u32 {
         let sharp = self.pictures[1 - blurred];
         let [x, y] = self.axes_from(blurred).map(|axis| if axis.scale == 1.0 { 0 } else { axis.scale.ceil() as usize });
         let columns = source.x.saturating_sub(x)..source.columns().end + x;
@@ -125,8 +125,8 @@ impl Judge<'_> {
         all.map(outside).max().unwrap_or(0).into()
     }
 
-    /// Whether the overlap shows that these are two views of one display. If not, nothing outside it is excused: any
-    /// two nearly empty pictures can be slid until their few marks meet.
+    /// Whether the overlap shows that these are two views of one display. If not, all that is outside it differs, since
+    /// any two nearly empty pictures can be slid until their few marks meet.
     fn is_credible(&mut self, grid: &Grid, cells: Rect) -> bool {
         let colour = |x: usize, y: usize| at(self.pictures[0], grid.columns[x][0].start, grid.rows[y][0].start);
         let (mut edges, mut span) = (0, None);
@@ -146,7 +146,7 @@ impl Judge<'_> {
         self.result.detailed || nested || self.options.placement.is_some() || self.options.region.is_some()
     }
 
-    /// Judges what only one picture shows. The other reaches over `reached`, if only with blanking.
+    /// Judges what only one picture shows. `reached` is the part of it that the other covers, blanking included.
     fn margin(&mut self, picture: usize, reached: Rect, excusable: bool) {
         let (own, inner) = (self.pictures[picture], self.result.overlap[picture]);
         self.result.margins[picture] = own.pixels.len() - inner.area();
@@ -164,9 +164,15 @@ impl Judge<'_> {
         }
         let other = self.pictures[1 - picture];
         let display = Rect::standard_display(own).filter(|_| Rect::of(own) != Rect::of(other));
-        let most_bands = if self.options.tolerance.is_some() { 8 } else { 2 };
-        let margins =
-            Margins { own, other, axes: self.axes_from(picture), inner, slack: self.options.slack(), most_bands };
+        let max_bands = if self.options.tolerance.is_some() { 8 } else { 2 };
+        let margins = Margins {
+            own,
+            other,
+            axes: self.axes_from(picture),
+            inner,
+            tolerance: self.options.allowed_difference(),
+            max_bands,
+        };
         // Every program crops the overscan in its own way.
         let padded =
             margins.strays(|x, y| match display.is_some_and(|it| !it.contains(x, y)) && !reached.contains(x, y) {
