@@ -11,16 +11,11 @@ const COMPILERS: &[&str] = &["gcc", "vc", "sc"];
 /// The package's own suite leaves out the maths programs of SAS/C.
 const WITH_MATHS: &[&str] = &["gcc", "vc"];
 
-/// The package's `test` folder. Without it a test says so and passes, except in CI.
-pub fn package() -> Option<PathBuf> {
+/// The package's `test` folder. `scripts/test` knows the tests that need it by "amitools" in their names.
+pub fn package() -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("amitools-0.8.1").join("test");
-    if !folder.is_dir() {
-        let message = format!("{} is absent: scripts/test downloads it\n", folder.display());
-        assert!(std::env::var_os("CI").is_none(), "{message}");
-        // Straight to the stream, because the harness hides what a passing test prints.
-        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {message}").as_bytes()).unwrap();
-    }
-    folder.is_dir().then_some(folder)
+    assert!(folder.is_dir(), "{} is absent: scripts/test downloads it", folder.display());
+    folder
 }
 
 /// One compiler's programs, with or without debugging information.
@@ -31,7 +26,7 @@ struct Build {
 }
 
 fn builds(compilers: &[&'static str]) -> Vec<Build> {
-    let Some(package) = package() else { return Vec::new() };
+    let package = package();
     let both = |&compiler: &_| ["", "_dbg"].map(|suffix| Build { package: package.clone(), compiler, suffix });
     compilers.iter().flat_map(both).collect()
 }
@@ -90,6 +85,7 @@ fn print_their_data(programs: &[&str], compilers: &[&'static str]) {
 }
 
 #[test]
+#[ignore = "it needs amitools, which scripts/test downloads"]
 fn exec() {
     let programs = ["exec_copymem", "exec_initstruct", "exec_makefuncs", "exec_semaphore", "test_devtimer"];
     return_zero(&programs, COMPILERS);
@@ -98,6 +94,7 @@ fn exec() {
 }
 
 #[test]
+#[ignore = "it needs amitools, which scripts/test downloads"]
 fn libraries_from_disc() {
     for build in builds(COMPILERS) {
         for (library, compiler) in [("testnix", "gcc"), ("testsc", "sc")] {
@@ -114,11 +111,13 @@ fn libraries_from_disc() {
 }
 
 #[test]
+#[ignore = "it needs amitools, which scripts/test downloads"]
 fn utility() {
     print_their_data(&["util_date", "util_muldiv"], COMPILERS);
 }
 
 #[test]
+#[ignore = "it needs amitools, which scripts/test downloads"]
 fn maths() {
     let programs = ["math_fast", "math_fast_trans", "math_single", "math_single_trans", "math_double"];
     print_their_data(&programs, WITH_MATHS);
@@ -126,6 +125,7 @@ fn maths() {
 
 /// The data came from another host's C library, so the last bit may differ. Some lines give a choice of last digits.
 #[test]
+#[ignore = "it needs amitools, which scripts/test downloads"]
 fn double_precision_functions_to_the_last_bit_but_one() {
     let value = |line: &str| {
         let digits: String = line.split_once(':')?.1.chars().filter(char::is_ascii_hexdigit).take(16).collect();
@@ -140,6 +140,7 @@ fn double_precision_functions_to_the_last_bit_but_one() {
 }
 
 #[test]
+#[ignore = "it needs amitools, which scripts/test downloads"]
 fn dos_output() {
     print_their_data(&["vprintf"], COMPILERS);
     for build in builds(COMPILERS) {
@@ -148,6 +149,7 @@ fn dos_output() {
 }
 
 #[test]
+#[ignore = "it needs amitools, which scripts/test downloads"]
 fn dos_arguments() {
     return_zero(&["dos_findarg", "dos_readargs2"], COMPILERS);
     return_zero(&["dos_readargs"], COMPILERS);
@@ -160,6 +162,7 @@ fn dos_arguments() {
 }
 
 #[test]
+#[ignore = "it needs amitools, which scripts/test downloads"]
 fn dos_files() {
     for build in builds(COMPILERS) {
         let files: [(&str, &[u8]); 2] = [("bla/foo", b"hello, world!\n"), ("bla/bar/inner", b"")];
@@ -178,6 +181,7 @@ fn dos_files() {
 }
 
 #[test]
+#[ignore = "it needs amitools, which scripts/test downloads"]
 fn dos_patterns() {
     let files = ["c", "devs", "libs", "t"].map(|folder| format!("bin/sys/{folder}/file"));
     // The package's flags, with APF_DirChanged (64) added where the directory changes.
@@ -190,6 +194,7 @@ fn dos_patterns() {
 }
 
 #[test]
+#[ignore = "it needs amitools, which scripts/test downloads"]
 fn dos_programs() {
     for build in builds(COMPILERS) {
         let names = [format!("FFFFFFFF {}", build.name("dos_program")), "FFFFFFFF bin".into()];

@@ -11,8 +11,8 @@ use crate::support::{Scratch, headless, spellbound};
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
                      --disable-component-update --disable-sync --window-size=2400,1400 --virtual-time-budget=20000";
 
-/// What `report.js` saw of a page. Outside CI, the test does without Chromium.
-fn seen_in(scratch: &Scratch, page: &Path) -> Option<Value> {
+/// What `report.js` saw of a page.
+fn seen_in(scratch: &Scratch, page: &Path) -> Value {
     let html = std::fs::read_to_string(page).unwrap();
     let page = scratch.write("driven.html", format!("{html}<script>{}</script>", include_str!("report.js")));
     let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
@@ -22,11 +22,7 @@ fn seen_in(scratch: &Scratch, page: &Path) -> Option<Value> {
         command.arg(format!("--user-data-dir={}", scratch.path("profile").display()));
         command.arg("--dump-dom").arg(format!("file://{}", page.display())).output().ok()
     };
-    let Some(output) = ["chromium", "chromium-browser"].into_iter().find_map(run) else {
-        assert!(std::env::var_os("CI").is_none(), "chromium is absent");
-        eprintln!("skipped: chromium is absent");
-        return None;
-    };
+    let output = ["chromium", "chromium-browser"].into_iter().find_map(run).expect("Chromium is installed");
     let dom = String::from_utf8_lossy(&output.stdout);
     let seen = dom.split_once("<body>SEEN").unwrap_or_else(|| panic!("{}", String::from_utf8_lossy(&output.stderr))).1;
     let mut pieces = seen.split("SEEN").next().unwrap().split('%');
@@ -34,10 +30,11 @@ fn seen_in(scratch: &Scratch, page: &Path) -> Option<Value> {
     for piece in pieces {
         bytes.extend([u8::from_str_radix(&piece[..2], 16).unwrap()].iter().chain(&piece.as_bytes()[2..]));
     }
-    Some(serde_json::from_slice(&bytes).unwrap())
+    serde_json::from_slice(&bytes).unwrap()
 }
 
 #[test]
+#[ignore = "it needs Chromium, which scripts/test installs"]
 fn the_report_replays_the_frame_names_blits_and_keeps_names_as_text() {
     const NAME: &str = "<b>\"a&lt;{{data}}";
     let scratch = Scratch::new();
@@ -49,7 +46,7 @@ fn the_report_replays_the_frame_names_blits_and_keeps_names_as_text() {
     let html = std::fs::read_to_string(&page).unwrap();
     assert!(!html.contains("onerror=1><") && !html.contains("http:") && !html.contains("https:"));
 
-    let Some(seen) = seen_in(&scratch, &page) else { return };
+    let seen = seen_in(&scratch, &page);
     let has = |key: &str, phrase: &str| assert!(seen[key].as_str().unwrap().contains(phrase), "{key}: {seen:#}");
     has("title", NAME);
     has("notes", "</script><img src=x onerror=1>");

@@ -7,9 +7,10 @@ use crate::support::debian_aros;
 use crate::support::guest::HANG;
 
 #[test]
-fn under_a_rom_modules_are_located_stopped_in_and_gone_back_through() {
+#[ignore = "it needs the AROS ROM in fs-uae, which scripts/test installs"]
+fn under_the_aros_rom_modules_are_located_stopped_in_and_gone_back_through() {
     let (scratch, work) = (Scratch::new(), Scratch::new());
-    let Some([rom, extended]) = debian_aros(&scratch) else { return };
+    let [rom, extended] = debian_aros(&scratch);
     // OpenLibrary(name, 0); movea.l d0,a6; move.l #144,d0; jsr -78(a6)
     let code: &[u16] = &[0x2C78, 4, 0x43FA, 0x16, 0x7000, 0x4EAE, 0xFDD8, 0x2C40, 0x203C, 0, 144, 0x4EAE, 0xFFB2];
     let name: Vec<_> = b"math.library\0\0".as_chunks().0.iter().map(|&pair| u16::from_be_bytes(pair)).collect();

@@ -61,9 +61,10 @@ fn a_disk_that_cannot_boot_says_why() {
 
 /// AROS's own trackdisk.device and file system read and write the disk, through disk DMA.
 #[test]
+#[ignore = "it needs the AROS ROM in fs-uae, which scripts/test installs"]
 fn debians_aros_rom_boots_a_disk_and_writes_to_it() {
     let scratch = Scratch::new();
-    let Some([rom, extended]) = debian_aros(&scratch) else { return };
+    let [rom, extended] = debian_aros(&scratch);
     let hello = program(&[&send("<booted>"), &[0x7000, 0x4E75]]);
     let files = [("s/startup-sequence", &b"Echo >SYS:Note written\nHello\n"[..]), ("Hello", &hello)];
     let disk = scratch.write("aros.adf", install(volume(0, "Tests", &files), START_DOS));

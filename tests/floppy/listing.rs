@@ -59,9 +59,10 @@ fn links_are_followed_and_those_that_lead_nowhere_are_named() {
 }
 
 #[test]
+#[ignore = "it needs amitools, which scripts/test downloads"]
 fn long_names_and_hardfiles_that_amitools_made_are_read() {
     const LONG: &str = "a name that is far longer than thirty characters";
-    let Some(package) = package() else { return };
+    let package = package();
     let scratch = Scratch::new();
     let text = scratch.write("text", "hello\n");
     let make = |image: &str, steps: &[&str], name: &str| {

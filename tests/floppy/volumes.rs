@@ -72,8 +72,9 @@ pub fn amitools(package: &Path, tool: &str, image: &Path, words: &[&str]) -> Str
 
 /// xdftool makes each volume, the guest changes it, and xdftool and xdfscan read the result.
 #[test]
+#[ignore = "it needs amitools, which scripts/test downloads"]
 fn every_kind_of_volume_agrees_with_amitools() {
-    let Some(package) = package() else { return };
+    let package = package();
     let big: Vec<_> = (0..20_000_u32).flat_map(|index| (index * 40_503).to_be_bytes()).collect();
     for kind in 0..6 {
         let scratch = Scratch::new();

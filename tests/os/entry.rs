@@ -83,9 +83,10 @@ fn a_program_finds_the_machine_that_the_includes_describe() {
 }
 
 #[test]
-fn aros_shows_a_program_the_same() {
+#[ignore = "it needs the AROS ROM in fs-uae, which scripts/test installs"]
+fn the_aros_rom_shows_a_program_the_same() {
     let (scratch, folder) = (Scratch::new(), Scratch::new());
-    let Some([rom, extended]) = debian_aros(&scratch) else { return };
+    let [rom, extended] = debian_aros(&scratch);
     let program = folder.write("survey", std::fs::read(built("c/survey")).unwrap());
     let run = headless(program, 1400).option("--rom", rom).option("--ext-rom", extended);
     let run = run.args(["--instant-loads", "--serial", "-"]).run();

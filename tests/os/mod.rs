@@ -1,6 +1,6 @@
 //! The built-in OS, as guest programs and users meet it.
 
-mod aros;
+mod amitools_disk;
 mod boot;
 mod devices;
 mod dos;

@@ -96,28 +96,36 @@ fn pointers_are_followed_and_a_saved_register_is_no_argument() {
     assert_eq!(places(&call["writes"]), ["[a0+i] 5"]);
 }
 
-#[test]
-fn a_library_is_recorded_from_its_first_call_with_and_without_a_rom() {
-    let (scratch, roms) = (Scratch::new(), Scratch::new());
+/// Records and replays a library's calls with these further options. Returns the folder of `disc` and `calls`.
+fn record_from_the_first_call(rom: &str, frames: u32) -> Scratch {
+    let scratch = Scratch::new();
     // movea.l 4.w,a6; lea name(pc),a1; moveq #0,d0; jsr OpenLibrary(a6); movea.l d0,a6; moveq #121,d0; jsr -78(a6)
     let code = [0x2C78, 4, 0x43FA, 18, 0x7000, 0x4EAE, 0xFDD8, 0x2C40, 0x7079, 0x4EAE, 0xFFB2];
     let name: Vec<_> = b"math.library\0\0".as_chunks().0.iter().copied().map(u16::from_be_bytes).collect();
     scratch.write("disc/root", program(&[&code, HANG, &name]));
     scratch.write("disc/s/startup-sequence", "root\n");
     scratch.write("disc/libs/math.library", demo::files().find(|file| file.0 == "libs/math.library").unwrap().1);
-    let aros =
-        debian_aros(&roms).map(|[rom, ext]| (format!("--rom {} --ext-rom {}", rom.display(), ext.display()), 1800));
-    for (rom, frames) in [(String::new(), 5)].into_iter().chain(aros) {
-        let calls = json(&scratch, &format!("record disc math --frames 0..{frames} --instant-loads -o calls {rom}"));
-        let functions: Vec<_> = calls.iter().map(|call| call["function"].as_str().unwrap()).collect();
-        assert_eq!(functions, ["math.library:-6", "math.library:-78"], "{rom}");
-        assert_eq!((&calls[1]["caller"], &calls[1]["out"]["registers"]["d0"]), (&json!("root+0x16"), &json!(11)));
-        let replayed = json(&scratch, &format!("replay disc calls --at 1 --block unused=zero:9 --reg d0=400 {rom}"));
-        assert_eq!((&replayed[0]["equal"], &replayed[1]["out"]["registers"]["d0"]), (&json!(true), &json!(20)));
-        if !rom.is_empty() {
-            command(&scratch, "replay disc calls").run().exits(2, &["give the same --rom"]);
-        }
-    }
+    let calls = json(&scratch, &format!("record disc math --frames 0..{frames} --instant-loads -o calls {rom}"));
+    let functions: Vec<_> = calls.iter().map(|call| call["function"].as_str().unwrap()).collect();
+    assert_eq!(functions, ["math.library:-6", "math.library:-78"], "{rom}");
+    assert_eq!((&calls[1]["caller"], &calls[1]["out"]["registers"]["d0"]), (&json!("root+0x16"), &json!(11)));
+    let replayed = json(&scratch, &format!("replay disc calls --at 1 --block unused=zero:9 --reg d0=400 {rom}"));
+    assert_eq!((&replayed[0]["equal"], &replayed[1]["out"]["registers"]["d0"]), (&json!(true), &json!(20)));
+    scratch
+}
+
+#[test]
+fn a_library_is_recorded_from_its_first_call() {
+    record_from_the_first_call("", 5);
+}
+
+#[test]
+#[ignore = "it needs the AROS ROM in fs-uae, which scripts/test installs"]
+fn under_the_aros_rom_a_library_is_recorded_from_its_first_call() {
+    let roms = Scratch::new();
+    let [rom, ext] = debian_aros(&roms);
+    let scratch = record_from_the_first_call(&format!("--rom {} --ext-rom {}", rom.display(), ext.display()), 1800);
+    command(&scratch, "replay disc calls").run().exits(2, &["give the same --rom"]);
 }
 
 #[test]

@@ -4,9 +4,10 @@ use super::*;
 use crate::support::{debian_aros, headless};
 
 #[test]
-fn debians_aros_boots_a_program_from_a_cd_with_and_without_fast_ram() {
+#[ignore = "it needs the AROS ROM in fs-uae, which scripts/test installs"]
+fn debians_aros_rom_boots_a_program_from_a_cd_with_and_without_fast_ram() {
     let (scratch, work) = (Scratch::new(), Scratch::new());
-    let Some([rom, extended]) = debian_aros(&scratch) else { return };
+    let [rom, extended] = debian_aros(&scratch);
     // move.b (a0),d0 is the first character of the arguments. lea (pc),a1; move.l a1,d0; swap d0; lsr.b #5,d0 is which
     // 2 MB the program lies in.
     let (argument, place) = ([0x1010], [0x43FA, 0, 0x2009, 0x4840, 0xEA08]);

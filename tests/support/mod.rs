@@ -16,16 +16,13 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
 
-/// Unpacks the AROS ROM and extended ROM that Debian's fs-uae holds. Outside CI, a test does without them.
-pub fn debian_aros(scratch: &Scratch) -> Option<[PathBuf; 2]> {
+/// Unpacks the AROS ROM and extended ROM that Debian's fs-uae holds. `scripts/test` knows the tests that need them by
+/// "aros_rom" in their names.
+pub fn debian_aros(scratch: &Scratch) -> [PathBuf; 2] {
     const ARCHIVE: &str = "/usr/share/fs-uae/fs-uae.dat";
     let unzip = Command::new("python3").args(["-m", "zipfile", "-e", ARCHIVE]).arg(scratch.root()).output();
-    if !unzip.is_ok_and(|unzip| unzip.status.success()) {
-        assert!(std::env::var_os("CI").is_none(), "{ARCHIVE} is absent: install fs-uae");
-        eprintln!("skipped: {ARCHIVE} is absent");
-        return None;
-    }
-    Some(["rom", "ext"].map(|part| scratch.path(&format!("share/fs-uae/aros-amiga-m68k-{part}.bin"))))
+    assert!(unzip.is_ok_and(|unzip| unzip.status.success()), "{ARCHIVE} cannot be unpacked: install fs-uae");
+    ["rom", "ext"].map(|part| scratch.path(&format!("share/fs-uae/aros-amiga-m68k-{part}.bin")))
 }
 
 /// A folder that is deleted when the test ends.

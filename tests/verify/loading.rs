@@ -48,9 +48,10 @@ fn a_patched_copy_with_its_own_manifest_is_told_from_the_original() {
 }
 
 #[test]
-fn under_a_rom_the_files_are_checked_before_it_starts() {
+#[ignore = "it needs the AROS ROM in fs-uae, which scripts/test installs"]
+fn under_the_aros_rom_the_files_are_checked_before_it_starts() {
     let scratch = Scratch::new();
-    let Some([rom, extended]) = debian_aros(&scratch) else { return };
+    let [rom, extended] = debian_aros(&scratch);
     let image = scratch.write("a.iso", modified_image());
     let boot = || headless(&image, 1).option("--rom", &rom).option("--ext-rom", &extended);
     boot().run().exits(1, &REFUSAL);

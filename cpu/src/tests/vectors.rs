@@ -1,8 +1,10 @@
 //! The SingleStepTests vectors for the 68000: final state, clocks, and the order of bus cycles.
+//!
+//! `scripts/sample_cpu_vectors.py` makes the file that this reads.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use serde::Deserialize;
@@ -10,8 +12,7 @@ use serde_json::Value;
 
 use super::{Cpu, CpuModel, Cycle, Recorder, place, push_idle};
 
-/// Every difference that remains: the group, what differs, and in how many cases. There are none.
-const DIFFERENCES: &[(&str, &str, usize)] = &[];
+const DEFAULT_SAMPLE: &str = "../shared/cpu-vectors/m68000.jsonl.gz";
 
 const REGISTERS: [&str; 15] =
     ["d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "a0", "a1", "a2", "a3", "a4", "a5", "a6"];
@@ -107,14 +108,13 @@ fn differences(cpu: &mut Cpu, vector: &Vector) -> Vec<(&'static str, String)> {
     found
 }
 
+/// `SPELLBOUND_CPU_VECTORS` names the sample, from the root of the repository.
 #[test]
+#[ignore = "it needs the public vectors: see docs/internals/cpu-adapter.md"]
 fn the_68000_matches_the_public_vectors() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/cpu-vectors/m68000.jsonl.gz");
-    let Ok(file) = File::open(&path) else {
-        // Written past the test harness, which hides what a passing test prints.
-        writeln!(std::io::stderr(), "skipped the 68000 vectors: there is no {}", path.display()).unwrap();
-        return;
-    };
+    let sample = std::env::var_os("SPELLBOUND_CPU_VECTORS").unwrap_or_else(|| DEFAULT_SAMPLE.into());
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(sample);
+    let file = File::open(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
     let mut cpu = Cpu::new(CpuModel::M68000);
     let mut counts = BTreeMap::new();
     let mut cases = 0;
@@ -130,6 +130,5 @@ fn the_68000_matches_the_public_vectors() {
         }
     }
     assert!(cases > 0, "{} is empty", path.display());
-    let found: Vec<_> = counts.iter().map(|((group, what), &count)| (group.as_str(), *what, count)).collect();
-    assert_eq!(found, DIFFERENCES);
+    assert!(counts.is_empty(), "cases that differ, by instruction and by what differs: {counts:?}");
 }
