@@ -16,6 +16,7 @@ use crate::hardware::{ColourClock, Generation, Hardware, NEVER, Stepping, Unemul
 use crate::input::{Keyboard, Ports};
 use crate::journal::Journal;
 use crate::paula::{Audio, Interrupts, Serial};
+use crate::quirks::Quirks;
 use crate::ram::ChipRam;
 use crate::sound::Mixer;
 use crate::timeline::{Event, Events};
@@ -54,10 +55,11 @@ pub struct Chipset {
     pub(crate) ports: Ports,
     pub(crate) keyboard: Keyboard,
     pub(crate) drive: Drive,
-    /// Present once somebody listens.
+    /// Present once sound is enabled.
     pub(crate) mixer: Option<Mixer>,
     pub(crate) cias: [Cia; 2],
     pub(crate) akiko: Akiko,
+    pub(crate) quirks: Quirks,
     pub(crate) unemulated: Vec<Unemulated>,
     /// What was last written to each custom register.
     #[serde(with = "serde_big_array::BigArray")]
@@ -102,6 +104,7 @@ impl Chipset {
             mixer: None,
             cias: Default::default(),
             akiko: Akiko::default(),
+            quirks: Quirks::default(),
             unemulated: Vec::new(),
             last_written: [0; 256],
             blits: 0,
@@ -125,6 +128,7 @@ impl Chipset {
         self.drive().stop();
         self.ports.potgo = 0;
         self.akiko.reset();
+        self.quirks.reset();
         self.events.schedule(Event::Akiko, NEVER);
         self.denise.reset(self.now);
         (self.beam.interlace, self.beam.control) = (false, RasterControl::new(self.hardware.video));

@@ -129,7 +129,7 @@ impl Copper {
         matches!(self.state, State::FirstWord | State::SecondWord)
     }
 
-    /// Whether this turn and the next are ordinary ones, two slots apart.
+    /// For the fast path: whether this turn and the next are ordinary ones, two slots apart.
     #[inline(always)]
     pub fn has_even_turns(hpos: usize, beam: &Beam) -> bool {
         hpos + 6 < beam.line_length()
@@ -183,7 +183,7 @@ impl Copper {
         (beam.vpos << 8 | seen as u16) & self.mask() >= self.ir1 & self.mask() && !self.held_by_blitter(blitting)
     }
 
-    /// A slot of this line, from `hpos` on, before which [`Copper::step`] does nothing.
+    /// For the fast path: a slot of this line, from `hpos` on, before which [`Copper::step`] does nothing.
     #[inline]
     pub fn next_activity(&self, hpos: usize, beam: &Beam, blitting: bool) -> Option<usize> {
         match self.state {

@@ -1,4 +1,4 @@
-//! A survey of the display: which words and registers made each pixel, and who had each DMA slot.
+//! The DMA trace: which words and registers made each pixel, and who had each DMA slot.
 //!
 //! It needs the exact stepper, so it is meant for a copy of a machine that runs a frame or two again.
 
@@ -33,7 +33,7 @@ pub enum SlotOwner {
 }
 
 impl Chipset {
-    /// Changes to the exact stepper for good, and starts a survey. Output that has not been taken is dropped.
+    /// Changes to the exact stepper for good, and starts a DMA trace. Output that has not been taken is dropped.
     pub fn begin_dma_trace(&mut self) {
         let mut exact = self.copy_for_saving();
         self.stepping = Stepping::Exact;
@@ -42,7 +42,7 @@ impl Chipset {
         self.denise.begin_dma_trace();
     }
 
-    /// Ends the survey, and gives what it found of the last whole frame.
+    /// Ends the DMA trace, and gives what it found of the last whole frame.
     pub fn end_dma_trace(&mut self) -> Option<DmaTrace> {
         self.denise.end_dma_trace()
     }

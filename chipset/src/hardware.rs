@@ -57,7 +57,7 @@ impl VideoStandard {
 /// How the chipset is advanced. The guest cannot tell the two apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Stepping {
-    /// From event to event, with fetches and drawing put off until somebody could observe them.
+    /// From event to event, with fetches and drawing deferred until something could observe them.
     #[default]
     Fast,
     /// One DMA slot and one pixel at a time. This defines what is correct.
@@ -77,9 +77,9 @@ pub struct Hardware {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Unemulated {
-    /// Never reported: disk DMA is emulated.
+    /// Only in states from before disk DMA was emulated.
     FloppyDma,
-    /// Akiko's CD and EEPROM registers. They are emulated, so this is never reported.
+    /// Only in states from before Akiko's CD and EEPROM registers were emulated.
     AkikoDrive,
     /// A scan rate, programmed through `BEAMCON0`, that no monitor could show.
     ProgrammableBeam,

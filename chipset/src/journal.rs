@@ -1,4 +1,4 @@
-//! A record of what happens on the bus, for debuggers. It is empty unless somebody watches.
+//! A record of what happens on the bus, for debuggers. It holds only what a [`Watch`] asks for.
 
 use crate::chipset::Chipset;
 use crate::hardware::ColourClock;
@@ -27,7 +27,7 @@ impl Watch {
         self.sees_blitter_words() || self.register_writes
     }
 
-    /// If so, a blit is made cycle by cycle.
+    /// Whether the Blitter's accesses are watched. Blits are then run cycle by cycle.
     #[inline(always)]
     pub(crate) fn sees_blitter_words(&self) -> bool {
         self.blitter_reads || self.dma_writes
@@ -69,7 +69,7 @@ pub struct Access {
 }
 
 impl Access {
-    /// For the caller's own accesses.
+    /// Describes an access that the chipset did not make itself.
     pub fn new(by: Agent, address: u32, size: u8, value: u32, old: u32) -> Self {
         Self { by, address, size, value, old }
     }
@@ -99,7 +99,7 @@ pub struct Blit {
     pub b_shifted: u16,
     /// Words in a row.
     pub width: u16,
-    /// Rows, or the dots of a line.
+    /// Rows, or the pixels of a line.
     pub height: u16,
 }
 
@@ -116,7 +116,8 @@ impl Blit {
     }
 }
 
-/// Something that happened.
+/// A bus event: an access, a register write, or the start or end of a blit.
+#[doc(alias = "BusEvent")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Happening {
@@ -171,7 +172,7 @@ impl Chipset {
         self.journal.watch = watch;
     }
 
-    /// Adds to the journal, and asks for [attention](Chipset::pause_requested).
+    /// Adds to the journal, and [requests a pause](Chipset::pause_requested).
     #[cold]
     pub fn record(&mut self, what: Happening) {
         self.journal.entries.push(Activity { time: self.now.saturating_sub(1), beam: self.beam_position(), what });
@@ -183,13 +184,13 @@ impl Chipset {
         &mut self.journal.entries
     }
 
-    /// A frame has ended or something has been recorded, so the caller should stop the CPU at its next chance.
+    /// Whether a frame has ended or something has been recorded, so the caller should stop the CPU at its next chance.
     #[inline(always)]
     pub fn pause_requested(&self) -> bool {
         self.pause_requested
     }
 
-    /// Raises or withdraws the wish for attention.
+    /// Makes or withdraws a request for a pause.
     #[inline(always)]
     pub fn set_pause_requested(&mut self, pause_requested: bool) {
         self.pause_requested = pause_requested;

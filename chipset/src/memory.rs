@@ -9,13 +9,13 @@ use serde_bytes::ByteBuf;
 /// Cells in a page.
 const PAGE: usize = 1024;
 
-/// RAM, or a picture. Between two copies with a [mark](Memory::mark) in common, `clone_from` copies only the pages
-/// that either has written since.
+/// RAM, or a picture. Between two copies with a [baseline](Memory::mark_clean) in common, `clone_from` copies only the
+/// pages that either has written since.
 #[derive(Debug)]
 pub struct Memory<T> {
     cells: Box<[T]>,
     dirty: Box<[bool]>,
-    /// Unique to the contents at the last mark. Nothing that the guest can see depends on it.
+    /// Identifies the contents at the last [`Memory::mark_clean`]. Nothing that the guest can see depends on it.
     baseline: u64,
 }
 
@@ -29,7 +29,7 @@ impl<T: Copy + Default> Memory<T> {
         Self { dirty: vec![false; cells.len().div_ceil(PAGE)].into(), cells: cells.into(), baseline: new_baseline() }
     }
 
-    /// Starts counting written pages from now.
+    /// Makes the present contents the baseline, with no page dirty.
     pub fn mark_clean(&mut self) {
         self.dirty.fill(false);
         self.baseline = new_baseline();

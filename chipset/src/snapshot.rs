@@ -1,7 +1,7 @@
 //! Copying and storing the chipset.
 //!
-//! What is stored is what the exact stepper would hold: the fast path's tables and debts are no part of it, so either
-//! path resumes a state that the other saved.
+//! What is stored is what the exact stepper would hold: the fast path's tables and deferred work are no part of it,
+//! so either path resumes a state that the other saved.
 
 use crate::agnus::Beam;
 use crate::chipset::Chipset;
@@ -17,7 +17,7 @@ impl Chipset {
         self.denise.mark_clean();
     }
 
-    /// A copy to be serialised. It has done the work that was put off, and holds no output that waits to be taken.
+    /// A copy to be serialised. It has done its deferred work, and holds no output that waits to be taken.
     pub fn copy_for_saving(&self) -> Self {
         let mut copy = self.clone();
         copy.catch_up_fetches();
@@ -84,6 +84,7 @@ impl Chipset {
         self.stepping = old.stepping;
         self.denise.stepping = old.stepping;
         self.drive.take_disc_of(&old.drive);
+        self.quirks.resume(&old.quirks);
         self.journal.watch = old.journal.watch;
         match old.mixer {
             Some(_) => self.enable_sound(),

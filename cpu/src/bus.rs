@@ -1,6 +1,6 @@
 //! What the CPU needs from the rest of the machine.
 
-/// The longest backward branch that [`Bus::looped`] hears of, in bytes from the branch to its target.
+/// The longest backward branch that is reported to [`Bus::looped`], in bytes from the branch to its target.
 pub const MAX_LOOP_SPAN: u32 = 126;
 
 /// The address lines of both CPUs.
@@ -8,7 +8,7 @@ pub const ADDRESS_MASK: u32 = 0x00FF_FFFF;
 /// The bytes that those lines reach.
 pub const ADDRESS_SPACE: usize = ADDRESS_MASK as usize + 1;
 
-/// The CPU's pins. Time is counted in the CPU's own clocks, and each access moves it on by what the bus cycle took.
+/// The CPU's bus. Time is counted in the CPU's own clocks, and each access moves it on by what the bus cycle took.
 /// The 68020 does not wait for the end of a write or a prefetch, but its next cycle does.
 ///
 /// Addresses are 24 bits wide and aligned to the access: the adapter splits the 68020's misaligned operands.
@@ -38,13 +38,13 @@ pub trait Bus {
     /// Starts the 68020's fetch of a long of instructions. Returns it, and the clock at which it will be there.
     fn prefetch(&mut self, address: u32) -> (u32, u64);
     /// Whether one cycle can move any of the bytes of the long at this address.
-    fn takes_longs(&self, address: u32) -> bool;
-    /// Another byte that the last read cycle brought from such a port.
+    fn is_32_bit_port(&self, address: u32) -> bool;
+    /// Another byte that the last read cycle brought from a 32-bit port. It takes no time.
     fn read_joined(&mut self, address: u32) -> u8;
-    /// Another byte that the last write cycle took to such a port.
+    /// Another byte that the last write cycle took to a 32-bit port. It takes no time.
     fn write_joined(&mut self, address: u32, value: u8);
     /// Clocks until the last write is done.
-    fn writing_for(&self) -> u32;
+    fn write_clocks_left(&self) -> u32;
 
     /// The level that the IPL pins had at the clock `sampled_at`, which lies within the last instruction.
     fn interrupt_level(&mut self, sampled_at: u64) -> u8;
@@ -59,7 +59,7 @@ pub trait Bus {
     fn can_run_on_since(&self, _clock: u64) -> bool {
         false
     }
-    /// Called after each taken `Bcc` or `DBcc` that goes back by at most [`MAX_LOOP_SPAN`] bytes. Returning true ends the
-    /// run with [`Exit::Loop`](crate::Exit::Loop), before the instruction at `target`.
+    /// Called after each taken `Bcc` or `DBcc` that goes back by at most [`MAX_LOOP_SPAN`] bytes. Returning true ends
+    /// the run with [`Exit::Loop`](crate::Exit::Loop), before the instruction at `target`.
     fn looped(&mut self, target: u32) -> bool;
 }

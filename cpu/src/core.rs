@@ -33,7 +33,8 @@ struct Record {
     prefetched: [u16; 2],
     prefetched_words: u8,
     /// Internal clocks that have passed and are not yet on the bus's clock.
-    owed_clocks: u32,
+    #[serde(rename = "owed_clocks")]
+    pending_clocks: u32,
     /// 1 after `STOP`, and 2 after a double fault.
     stopped: u32,
 }
@@ -71,7 +72,7 @@ impl Core {
             last_opcode: self.ir,
             prefetched: self.prefetch_queue,
             prefetched_words: self.prefetch_count,
-            owed_clocks: self.pending_sync_clocks,
+            pending_clocks: self.pending_sync_clocks,
             stopped: self.stopped,
         }
     }
@@ -89,7 +90,7 @@ impl Core {
         (core.vbr, core.cacr, core.caar) = (record.vbr, record.cacr, record.caar);
         (core.sfc, core.dfc, core.stopped) = (record.sfc, record.dfc, record.stopped);
         (core.prefetch_queue, core.prefetch_count) = (record.prefetched, record.prefetched_words.min(2));
-        (core.pending_sync_clocks, core.exception_processing) = (record.owed_clocks, false);
+        (core.pending_sync_clocks, core.exception_processing) = (record.pending_clocks, false);
     }
 
     fn from_record(record: &Record) -> Self {

@@ -63,7 +63,7 @@ impl Cpu {
     pub fn reset<B: Bus>(&mut self, bus: &mut B) {
         self.core.pulse_reset();
         self.core.exception_processing = false;
-        self.cache.obey(&mut self.core);
+        self.cache.apply_cacr(&mut self.core);
         self.boundary =
             Boundary { traps: self.boundary.traps.clone(), instructions: self.instructions(), ..Boundary::default() };
         let [stack, start] = match self.model {

@@ -1,4 +1,4 @@
-//! The 68000 and the 68EC020: an adapter between the `m68k` crate and a machine's [`Bus`], and a [disassembler](disasm).
+//! The 68000 and the 68EC020: an adapter from the `m68k` crate to a [`Bus`], and a [disassembler](disasm).
 //!
 //! A [`Cpu`] owns no memory and no clock. [`Cpu::run`] makes each bus cycle at its own clock on the [`Bus`] that it is
 //! given, and returns between two instructions with an [`Exit`].

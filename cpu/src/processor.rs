@@ -1,4 +1,4 @@
-//! What the run loop and the shortcuts need from either CPU.
+//! What the run loop and the fast path need from either CPU.
 
 use m68k::core::exceptions::vector;
 use m68k::{AddressBus, CpuCore, Size, StepResult};
@@ -19,7 +19,7 @@ pub enum Outcome {
     JumpBreakpoint,
     /// It was an A-line opcode, for which no exception has been taken yet.
     LineA,
-    /// The CPU may be stopped or halted, or have an address error to take, which an odd PC stands for.
+    /// The CPU may be stopped or halted, or have an address error to take. An odd PC marks a pending address error.
     Unusual,
 }
 
@@ -56,7 +56,7 @@ pub trait Processor: AddressBus + Sized {
     /// Spends what is left of an instruction. For the 68000 that is the clocks after its last bus cycle. For the
     /// 68020 it is worked out from the whole time.
     fn retire(&mut self, clocks: u8);
-    /// The same, for one that has made no operand cycle.
+    /// As [`Processor::retire`], for an instruction that has made no operand cycle.
     #[inline(always)]
     fn retire_plain(&mut self, clocks: u8) {
         self.idle(clocks.into());
@@ -65,7 +65,8 @@ pub trait Processor: AddressBus + Sized {
     fn poll(&mut self) {}
     /// Retires a 68020 instruction that has loaded PC.
     fn retire_jump(&mut self, _core: &CpuCore, _clocks: u32) {}
-    /// Tells a 68020 that a branch with an extension word was not taken, so that less than usual has been fetched ahead.
+    /// Tells a 68020 that a branch with an extension word was not taken, so that less than usual has been fetched
+    /// ahead.
     fn pass_branch(&mut self, _core: &CpuCore) {}
     /// What a 68020's `DBcc` that loops takes beyond the manual's time.
     fn dbcc_delay(&self, _core: &CpuCore) -> u8 {

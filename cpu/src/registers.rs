@@ -67,7 +67,7 @@ impl Cpu {
         }
     }
 
-    /// Sets those that differ, so that of two names for one stack pointer, the changed one counts.
+    /// Sets the registers that differ from the present ones. A7 is also USP or SSP, and whichever was changed counts.
     pub fn set_registers(&mut self, new: &Registers) {
         let old = self.registers();
         self.set_sr(new.sr);
@@ -208,7 +208,7 @@ impl Cpu {
     pub fn set_cacr(&mut self, value: u32) {
         if self.model == CpuModel::M68EC020 {
             self.core.write_control_register(CACR, value);
-            self.cache.obey(&mut self.core);
+            self.cache.apply_cacr(&mut self.core);
             self.pipe.flush();
         }
     }

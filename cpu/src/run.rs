@@ -24,7 +24,8 @@ pub enum Exit {
     Loop,
     /// It has jumped to one of its [jump breakpoints](crate::Cpu::set_jump_breakpoints).
     JumpBreakpoint,
-    /// An A-line opcode inside the trap range. The CPU goes on at the next word, or where [`Cpu::jump`](crate::Cpu::jump) says.
+    /// An A-line opcode inside the trap range. The CPU goes on at the next word, or where
+    /// [`Cpu::jump`](crate::Cpu::jump) says.
     Trap {
         /// Where the opcode is.
         address: u32,
@@ -70,7 +71,8 @@ impl Boundary {
                     self.instructions += 1;
                     trace::instruction(core, cpu, fast_path)
                 }
-                // A shortcut leaves the mask and the trace bits alone, so only the bus can give a reason to look again.
+                // The fast path changes neither the interrupt mask nor the trace bits, so only the bus can end this
+                // loop.
                 None => loop {
                     self.instructions += 1;
                     match fast_path.execute(core, cpu) {

@@ -119,8 +119,8 @@ impl Computer {
         }
     }
 
-    /// Brings the chipset up to the CPU, and says whether a frame is over. A frame that ends only in this catching up is
-    /// over after the next instruction, as it would have been with no pause here.
+    /// Brings the chipset up to the CPU, and says whether a frame is over. A frame that ends only in this catching up
+    /// is over after the next instruction, as it would have been with no pause here.
     pub fn settle(&mut self) -> bool {
         self.frames_finished = self.board.chipset.frames();
         self.board.catch_up();

@@ -17,7 +17,7 @@ fn debians_aros_rom_boots_a_program_from_a_cd_with_and_without_fast_ram() {
     for (fast_ram, expected) in [("0", "<x\0"), ("2M", "<x\x01")] {
         let run = headless(&program, 1800).option("--rom", &rom).option("--ext-rom", &extended);
         let run = run.args(["--instant-loads", "--fast-ram", fast_ram, "--serial", "-", "--", "x"]).run();
-        let run = run.exits(0, &["left off the CD"]);
+        let run = run.exits(0, &["left off the CD", "quirk HideDisabledCdReply"]);
         assert!(run.stdout.ends_with(expected), "{}", run.stdout);
     }
     boot(&rom, 1).run().exits(2, &["AROS", "the extended ROM is missing"]);

@@ -79,7 +79,7 @@ impl Akiko {
 impl Chipset {
     /// Does whatever Akiko and the drive have due.
     pub(crate) fn run_akiko(&mut self) {
-        self.drive();
+        self.sync_drive();
         if let Some(subcode) = self.akiko.firmware.run(&mut self.drive) {
             self.store_subcode(&subcode);
         }
@@ -142,7 +142,7 @@ impl Chipset {
         }
     }
 
-    /// Records a byte that Akiko's DMA writes, if somebody watches.
+    /// Records a byte that Akiko's DMA writes, if DMA writes are watched.
     pub fn note_akiko_write(&mut self, address: u32, byte: u8, old: u8) {
         if self.watch().dma_writes {
             self.record(Happening::Write(Access::new(Agent::Akiko, address, 1, byte.into(), old.into())));

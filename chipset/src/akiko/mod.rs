@@ -3,12 +3,10 @@
 //! ```text
 //! $00 identity                   $18 subcode offset; a write clears its request     $24 CONFIG
 //! $04 INTREQ                     $19 command ring's position    $1D its end         $28 the drive, with no DMA
-//! $08 INTENA                     $1A reply ring's position      $1F its end         $30 SCL and SDA, $32 their direction
+//! $08 INTENA                     $1A reply ring's position      $1F its end         $30 SCL and SDA, $32 direction
 //! $10 sector buffers' address    $20 free sector buffers                            $38 chunky to planar
 //! $14 rings' address
 //! ```
-
-use serde::{Deserialize, Serialize};
 
 mod c2p;
 mod dma;
@@ -16,20 +14,26 @@ mod eeprom;
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use c2p::ChunkyToPlanar;
 use dma::Ring;
 pub use eeprom::EEPROM_SIZE;
 use eeprom::Eeprom;
 
 use crate::cd::Firmware;
-use crate::hardware::{ColourClock, MAX_TIME};
+use crate::hardware::ColourClock;
 
 const ID: [u8; 4] = [0xc0, 0xca, 0xca, 0xfe];
+pub(crate) const INTREQ: usize = 0x04;
+pub(crate) const INTENA: usize = 0x08;
+/// The end of the reply ring. A write acknowledges `REPLY_DONE`.
+pub(crate) const REPLY_END: usize = 0x1f;
 const SCL: u8 = 0x80;
 const SDA: u8 = 0x40;
 
 /// The top byte of `INTREQ` and `INTENA`. The rest is unused.
-mod request {
+pub(crate) mod request {
     pub const SUBCODE: u8 = 0x80;
     pub const DRIVE_READY: u8 = 0x40;
     pub const DRIVE_HAS_REPLY: u8 = 0x20;
@@ -48,17 +52,19 @@ mod config {
     pub const READING: u8 = 0x04;
 }
 
+/// The register byte that answers at an address.
+pub(crate) fn offset(address: u32) -> usize {
+    address as usize & 0x3f
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Akiko {
     c2p: ChunkyToPlanar,
     pub firmware: Firmware,
     pub eeprom: Eeprom,
-    /// The requests that are latched. The drive's two follow its state.
+    /// The requests that are latched. `DRIVE_READY` and `DRIVE_HAS_REPLY` are not: they follow the drive.
     requests: u8,
     enabled: u8,
-    /// `REPLY_DONE` was switched off while it was pending, and does not show until it is switched on or comes again.
-    /// AROS's interrupt server would take it for the end of a read; loaders that poll for it never switch it off.
-    reply_dismissed: bool,
     config: u8,
     /// The one other bit of `CONFIG`, which sets the rate of the CIA's clock on a real console.
     ntsc: u8,
@@ -71,8 +77,6 @@ pub(crate) struct Akiko {
     /// Sectors stored since `READING` was set.
     sectors: u8,
     subcode_offset: u8,
-    /// How often the mute line has changed since it was high at reset.
-    pub mute_edges: u64,
     i2c_levels: u8,
     i2c_outputs: u8,
     /// The bytes that DMA has written beyond chip RAM, until the motherboard takes them.
@@ -89,18 +93,21 @@ impl Akiko {
 
     /// Whether a register belongs to the CD controller.
     pub fn controls_drive(address: u32) -> bool {
-        (0x04..0x30).contains(&(address & 0x3f))
+        (0x04..0x30).contains(&offset(address))
     }
 
     /// Whether it holds the level 2 interrupt line.
     pub fn interrupting(&self) -> bool {
-        self.intreq() & self.enabled != 0
+        self.enabled_requests() != 0
+    }
+
+    pub fn enabled_requests(&self) -> u8 {
+        self.intreq() & self.enabled
     }
 
     fn intreq(&self) -> u8 {
-        let listens = if self.firmware.accepts_command() { request::DRIVE_READY } else { 0 };
-        let hidden = if self.reply_dismissed { request::REPLY_DONE } else { 0 };
-        self.requests & !hidden | listens | if self.firmware.has_reply() { request::DRIVE_HAS_REPLY } else { 0 }
+        let ready = if self.firmware.accepts_command() { request::DRIVE_READY } else { 0 };
+        self.requests | ready | if self.firmware.has_reply() { request::DRIVE_HAS_REPLY } else { 0 }
     }
 
     fn has(&self, bit: u8) -> bool {
@@ -108,10 +115,10 @@ impl Akiko {
     }
 
     pub fn read(&mut self, address: u32) -> u8 {
-        match address as usize & 0x3f {
+        match offset(address) {
             byte @ 0..=3 => ID[byte],
-            0x04 => self.intreq(),
-            0x08 | 0x0c => self.enabled,
+            INTREQ => self.intreq(),
+            INTENA | 0x0c => self.enabled,
             offset @ 0x10..=0x1f => [self.subcode_offset, self.commands.next, self.replies.next, 0][offset & 3],
             offset @ (0x20 | 0x21) => self.free_buffers.to_be_bytes()[offset & 1],
             0x24 => self.config,
@@ -129,12 +136,8 @@ impl Akiko {
     }
 
     pub fn write(&mut self, address: u32, value: u8, now: ColourClock) {
-        match address as usize & 0x3f {
-            0x08 => {
-                let was_pending = self.requests & self.enabled & request::REPLY_DONE != 0;
-                self.reply_dismissed = (self.reply_dismissed || was_pending) && value & request::REPLY_DONE == 0;
-                self.enabled = value;
-            }
+        match offset(address) {
+            INTENA => self.enabled = value,
             offset @ 0x10..=0x13 => self.sector_base[offset & 3] = value,
             offset @ 0x14..=0x17 => self.ring_base[offset & 3] = value,
             0x18 => self.requests &= !request::SUBCODE,
@@ -142,8 +145,8 @@ impl Akiko {
                 self.requests &= !request::COMMAND_DONE;
                 self.commands.run_to(value, now);
             }
-            0x1f => {
-                (self.requests, self.reply_dismissed) = (self.requests & !request::REPLY_DONE, false);
+            REPLY_END => {
+                self.requests &= !request::REPLY_DONE;
                 self.replies.run_to(value, now);
             }
             // A write can only free buffers.
@@ -181,6 +184,6 @@ impl Akiko {
     }
 
     pub fn is_valid(&self) -> bool {
-        self.c2p.is_valid() && self.eeprom.is_valid() && self.sectors < 32 && self.mute_edges < MAX_TIME
+        self.c2p.is_valid() && self.eeprom.is_valid() && self.sectors < 32
     }
 }

@@ -54,7 +54,7 @@ impl Blitter {
         }
     }
 
-    /// The same, but it returns the address and the result, and does not put them in the pipeline.
+    /// As [`Blitter::finish_word`], but it returns the address and the result, and leaves the pipeline alone.
     #[inline(always)]
     pub(super) fn make_result(&mut self, bltcon0: Bltcon0, row_end: bool) -> (u32, u16) {
         let direction = self.bltcon1.direction();

@@ -76,17 +76,17 @@ impl Bltcon1 {
 
     // Line mode gives the same bits other meanings.
 
-    /// One dot on each row.
+    /// One pixel on each row.
     pub fn sing(self) -> bool {
         self.0 & 0x02 != 0
     }
 
-    /// "Always up or left": the step that every dot makes is backwards.
+    /// "Always up or left": the step that every pixel makes is backwards.
     pub fn aul(self) -> bool {
         self.0 & 0x04 != 0
     }
 
-    /// "Sometimes up or left": the step that only some dots make is backwards.
+    /// "Sometimes up or left": the step that only some pixels make is backwards.
     pub fn sul(self) -> bool {
         self.0 & 0x08 != 0
     }

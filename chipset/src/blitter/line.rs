@@ -1,4 +1,4 @@
-//! Line mode: Bresenham's algorithm, with the error term in the A pointer and one dot for each row of `BLTSIZE`.
+//! Line mode: Bresenham's algorithm, with the error term in the A pointer and one pixel for each row of `BLTSIZE`.
 
 use super::Blitter;
 use crate::ram::ChipRam;
@@ -9,18 +9,18 @@ impl Blitter {
         self.b.pointer = self.b.pointer.wrapping_add_signed(self.b.modulo.into());
     }
 
-    /// Works out one dot and moves on to the next. Returns the word to write and its address, unless SING drops it.
+    /// Works out one pixel and moves on to the next. Returns the word to write and its address, unless SING drops it.
     #[inline(always)]
     pub(super) fn plot(&mut self) -> Option<(u32, u16)> {
-        let dot = (self.a.data & self.first_word_mask) >> self.bltcon0.ash();
+        let pixel = (self.a.data & self.first_word_mask) >> self.bltcon0.ash();
         let texture = (self.b.data >> self.bltcon1.bsh() & 1).wrapping_neg();
         self.bltcon1.decrement_bsh();
-        let result = self.minterm.apply(dot, texture, self.c.data);
+        let result = self.minterm.apply(pixel, texture, self.c.data);
         self.nonzero |= result != 0;
         let drawn = self.output_enabled() && !(self.bltcon1.sing() && self.dot_on_row);
         self.dot_on_row = true;
         self.step_line();
-        // Only the first dot goes where D points. The others follow C.
+        // Only the first pixel goes where D points. The others follow C.
         let address = std::mem::replace(&mut self.d.pointer, self.c.pointer);
         self.rows_left -= 1;
         self.next_word();

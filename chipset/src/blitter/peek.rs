@@ -1,4 +1,4 @@
-//! The Blitter as the journal sees it.
+//! The Blitter's registers, for the journal and for debuggers.
 
 use super::Blitter;
 use super::sequence::Cycle;

@@ -1,4 +1,4 @@
-//! The order of the Blitter's cycles for one word or one dot.
+//! The order of the Blitter's cycles for one word or one pixel.
 //!
 //! An area word always has a first cycle, which is A's. B and C have one each if they are in use. D has the last,
 //! which is left out only when C is in use and D is not. A fill without C needs one more.
@@ -20,14 +20,14 @@ pub(super) enum Cycle {
     /// Takes the bus and moves nothing.
     LineBlank,
     LineD,
-    /// Steps to the next dot without touching the bus.
+    /// Steps to the next pixel without touching the bus.
     LineNoD,
     /// The last cycle of the start-up.
     Begin,
 }
 
 const IDLE_CODES: usize = 1 << Cycle::Idle as usize | 1 << Cycle::LineNoD as usize | 1 << Cycle::Begin as usize;
-/// In a word or a dot.
+/// In a word or a pixel.
 const MAX_CYCLES: usize = 6;
 
 /// A queue of cycles, four bits each, the next one lowest.

@@ -10,13 +10,14 @@ use crate::timeline::Event;
 impl Chipset {
     /// Reads a byte from Akiko, which only the CD32 has.
     pub fn read_akiko(&mut self, address: u32) -> u8 {
-        let value = self.akiko.read(address);
+        let value = self.quirks.filter_akiko_read(address, self.akiko.read(address));
         self.after_akiko_access(address);
         value
     }
 
     /// Writes a byte to Akiko.
     pub fn write_akiko(&mut self, address: u32, value: u8) {
+        self.quirks.note_akiko_write(&self.akiko, address, value);
         self.akiko.write(address, value, self.now);
         self.after_akiko_access(address);
     }
@@ -32,17 +33,18 @@ impl Chipset {
     pub(crate) fn update_akiko(&mut self, earliest: ColourClock) {
         let held = self.akiko.interrupting() || self.cias[CiaId::A as usize].interrupting();
         self.interrupts.hold(int::PORTS, held, self.now);
+        if self.akiko.firmware.is_playing() {
+            self.quirks.note_cd_play();
+        }
         self.events.schedule(Event::Akiko, self.akiko.due().max(earliest));
     }
 
-    /// The pin that is OVL on other Amigas silences the CD32's drive while it is low. AROS lowers it at boot and leaves
-    /// it so, which would leave every disc without its music, so its first fall after a reset is not heeded.
+    /// The pin that is OVL on other Amigas silences the CD32's drive while it is low.
     pub(crate) fn update_cd_mute(&mut self) {
-        let low = !self.overlay_pin();
-        if low != (self.akiko.mute_edges % 2 == 1) {
-            self.akiko.mute_edges += 1;
-            self.drive();
-            self.akiko.firmware.mute(low && self.akiko.mute_edges > 1, &mut self.drive);
+        let muted = self.quirks.filter_cd_mute(!self.overlay_pin());
+        if muted != self.akiko.firmware.is_muted() {
+            self.sync_drive();
+            self.akiko.firmware.mute(muted, &mut self.drive);
         }
     }
 

@@ -47,9 +47,14 @@ impl Chipset {
 
     /// The CD drive, as it is now.
     pub fn drive(&mut self) -> &mut Drive {
+        self.sync_drive();
+        &mut self.drive
+    }
+
+    /// Call before giving the drive an order, so that the sound so far is mixed under the old one.
+    pub(crate) fn sync_drive(&mut self) {
         self.mix();
         self.drive.set_time(self.now);
-        &mut self.drive
     }
 
     /// Has the drive's controller raise a level 2 interrupt at this time, in place of the last one asked for.

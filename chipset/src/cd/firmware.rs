@@ -5,8 +5,8 @@
 //! reply     | the same byte  | status ... | checksum |      one that nobody asked for has count 0
 //! ```
 //!
-//! There is no data sheet. This follows cd32load's notes and drivers, AROS's `cd.device`, and what WinUAE and Copperline
-//! record of Commodore's ROM.
+//! There is no data sheet. This follows cd32load's notes and drivers, AROS's `cd.device`, and what WinUAE and
+//! Copperline record of Commodore's ROM.
 
 use std::collections::VecDeque;
 
@@ -56,16 +56,16 @@ enum Job {
     /// The head is on its way to the first sector of a play.
     Cue,
     Play,
-    /// A play has ended with this status, which the host has yet to hear.
+    /// A play has ended with this status, which has yet to be reported.
     Ended(u8),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Firmware {
-    /// It has said whether there is a disc, which it does before anything else.
+    /// Whether it has reported if there is a disc, which it does before anything else.
     awake: bool,
     command: Vec<u8>,
-    /// When the command, which is whole, is carried out.
+    /// When the command is carried out, once all its bytes have come.
     executes_at: Option<ColourClock>,
     reply: VecDeque<u8>,
     job: Job,
@@ -99,15 +99,24 @@ impl Firmware {
         self.reply.pop_front()
     }
 
+    /// Whether it has been told to play sound, and has not finished.
+    pub fn is_playing(&self) -> bool {
+        matches!(self.job, Job::Cue | Job::Play)
+    }
+
+    pub fn is_muted(&self) -> bool {
+        self.muted
+    }
+
     /// Follows the console's mute line.
     pub fn mute(&mut self, muted: bool, drive: &mut Drive) {
         self.muted = muted;
-        if matches!(self.job, Job::Cue | Job::Play) {
+        if self.is_playing() {
             drive.set_volume(if muted { 0 } else { FULL_VOLUME });
         }
     }
 
-    /// When [`Firmware::run`] next has something to do. It says one thing at a time, so an unread reply holds it up.
+    /// When [`Firmware::run`] next has something to do. It sends one packet at a time, so an unread reply holds it up.
     pub fn due(&self) -> ColourClock {
         let playing = if self.job == Job::Play { self.job_due } else { NEVER };
         let speaking = match self.job {
@@ -209,7 +218,7 @@ impl Firmware {
     }
 
     fn execute(&mut self, command: &[u8], drive: &mut Drive) {
-        let (first, playing) = (command[0], matches!(self.job, Job::Cue | Job::Play));
+        let (first, playing) = (command[0], self.is_playing());
         match first & 15 {
             _ if command.len() == 1 => self.queue_reply(&[first & 0xf0 | LED, ERROR | DOOR_CLOSED]),
             _ if sum(command) != 0xff => self.queue_reply(&[first & 0xf0 | LED, BAD_CHECKSUM | DOOR_CLOSED]),

@@ -10,7 +10,7 @@
 //! ```
 //!
 //! The shifters and sprites put whole words into line buffers, ahead of the beam. `pixel` turns those into colours
-//! one position at a time and defines the result; `spans` gives the same for a stretch with no register change.
+//! one position at a time and defines the result; `fast` gives the same for a stretch with no register change.
 
 mod collisions;
 mod control;
@@ -44,7 +44,7 @@ use shifters::Shifters;
 use sprites::Sprites;
 use window::Window;
 
-/// The slot of Agnus's line in which Denise starts hers.
+/// The slot of Agnus's line in which Denise's line starts.
 pub(crate) const FIRST_SLOT: ColourClock = 8;
 const LINE_START: usize = 8 * FIRST_SLOT as usize;
 /// Room for the longest line, and for the widest word starting at its end.
@@ -74,7 +74,7 @@ pub(crate) struct Denise {
     colour_ops: ColourOpCache,
     #[serde(skip)]
     pub stepping: Stepping,
-    /// Present during a survey.
+    /// Present during a DMA trace.
     #[serde(skip)]
     pub recorder: Option<Box<trace::TraceRecorder>>,
 }
@@ -193,12 +193,12 @@ impl Denise {
         self.screen.mark_clean();
     }
 
-    /// `next_line` is when she is due to start the beam's line, if she has yet to.
     pub fn restore_derived(&mut self, aga: bool) {
         self.control.aga = aga;
         self.screen.restore_derived();
     }
 
+    /// `next_line` is when Denise is due to start the beam's line, if that has yet to happen.
     pub fn is_valid(&self, beam: &Beam, now: ColourClock, next_line: ColourClock) -> bool {
         let is_in_step = match beam.line_start.checked_sub(self.origin) {
             Some(0) => next_line == NEVER,

@@ -31,7 +31,7 @@ pub(super) struct Shifters {
     pub armed: [bool; 2],
     /// The comparators have seen the positions before this one.
     pub compared: usize,
-    /// Present during a survey.
+    /// Present during a DMA trace.
     #[serde(skip)]
     pub fetch_log: Option<Box<FetchLog>>,
 }

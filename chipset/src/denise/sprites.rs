@@ -41,7 +41,7 @@ pub(super) struct Sprites {
     /// No armed sprite starts from there up to this position.
     #[serde(skip)]
     clear_until: usize,
-    /// Present during a survey.
+    /// Present during a DMA trace.
     #[serde(skip)]
     pub fetch_log: Option<Box<FetchLog>>,
 }

@@ -1,27 +1,27 @@
-//! Blits put off. In the middle of a blit the fast path only counts the slots that the Blitter gets, and makes
-//! the words together once somebody could tell.
+//! Deferred blits. In the middle of a blit the fast path only counts the slots that the Blitter gets. It runs those
+//! cycles together, just before anything could read the destination or change a source.
 
 use crate::blitter::{BlitPlan, MAX_CPU_WAIT};
 use crate::chipset::Chipset;
 use crate::hardware::ColourClock;
 
-/// A shorter plan is not worth the making.
+/// Deferring fewer cycles than this costs more than it saves.
 const MIN_DEFERRED_CYCLES: usize = 16;
 
 #[derive(Clone, Default)]
 pub(crate) struct DeferredBlit {
     allowed: bool,
-    /// A plan is tried once for each blit and line.
+    /// Cleared after an attempt to defer, so that there is one for each blit and each line of the display.
     pub may_plan: bool,
-    /// Whether `plan` holds. Outside [`Chipset::defer_blits`] it never does.
+    /// Whether cycles are being deferred under `plan`. That happens only while [`Chipset::defer_blits`] is on.
     pub planned: bool,
     plan: BlitPlan,
-    /// Its cycles that have had their slots.
+    /// The cycles that have had their slots and have yet to be run.
     pub cycles: usize,
 }
 
 impl Chipset {
-    /// While this is on, the fast path may leave a blit's words unmade. Chip RAM is then up to date only near the
+    /// While this is on, the fast path may defer a blit's reads and writes. Chip RAM is then up to date only near the
     /// address last given to [`Chipset::claim_slot_at`], or after [`Chipset::claim_slot`] or [`Chipset::run_until`].
     #[inline]
     pub fn defer_blits(&mut self, allowed: bool) {
@@ -30,7 +30,7 @@ impl Chipset {
         self.deferred_blit.may_plan = self.deferred_blit.allowed;
     }
 
-    /// A blit or a line begins.
+    /// Call when a blit or a line of the display begins. A blit is not deferred if the line may fetch what it writes.
     #[inline(always)]
     pub(crate) fn reconsider_deferral(&mut self) {
         self.deferred_blit.may_plan = self.deferred_blit.allowed;
@@ -40,7 +40,8 @@ impl Chipset {
         }
     }
 
-    /// Starts counting, if it can. The Blitter must be steady.
+    /// Starts deferring, if that is safe and worthwhile. The Blitter must be
+    /// [steady](crate::blitter::Blitter::is_steady).
     #[inline(never)]
     pub(super) fn plan_blit(&mut self) {
         self.deferred_blit.may_plan = false;
@@ -52,7 +53,8 @@ impl Chipset {
         }
     }
 
-    /// Counts what [`Chipset::run_blitter_until`] would do, unless the plan ends too soon.
+    /// Defers the cycles of [`Chipset::run_blitter_until`]. If the plan ends too soon, it catches up and returns
+    /// `None`.
     #[inline(always)]
     pub(super) fn count_blitter_until(&mut self, end: ColourClock, cpu_waits: bool) -> Option<bool> {
         let hpos = self.beam.hpos(self.now);
@@ -68,8 +70,8 @@ impl Chipset {
         Some(busy < free)
     }
 
-    /// Counts the cycles up to the CPU's first slot from `time` on, and passes that slot. It does nothing and says so
-    /// if the plan or the horizon ends too soon.
+    /// Defers the cycles up to the CPU's first slot from `time` on, and passes that slot. It returns false, with
+    /// nothing done, if the plan or the horizon ends too soon.
     #[inline(always)]
     pub(super) fn count_claim(&mut self, time: ColourClock) -> bool {
         if time + MAX_CPU_WAIT >= self.horizons.slots {
@@ -88,7 +90,7 @@ impl Chipset {
         fits
     }
 
-    /// Counts what [`Chipset::blitter_cycle`] would do, likewise.
+    /// Defers one [`Chipset::blitter_cycle`]. If the plan has ended, it catches up and returns `None`.
     #[inline(always)]
     pub(super) fn count_blitter_cycle(&mut self) -> Option<bool> {
         if self.deferred_blit.cycles == self.deferred_blit.plan.cycles {
@@ -99,6 +101,7 @@ impl Chipset {
         Some(self.deferred_blit.plan.busy_after(self.deferred_blit.cycles - 1) != 0)
     }
 
+    /// Runs the cycles that have been deferred, if there are any.
     #[inline(always)]
     pub(crate) fn catch_up_blit(&mut self) {
         if self.deferred_blit.planned {

@@ -65,7 +65,7 @@ impl Chipset {
         }
     }
 
-    /// Call before changing a word of chip RAM: a fetch that has been put off must see the old value.
+    /// Call before changing a word of chip RAM: a deferred fetch must see the old value.
     #[inline(always)]
     pub(crate) fn catch_up_fetches_of(&mut self, address: u32) {
         if !self.slot_table.unfetched.contains(address, &self.ram)

@@ -1,4 +1,6 @@
-//! How far the fast path may go without looking. For the exact stepper every horizon stays at zero.
+//! Horizons: the times before which nothing of a certain kind can happen, so that the fast path need not test for it.
+//!
+//! A horizon may be too near, but never too far. Under the exact stepper every horizon stays at zero.
 
 use crate::chipset::Chipset;
 use crate::hardware::{ColourClock, NEVER, Stepping};
@@ -29,7 +31,7 @@ impl Horizons {
 }
 
 impl Chipset {
-    /// Works the horizons out anew. It must follow everything that could bring one nearer.
+    /// Recomputes the horizons. Call it after anything that could bring one nearer.
     #[inline]
     pub(crate) fn update_horizons(&mut self) {
         if self.stepping == Stepping::Exact {
@@ -52,7 +54,7 @@ impl Chipset {
         self.update_copper_horizon();
     }
 
-    /// The same, where `channels` and the end of the blit have come no nearer.
+    /// Does the same more cheaply, when `channels` and the end of the blit are known to have come no nearer.
     #[inline(always)]
     pub(super) fn update_copper_horizon(&mut self) {
         let turn = (self.dmacon.enables(dma::COPEN))

@@ -1,11 +1,11 @@
-//! The sequencer run ahead to the end of a line.
+//! A line's bitplane fetches and free slots, found by running the sequencer ahead to the end of the line.
 
 use crate::agnus::{Beam, Fetch, FetchSetup, Sequencer};
 
-/// Slots planned: those of a long line.
+/// The slots in the longest line.
 const SLOTS: usize = 228;
 
-/// All that a plan follows from.
+/// Everything that a plan depends on, and so its key in the cache.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct PlanInputs {
     pub hpos: usize,
@@ -21,7 +21,7 @@ pub(super) struct FreeSlots {
     pub waits: [u8; 256],
     /// For each slot, how many there are from it to the end of the line.
     pub left: [u8; 256],
-    /// The free slots, by that count.
+    /// The free slots, indexed by their value of `left`.
     pub slots: [u8; 256],
 }
 
@@ -80,7 +80,8 @@ impl LinePlan {
     }
 }
 
-/// Whole groups of fetches, one for each plane, that follow at even steps and add no modulo. Another whole one follows.
+/// Consecutive groups of fetches that are evenly spaced and add no modulo. A group has one fetch for each plane. The
+/// last group of a run is never among them, since it may add the modulo.
 #[derive(Clone, Copy)]
 pub(crate) struct FetchGroups {
     /// How many fetches come before them.
@@ -93,7 +94,7 @@ pub(crate) struct FetchGroups {
 }
 
 impl FetchGroups {
-    /// For the fetches of one run.
+    /// Finds the groups among some fetches, which must all belong to one run.
     #[inline(always)]
     pub(super) fn among(fetches: &[(u8, Fetch)], setup: &FetchSetup) -> Option<Self> {
         let (planes, period) = (usize::from(setup.planes), usize::from(setup.period));

@@ -1,4 +1,4 @@
-//! The plan of the present line, and how much of it has been carried out. Only the fast path uses it.
+//! The slot table: the plan of the present line, and how many of its bitplane fetches have been carried out.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,17 +7,17 @@ use super::RamRange;
 use super::line_plan::{FetchGroups, FreeSlots, LinePlan, PlanInputs};
 use crate::agnus::{Beam, Fetch, FetchSetup, Sequencer};
 
-/// Plans remembered, since most lines and most changes within one come again in the next frame.
+/// Plans are cached, since most lines, and most changes within a line, come again in the next frame.
 const MAX_CACHED_PLANS: usize = 32;
 
 #[derive(Clone)]
 pub(crate) struct SlotTable {
     plan: Arc<LinePlan>,
-    /// A copy of the plan's, since every bus cycle reads it.
+    /// A copy of the plan's free slots, which saves each bus cycle a pointer to follow.
     free: FreeSlots,
     /// How many of its fetches have been carried out.
     done: usize,
-    /// The slot of the first that has not, or `usize::MAX`.
+    /// The slot of the first fetch that has not been carried out, or `usize::MAX`.
     deferred_from: usize,
     /// Memory that none of its fetches will read. It is forgotten whenever a pointer or the plan may have changed.
     pub unfetched: RamRange,
@@ -72,6 +72,7 @@ impl SlotTable {
         self.deferred_from = self.plan.fetches.get(done).map_or(usize::MAX, |&(slot, _)| slot.into());
     }
 
+    /// How many slots there are from `hpos` to the next that neither a bitplane nor refresh has.
     #[inline(always)]
     pub fn wait(&self, hpos: usize) -> u64 {
         u64::from(self.free.waits[hpos & 0xff])
@@ -83,12 +84,13 @@ impl SlotTable {
         usize::from(self.free.left[slots.start & 0xff] - self.free.left[slots.end & 0xff])
     }
 
-    /// The last of the next `count` of them from `hpos` on.
+    /// The last of the next `count` free slots from `hpos` on.
     #[inline(always)]
     pub fn last_free(&self, hpos: usize, count: usize) -> usize {
         self.free.slots[(usize::from(self.free.left[hpos & 0xff]) + 1 - count) & 0xff].into()
     }
 
+    /// The sequencer as it is just before this slot.
     pub fn state_before(&self, hpos: usize) -> Sequencer {
         self.plan.states[hpos]
     }

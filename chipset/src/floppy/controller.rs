@@ -48,7 +48,7 @@ pub(crate) struct DiskController {
     word_equal: bool,
     /// Interrupts that have yet to be passed on.
     pub requests: u16,
-    /// Likewise an index pulse.
+    /// Whether an index pulse has yet to be passed on.
     pub index: bool,
 }
 

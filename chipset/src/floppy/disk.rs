@@ -51,7 +51,8 @@ impl Floppy {
         Self { writes: 0, ..disk }
     }
 
-    /// The data of every sector, up to the last formatted cylinder. A sector that has been lost gives what it last held.
+    /// The data of every sector, up to the last formatted cylinder. A sector that has been lost gives what it last
+    /// held.
     pub fn image(&self) -> Vec<u8> {
         let tracks = self.tracks.iter().rposition(|track| !track.sectors.is_empty()).map_or(0, |last| (last | 1) + 1);
         let mut image = Vec::new();

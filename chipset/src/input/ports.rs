@@ -103,7 +103,7 @@ impl Ports {
         u16::from_le_bytes(self.pot_counters[port as usize])
     }
 
-    /// Call when `POTGO` or CIA-A's port A may have changed. A joystick is a pad that never hears pin 5 go low.
+    /// Call when `POTGO` or CIA-A's port A may have changed. A joystick is a pad whose pin 5 never goes low.
     pub fn drive_pads(&mut self, cia_port: u8) {
         for port in 0..2 {
             let pin5 = self.driven_pots() & POT_PINS[port][0] != 0 || self.plugged[port] != Controller::Pad;

@@ -39,7 +39,7 @@ struct Channel {
     playing: u16,
     state: State,
     dma_on: bool,
-    /// AUDxDR. Agnus hears of it at the end of the line.
+    /// AUDxDR. Agnus acts on it at the end of the line.
     wants_word: bool,
     /// The block has been restarted; the interrupt comes when the next word starts to play.
     restarted: bool,

@@ -1,6 +1,7 @@
 //! What becomes of a step in Paula's output: it passes the board's filters, and loses all that 44.1 kHz cannot hold.
 //!
-//! The tables are made with IEEE arithmetic and the `libm` crate, never the platform's, so every host has the same bits.
+//! The tables are made with IEEE arithmetic and the `libm` crate, never the platform's, so every host has the same
+//! bits.
 
 use std::f64::consts::{PI, TAU};
 use std::sync::OnceLock;

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::on_both_paths;
 use crate::registers::{INTREQ, INTREQR, int};
-use crate::{AUDIO_SECTOR, Chipset, CiaId, Disc, Generation, Hardware, Stepping, Toc, VideoStandard};
+use crate::{AUDIO_SECTOR, Chipset, CiaId, Disc, Generation, Hardware, Quirk, Stepping, Toc, VideoStandard};
 
 const SECOND: u64 = 3_546_895;
 const SECTORS: u32 = 0x1_0000;
@@ -148,9 +148,49 @@ fn an_enabled_request_holds_the_level_2_line_until_its_own_register_is_written()
 
         driver.ask(&[0x12], 2);
         driver.write(ENABLE, &[0]);
-        assert!(!is_held(driver.0) && driver.0.read_akiko(REQUESTS) & REPLY_DONE == 0, "it was dismissed");
-        assert_eq!(driver.ask(&[0x22], 2), [0x22, 0x01], "the next can be polled for");
+        assert!(!is_held(driver.0));
     });
+}
+
+#[test]
+fn a_disabled_reply_request_still_shows_unless_a_quirk_hides_it() {
+    for quirks in [&[][..], &[Quirk::HideDisabledCdReply]] {
+        on_both_paths(Generation::Aga, |chipset| {
+            chipset.set_quirks(quirks);
+            let mut driver = Driver::new(chipset);
+            driver.write(ENABLE, &[REPLY_DONE]);
+            driver.ask(&[0x12], 2);
+            driver.write(ENABLE, &[0]);
+            assert_eq!(driver.0.take_applied_quirks(), []);
+            assert_eq!(driver.0.read_akiko(REQUESTS) & REPLY_DONE != 0, quirks.is_empty());
+            assert_eq!(driver.0.take_applied_quirks(), quirks);
+            driver.0.read_akiko(REQUESTS);
+            assert_eq!(driver.0.take_applied_quirks(), [], "it is reported once");
+            assert_eq!(driver.ask(&[0x22], 2), [0x22, 0x01], "the next can be polled for");
+        });
+    }
+}
+
+#[test]
+fn the_first_fall_of_the_mute_line_silences_a_play_unless_a_quirk_ignores_it() {
+    for quirks in [&[][..], &[Quirk::IgnoreFirstCdMute]] {
+        on_both_paths(Generation::Aga, |chipset| {
+            chipset.set_quirks(quirks);
+            chipset.enable_sound();
+            chipset.drive().skip_seeks();
+            chipset.write_cia(CiaId::A, 2, 3);
+            let mut driver = Driver::new(chipset);
+            assert_eq!(driver.0.take_applied_quirks(), []);
+            driver.ask(&[0x14, 0x04, 0x28, 0x50, 0x04, 0x28, 0x70, 0, 0, 0, 4, 0], 2);
+            let heard = [0, 1, 0].map(|level| {
+                driver.0.write_cia(CiaId::A, 0, level);
+                driver.0.pass(SECOND / 50);
+                driver.0.take_sound().last().unwrap()[0] != 0
+            });
+            assert_eq!(heard, [!quirks.is_empty(), true, false]);
+            assert_eq!(driver.0.take_applied_quirks(), quirks);
+        });
+    }
 }
 
 #[test]
@@ -245,11 +285,8 @@ fn a_play_is_heard_reports_its_place_and_can_be_paused_and_muted() {
             |rest: u32, bit: &u8| (rest << 1) ^ if (rest >> 15 ^ u32::from(bit >> 6)) & 1 != 0 { 0x1021 } else { 0 };
         assert_eq!(subcode[..96].iter().fold(0, divide) as u16, 0x1d0f);
 
+        assert!((0x2121..=0x2424).contains(&last_sample(&mut driver)));
         driver.0.write_cia(CiaId::A, 2, 3);
-        assert!((0x2121..=0x2424).contains(&last_sample(&mut driver)), "the first fall of the line is not heeded");
-        for level in [1, 0] {
-            driver.0.write_cia(CiaId::A, 0, level);
-        }
         assert_eq!(last_sample(&mut driver), 0);
         driver.0.write_cia(CiaId::A, 0, 1);
         assert_ne!(last_sample(&mut driver), 0);

@@ -60,7 +60,7 @@ fn random_beam(rng: &mut Rng) -> [(u16, u16); 6] {
     [(HTOTAL, htotal), (VTOTAL, vtotal), blanking[0], blanking[1], blanking[2], (BEAMCON0, rng.u16(..) | 0x0080)]
 }
 
-/// Mostly a blit that is left alone long enough to be put off, and at times one that the others' memory lies in.
+/// Mostly a blit that is left alone long enough to be deferred, and at times one that the others' memory lies in.
 fn whole_blit(rng: &mut Rng) -> Vec<(u16, u16)> {
     let reach = if rng.bool() { ARENA as u16 } else { u16::MAX };
     let mut writes =

@@ -26,7 +26,7 @@ fn a_wait_runs_on_until_the_pins_change_and_no_further() {
 }
 
 #[test]
-fn a_wait_stops_short_of_anything_that_asks_for_attention() {
+fn a_wait_stops_short_of_anything_that_requests_a_pause() {
     let mut idle = chipset(Stepping::Fast);
     assert!(!idle.ipl_stays_stable(LINE, 400 * LINE) && !idle.pause_requested());
     assert!(idle.now() >= 313 * LINE);

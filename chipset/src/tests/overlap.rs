@@ -1,5 +1,5 @@
 //! The fast path against the exact stepper, under long blits into the memory that the other channels are reading.
-//! The stream of `differential` seldom leaves a blit alone for long enough to be put off.
+//! The stream of `differential` seldom leaves a blit alone for long enough to be deferred.
 
 use fastrand::Rng;
 
@@ -18,7 +18,7 @@ fn prepare(chipset: &mut Chipset, rng: &mut Rng) {
     chipset.load(PLANES, std::iter::repeat_with(|| rng.u16(..)).take(0x1_8000));
     chipset.enable_sound();
     chipset.fit_drives();
-    // A turning disk has an event for every word, and no blit is put off past one.
+    // A turning disk has an event for every word, and no blit is deferred past one.
     if rng.u8(..3) == 0 {
         chipset.set_drive_pins(&[0x7f, 0x77]);
     }

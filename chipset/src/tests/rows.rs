@@ -54,7 +54,7 @@ fn overlapping_channels_read_and_write_in_the_same_order() {
 }
 
 #[test]
-fn whole_words_are_written_only_where_no_fetch_is_owed() {
+fn whole_words_are_written_only_where_no_fetch_is_deferred() {
     let mut chipset =
         Chipset::new(Hardware { generation: Generation::Ocs, video: VideoStandard::Pal }, Stepping::Exact);
     chipset.enable_dma(dma::BLTEN);

@@ -1,4 +1,5 @@
-//! The audio output, measured. Expected responses are those of the analogue circuits, worked out in the frequency domain.
+//! The audio output, measured. Expected responses are those of the analogue circuits, worked out in the frequency
+//! domain.
 
 use std::f64::consts::{PI, TAU};
 

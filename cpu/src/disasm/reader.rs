@@ -2,7 +2,8 @@
 
 use super::{A0, Base, Format, Index, Indexed, Operand, Operation, Size};
 
-/// A set of addressing modes, in the order Dn, An, (An), (An)+, -(An), d(An), d(An,Xn), short, long, d(PC), d(PC,Xn), #.
+/// A set of addressing modes, in the order Dn, An, (An), (An)+, -(An), d(An), d(An,Xn), short, long, d(PC), d(PC,Xn),
+/// #.
 pub type Modes = u16;
 
 pub const DATA_REGISTER: Modes = 1;

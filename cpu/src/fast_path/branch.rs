@@ -127,7 +127,7 @@ pub fn bsr<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Outcome {
 #[inline(always)]
 fn jump_target<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> u32 {
     operand::start::<P>(core);
-    let target = operand::address_alone(core, cpu, op.mode, Size::Long);
+    let target = operand::address_without_prefetch(core, cpu, op.mode, Size::Long);
     match op.mode {
         Displacement(_) | PcDisplacement | AbsoluteShort => internal(cpu, 2),
         Index(_) | PcIndex => internal(cpu, 4),

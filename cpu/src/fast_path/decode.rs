@@ -1,4 +1,4 @@
-//! Which opcodes have a shortcut. The stopwatch later rules out those that the core finds illegal.
+//! Which opcodes take the fast path. Any that the core finds illegal are ruled out later, when they are measured.
 
 use m68k::Size;
 use m68k::core::ea::AddressingMode::{self, AddressDirect, DataDirect, Immediate};

@@ -1,16 +1,18 @@
-//! A short way through the commonest instructions.
+//! The fast path: the commonest instructions, run from an opcode table of our own.
 //!
 //! For a short instruction the core's `step` spends most of its time saving registers and decoding. Here each opcode is
 //! decoded once, and only the operand accesses are ours: the arithmetic is the core's, and so are the times, which are
 //! measured by running the opcode on a spare core. Rare and slow instructions go through `step`. A test holds the two
 //! ways to the same state, bus cycles and IPL sample for every opcode.
+//!
+//! To add an instruction, give it a [`Kind`], recognise it in `decode.rs`, and run it from [`FastPath::execute`].
 
 mod alu;
 mod branch;
 mod decode;
 mod jump_log;
+mod measure;
 mod operand;
-mod stopwatch;
 mod table;
 mod transfer;
 
@@ -23,7 +25,7 @@ use crate::mc68020::timing::Schedule;
 use crate::processor::{Outcome, Processor};
 use alu::Alu;
 use jump_log::JumpLog;
-use table::Table;
+use table::OpcodeTable;
 
 /// The shape of an instruction, which decides its bus cycles.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -103,7 +105,7 @@ impl Op {
 #[educe(Clone)]
 pub struct FastPath {
     #[serde(skip)]
-    table: Table,
+    table: OpcodeTable,
     pub jump_log: JumpLog,
 }
 

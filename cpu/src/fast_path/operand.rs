@@ -72,7 +72,12 @@ fn stride(register: u8, size: Size) -> u32 {
 /// Works out a memory operand's address, and leaves the fetch after its last extension word to the caller. It changes
 /// no register but PC.
 #[inline(always)]
-pub fn address_alone<P: Processor>(core: &mut CpuCore, cpu: &mut P, mode: AddressingMode, size: Size) -> u32 {
+pub fn address_without_prefetch<P: Processor>(
+    core: &mut CpuCore,
+    cpu: &mut P,
+    mode: AddressingMode,
+    size: Size,
+) -> u32 {
     let base = match mode {
         AddressIndirect(n) | PostIncrement(n) => return core.a(n.into()),
         PreDecrement(n) => return core.a(n.into()).wrapping_sub(stride(n, size)),
@@ -106,7 +111,7 @@ fn full_format<P: Processor>(core: &mut CpuCore, cpu: &mut P, mode: AddressingMo
 /// Works out a memory operand's address. It changes no register but PC.
 #[inline(always)]
 pub fn address<P: Processor>(core: &mut CpuCore, cpu: &mut P, mode: AddressingMode, size: Size) -> u32 {
-    let address = address_alone(core, cpu, mode, size);
+    let address = address_without_prefetch(core, cpu, mode, size);
     if !matches!(mode, AddressIndirect(_) | PostIncrement(_) | PreDecrement(_)) {
         first_prefetch(core, cpu);
     }
@@ -153,7 +158,7 @@ fn immediate<P: Processor>(core: &mut CpuCore, cpu: &mut P, size: Size) -> u32 {
 
 /// A source that is in a register or in the opcode.
 #[inline(always)]
-pub fn at_hand(core: &CpuCore, op: &Op) -> u32 {
+pub fn register_or_quick(core: &CpuCore, op: &Op) -> u32 {
     match op.source {
         SourceOperand::Register(number) => core.dar[usize::from(number & 15)],
         SourceOperand::Quick(value) => value as u32,
@@ -176,7 +181,7 @@ pub fn fetched<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option
 pub fn source<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<u32> {
     start::<P>(core);
     match op.source {
-        SourceOperand::Register(_) | SourceOperand::Quick(_) => Some(at_hand(core, op)),
+        SourceOperand::Register(_) | SourceOperand::Quick(_) => Some(register_or_quick(core, op)),
         _ => fetched(core, cpu, op),
     }
 }

@@ -1,40 +1,40 @@
-//! Every opcode that has been run so far, decoded. It follows from the CPU model alone, so it is no part of the state.
+//! The opcode table, which is filled as each opcode is first run. It depends only on the CPU model, so it is not saved.
 
 use std::sync::Arc;
 
 use m68k::{CpuCore, CpuType};
 
 use super::decode::decode;
-use super::stopwatch::Stopwatch;
+use super::measure::measure;
 use super::{Kind, Op};
 use crate::mc68020::timing::Schedule;
 
 const OPCODES: usize = 1 << 16;
-const RECENT: usize = 1 << 14;
+const CACHE_ENTRIES: usize = 1 << 14;
 
-pub(super) struct Table {
-    /// By opcode. Copies of a CPU share it until one of them learns another.
+pub(super) struct OpcodeTable {
+    /// Indexed by opcode. Copies of a CPU share it until one of them decodes another.
     ops: Arc<[Op]>,
-    /// Copies of those that ran lately, by address. The host reads them in order, and need not wait for the opcode to
-    /// know where. A copy of a CPU starts with none.
+    /// A cache of `ops`, indexed by the instruction's address. The host can start to load an entry before it has the
+    /// opcode, and reads the entries of a loop in order. A copy of a CPU starts with it empty.
     recent: Vec<Op>,
     /// The CPU for which they were decoded, once one has been.
     cpu_type: Option<CpuType>,
 }
 
-impl Default for Table {
+impl Default for OpcodeTable {
     fn default() -> Self {
         let ops = std::iter::repeat_n(Op::of(Kind::Undecoded), OPCODES).collect();
         Self { ops, recent: Vec::new(), cpu_type: None }
     }
 }
 
-impl Clone for Table {
+impl Clone for OpcodeTable {
     fn clone(&self) -> Self {
         Self { ops: Arc::clone(&self.ops), recent: Vec::new(), cpu_type: self.cpu_type }
     }
 
-    /// What has been learnt is kept, so that code which is run again after a rewind is not decoded again.
+    /// What has been decoded is kept, so that code which is run again after a rewind is not decoded again.
     fn clone_from(&mut self, source: &Self) {
         if source.cpu_type.is_none() || self.cpu_type != source.cpu_type {
             *self = source.clone();
@@ -42,11 +42,11 @@ impl Clone for Table {
     }
 }
 
-impl Table {
+impl OpcodeTable {
     /// The opcode that is at PC.
     #[inline(always)]
     pub fn op(&mut self, core: &CpuCore, opcode: u16) -> &Op {
-        let place = (core.pc / 2) as usize % RECENT;
+        let place = (core.pc / 2) as usize % CACHE_ENTRIES;
         if self.recent.get(place).is_some_and(|op| op.opcode == opcode) {
             return &self.recent[place];
         }
@@ -57,19 +57,19 @@ impl Table {
     #[inline(never)]
     fn look_up(&mut self, place: usize, opcode: u16, cpu_type: CpuType) -> &Op {
         if self.ops[usize::from(opcode)].kind == Kind::Undecoded {
-            self.learn(opcode, cpu_type);
+            self.insert(opcode, cpu_type);
         }
         let op = self.ops[usize::from(opcode)];
-        self.recent.resize(RECENT, op);
+        self.recent.resize(CACHE_ENTRIES, op);
         self.recent[place] = op;
         &self.recent[place]
     }
 
-    fn learn(&mut self, opcode: u16, cpu_type: CpuType) {
+    fn insert(&mut self, opcode: u16, cpu_type: CpuType) {
         let mut op = decode(opcode).unwrap_or(Op::of(Kind::Core));
         (op.opcode, op.schedule) = (opcode, Schedule::open(opcode));
         if !matches!(op.kind, Kind::Core | Kind::Divide) {
-            match Stopwatch::new(cpu_type).time(opcode) {
+            match measure(cpu_type, opcode) {
                 Some(schedule) => op.schedule = schedule,
                 None => op.kind = Kind::Core,
             }
@@ -81,7 +81,7 @@ impl Table {
     #[cfg(test)]
     pub fn disable(&mut self, cpu_type: CpuType) {
         for opcode in 0..=u16::MAX {
-            self.learn(opcode, cpu_type);
+            self.insert(opcode, cpu_type);
             Arc::make_mut(&mut self.ops)[usize::from(opcode)].kind =
                 if crate::divide::is_word_divide(opcode) { Kind::Divide } else { Kind::Core };
         }

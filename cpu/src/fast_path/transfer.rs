@@ -36,7 +36,7 @@ fn apply_by_size(core: &mut CpuCore, op: &Op, source: u32) {
 #[inline(always)]
 pub fn in_registers<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<()> {
     operand::start::<P>(core);
-    apply_by_size(core, op, operand::at_hand(core, op));
+    apply_by_size(core, op, operand::register_or_quick(core, op));
     final_prefetch(core, cpu);
     cpu.retire_plain(op.schedule.clocks);
     Some(())
@@ -134,7 +134,7 @@ pub fn move_to_memory<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) ->
     let source_end = core.pc;
     // After a memory source, the 68000 writes to a long address before it fetches what follows that address.
     let early_write = from_memory && matches!(mode, AbsoluteLong);
-    let address = operand::address_alone(core, cpu, mode, size);
+    let address = operand::address_without_prefetch(core, cpu, mode, size);
     match mode {
         AddressIndirect(_) | PostIncrement(_) => {}
         PreDecrement(_) => final_prefetch(core, cpu),

@@ -1,4 +1,4 @@
-//! The 68000's pins: word bus cycles, the internal clocks between them, and the moment at which IPL is sampled.
+//! The 68000's bus interface: word bus cycles, the internal clocks between them, and when IPL is sampled.
 
 mod address_error;
 
@@ -67,7 +67,7 @@ impl<'a, B: Bus> Mc68000<'a, B> {
 
     /// Undoes the core's own address error, and raises the right one.
     #[cold]
-    fn redo_refusal(&mut self, core: &mut CpuCore, address: u32, write: bool) {
+    fn replace_address_error(&mut self, core: &mut CpuCore, address: u32, write: bool) {
         core.set_sp(core.sp().wrapping_add(LONG_FRAME));
         core.set_sr(core.sr_save);
         core.pending_sync_clocks = 0;
@@ -127,7 +127,7 @@ impl<B: Bus> Processor for Mc68000<'_, B> {
         self.accounted = 0;
         let result = core.step(self);
         if let Some((address, write)) = self.refused.take() {
-            self.redo_refusal(core, address, write);
+            self.replace_address_error(core, address, write);
             return Outcome::Unusual;
         }
         match result {

@@ -69,7 +69,7 @@ impl InstructionCache {
 
     /// Whether each long that misses is taken in.
     #[inline(always)]
-    pub fn takes_all(&self) -> bool {
+    pub fn fills_on_miss(&self) -> bool {
         self.disabled == 0 && !self.frozen
     }
 
@@ -94,7 +94,7 @@ impl InstructionCache {
     }
 
     /// Acts on the core's last write to CACR.
-    pub fn obey(&mut self, core: &mut CpuCore) {
+    pub fn apply_cacr(&mut self, core: &mut CpuCore) {
         self.disabled = if core.cacr & CACR_EI == 0 { DISABLED } else { 0 };
         self.frozen = core.cacr & CACR_FI != 0;
         let commands = std::mem::take(&mut core.cacr_pending_ops);

@@ -116,7 +116,7 @@ impl<B: Bus> Mc68020<'_, B> {
     /// Asks for the stream from `address` to at most 6 bytes `beyond` it.
     #[inline(always)]
     fn request(&mut self, address: u32, beyond: u32) {
-        self.direct = self.pipe.may_be_bypassed() && self.cache.takes_all();
+        self.direct = self.pipe.may_be_bypassed() && self.cache.fills_on_miss();
         if self.direct {
             for offset in [0, beyond.min(FULL), beyond] {
                 self.fetch_ahead(address.wrapping_add(offset));
@@ -133,7 +133,7 @@ impl<B: Bus> Mc68020<'_, B> {
         while let Some(address) = self.pipe.wanted_for(last) {
             let hit = self.cache.hit(address, self.key);
             let (long, arrival) = hit.map_or_else(|| self.bus.prefetch(address & ADDRESS_MASK), |long| (long, 0));
-            if hit.is_none() && self.cache.takes_all() {
+            if hit.is_none() && self.cache.fills_on_miss() {
                 self.cache.fill(address, self.key, long);
             }
             self.pipe.push(long, arrival);

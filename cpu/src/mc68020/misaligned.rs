@@ -19,7 +19,7 @@ fn pieces<B: Bus>(bus: &mut B, start: u32, bytes: u32, mut access: impl FnMut(&m
     let mut done = 0;
     while done < bytes {
         let address = start.wrapping_add(done) & ADDRESS_MASK;
-        let piece = if done != 0 && address & 3 != 0 && bus.takes_longs(address) {
+        let piece = if done != 0 && address & 3 != 0 && bus.is_32_bit_port(address) {
             Piece::Joined
         } else if address & 1 == 0 && bytes - done >= 2 {
             Piece::Word

@@ -1,4 +1,4 @@
-//! The 68EC020's pins and exceptions: operands split into aligned bus cycles, each at its place in the instruction.
+//! The 68EC020's bus interface and exceptions: operands split into aligned bus cycles, each at its own clock.
 
 mod cache;
 mod fetch;
@@ -106,7 +106,7 @@ impl<B: Bus> Processor for Mc68020<'_, B> {
         let time = Time::of(core, opcode, || self.any_extension(core.pc.wrapping_add(2)));
         let jumps = timing::jumps(core, opcode);
         if opcode == NOP {
-            self.bus.idle(self.bus.writing_for());
+            self.bus.idle(self.bus.write_clocks_left());
         }
         match core.step(self) {
             StepResult::Ok { cycles } if timing::is_dbcc(opcode) && matches!(time, Time::Own(_)) => {
@@ -130,7 +130,7 @@ impl<B: Bus> Processor for Mc68020<'_, B> {
             other => self.exception(core, processor::untaken_exception(other)),
         }
         if opcode == MOVEC_TO_CONTROL {
-            self.cache.obey(core);
+            self.cache.apply_cacr(core);
         }
         self.choose_key(core);
         Outcome::after_step(core)
@@ -177,7 +177,7 @@ impl<B: Bus> Processor for Mc68020<'_, B> {
     /// On an A1200 it takes a clock more if it fills a long by itself, unless a write is keeping the bus busy.
     #[inline(always)]
     fn dbcc_delay(&self, core: &CpuCore) -> u8 {
-        u8::from(core.ppc & 2 == 0 && self.bus.writing_for() == 0)
+        u8::from(core.ppc & 2 == 0 && self.bus.write_clocks_left() == 0)
     }
 
     #[cold]

@@ -7,8 +7,9 @@
 //! ```
 //!
 //! Times are the cache case of section 8.2 of the MC68020 User's Manual, which allows three clocks for each operand
-//! cycle. The bus charges what a cycle really takes, so only the clocks between cycles are spent here. What the manual's
-//! worst case adds is left to `fetch_020.rs`, and what its best case saves comes from writes that go on behind the sequencer.
+//! cycle. The bus charges what a cycle really takes, so only the clocks between cycles are spent here. What the
+//! manual's worst case adds is left to `fetch.rs`, and what its best case saves comes from writes that overlap the
+//! sequencer.
 
 use m68k::CpuCore;
 
@@ -71,7 +72,8 @@ pub struct Schedule {
     pub clocks: u8,
     read_at: u8,
     write_at: u8,
-    /// How far beyond each of its words the 68020 fetches. If it may jump, its opcode fills the pipe and no more is fetched.
+    /// How far beyond each of its words the 68020 fetches. If it may jump, its opcode fills the pipe and no more is
+    /// fetched.
     pub ahead: u8,
 }
 
@@ -137,8 +139,8 @@ pub enum Time {
 }
 
 impl Time {
-    /// Looks at an instruction that is about to run. The core has no regard for its second word, and adds to the time of
-    /// branches and bit fields for a bus that is modelled less closely.
+    /// Looks at an instruction that is about to run. The core's time ignores the second word, and for branches and bit
+    /// fields it includes an allowance for bus cycles, which are charged here as they happen.
     #[inline(always)]
     pub fn of(core: &CpuCore, opcode: u16, second_word: impl FnOnce() -> u16) -> Self {
         let address = || u32::from(calculate_after_word(opcode));

@@ -1,4 +1,4 @@
-//! The shortcuts against the core, for every opcode.
+//! The fast path against the core, for every opcode.
 
 use m68k::core::execute::STOP_LEVEL_HALT;
 
@@ -30,7 +30,7 @@ fn run_one(cpu: &mut Cpu, opcode: u16, seed: u64) -> Recorder {
     bus.load(start, &[opcode]);
     bus.load(start + 2, &[(); 4].map(|()| rng.u16(..) & (!1 | odd as u16)));
     cpu.set_cacr(8 | rng.u32(..2));
-    if rng.bool() && cpu.cache.takes_all() {
+    if rng.bool() && cpu.cache.fills_on_miss() {
         let key = cpu.cache.key(cpu.core.is_supervisor());
         for address in (start..start + 16).step_by(4) {
             cpu.cache.fill(address, key, bus.peek(address, 4));
@@ -41,7 +41,7 @@ fn run_one(cpu: &mut Cpu, opcode: u16, seed: u64) -> Recorder {
     bus
 }
 
-/// Removes what the shortcuts correct, for which the vectors are the reference.
+/// Removes what the fast path corrects, for which the vectors are the reference.
 fn comparable(model: CpuModel, opcode: u16, mut cycles: Vec<Cycle>) -> Vec<Cycle> {
     let is_dbcc = opcode & 0xF0F8 == 0x50C8;
     match model {
@@ -62,7 +62,8 @@ fn compare(model: CpuModel) {
             cpu.core.last_exception_vector = None;
             let bus = run_one(cpu, opcode, round << 16 | u64::from(opcode));
             let pc = (cpu.core.stopped & STOP_LEVEL_HALT == 0).then_some((cpu.pc(), cpu.core.prefetch_queue));
-            // The core has no poll point in ADDI and SUBI. The shortcuts use that of ANDI, whose bus cycles they share.
+            // The core has no poll point in ADDI and SUBI. The fast path uses that of ANDI, whose bus cycles they
+            // share.
             let sample = (opcode & 0xFD00 != 0x0400).then_some(cpu.boundary.sample_age);
             // On the 68020, the fetch that the core wastes when a DBcc runs out may have to wait for the bus.
             let ran_out = opcode & 0xF0F8 == 0x50C8 && cpu.reg(usize::from(opcode & 7)) as u16 == u16::MAX;
@@ -79,11 +80,11 @@ fn compare(model: CpuModel) {
 }
 
 #[test]
-fn the_68000_shortcuts_agree_with_the_core() {
+fn the_68000_fast_path_agrees_with_the_core() {
     compare(CpuModel::M68000);
 }
 
 #[test]
-fn the_68020_shortcuts_agree_with_the_core() {
+fn the_68020_fast_path_agrees_with_the_core() {
     compare(CpuModel::M68EC020);
 }

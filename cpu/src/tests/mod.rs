@@ -149,7 +149,7 @@ impl Bus for Recorder {
         (long, self.busy_until)
     }
 
-    fn takes_longs(&self, _: u32) -> bool {
+    fn is_32_bit_port(&self, _: u32) -> bool {
         self.wide
     }
 
@@ -161,7 +161,7 @@ impl Bus for Recorder {
         self.poke(address, 1, value.into());
     }
 
-    fn writing_for(&self) -> u32 {
+    fn write_clocks_left(&self) -> u32 {
         self.written_at.saturating_sub(self.clock) as u32
     }
 

@@ -15,7 +15,7 @@ fn example(at_odd_word: bool, cached: bool, wait_states: u64) -> u64 {
     let mut rig = Rig::new(CpuModel::M68EC020, &[before, &EXAMPLE, &[MOVEQ; 4]].concat());
     (rig.bus.posts_writes, rig.bus.wait_states) = (true, wait_states);
     rig.cpu.set_cacr(cached.into());
-    let mut lap = || {
+    let mut iteration = || {
         rig.cpu.jump(START);
         rig.cpu.set_reg(9, 0x2000);
         rig.cpu.set_reg(10, 0x3000);
@@ -24,8 +24,8 @@ fn example(at_odd_word: bool, cached: bool, wait_states: u64) -> u64 {
         EXAMPLE.iter().for_each(|_| _ = rig.step());
         rig.bus.clock.max(rig.bus.busy_until) - start
     };
-    lap();
-    lap()
+    iteration();
+    iteration()
 }
 
 #[test]
@@ -69,11 +69,11 @@ fn nop_waits_for_a_write() {
         let mut rig = Rig::new(CpuModel::M68EC020, &[0x2080, next]);
         (rig.bus.posts_writes, rig.bus.wait_states) = (true, 10);
         rig.cpu.set_cacr(1);
-        let mut lap = || {
+        let mut iteration = || {
             rig.cpu.jump(START);
             [(); 2].map(|()| rig.step())[1]
         };
-        lap();
-        assert_eq!(lap(), clocks);
+        iteration();
+        assert_eq!(iteration(), clocks);
     }
 }

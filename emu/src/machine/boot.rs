@@ -51,6 +51,7 @@ impl Machine {
         let os = Os::new(&hardware(config, &floppies.0), media, config.os.clone())?;
         let mut computer = Computer::new(config, &os.rom());
         computer.cpu.set_trap_range(ROM_BASE..ROM_BASE + ROM_SIZE);
+        computer.board.chipset.set_quirks(rom::quirks::BUILT_IN_OS);
         Self::assemble(config, computer, Some(os), source, disc, floppies, Vec::new())
     }
 
@@ -62,6 +63,7 @@ impl Machine {
         let disc = media.map(|media| as_disc(config, &rom, media, &mut notices)).transpose()?.flatten();
         let mut computer = Computer::new(config, rom.main());
         computer.board.prepare_for_boot_rom(rom.extended());
+        computer.board.chipset.set_quirks(rom.quirks());
         if config.os.instant_loads {
             computer.board.chipset.drive().skip_seeks();
         }

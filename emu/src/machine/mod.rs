@@ -122,6 +122,8 @@ impl Machine {
         let notice = |part| Event::Notice(format!("the guest uses {part}, which is not emulated"));
         events.extend(missing[self.noticed..].iter().map(notice));
         self.noticed = missing.len();
+        let quirks = self.computer.board.chipset.take_applied_quirks();
+        events.extend(quirks.iter().map(|quirk| Event::Notice(quirk.to_string())));
         if let Ok(notices) = self.notices.lock() {
             events.extend(notices.try_iter());
         }

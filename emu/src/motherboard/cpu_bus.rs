@@ -63,7 +63,7 @@ impl Motherboard {
     }
 
     fn read_second_word(&mut self, address: u32) -> u16 {
-        if self.takes_longs(address) { self.peek(address) } else { self.read_cycle(address, WORD) }
+        if self.is_32_bit_port(address) { self.peek(address) } else { self.read_cycle(address, WORD) }
     }
 
     #[inline(always)]
@@ -109,7 +109,7 @@ impl Motherboard {
     #[inline(never)]
     fn write_halves(&mut self, address: u32, value: u32) {
         self.write(address, (value >> 16) as u16, WORD);
-        if self.takes_longs(address) {
+        if self.is_32_bit_port(address) {
             self.store(self.region(address + 2), address + 2, value as u16, WORD);
         } else {
             self.write(address + 2, value as u16, WORD);
@@ -215,7 +215,7 @@ impl Bus for Motherboard {
     }
 
     #[inline(always)]
-    fn takes_longs(&self, address: u32) -> bool {
+    fn is_32_bit_port(&self, address: u32) -> bool {
         match self.region(address) {
             Region::Chip | Region::Rom(_) | Region::ExtendedRom(_) => self.wide,
             Region::Fast(_) => true,
@@ -235,8 +235,8 @@ impl Bus for Motherboard {
     }
 
     #[inline(always)]
-    fn writing_for(&self) -> u32 {
-        self.clock.writing_for()
+    fn write_clocks_left(&self) -> u32 {
+        self.clock.write_clocks_left()
     }
 
     #[inline(always)]

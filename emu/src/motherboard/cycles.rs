@@ -5,8 +5,8 @@
 //! 68020, 4 clocks a slot    | slot  |return |           starts on a slot boundary, and takes seven clocks
 //! ```
 //!
-//! So the 68020 has at most every second slot. Its bus controller runs one cycle at a time, and its sequencer waits only
-//! for operand reads: a write or a prefetch goes on behind it.
+//! So the 68020 has at most every second slot. Its bus controller runs one cycle at a time, and its sequencer waits
+//! only for operand reads: a write or a prefetch goes on behind it.
 
 use serde::{Deserialize, Serialize};
 use spellbound_chipset::{ColourClock, E_CLOCK};
@@ -89,7 +89,7 @@ impl Clock {
     }
 
     #[inline(always)]
-    pub fn writing_for(&self) -> u32 {
+    pub fn write_clocks_left(&self) -> u32 {
         self.written.saturating_sub(self.cpu) as u32
     }
 

@@ -3,11 +3,13 @@
 mod dump;
 mod identify;
 mod master;
+pub(crate) mod quirks;
 
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use spellbound_chipset::Quirk;
 use spellbound_cpu::CpuModel;
 
 use crate::config::{Config, Model};
@@ -105,6 +107,10 @@ impl Rom {
 
     pub(crate) fn extended(&self) -> Option<&[u8]> {
         self.extended.as_ref().map(|part| &*part.bytes)
+    }
+
+    pub(crate) fn quirks(&self) -> &'static [Quirk] {
+        quirks::of(self.main.contents.family)
     }
 
     pub(crate) fn is_commodores_cd32(&self) -> bool {

@@ -1,4 +1,4 @@
-//! The Blitter on the fast path. It gives what [`Blitter::step`](super::Blitter::step) defines, for many cycles at a time.
+//! The Blitter on the fast path. It gives what `Blitter::step` defines, for many cycles at a time.
 
 mod plan;
 mod row;

@@ -1,4 +1,4 @@
-//! What can be told of the rest of a blit without making it.
+//! The slots and the memory that the rest of a blit will use, worked out without running it.
 
 use crate::blitter::{Blitter, Channel};
 use crate::fast::RamRange;
@@ -23,7 +23,8 @@ const TO_IDLE: [[[u8; PERIOD]; 16]; 5] = {
     table
 };
 
-/// The words from a word's start up to the last. They all have the same cycles, and leave `DMACONR` as it is.
+/// The part of a blit that may be deferred: from the start of a word up to, but not including, the last word. All these
+/// words have the same cycles, and none changes `DMACONR`.
 #[derive(Clone, Default)]
 pub(crate) struct BlitPlan {
     pub cycles: usize,
@@ -35,7 +36,7 @@ pub(crate) struct BlitPlan {
 }
 
 impl BlitPlan {
-    /// Once `made` cycles have been, how many more use the bus before one leaves it to the CPU. It is 255 if none does.
+    /// After `made` cycles, how many more use the bus before one leaves it to the CPU. It is 255 if none does.
     #[inline(always)]
     pub fn busy_after(&self, made: usize) -> usize {
         self.to_idle[made % PERIOD].into()
@@ -59,7 +60,7 @@ impl Blitter {
         2 * u64::from(words) * u64::from(self.rows_left.saturating_sub(1))
     }
 
-    /// At the start of a word: the later ones have the same cycles, and none can change BZERO.
+    /// Whether all later words have the same cycles, and none can change BZERO. Ask only at the start of a word.
     #[inline(always)]
     pub fn is_steady(&self) -> bool {
         (self.pipeline_is_full() || self.bltcon1.line()) && (self.nonzero || self.is_always_zero())
@@ -70,7 +71,7 @@ impl Blitter {
         self.minterm.is_zero() && !self.bltcon1.fills()
     }
 
-    /// For a blit that [is steady](Blitter::is_steady). There is none for a line that uses B.
+    /// Plans the rest of a blit that [is steady](Blitter::is_steady). A line that uses channel B has no plan.
     pub fn plan(&self, ram: &ChipRam) -> Option<BlitPlan> {
         let (control, each, rows) = (self.bltcon0, self.word_slots(), usize::from(self.rows_left));
         let (words, covered) = if self.bltcon1.line() {
@@ -95,10 +96,10 @@ impl Blitter {
 
     /// All that the rest of a line could cross.
     fn crossed(&self) -> RamRange {
-        let (control, dots) = (self.bltcon1, i64::from(self.rows_left));
+        let (control, pixels) = (self.bltcon1, i64::from(self.rows_left));
         let is_upwards = if control.sud() { control.sul() } else { control.aul() };
-        let last = i64::from(self.c.modulo) * if is_upwards { -dots } else { dots };
-        around(&self.c, [0, last], dots / 8 + 2 + MARGIN)
+        let last = i64::from(self.c.modulo) * if is_upwards { -pixels } else { pixels };
+        around(&self.c, [0, last], pixels / 8 + 2 + MARGIN)
     }
 
     /// All that a channel covers from the row before this one to the last, wherever in its row it is.

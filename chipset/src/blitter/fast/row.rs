@@ -1,4 +1,4 @@
-//! The fast path's rows: the words of one read together, combined eight at a time and written together.
+//! Whole rows. A row's words are read together, combined eight at a time, and written together.
 
 use std::ops::Range;
 
@@ -14,7 +14,8 @@ const LANES: usize = 8;
 /// The most words that are made at once.
 pub(super) const MAX_ROW_WORDS: usize = 32;
 
-/// A channel's words in the order of their addresses, from index 1. The word before the first is beside that.
+/// A channel's words in the order of their addresses, from index 1. The spare place at each end is for the word
+/// that the barrel shifter brings in: the low end when ascending, and the high end when descending.
 type Words = [u16; MAX_ROW_WORDS + 2];
 
 /// Some words of one row.
@@ -40,7 +41,8 @@ impl Row {
         (start + MAX_ROW_WORDS <= ram.words.len()).then_some(start..start + self.count)
     }
 
-    /// A source's words, unless it would read one of them after the write of `pending` or of `written` had changed it.
+    /// A source's words. It is `None` if the real Blitter would read one of them after D had written it, either as the
+    /// `pending` word or among the `written` ones.
     #[inline(always)]
     fn read(self, channel: &Channel, written: &Range<usize>, pending: usize, ram: &ChipRam) -> Option<Words> {
         let cells = self.cells(channel, ram)?;
@@ -87,8 +89,8 @@ impl Minterm {
 }
 
 impl Blitter {
-    /// Makes `count` words of this row, from 2 to [`MAX_ROW_WORDS`], with the pipeline full. It does nothing and says so if
-    /// they must be made in turn, or would write outside `unfetched`.
+    /// Makes `count` words of this row, from 2 to [`MAX_ROW_WORDS`], with the pipeline full. It returns false, with
+    /// nothing done, if they must be made one at a time, or would write outside `unfetched`.
     #[inline(never)]
     pub(super) fn run_row<const CHANNELS: u16>(
         &mut self,

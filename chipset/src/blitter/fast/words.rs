@@ -1,4 +1,4 @@
-//! The fast path's whole words and dots: all the cycles of one in a straight line, where nothing else can come between them.
+//! Whole words, and whole pixels of a line. When nothing can come between the cycles of one, they run as straight code.
 
 use super::row::MAX_ROW_WORDS;
 use crate::blitter::control::Bltcon0;
@@ -6,11 +6,11 @@ use crate::blitter::{Blitter, BlitterCycle};
 use crate::fast::RamRange;
 use crate::ram::ChipRam;
 
-/// Fewer words are not worth the setting up of a row.
+/// Fewer words than this do not repay the cost of setting up a row.
 const MIN_ROW_WORDS: usize = 6;
 
 impl Blitter {
-    /// It is about to start a word or a dot.
+    /// Whether its next cycle is the first of a word, or of a pixel in line mode.
     #[inline(always)]
     pub fn at_word(&self) -> bool {
         self.cycles == self.word_cycles && self.rows_left > 0
@@ -21,13 +21,13 @@ impl Blitter {
         self.word_cycles.len()
     }
 
-    /// A word has no idle cycle.
+    /// Whether a word has no idle cycle, so that the CPU gets no slot.
     #[inline(always)]
     pub fn keeps_bus(&self) -> bool {
         self.word_cycles.idle_cycles() == 0
     }
 
-    /// This is an area blit, and every D cycle from here on has a word to write.
+    /// Whether this is an area blit, and every D cycle from here on has a word to write.
     #[inline(always)]
     pub fn pipeline_is_full(&self) -> bool {
         !self.bltcon1.line() && (self.output.is_some() && self.output_enabled() || !self.bltcon0.use_d())
@@ -54,11 +54,11 @@ impl Blitter {
         }
     }
 
-    /// For a line that does not use B.
+    /// Draws this many pixels of a line that does not use channel B.
     #[inline(never)]
-    fn run_line_pixels(&mut self, dots: usize, ram: &mut ChipRam) {
+    fn run_line_pixels(&mut self, pixels: usize, ram: &mut ChipRam) {
         let (draws, mut copy) = (self.bltcon0.use_c(), self.clone());
-        for _ in 0..dots {
+        for _ in 0..pixels {
             if draws {
                 copy.c.data = ram.word(copy.c.pointer);
             }
@@ -69,11 +69,11 @@ impl Blitter {
         *self = copy;
     }
 
-    /// Makes up to `max_words` words, and returns how many. It stops short of one that would write outside `unfetched`. The
-    /// pipeline must be full.
+    /// Makes up to `max_words` words, and returns how many. It stops short of one that would write outside
+    /// `unfetched`. The pipeline must be full.
     #[inline(always)]
     pub fn run_words(&mut self, max_words: usize, ram: &mut ChipRam, unfetched: RamRange) -> usize {
-        // Each common choice of channels is compiled by itself.
+        // Each common set of channels gets code of its own, with the tests of `BLTCON0` compiled out.
         match self.bltcon0.0 >> 8 & 15 {
             0x1 => self.run_words_with::<0x1>(max_words, ram, unfetched),
             0x3 => self.run_words_with::<0x3>(max_words, ram, unfetched),
@@ -111,7 +111,7 @@ impl Blitter {
         made
     }
 
-    /// `BLTCON0`, with what the compiler can be told of it. No channels stand for any.
+    /// `BLTCON0`, with its channel bits as a constant. A `CHANNELS` of 0 means that they are not known.
     #[inline(always)]
     pub(super) fn control<const CHANNELS: u16>(&self) -> Bltcon0 {
         if CHANNELS == 0 { self.bltcon0 } else { Bltcon0(self.bltcon0.0 & 0xf0ff | CHANNELS << 8) }
@@ -124,7 +124,7 @@ impl Blitter {
         ram: &mut ChipRam,
         unfetched: RamRange,
     ) -> usize {
-        // The compiler keeps a copy in registers.
+        // Working on a copy lets the compiler keep the Blitter in the host's registers.
         let (control, mut copy, mut made) = (self.control::<CHANNELS>(), self.clone(), 0);
         let (mut address, mut word) = copy.output.unwrap_or_default();
         while made < max_words && (!control.use_d() || unfetched.contains(address, ram)) {

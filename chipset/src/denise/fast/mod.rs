@@ -16,7 +16,7 @@ use crate::registers::{BPLCON3, COLOR00, COLOR31};
 
 impl Denise {
     /// Makes a write that can change no pixel, so that the span need not end. Returns false for any other.
-    /// `caught_up` says that no bitplane fetch has been put off.
+    /// `caught_up` says that no bitplane fetch is deferred.
     #[inline(always)]
     pub fn write_if_invisible(
         &mut self,
@@ -38,8 +38,8 @@ impl Denise {
         }
     }
 
-    /// As [`Denise::load_plane`] for every fetch of these groups, the first of which ends before `now`. It does nothing
-    /// and says so unless each group is just what her shifters take.
+    /// As [`Denise::load_plane`] for every fetch of these groups, the first of which ends before `now`. It returns
+    /// false, with nothing done, unless Denise expects as many planes and pixels as each group brings.
     #[inline(always)]
     pub fn load_rows(
         &mut self,

@@ -25,7 +25,8 @@ impl Shifters {
         self.convert(matches, due, &rows[..control.planes()], words, control);
     }
 
-    /// As arming `count` times from `x` on, a fetch's length apart, and then running the comparators up to the next time.
+    /// Has the effect of `count` writes of `BPL1DAT` from `x` on, one fetch's length apart, with the comparators run
+    /// for the length of the last.
     #[inline(never)]
     pub fn shift_rows(&mut self, x: usize, rows: &[Row], count: usize, control: &Control) {
         self.advance(x, control, Stepping::Fast);

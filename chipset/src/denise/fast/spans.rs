@@ -8,7 +8,7 @@ use crate::denise::Denise;
 use crate::denise::control::{ColourMode, Control};
 use crate::denise::pixel::ColourOp;
 
-/// Modes remembered, so that a Copper list that switches among a few does not rebuild a table on every line.
+/// Tables are cached, so that a Copper list that switches among a few does not rebuild a table on every line.
 const MAX_CACHED_TABLES: usize = 8;
 
 /// [`ColourOp::of`] for every value of the plane bits. It is a palette entry where `keeps` is zero.

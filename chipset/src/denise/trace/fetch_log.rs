@@ -1,4 +1,4 @@
-//! For a survey: which fetch each stretch of a line buffer was filled from.
+//! For a DMA trace: which fetch each stretch of a line buffer was filled from.
 
 use std::ops::Range;
 

@@ -66,7 +66,7 @@ pub(super) struct ColourRegisters {
     pub(super) colours: [u32; 512],
 }
 
-/// What made a frame.
+/// Who had each DMA slot of a frame, and which bits and registers made each of its pixels.
 pub struct DmaTrace {
     pub(super) numbers: Picture,
     pub(super) pixels: Vec<TracedPixel>,
@@ -82,20 +82,20 @@ impl DmaTrace {
         (self.numbers.width(), self.numbers.height())
     }
 
-    /// Whether no pixel that shows was drawn before the survey began.
+    /// Whether no pixel that shows was drawn before the trace began.
     pub fn is_complete(&self) -> bool {
         self.numbers.pixels().iter().all(|&number| number & NUMBERED != 0 || number == 0) && !self.pixels.is_empty()
     }
 
-    /// A number for the pixel at this pixel, which the pixel that doubles it shares. There is none where the beam did
-    /// not pass during the survey.
+    /// A number that identifies this pixel, and is shared by any that doubles it. There is none where the beam did
+    /// not pass during the trace.
     pub fn number(&self, x: usize, y: usize) -> Option<usize> {
         let (width, height) = self.size();
         let number = (x < width && y < height).then(|| self.numbers.pixels()[y * width + x])?;
         (number & NUMBERED != 0).then_some((number & !NUMBERED) as usize)
     }
 
-    /// The pixel at this pixel of the [`Picture`].
+    /// How this pixel of the [`Picture`] came about.
     pub fn pixel(&self, x: usize, y: usize) -> Option<&TracedPixel> {
         self.pixels.get(self.number(x, y)?)
     }

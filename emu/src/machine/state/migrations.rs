@@ -45,6 +45,7 @@ fn to_version_3(state: &mut Value) -> Option<()> {
 }
 
 fn to_version_4(state: &mut Value) -> Option<()> {
+    move_quirks_out_of_akiko(at(state, "computer.board.chipset")?)?;
     give_fault_a_kind(at(state, "fault")?)
 }
 
@@ -54,6 +55,17 @@ fn give_fault_a_kind(fault: &mut Value) -> Option<()> {
         let kind = if at(fault, "bad_input")?.as_bool()? { "BadInput" } else { "Unknown" };
         *fault = map([("kind", kind.into()), ("message", at(fault, "message")?.clone())]);
     }
+    Some(())
+}
+
+/// Version 3 keeps what the quirks remember in Akiko, with a count of the mute line's changes.
+fn move_quirks_out_of_akiko(chipset: &mut Value) -> Option<()> {
+    let akiko = at(chipset, "akiko")?;
+    let mute_line = ["NeverLow", "FirstLow", "HasRisen"][at(akiko, "mute_edges")?.as_u64()?.min(2) as usize];
+    let quirks = map([("mute_line", mute_line.into()), ("hides_reply", at(akiko, "reply_dismissed")?.clone())]);
+    remove(akiko, &["mute_edges", "reply_dismissed"])?;
+    let Value::Map(fields) = chipset else { return None };
+    fields.push(("quirks".into(), quirks));
     Some(())
 }
 

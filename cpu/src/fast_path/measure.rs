@@ -6,29 +6,18 @@ use crate::mc68020::timing::Schedule;
 
 const START: u32 = 0x1000;
 
-pub struct Stopwatch {
-    core: Box<CpuCore>,
-}
-
-impl Stopwatch {
-    pub fn new(cpu_type: CpuType) -> Self {
-        let mut core = Box::new(CpuCore::new());
-        core.set_cpu_type(cpu_type);
-        Self { core }
-    }
-
-    /// The opcode's time, or `None` if it is illegal.
-    pub fn time(&mut self, opcode: u16) -> Option<Schedule> {
-        let core = &mut *self.core;
-        (core.dar, core.pc, core.last_exception_vector) = ([0; 16], START, None);
-        (core.prefetch_queue, core.prefetch_count, core.pending_sync_clocks) = ([opcode, 0], 2, 0);
-        let mut bus = Zeros { opcode, clock: 0, last_cycle_end: 0 };
-        let StepResult::Ok { cycles } = core.step(&mut bus) else { return None };
-        core.last_exception_vector.is_none().then(|| match core.prefetch_enabled() {
-            true => Schedule::fixed((cycles - bus.last_cycle_end) as u8),
-            false => Schedule::of(opcode, cycles as u8),
-        })
-    }
+/// The opcode's time on this CPU, or `None` if it is illegal.
+pub fn measure(cpu_type: CpuType, opcode: u16) -> Option<Schedule> {
+    let mut core = Box::new(CpuCore::new());
+    core.set_cpu_type(cpu_type);
+    (core.dar, core.pc, core.last_exception_vector) = ([0; 16], START, None);
+    (core.prefetch_queue, core.prefetch_count, core.pending_sync_clocks) = ([opcode, 0], 2, 0);
+    let mut bus = Zeros { opcode, clock: 0, last_cycle_end: 0 };
+    let StepResult::Ok { cycles } = core.step(&mut bus) else { return None };
+    core.last_exception_vector.is_none().then(|| match core.prefetch_enabled() {
+        true => Schedule::fixed((cycles - bus.last_cycle_end) as u8),
+        false => Schedule::of(opcode, cycles as u8),
+    })
 }
 
 /// Memory that holds nothing but the opcode, and counts 68000 clocks.
