@@ -16,6 +16,7 @@ mod floppy;
 mod fuzzed;
 mod gdb;
 mod inspect;
+mod layering;
 mod os;
 mod pages;
 mod pictures;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
+use spellbound_driver::Error;
 
 use crate::commands::blits::BlitsArgs;
 use crate::commands::compare::CompareArgs;
@@ -14,7 +15,6 @@ use crate::commands::picture::PictureArgs;
 use crate::commands::why::WhyArgs;
 use crate::run::RunOptions;
 use crate::streams;
-use spellbound_driver::Error;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -64,8 +64,8 @@ pub enum Command {
     /// Write bitplanes from a file or from guest memory as a PNG
     Picture(Box<PictureArgs>),
     /// Say which pressing a disc is, check every known fact of it, and try a boot
-    #[command(after_help = crate::verify::AFTER_HELP)]
-    Verify(Box<crate::verify::VerifyOptions>),
+    #[command(after_help = crate::commands::verify::AFTER_HELP)]
+    Verify(Box<crate::commands::verify::VerifyArgs>),
     /// List a game's saves and their earlier versions, or bring one back
     Saves(crate::saves::SavesOptions),
     /// List every file of a disc, with its size, SHA-256 and kind

@@ -20,7 +20,6 @@ mod signals;
 mod speaker;
 mod status;
 mod streams;
-mod verify;
 #[cfg(feature = "desktop")]
 mod window;
 
@@ -58,7 +57,7 @@ fn execute(command: Command) -> Result<u8, Error> {
         Command::Why(args) => commands::why::run(&args),
         Command::Compare(args) => commands::compare::run(&args),
         Command::Picture(args) => commands::picture::run(*args),
-        Command::Verify(options) => verify::verify(*options),
+        Command::Verify(options) => commands::verify::run(*options),
         Command::Saves(options) => saves::saves(&options).map(|()| 0),
         Command::Ls(options) => commands::ls::run(options).map(|()| 0),
         Command::Extract(options) => commands::extract::run(options),

@@ -40,6 +40,7 @@ mod session;
 mod setting;
 pub mod state;
 pub mod text_file;
+pub mod verify;
 pub mod why;
 
 pub use claims::{Purpose, Writer};

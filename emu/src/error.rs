@@ -2,7 +2,7 @@
 
 use spellbound_hle::Fault;
 
-use crate::stored::Refusal;
+use crate::file_format::FormatError;
 
 /// The options or the media are unusable.
 ///
@@ -46,12 +46,12 @@ pub enum StateError {
     NeedsNoRom,
 }
 
-impl From<Refusal> for StateError {
-    fn from(refusal: Refusal) -> Self {
-        match refusal {
-            Refusal::OtherKind => Self::NotAState,
-            Refusal::Newer(version) => Self::Newer(version),
-            Refusal::Damaged(cause) => Self::Damaged(cause),
+impl From<FormatError> for StateError {
+    fn from(error: FormatError) -> Self {
+        match error {
+            FormatError::OtherKind => Self::NotAState,
+            FormatError::Newer(version) => Self::Newer(version),
+            FormatError::Damaged(cause) => Self::Damaged(cause),
         }
     }
 }

@@ -10,8 +10,8 @@ use crate::config::{Config, Model};
 use crate::raw_tracks;
 use crate::saves::Unsaved;
 
-const MOST_DRIVES: u8 = 4;
-const MOST_DISKS: usize = 32;
+const MAX_DRIVES: u8 = 4;
+const MAX_DISKS: usize = 32;
 /// A guest's save takes many writes of the disk. It is over when there has been none for this many frames.
 const QUIET_FRAMES: u64 = 100;
 /// A disk that says for longer than this that it is being changed is saved as it is.
@@ -59,8 +59,8 @@ fn is_busy(disk: &Floppy) -> bool {
 pub(crate) fn load(config: &Config, media: Option<&Media>) -> Result<(FloppyDrives, Copies), Fault> {
     let images = images(config, media);
     let drives = config.floppy_drives.unwrap_or((config.model != Model::Cd32 || !images.is_empty()).into());
-    if !(u8::from(!images.is_empty())..=MOST_DRIVES).contains(&drives) || images.len() > MOST_DISKS {
-        let limits = format!("give 1 to {MOST_DRIVES} drives and up to {MOST_DISKS} disks");
+    if !(u8::from(!images.is_empty())..=MAX_DRIVES).contains(&drives) || images.len() > MAX_DISKS {
+        let limits = format!("give 1 to {MAX_DRIVES} drives and up to {MAX_DISKS} disks");
         return Err(Fault::bad_input(format!(
             "cannot fit {drives} floppy drives for {} disks: {limits}",
             images.len()
@@ -74,8 +74,8 @@ pub(crate) fn load(config: &Config, media: Option<&Media>) -> Result<(FloppyDriv
                 .ok_or_else(|| damaged(format!("the raw tracks of the save file {name} are damaged")))?,
             None => (image.bytes(), Vec::new()),
         };
-        let is_whole = |copy: Adf| copy.bytes() == bytes && copy.is_high_density() == image.is_high_density();
-        if !Adf::from_bytes(&name, bytes.into()).is_ok_and(is_whole) {
+        let is_complete = |copy: Adf| copy.bytes() == bytes && copy.is_high_density() == image.is_high_density();
+        if !Adf::from_bytes(&name, bytes.into()).is_ok_and(is_complete) {
             return Err(damaged(format!(
                 "the save file {name} is damaged: it has {} bytes, and is a copy of {}, which has {}",
                 bytes.len(),
@@ -91,7 +91,8 @@ pub(crate) fn load(config: &Config, media: Option<&Media>) -> Result<(FloppyDriv
     Ok((FloppyDrives::new(drives, disks), copies))
 }
 
-/// It follows from the contents, so it is the same wherever the image is kept. Blank disks may be `twins`.
+/// The name of a disk's save. It is a hash of the contents, so it is the same wherever the image is kept. `twins` is the
+/// number of earlier disks with the same contents, such as blank ones.
 fn copy_name(image: &Adf, twins: usize) -> String {
     let mark = hex(&Sha256::digest(image.bytes())[..4]);
     if twins == 0 { format!("disk-{mark}.adf") } else { format!("disk-{mark}-{}.adf", twins + 1) }

@@ -16,17 +16,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! All that these pages show is stable. An item marked `#[doc(hidden)]` serves Spellbound's other crates, and is no part
-//! of the stable API.
+//! All that these pages show is stable.
+//!
+//! | To change | See |
+//! |---|---|
+//! | What a machine offers its user | `machine/`, a file for each group of methods |
+//! | What a state stores | `machine/state/`, with a step in its `migrations.rs` |
+//! | The memory map, or bus timing | `motherboard/` |
+//! | What the built-in OS can see of the hardware | `os_board.rs` |
+//! | How a ROM image is recognised | `rom/` |
+//! | A kind of [`Fault`], an [`Event`] or a piece of [`Advice`] | `fault.rs`, `event.rs` or `advice.rs` in `spellbound-hle` |
 
+mod boot_media;
 pub mod call;
 mod computer;
 mod config;
 mod disc;
 mod error;
+pub mod file_format;
 mod floppies;
 mod idle_loop;
-mod loads;
+mod load_tracker;
 mod machine;
 mod motherboard;
 mod nvram;
@@ -34,9 +44,6 @@ mod os_board;
 mod raw_tracks;
 mod rom;
 mod saves;
-mod source;
-#[doc(hidden)]
-pub mod stored;
 
 #[cfg(test)]
 mod tests;
@@ -46,20 +53,13 @@ pub use error::{BootError, StateError};
 pub use machine::{Checkpoint, Machine, Step, StepKind};
 pub use rom::Rom;
 pub use spellbound_chipset::{
-    Access, Activity, Agent, BeamPosition, Blit, Controller, Happening, Input, MouseButton, PadButton, Picture, Port,
-    SAMPLE_RATE, VideoStandard, Watch,
+    Access, Activity, Agent, BeamPosition, Blit, CiaId, Controller, DmaTrace, Happening, Input, Layer, MouseButton,
+    PadButton, Picture, Port, SAMPLE_RATE, ShownBit, SlotOwner, TracedPixel, VideoStandard, Watch,
 };
-pub use spellbound_cpu::{CpuModel, Registers};
+pub use spellbound_cpu::{ADDRESS_MASK, ADDRESS_SPACE, CpuModel, Registers};
 pub use spellbound_hle::{
-    Advice, BadOption, Blame, CallSite, Ending, Event, Fault, FaultKind, Location, Options as OsOptions, OsArgument,
-    OsCall, OsOutcome, OsValue, Place, Reg, RomFunction, RomModule, Shortfall, Stub, StubbedCall, catalogue,
+    Advice, Allocation, BadOption, Blame, CallSite, Ending, Event, Fault, FaultKind, LoadedHunk, LoadedModule,
+    Location, Merged, Options as OsOptions, OsArgument, OsCall, OsOutcome, OsValue, Place, Reg, RomFunction, RomModule,
+    Shortfall, Stub, StubbedCall, catalogue, exception_name, may_have_icons, merge_saves,
 };
 pub use spellbound_media::{Adf, Media, MediaError};
-
-// These serve the other crates, and are no part of the stable API.
-#[doc(hidden)]
-pub use {
-    spellbound_chipset::{CiaId, DmaTrace, Layer, ShownBit, SlotOwner, TracedPixel},
-    spellbound_cpu::{ADDRESS_MASK, ADDRESS_SPACE},
-    spellbound_hle::{Allocation, LoadedHunk, LoadedModule, Merged, exception_name, may_have_icons, merge_saves},
-};

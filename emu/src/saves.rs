@@ -1,4 +1,5 @@
-//! When what a guest has written becomes an [`Event::Save`]. The EEPROM, floppy disks and RAM drives share one pace.
+//! When what a guest has written becomes an [`Event::Save`]. The EEPROM, floppy disks and RAM drives all wait
+//! for a pause in the writing.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use spellbound_hle::{Event, Os};
 /// A guest that never stops writing has what it has written saved this often.
 const MAX_UNSAVED_FRAMES: u64 = 200;
 /// How often a RAM drive is looked at while a file is open on it.
-const LOOK_FRAMES: u64 = 50;
+const POLL_FRAMES: u64 = 50;
 
 /// The changes to one thing that are not yet saved.
 #[derive(Clone, Default)]
@@ -24,7 +25,7 @@ impl Unsaved {
         Self { writes, frames: None }
     }
 
-    /// Gives whether there has been a write since the last call.
+    /// Takes the present count of writes, and returns whether it has changed since the last call.
     pub fn follow(&mut self, writes: u64, frame: u64) -> bool {
         let has_changed = std::mem::replace(&mut self.writes, writes) != writes;
         if has_changed {
@@ -50,7 +51,7 @@ impl Unsaved {
 #[derive(Clone, Default)]
 pub(crate) struct RamDrives {
     last_saves: BTreeMap<String, Arc<[u8]>>,
-    last_look: u64,
+    last_poll: u64,
 }
 
 impl RamDrives {
@@ -65,8 +66,8 @@ impl RamDrives {
                 self.last_saves.insert(name.clone(), bytes[..].into());
             }
         }
-        if at_once || frame.abs_diff(self.last_look) >= LOOK_FRAMES {
-            self.last_look = frame;
+        if at_once || frame.abs_diff(self.last_poll) >= POLL_FRAMES {
+            self.last_poll = frame;
             for (name, bytes) in os.unsaved_ram_drives(now) {
                 if self.last_saves.insert(name.clone(), bytes[..].into()).is_none_or(|last| *last != *bytes) {
                     events.push(Event::Save { name, bytes });

@@ -10,8 +10,8 @@
 use std::iter::repeat_n;
 
 const DESCRIPTOR_BYTES: usize = 14;
-/// The whole of the machine's memory.
-const MOST_BYTES: usize = 2 << 20;
+/// No frame can be larger than the CD32's memory.
+const MAX_BYTES: usize = 2 << 20;
 
 pub(crate) struct Frame {
     /// The descriptor and the planes, as the game's player unpacks them.
@@ -60,7 +60,7 @@ fn chunk<'a>(form: &'a [u8], id: &[u8; 4]) -> Option<&'a [u8]> {
 }
 
 fn unpack(pack: &[u8]) -> Option<Vec<u8>> {
-    let size = long(pack, 4).filter(|size| (DESCRIPTOR_BYTES..=MOST_BYTES).contains(size))?;
+    let size = long(pack, 4).filter(|size| (DESCRIPTOR_BYTES..=MAX_BYTES).contains(size))?;
     let (descriptor, mut runs) = pack[8..].split_at_checked(DESCRIPTOR_BYTES)?;
     let mut bytes = descriptor.to_vec();
     while bytes.len() < size {

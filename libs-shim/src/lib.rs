@@ -17,8 +17,7 @@
 //! # Ok::<(), spellbound_libs_shim::engine::CallError>(())
 //! ```
 //!
-//! All that these pages show is stable. An item marked `#[doc(hidden)]` serves Spellbound's other crates, and is no part
-//! of the stable API.
+//! All that these pages show is stable.
 
 mod anim;
 pub mod art;
@@ -28,6 +27,5 @@ pub mod titles;
 pub mod x3g;
 
 /// The name and text of each notes file that ships with Spellbound. Its notes apply only to the very files that it names.
-#[doc(hidden)]
 pub const NOTES: &[(&str, &str)] =
     &[("liberation", include_str!("../notes/liberation.toml")), ("demo", include_str!("../notes/demo.toml"))];

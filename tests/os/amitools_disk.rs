@@ -46,6 +46,7 @@ fn mount_and_relabel_set_up_a_ram_drive() {
     let scratch = unpack();
     let traced = run(&scratch, RAM_DRIVE, &["--trace", "os"]).succeeds();
     assert_eq!(traced.stdout, "Ram_Reset:s/Startup-Sequence\n");
+    assert!(traced.stderr.contains("quirk ArosExecVersion"));
     assert!(traced.stderr.lines().any(|line| line.starts_with("Mount+0x")), "the disc's own Mount did not run");
 }
 
@@ -56,4 +57,13 @@ fn exec_is_version_40_again_once_an_aros_program_has_gone() {
     // movea.l 4.w,a0; moveq #0,d0; move.w lib_Version(a0),d0; rts
     scratch.write("disk/version", program(&[&[0x2078, 4, 0x7000, 0x3028, 20, 0x4E75]]));
     run(&scratch, "FailAt 99\nMount RRD:\n:version", &[]).exits(40, &[]);
+}
+
+/// `Shutdown` calls a function that only AROS's exec has.
+#[test]
+#[ignore = "it needs amitools, which scripts/test downloads"]
+fn a_program_without_the_quirk_sees_version_40() {
+    let scratch = unpack();
+    let run = run(&scratch, "FailAt 99\nShutdown", &[]);
+    assert!(run.stdout.contains("found v40") && !run.stderr.contains("quirk"), "{}{}", run.stdout, run.stderr);
 }

@@ -6,6 +6,7 @@ mod devices;
 mod dos;
 mod drawing;
 mod entry;
+mod fault_types;
 mod faults;
 mod gadtools;
 mod libraries;

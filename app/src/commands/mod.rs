@@ -6,4 +6,5 @@ pub mod extract;
 pub mod inspect;
 pub mod ls;
 pub mod picture;
+pub mod verify;
 pub mod why;

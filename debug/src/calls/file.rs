@@ -6,12 +6,12 @@ use std::io::Read;
 
 use serde::{Deserialize, Serialize};
 use spellbound_emu::ADDRESS_SPACE;
-use spellbound_emu::stored::{Format, Refusal};
+use spellbound_emu::file_format::{Format, FormatError};
 
 use super::{Bytes, Call};
 
 const FORMAT: Format =
-    Format { magic: *b"SPELCALL", migrations: &[], largest: Recording::MAX_SIZE, contents: "recording" };
+    Format { magic: *b"SPELCALL", migrations: &[], max_size: Recording::MAX_SIZE, contents: "recording" };
 /// No call is this many frames later than the state that leads to it.
 pub(super) const STATE_INTERVAL: u64 = 250;
 
@@ -64,9 +64,9 @@ impl Recording {
     /// Reads a file. Its states are checked only when they are loaded.
     pub fn read(file: impl Read) -> Result<Self, RecordingError> {
         let recording: Self = FORMAT.unpack(file).map_err(|refusal| match refusal {
-            Refusal::OtherKind => RecordingError::NotARecording,
-            Refusal::Newer(version) => RecordingError::Newer(version),
-            Refusal::Damaged(cause) => RecordingError::Damaged(cause),
+            FormatError::OtherKind => RecordingError::NotARecording,
+            FormatError::Newer(version) => RecordingError::Newer(version),
+            FormatError::Damaged(cause) => RecordingError::Damaged(cause),
         })?;
         match recording.calls.iter().enumerate().find(|&(id, call)| !recording.is_valid(id, call)) {
             Some((id, _)) => Err(RecordingError::Damaged(format!("call {id} makes no sense"))),

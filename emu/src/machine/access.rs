@@ -1,14 +1,14 @@
 //! Looking at a machine between two steps, and changing it. Looking has no effect on the run.
 
+use spellbound_amiga::GuestMemory;
 use spellbound_chipset::{BeamPosition, CiaId};
 use spellbound_cpu::{ADDRESS_MASK, CpuModel, Registers};
 use spellbound_hle::{Allocation, LoadedModule, Location, Os, Place};
 
 use super::Machine;
 use crate::config::Model;
-use crate::loads;
+use crate::load_tracker;
 use crate::motherboard::EXTENDED_ROM;
-use spellbound_amiga::GuestMemory;
 
 /// Reads as [`Machine::read_memory`] does, so that the structures of [`spellbound_amiga`] can be read from a machine.
 impl GuestMemory for Machine {
@@ -91,13 +91,11 @@ impl Machine {
     }
 
     /// One of a CIA's sixteen registers.
-    #[doc(hidden)]
     pub fn cia_register(&self, cia: CiaId, register: u8) -> u8 {
         self.computer.board.chipset.peek_cia(cia, register)
     }
 
     /// The address from which the Copper fetches next.
-    #[doc(hidden)]
     pub fn copper_pc(&self) -> u32 {
         self.computer.board.chipset.copper_pc()
     }
@@ -108,7 +106,6 @@ impl Machine {
     }
 
     /// Blits started since power-on, which is the number that the next one gets.
-    #[doc(hidden)]
     pub fn blits(&self) -> u64 {
         self.computer.board.chipset.blits()
     }
@@ -138,20 +135,17 @@ impl Machine {
     }
 
     /// The files that are loaded, and then the ROM's modules.
-    #[doc(hidden)]
     pub fn modules(&self) -> Vec<LoadedModule> {
         let under_a_rom = || self.loads.modules().chain(self.rom_modules().iter().cloned()).collect();
         self.os.as_ref().map_or_else(under_a_rom, Os::modules)
     }
 
     /// Who asked for each block of memory that is in use, in order of address. A ROM keeps no such record.
-    #[doc(hidden)]
     pub fn allocations(&self) -> Vec<Allocation> {
         self.os.as_ref().map(Os::allocations).unwrap_or_default()
     }
 
     /// A number that changes whenever [`Machine::modules`] may have.
-    #[doc(hidden)]
     pub fn module_changes(&self) -> u64 {
         self.os.as_ref().map_or(self.loads.changes, Os::module_changes)
     }
@@ -162,7 +156,7 @@ impl Machine {
     }
 
     fn rom_modules(&self) -> &[LoadedModule] {
-        self.rom_modules.get_or_init(|| loads::rom_modules(&self.computer.board))
+        self.rom_modules.get_or_init(|| load_tracker::rom_modules(&self.computer.board))
     }
 
     pub(crate) fn is_rom(&self, address: u32) -> bool {

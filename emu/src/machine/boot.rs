@@ -9,6 +9,7 @@ use spellbound_media::{Disc, Media};
 
 use super::Machine;
 use super::schedule::Schedule;
+use crate::boot_media::BootMedia;
 use crate::computer::Computer;
 use crate::config::{Config, Model};
 use crate::disc::DiscInDrive;
@@ -17,7 +18,6 @@ use crate::floppies::{self, Copies};
 use crate::motherboard::MAX_FAST_RAM;
 use crate::nvram::Nvram;
 use crate::rom::{self, Rom};
-use crate::source::Source;
 
 impl Machine {
     /// Switches the machine on. No instruction has run yet.
@@ -46,18 +46,18 @@ impl Machine {
     }
 
     fn with_built_in_os(config: &Config, media: Media) -> Result<Self, Fault> {
-        let (disc, source) = (media.disc().cloned(), Source::new(Some(media.clone())));
+        let (disc, boot_media) = (media.disc().cloned(), BootMedia::new(Some(media.clone())));
         let floppies = floppies::load(config, Some(&media))?;
         let os = Os::new(&hardware(config, &floppies.0), media, config.os.clone())?;
         let mut computer = Computer::new(config, &os.rom());
         computer.cpu.set_trap_range(ROM_BASE..ROM_BASE + ROM_SIZE);
         computer.board.chipset.set_quirks(rom::quirks::BUILT_IN_OS);
-        Self::assemble(config, computer, Some(os), source, disc, floppies, Vec::new())
+        Self::assemble(config, computer, Some(os), boot_media, disc, floppies, Vec::new())
     }
 
     fn with_rom(config: &Config, rom: Rom, media: Option<Media>) -> Result<Self, Fault> {
-        let mut notices = rom.check_fit(config, media.as_ref().is_some_and(|media| media.floppy().is_none()))?;
-        let source = Source::new(media.clone());
+        let mut notices = rom.validate_for(config, media.as_ref().is_some_and(|media| media.floppy().is_none()))?;
+        let boot_media = BootMedia::new(media.clone());
         let floppies = floppies::load(config, media.as_ref())?;
         let media = media.filter(|media| media.floppy().is_none());
         let disc = media.map(|media| as_disc(config, &rom, media, &mut notices)).transpose()?.flatten();
@@ -67,14 +67,14 @@ impl Machine {
         if config.os.instant_loads {
             computer.board.chipset.drive().skip_seeks();
         }
-        Self::assemble(config, computer, None, source, disc, floppies, notices)
+        Self::assemble(config, computer, None, boot_media, disc, floppies, notices)
     }
 
     fn assemble(
         config: &Config,
         mut computer: Computer,
         os: Option<Os>,
-        source: Source,
+        boot_media: BootMedia,
         disc: Option<Disc>,
         (drives, floppy_copies): (FloppyDrives, Copies),
         warnings: Vec<Event>,
@@ -92,16 +92,16 @@ impl Machine {
         if config.sound {
             chipset.enable_sound();
         }
-        let (source, notices) = (Arc::new(source), Arc::new(notices.into()));
+        let (boot_media, notices) = (Arc::new(boot_media), Arc::new(notices.into()));
         Ok(Self {
             computer,
             os,
             loads: Default::default(),
             rom_modules: Arc::default(),
-            source,
+            boot_media,
             schedule: Schedule::default(),
             fault: None,
-            noticed: 0,
+            unemulated_reported: 0,
             nvram,
             floppy_copies,
             ram_drives: Default::default(),
@@ -112,7 +112,7 @@ impl Machine {
     }
 }
 
-/// The media as a ROM can reach it.
+/// The media as a CD, which is the only form in which a ROM can read a folder, an archive or a program.
 fn as_disc(config: &Config, rom: &Rom, media: Media, warnings: &mut Vec<Event>) -> Result<Option<Disc>, Fault> {
     if config.model != Model::Cd32 {
         let cause = format!("{}: a ROM can boot it only as a CD, and this machine has no CD drive", media.name());

@@ -11,19 +11,16 @@ use crate::config::Model;
 impl Machine {
     /// From now on, notes which words and registers make each pixel, and who has each DMA slot. The guest does the
     /// same, but many times more slowly from here on, so this is for a clone.
-    #[doc(hidden)]
     pub fn begin_dma_trace(&mut self) {
         self.computer.board.chipset.begin_dma_trace();
     }
 
-    /// Ends the survey, and gives what it found of the [last whole frame](Machine::picture).
-    #[doc(hidden)]
+    /// Ends the trace, and gives what it found of the [last whole frame](Machine::picture).
     pub fn end_dma_trace(&mut self) -> Option<DmaTrace> {
         self.computer.board.chipset.end_dma_trace()
     }
 
-    /// Bytes of chip RAM. It repeats up to 2 MB.
-    #[doc(hidden)]
+    /// Bytes of chip RAM. Less than 2 MB is mirrored to fill that much address space.
     pub fn chip_ram(&self) -> u32 {
         self.computer.board.chipset.chip_ram()
     }
@@ -32,7 +29,6 @@ impl Machine {
 impl Model {
     /// Runs one blit on this machine's chips, whose RAM holds these words and otherwise zeros. Returns the words that
     /// it wrote.
-    #[doc(hidden)]
     pub fn run_blit(self, blit: &Blit, words: &BTreeMap<u32, u16>) -> BTreeMap<u32, u16> {
         let mut chips =
             Chipset::new(Hardware { generation: self.generation(), video: VideoStandard::Pal }, Stepping::Fast);

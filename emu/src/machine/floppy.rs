@@ -6,7 +6,6 @@ use super::Machine;
 
 impl Machine {
     /// How many floppy drives there are, and how many disks.
-    #[doc(hidden)]
     pub fn floppy_counts(&self) -> (u8, u8) {
         let floppies = self.computer.board.chipset.floppies();
         (floppies.count(), floppies.disks().len() as u8)
@@ -18,7 +17,6 @@ impl Machine {
     }
 
     /// The input that puts the next disk in `DF0:`, passing over those in other drives. With no other disk there is none.
-    #[doc(hidden)]
     pub fn next_floppy(&self) -> Option<Input> {
         let (drives, disks) = self.floppy_counts();
         let after = self.floppy_in(0).map_or(0, |disk| disk + 1);

@@ -13,18 +13,18 @@ use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use educe::Educe;
+use schedule::Schedule;
 use spellbound_chipset::{Input, Picture};
 use spellbound_hle::{Event, LoadedModule, Os, StubbedCall};
 use spellbound_media::Media;
 
 use crate::Fault;
+use crate::boot_media::BootMedia;
 use crate::computer::Computer;
 use crate::floppies::Copies;
-use crate::loads::Loads;
+use crate::load_tracker::LoadTracker;
 use crate::nvram::Nvram;
 use crate::saves::RamDrives;
-use crate::source::Source;
-use schedule::Schedule;
 pub use state::Checkpoint;
 pub use stepping::{Step, StepKind};
 
@@ -48,15 +48,16 @@ pub struct Machine {
     pub(crate) computer: Computer,
     /// The built-in OS, unless a ROM has its place.
     os: Option<Os>,
-    /// What a ROM's OS has loaded, and the modules of that ROM.
-    loads: Loads,
+    /// What a ROM's OS has loaded.
+    loads: LoadTracker,
+    /// The modules of that ROM, which are found when they are first asked for.
     rom_modules: Arc<OnceLock<Vec<LoadedModule>>>,
-    source: Arc<Source>,
+    boot_media: Arc<BootMedia>,
     schedule: Schedule,
     /// Why the guest cannot go on.
     fault: Option<Fault>,
     /// How many of the chipset's missing parts the user has been told of.
-    noticed: usize,
+    unemulated_reported: usize,
     nvram: Nvram,
     floppy_copies: Copies,
     ram_drives: RamDrives,
@@ -75,7 +76,7 @@ impl Machine {
 
     /// The media that it was started with.
     pub fn media(&self) -> Option<&Media> {
-        self.source.media.as_ref()
+        self.boot_media.media.as_ref()
     }
 
     /// Frames run since power-on.
@@ -120,8 +121,8 @@ impl Machine {
         let mut events = self.os.as_mut().map(Os::take_events).unwrap_or_default();
         let missing = self.computer.board.chipset.unemulated();
         let notice = |part| Event::Notice(format!("the guest uses {part}, which is not emulated"));
-        events.extend(missing[self.noticed..].iter().map(notice));
-        self.noticed = missing.len();
+        events.extend(missing[self.unemulated_reported..].iter().map(notice));
+        self.unemulated_reported = missing.len();
         let quirks = self.computer.board.chipset.take_applied_quirks();
         events.extend(quirks.iter().map(|quirk| Event::Notice(quirk.to_string())));
         if let Ok(notices) = self.notices.lock() {

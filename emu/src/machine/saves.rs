@@ -67,6 +67,6 @@ impl Machine {
     /// The hash that ties a state to the media. The first call reads its files.
     #[doc(hidden)]
     pub fn media_hash(&self) -> [u8; 32] {
-        self.source.hash()
+        self.boot_media.hash()
     }
 }

@@ -21,7 +21,7 @@ impl Machine {
         events.insert(events.partition_point(|&(due, _)| due <= frame), (frame, input));
     }
 
-    /// Call before running.
+    /// Applies the input that is due, if a new frame is about to run.
     #[inline]
     pub(super) fn begin_frame(&mut self) {
         let frame = self.frames();

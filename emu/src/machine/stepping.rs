@@ -1,4 +1,4 @@
-//! Running in small steps, and hearing what happens meanwhile.
+//! Running in small steps, and observing what happens meanwhile.
 //!
 //! However a run is cut into steps, and whatever is watched, the guest does the same.
 
@@ -10,7 +10,7 @@ use super::Machine;
 use crate::Fault;
 use crate::computer::{Pace, Pause};
 
-/// Runaway recursion leaves a trail that lasts, so it is enough to look for one this seldom.
+/// The return addresses of runaway recursion stay on the stack, so it is enough to look for them once in this many frames.
 const STACK_CHECK_FRAMES: u64 = 32;
 
 /// What the CPU did last in a [`Machine::step`] or [`Machine::advance`].
@@ -57,7 +57,7 @@ impl Machine {
     }
 
     /// As [`Machine::advance`], and it also ends when `stop` accepts the address of the next instruction. It always runs
-    /// at least one. `stop` must answer by the address alone: the laps of a loop that it has let pass may be skipped.
+    /// at least one. `stop` must answer by the address alone: further iterations of an idle loop that it has let pass may be skipped.
     pub fn advance_to(&mut self, stop: impl Fn(u32) -> bool) -> Result<Step, Fault> {
         self.proceed(if self.observed().cpu_reads { Pace::Step } else { Pace::Until(&stop) })
     }
@@ -67,8 +67,7 @@ impl Machine {
         self.computer.board.set_watch(watch);
     }
 
-    /// What is being observed.
-    #[doc(hidden)]
+    /// What [`Machine::observe`] last chose.
     pub fn observed(&self) -> Watch {
         *self.computer.board.chipset.watch()
     }
@@ -93,8 +92,8 @@ impl Machine {
         self.computer.board.cpu_clock()
     }
 
-    /// A number that grows with every step, and names this point of the run however it was reached.
-    #[doc(hidden)]
+    /// A timestamp that grows with every step. A point of the run has the same one whatever steps led to it.
+    #[doc(alias = "timestamp")]
     pub fn moment(&self) -> u64 {
         self.cpu_cycles() + self.instructions() + self.frames()
     }

@@ -1,10 +1,11 @@
 //! What a ROM image is, from its header and its resident modules.
 
-use spellbound_amiga::Ptr;
-use spellbound_amiga::exec::{RTC_MATCHWORD, Resident};
 use std::fmt;
 
-use super::SOCKET;
+use spellbound_amiga::Ptr;
+use spellbound_amiga::exec::{RTC_MATCHWORD, Resident};
+
+use super::MAX_ROM_SIZE;
 use crate::motherboard::{EXTENDED_ROM, ROM};
 
 const RESET_VECTOR: usize = 4;
@@ -19,7 +20,7 @@ pub(super) enum Family {
     Early,
     Cd32,
     /// A Kickstart made only for machines with a 68020 or later.
-    Wide,
+    Kickstart020,
     Kickstart,
     /// Something that is not an OS, such as a diagnostic ROM.
     Other,
@@ -50,7 +51,7 @@ impl Contents {
             _ if title.starts_with("AROS ") => Family::Aros,
             (40, 60) => Family::Cd32,
             _ if !modules.iter().any(|name| name == "exec.library") => Family::Other,
-            (39, 106) | (40, 68 | 70) => Family::Wide,
+            (39, 106) | (40, 68 | 70) => Family::Kickstart020,
             // Before 1.2 the header has no version.
             (..=34 | 0xffff, _) => Family::Early,
             _ => Family::Kickstart,
@@ -100,7 +101,7 @@ impl fmt::Display for Contents {
 
 /// Whether the reset vector leads into the image, where it lies or where the overlay shows it.
 pub(super) fn starts_in_itself(image: &[u8]) -> bool {
-    let space = SOCKET as u32;
+    let space = MAX_ROM_SIZE as u32;
     long(image, RESET_VECTOR)
         .is_some_and(|pc| pc & 1 == 0 && ((8..space).contains(&pc) || pc.wrapping_sub(ROM) < space))
 }

@@ -4,20 +4,20 @@ use std::collections::BTreeSet;
 
 use spellbound_media::{Entry, IsoBuilder, Media, MediaError, Start, Volume, latin1};
 
-use super::refusal;
+use super::bad_rom;
 use crate::{Event, Fault};
 
-/// The image is made in memory, so it is held to these.
-const MOST_BYTES: u64 = 256 << 20;
-const MOST_ENTRIES: usize = 20_000;
-const LONGEST_NAME: usize = 30;
+/// The image is made in memory, so its size and its count of files are limited.
+const MAX_BYTES: u64 = 256 << 20;
+const MAX_ENTRIES: usize = 20_000;
+const MAX_NAME_LEN: usize = 30;
 const SCRIPT: &str = "S/Startup-Sequence";
 
 /// A disc that boots as the media would. What has to be left off it is added to `warnings`.
 pub(crate) fn master(media: &Media, arguments: &[String], warnings: &mut Vec<Event>) -> Result<Media, Fault> {
     let volume = media.volume();
     let program = if let Start::Program(program) = media.start() { Some(program) } else { None };
-    let too_large = format!("over {} MB or {MOST_ENTRIES} files, too much to put on a CD for a ROM", MOST_BYTES >> 20);
+    let too_large = format!("over {} MB or {MAX_ENTRIES} files, too much to put on a CD for a ROM", MAX_BYTES >> 20);
     let mut entries = match (choose(volume, warnings)?, program) {
         (Some(entries), _) => entries,
         (None, Some(_)) => {
@@ -27,7 +27,7 @@ pub(crate) fn master(media: &Media, arguments: &[String], warnings: &mut Vec<Eve
             )));
             Vec::new()
         }
-        (None, None) => return Err(refusal(media.name(), format!("it holds {too_large}"))),
+        (None, None) => return Err(bad_rom(media.name(), format!("it holds {too_large}"))),
     };
     let mut builder = IsoBuilder::new(&shortened(volume.name()));
     if let Some(program) = program {
@@ -63,14 +63,14 @@ fn choose(volume: &Volume, warnings: &mut Vec<Event>) -> Result<Option<Vec<Entry
         for entry in volume.list(&directory)? {
             let name: Vec<u8> = entry.name().iter().copied().map(latin1::to_upper).collect();
             let is_plain = !name.iter().any(|&byte| is_forbidden(byte.into())) && !name.ends_with(b".");
-            if name.len() > LONGEST_NAME || !is_plain || !names.insert(name) {
+            if name.len() > MAX_NAME_LEN || !is_plain || !names.insert(name) {
                 left_off.push(entry);
                 continue;
             }
             bytes += u64::from(entry.size());
             directories.extend(entry.is_directory().then(|| entry.clone()));
             chosen.push(entry);
-            if bytes > MOST_BYTES || chosen.len() > MOST_ENTRIES {
+            if bytes > MAX_BYTES || chosen.len() > MAX_ENTRIES {
                 return Ok(None);
             }
         }
@@ -85,7 +85,7 @@ fn choose(volume: &Volume, warnings: &mut Vec<Event>) -> Result<Option<Vec<Entry
 }
 
 fn shortened(name: &[u8]) -> String {
-    let name = latin1::decode(&name[..name.len().min(LONGEST_NAME)]).replace(is_forbidden, "_");
+    let name = latin1::decode(&name[..name.len().min(MAX_NAME_LEN)]).replace(is_forbidden, "_");
     if name.is_empty() || name.ends_with('.') { name.trim_end_matches('.').to_owned() + "_" } else { name }
 }
 

@@ -18,7 +18,7 @@ use identify::{Contents, Family};
 pub(crate) use master::master;
 
 /// The most that one ROM socket holds.
-const SOCKET: usize = 512 << 10;
+const MAX_ROM_SIZE: usize = 512 << 10;
 
 /// A Kickstart or other boot ROM, with its extended ROM if it has one. It is recognised by its content, which
 /// `Display` describes. Clones share the images.
@@ -68,7 +68,7 @@ impl Rom {
         if let [first, _, last, ..] = &parts[..] {
             let whole = if first.name == parts[1].name { first } else { last };
             return Err(
-                refusal(&whole.name, "it holds both a ROM and an extended ROM").with_advice([Advice::GiveRomAlone])
+                bad_rom(&whole.name, "it holds both a ROM and an extended ROM").with_advice([Advice::GiveRomAlone])
             );
         }
         if !parts[0].contents.boots && parts.last().is_some_and(|last| last.contents.boots) {
@@ -78,24 +78,24 @@ impl Rom {
         let has_exec = |part: &Part| part.contents.has("exec.library");
         match &extended {
             _ if main.contents.is_extended => {
-                Err(refusal(&main.name, "it is an extended ROM, and the main ROM is missing")
+                Err(bad_rom(&main.name, "it is an extended ROM, and the main ROM is missing")
                     .with_advice([Advice::GiveMainRom]))
             }
-            _ if !main.contents.boots => Err(refusal(
+            _ if !main.contents.boots => Err(bad_rom(
                 &main.name,
                 "it is not an Amiga ROM: its reset vector does not lead into it. \
                  The dumps of a pair of chips must be merged first",
             )),
             Some(other) if has_exec(other) && !other.contents.is_extended => {
-                Err(refusal(&other.name, "it is a main ROM, not an extended one")
+                Err(bad_rom(&other.name, "it is a main ROM, not an extended one")
                     .with_advice([Advice::OmitExtendedRom]))
             }
             None if main.contents.needs_extended_rom() => {
-                Err(refusal(&main.name, format!("it is half of {}, and the extended ROM is missing", main.contents))
+                Err(bad_rom(&main.name, format!("it is half of {}, and the extended ROM is missing", main.contents))
                     .with_advice([Advice::GiveExtendedRom]))
             }
             Some(other) if main.contents.needs_extended_rom() && !other.contents.is_extended => {
-                Err(refusal(&other.name, format!("it is not the extended ROM that {} needs", main.contents)))
+                Err(bad_rom(&other.name, format!("it is not the extended ROM that {} needs", main.contents)))
             }
             _ => Ok(Self { main, extended }),
         }
@@ -117,13 +117,13 @@ impl Rom {
         self.main.contents.family == Family::Cd32
     }
 
-    /// Refuses a machine that the ROM cannot start on, and returns warnings of lesser misfits.
-    pub(crate) fn check_fit(&self, config: &Config, has_cd: bool) -> Result<Vec<Event>, Fault> {
+    /// Refuses a machine that the ROM cannot start on, and returns warnings about one that it may not work on.
+    pub(crate) fn validate_for(&self, config: &Config, has_cd: bool) -> Result<Vec<Event>, Fault> {
         let Part { name, contents, .. } = &self.main;
         let (model, family) = (config.model, contents.family);
-        if matches!(family, Family::Cd32 | Family::Wide) && config.cpu_model() == CpuModel::M68000 {
+        if matches!(family, Family::Cd32 | Family::Kickstart020) && config.cpu_model() == CpuModel::M68000 {
             let advice = Advice::Use68020 { cd32: family == Family::Cd32 };
-            return Err(refusal(name, format!("{contents} needs a 68020")).with_advice([advice]));
+            return Err(bad_rom(name, format!("{contents} needs a 68020")).with_advice([advice]));
         }
         let lacks = |module| !contents.has(module) && !self.extended.iter().any(|part| part.contents.has(module));
         let other_build = self.extended.as_ref().filter(|part| !part.contents.belongs_with(contents));
@@ -159,14 +159,14 @@ impl fmt::Debug for Rom {
     }
 }
 
-/// The parts of an image. Of 1 MB, the upper half is the main ROM unless their contents say otherwise.
+/// The parts of an image. In one of 1 MB, the upper half is the main ROM unless their contents say otherwise.
 fn split(name: &str, image: Vec<u8>) -> Result<Vec<Part>, Fault> {
-    let image = dump::straighten(name, image)?;
-    let mut halves: Vec<_> = image.rchunks(SOCKET).collect();
+    let image = dump::normalise(name, image)?;
+    let mut halves: Vec<_> = image.rchunks(MAX_ROM_SIZE).collect();
     halves.dedup();
     Ok(halves.into_iter().map(|half| Part::new(name, half)).collect())
 }
 
-fn refusal(name: &str, cause: impl fmt::Display) -> Fault {
+fn bad_rom(name: &str, cause: impl fmt::Display) -> Fault {
     Fault::bad_input(format!("{name}: {cause}"))
 }

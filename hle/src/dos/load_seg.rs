@@ -89,7 +89,7 @@ pub fn load(os: &mut Context, path: &str) -> DosResult<Bptr<Segment>> {
     cd_timing::read_file(os, &object, 0, if file.overlay.is_some() { length.min(stored) } else { length })?;
     let segments = allocate(os, &file)?;
     install(os, &file, &segments, &[], file_part::file_part(&object.path));
-    super::aros::loaded(os, &file, segments[0].code().address());
+    super::quirks::loaded(os, &file, segments[0].code().address());
     if let Some(overlay) = &file.overlay {
         let set_up =
             files::open(os, path, MODE_OLDFILE).and_then(|stream| overlays::set_up(os, &segments, overlay, stream));
@@ -154,7 +154,7 @@ pub fn unload(os: &mut Context, seg_list: Bptr<Segment>) -> Result<()> {
     for (code, _) in hunks(os, seg_list)? {
         free_vec(os, code.before::<Segment>(4))?;
         os.state.segments.remove(code.address());
-        super::aros::unloaded(os, code.address());
+        super::quirks::unloaded(os, code.address());
     }
     Ok(())
 }

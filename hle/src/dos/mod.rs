@@ -1,7 +1,6 @@
 //! dos.library.
 
 pub mod actions;
-mod aros;
 pub mod assigns;
 pub mod bcpl;
 pub mod boot;
@@ -38,6 +37,7 @@ pub mod paths;
 pub mod patterns;
 pub mod print_fault;
 pub mod process;
+mod quirks;
 pub mod ram_drive;
 pub mod ram_handler;
 pub mod ram_memory;
@@ -109,7 +109,7 @@ pub const PARTS: &[&[Entry]] = &[
 /// What dos.library and its handlers keep outside guest memory.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct State {
-    /// The first hunk of each loaded program that was built for AROS.
+    /// The first hunk of each loaded program that has the quirk `ArosExecVersion`.
     pub aros_programs: std::collections::BTreeSet<u32>,
     /// By the port that programs know each handler by.
     pub handlers: BTreeMap<Ptr<MsgPort>, handlers::Handler>,

@@ -6,7 +6,7 @@
 
 use super::{Bank, File, Format, Planes, Result, Sprite};
 
-/// In the width, it makes each row one byte shorter. In x, it adds a mask.
+/// In a sprite's width, this bit makes each row one byte shorter. In its x, it means that a mask follows the planes.
 const FLAG: usize = 0x8000;
 const COLOURS: usize = 32;
 
@@ -15,7 +15,7 @@ pub(super) fn banks(file: &mut File) -> Result<(Vec<Bank>, usize)> {
     let bytes = file.bytes;
     let is_bank = |at: usize| bytes.get(at..).and_then(Format::of) == Some(Format::AmSp);
     let (mut banks, mut at) = (Vec::new(), 0);
-    while is_bank(at) && banks.len() < super::MOST_SPRITES {
+    while is_bank(at) && banks.len() < super::MAX_SPRITES {
         let (offset, count) = (at, file.words(at + 4, 1, "the count of sprites")?[0]);
         at += 6;
         let sprites = (0..count).map(|number| sprite(file, &mut at, number)).collect::<Result<_>>()?;

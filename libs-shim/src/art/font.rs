@@ -4,7 +4,7 @@
 //! "CHAR"  count.w  version.w  widest.w  planes.w  { for each plane: width.b  7 rows }...
 //! ```
 
-use super::{Bank, File, MOST_PLANES, Planes, Result, Sprite, refuse};
+use super::{Bank, File, MAX_PLANES, Planes, Result, Sprite, refuse};
 
 const HEADER: usize = 12;
 const ROWS: usize = 7;
@@ -13,8 +13,8 @@ const ROWS: usize = 7;
 pub(super) fn bank(file: &mut File) -> Result<(Bank, usize)> {
     let head = file.words(4, 4, "the font's header")?;
     let (count, depth) = (head[0], head[3]);
-    if !(1..=MOST_PLANES).contains(&depth) {
-        return refuse(10, format!("a font has 1 to {MOST_PLANES} planes, not {depth}"));
+    if !(1..=MAX_PLANES).contains(&depth) {
+        return refuse(10, format!("a font has 1 to {MAX_PLANES} planes, not {depth}"));
     }
     let record = depth * (1 + ROWS);
     let glyph = |n: usize| {

@@ -18,9 +18,9 @@ mod imga;
 mod tests;
 
 /// Far more than the machine's memory could hold. Records can share their data, so a file's size is no limit.
-const MOST_PIXELS: usize = 1 << 24;
-const MOST_SPRITES: usize = 1 << 16;
-const MOST_PLANES: usize = 8;
+const MAX_PIXELS: usize = 1 << 24;
+const MAX_SPRITES: usize = 1 << 16;
+const MAX_PLANES: usize = 8;
 
 /// The kinds of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,7 +106,6 @@ impl Format {
     }
 
     /// What the published descriptions leave open, and what is done about it.
-    #[doc(hidden)]
     pub fn uncertainties(self) -> &'static [&'static str] {
         match self {
             Self::AmSp => {
@@ -136,7 +135,7 @@ impl Art {
     }
 }
 
-/// A file, and how much has been made of it.
+/// A file, and how many pixels and sprites have been decoded from it.
 struct File<'a> {
     bytes: &'a [u8],
     pixels: usize,
@@ -164,11 +163,11 @@ impl<'a> File<'a> {
     /// Gives a sprite its pixels.
     fn fill(&mut self, mut sprite: Sprite, planes: &Planes) -> Result<Sprite> {
         let Sprite { width, height, offset, .. } = sprite;
-        if planes.colours.len() > MOST_PLANES {
-            return refuse(offset, format!("a sprite has up to {MOST_PLANES} planes, not {}", planes.colours.len()));
+        if planes.colours.len() > MAX_PLANES {
+            return refuse(offset, format!("a sprite has up to {MAX_PLANES} planes, not {}", planes.colours.len()));
         }
         (self.pixels, self.sprites) = (self.pixels + width * height, self.sprites + 1);
-        if self.pixels > MOST_PIXELS || self.sprites > MOST_SPRITES {
+        if self.pixels > MAX_PIXELS || self.sprites > MAX_SPRITES {
             return refuse(offset, format!("a sprite of {width}x{height} makes the file's pictures too large"));
         }
         let bits = |start: usize| {

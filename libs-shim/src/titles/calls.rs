@@ -7,7 +7,7 @@ use super::facts::{SineTable, TURN};
 use super::manifest::Model;
 use crate::engine::{CallError, Engine, Math, Point, Projection};
 
-/// Either function takes some dozens of instructions.
+/// Rotate and project each take some dozens of instructions, so a call that lasts this long has hung.
 const LIMIT_FRAMES: u64 = 10;
 const PROJECTIONS: usize = 512;
 
@@ -23,7 +23,7 @@ pub(super) fn compare(media: &Media, model: Model, table: &SineTable) -> Finding
     }
 }
 
-/// Words of every size, the same each time.
+/// Pseudo-random words of every magnitude, the same in each run.
 fn words() -> impl FnMut() -> i16 {
     let mut state: u32 = 1;
     move || {

@@ -66,7 +66,7 @@ impl Catalogue {
         let fitting: Vec<_> = self.0.iter().filter_map(weigh).collect();
         let best = fitting.iter().map(|identity| identity.evidence).min()?;
         let is_better = |rival: &Identity, first: &Identity| {
-            best == Evidence::Layout && wins_dispute(rival.manifest, first.manifest, volume)
+            best == Evidence::Layout && fits_better(rival.manifest, first.manifest, volume)
         };
         let equals = fitting.into_iter().filter(|identity| identity.evidence == best);
         equals.reduce(|first, rival| if is_better(&rival, &first) { rival } else { first })
@@ -81,7 +81,7 @@ impl Catalogue {
     ) -> Option<&'a Manifest> {
         let disc = tracks.disc;
         let mut candidates = likely.into_iter().chain(&self.0).filter(|manifest| has_length(manifest, disc));
-        candidates.find(|manifest| manifest.data_track().is_some_and(|track| tracks.vouch_for(track, progress)))
+        candidates.find(|manifest| manifest.data_track().is_some_and(|track| tracks.has_hash_of(track, progress)))
     }
 
     /// The first manifest whose marked files are here at their sizes, with most of its others.
@@ -107,13 +107,11 @@ impl Identity<'_> {
     }
 
     /// Whether the manifest has facts about files, and they apply to this disc.
-    #[doc(hidden)]
     pub fn lists_files(&self) -> bool {
         self.evidence != Evidence::Name && !self.manifest.files.is_empty()
     }
 
     /// What the user should know if the image lacks audio tracks that the title needs.
-    #[doc(hidden)]
     pub fn audio_warning(&self, media: &Media) -> Option<String> {
         let (held, whole) = (media.disc()?.tracks().len(), self.manifest.track_count?);
         let effect = self.manifest.without_audio.as_deref().unwrap_or("its music will be missing");
@@ -155,11 +153,11 @@ fn has_marks(manifest: &Manifest, volume: &Volume) -> bool {
 
 /// Pressings with one layout, such as a disc and a patched copy, are told apart by the smallest file on which their
 /// manifests differ.
-fn wins_dispute(rival: &Manifest, first: &Manifest, volume: &Volume) -> bool {
+fn fits_better(rival: &Manifest, first: &Manifest, volume: &Volume) -> bool {
     let firsts: HashMap<_, _> = first.files.iter().map(|listed| (files::key(&listed.path), listed)).collect();
     let pairs = rival.files.iter().filter_map(|ours| Some((ours, *firsts.get(&files::key(&ours.path))?)));
-    let disputed = pairs.filter(|(ours, theirs)| ours.size != theirs.size || ours.sha256 != theirs.sha256);
-    disputed.min_by_key(|(ours, _)| ours.size.unwrap_or(u32::MAX)).is_some_and(|(ours, theirs)| {
+    let differing = pairs.filter(|(ours, theirs)| ours.size != theirs.size || ours.sha256 != theirs.sha256);
+    differing.min_by_key(|(ours, _)| ours.size.unwrap_or(u32::MAX)).is_some_and(|(ours, theirs)| {
         let Ok(Some(file)) = volume.find(files::plain(&ours.path)) else { return false };
         files::compare(volume, &file, theirs).is_err() && files::compare(volume, &file, ours).is_ok()
     })

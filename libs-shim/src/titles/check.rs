@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use super::sums::Hash;
+use super::hashes::Hash;
 
 /// How a check came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -53,7 +53,6 @@ pub(super) type Finding = Result<String, String>;
 
 impl Check {
     /// A check that has passed with `Ok` or failed with `Err`. The text is its detail.
-    #[doc(hidden)]
     pub fn new(name: impl Display, finding: Result<String, String>) -> Self {
         let verdict = if finding.is_ok() { Verdict::Passed } else { Verdict::Failed };
         Self {
@@ -66,7 +65,6 @@ impl Check {
     }
 
     /// A check that was not made, and why.
-    #[doc(hidden)]
     pub fn not_applicable(name: impl Display, why: impl Display) -> Self {
         Self { verdict: Verdict::NotApplicable, ..Self::new(name, Ok(why.to_string())) }
     }

@@ -6,8 +6,8 @@ use spellbound_media::hunk::{self, HunkFile, HunkKind};
 use spellbound_media::{latin1, rnc};
 
 use super::files::{Files, cause};
+use super::hashes::sha256;
 use super::manifest::{Animation, Library, Objects, Program};
-use super::sums::sha256;
 use crate::anim;
 use crate::x3g::Group;
 
@@ -69,7 +69,7 @@ pub(super) fn objects(files: &Files) -> Result<Objects, String> {
     Ok(Objects { files: paths.len(), objects: paths.iter().map(count).sum::<Result<_, _>>()? })
 }
 
-/// Each packed `FORM ANIM` of the `.sty` bundles and `.asp` files, named for its place, and any flaw in its first frame.
+/// Each packed `FORM ANIM` of the `.sty` bundles and `.asp` files, named for its place, and any error in its first frame.
 pub(super) fn animations(files: &Files) -> Vec<(Animation, Option<&'static str>)> {
     let mut found = Vec::new();
     for path in files.ending_in(&[".sty", ".asp"]) {

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use spellbound_media::{Entry, MediaError, Volume, latin1};
 
 use super::check::{Comparison, Finding};
+use super::hashes::{Hasher, Hashes};
 use super::manifest::File;
-use super::sums::{Summer, Sums};
 
 /// Every file, with the tables that keep a look-up quick however many there are.
 pub(super) struct Files<'a> {
@@ -27,7 +27,7 @@ impl<'a> Files<'a> {
         Ok(Self { volume, all, by_path, by_name })
     }
 
-    /// In any letter case. An exact match comes first.
+    /// The file at this path, in any letter case. An exact match comes first.
     pub fn at(&self, path: &str) -> Option<&Entry> {
         self.by_path.get(&key(path))?.iter().min_by_key(|file| file.path() != plain(path))
     }
@@ -40,7 +40,7 @@ impl<'a> Files<'a> {
         self.volume.read(self.at(path).ok_or("it is missing")?).map_err(cause)
     }
 
-    /// The paths of those whose names end in one of these, in any letter case.
+    /// The paths of the files whose names have one of these endings, in any letter case.
     pub fn ending_in(&self, endings: &[&str]) -> Vec<String> {
         let paths = self.all.iter().map(|file| latin1::decode(&file.path()));
         paths.filter(|path| endings.iter().any(|ending| path.to_lowercase().ends_with(ending))).collect()
@@ -57,17 +57,17 @@ pub(super) fn key(path: &str) -> Vec<u8> {
     latin1::folded(&plain(path))
 }
 
-/// Without the name of the media, which is the same for every check.
+/// An error's text without the name of the media, which is the same for every check.
 pub(super) fn cause(error: MediaError) -> String {
     error.cause().to_owned()
 }
 
-pub(super) fn sums(volume: &Volume, file: &Entry) -> Result<Sums, MediaError> {
-    let mut summer = Summer::default();
+pub(super) fn hashes(volume: &Volume, file: &Entry) -> Result<Hashes, MediaError> {
+    let mut hasher = Hasher::default();
     for chunk in volume.chunks(file) {
-        summer.add(&chunk?);
+        hasher.add(&chunk?);
     }
-    Ok(summer.finish())
+    Ok(hasher.finish())
 }
 
 pub(super) fn compare(volume: &Volume, file: &Entry, listed: &File) -> Finding {
@@ -75,6 +75,6 @@ pub(super) fn compare(volume: &Volume, file: &Entry, listed: &File) -> Finding {
     if listed.sha1.is_none() && listed.sha256.is_none() {
         return sized.finding();
     }
-    let Sums { sha1, sha256 } = sums(volume, file).map_err(cause)?;
+    let Hashes { sha1, sha256 } = hashes(volume, file).map_err(cause)?;
     sized.hash("SHA-1", &sha1, listed.sha1.as_ref()).hash("SHA-256", &sha256, listed.sha256.as_ref()).finding()
 }

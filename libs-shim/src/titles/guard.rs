@@ -33,11 +33,11 @@ pub enum GuardWarning {
 /// Verified loading, as a check for [`Media::with_check`]: it holds each listed file to the disc's manifest when the
 /// file is first read.
 pub struct Guard {
-    /// Without this check.
+    /// The media without this check, so that the guard itself can read it.
     media: Media,
     catalogue: Catalogue,
     manifest: Manifest,
-    /// Places in the manifest's list, by [`files::key`].
+    /// Indices into the manifest's files, by [`files::key`].
     listed: HashMap<Vec<u8>, Vec<usize>>,
     allows_modified: bool,
     warn: AssertUnwindSafe<Box<dyn Fn(GuardWarning) + Send + Sync>>,

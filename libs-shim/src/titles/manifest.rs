@@ -4,11 +4,11 @@
 use serde::{Deserialize, Serialize};
 use spellbound_media::text::line_at;
 
-use super::sums::Hash;
+use super::hashes::Hash;
 
 const VERSION: u32 = 1;
-/// A CD's 100 minutes.
-const MOST_SECTORS: u32 = 450_000;
+/// The longest CD lasts 100 minutes.
+const MAX_SECTORS: u32 = 450_000;
 
 /// What is known of one pressing of a disc.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,7 +16,6 @@ const MOST_SECTORS: u32 = 450_000;
 pub struct Manifest {
     /// The file that it was read from, unless it is built in.
     #[serde(skip)]
-    #[doc(hidden)]
     pub origin: Option<String>,
     pub(super) spellbound_manifest: u32,
     pub(super) title: String,
@@ -28,8 +27,7 @@ pub struct Manifest {
     pub(super) marks: Vec<String>,
     pub(super) track_count: Option<usize>,
     pub(super) without_audio: Option<String>,
-    /// How long a boot is worth watching.
-    #[doc(hidden)]
+    /// For how many frames a verification boots the disc.
     pub boot_frames: Option<u64>,
     pub(super) contents: Option<Contents>,
     pub(super) math: Option<Math>,
@@ -142,9 +140,8 @@ pub struct ManifestError {
 }
 
 impl Manifest {
-    /// The most that a manifest's file may hold: some 20,000 files.
-    #[doc(hidden)]
-    pub const LARGEST: usize = 4 << 20;
+    /// The largest size of a manifest's text in bytes, which is enough for some 20,000 files.
+    pub const MAX_SIZE: usize = 4 << 20;
 
     /// Reads and checks a manifest.
     pub fn parse(text: &str) -> Result<Self, ManifestError> {
@@ -171,8 +168,7 @@ impl Manifest {
         Self { spellbound_manifest: VERSION, title, ..Self::default() }
     }
 
-    /// As [`Manifest::parse`] reads it.
-    #[doc(hidden)]
+    /// The manifest as text that [`Manifest::parse`] reads.
     pub fn to_toml(&self) -> String {
         toml::to_string(self).expect("its numbers fit TOML's")
     }
@@ -201,8 +197,8 @@ impl Manifest {
             Err("it has no title; add a line such as title = \"My Game\"".into())
         } else if self.volume.is_none() && self.data_track().is_none() {
             Err("nothing in it tells its disc from others; give the volume's name, a data track, or both".into())
-        } else if let Some(track) = self.tracks.iter().find(|track| !(1..=MOST_SECTORS).contains(&track.sectors)) {
-            Err(format!("track {} cannot have {} sectors: a CD holds {MOST_SECTORS}", track.number, track.sectors))
+        } else if let Some(track) = self.tracks.iter().find(|track| !(1..=MAX_SECTORS).contains(&track.sectors)) {
+            Err(format!("track {} cannot have {} sectors: a CD holds {MAX_SECTORS}", track.number, track.sectors))
         } else if let Some((_, track)) = self.tracks.iter().enumerate().find(is_twice) {
             Err(format!("track {} is listed twice", track.number))
         } else if self.marks.len() > 16 || self.animations.len() > 1000 {

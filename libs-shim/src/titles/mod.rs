@@ -15,9 +15,9 @@ mod check;
 mod facts;
 mod files;
 mod guard;
+mod hashes;
 mod manifest;
 mod record;
-mod sums;
 #[cfg(test)]
 mod tests;
 mod tracks;
@@ -25,10 +25,8 @@ mod verify;
 
 pub use catalogue::{Catalogue, Evidence, Identity};
 pub use check::{Check, Verdict};
-#[doc(hidden)]
 pub use guard::{Guard, GuardWarning};
 pub use manifest::{Manifest, ManifestError};
-#[doc(hidden)]
 pub use record::record;
 pub use verify::{Verification, verify};
 

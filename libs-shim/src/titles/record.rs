@@ -5,7 +5,7 @@ use spellbound_media::{Disc, Media, TrackKind, latin1};
 
 use super::files::{self, Files, cause};
 use super::manifest::{Contents, File, Manifest, Math, Model, Track};
-use super::tracks::{self, TrackSums, Tracks};
+use super::tracks::{self, TrackHashes, Tracks};
 use super::{Catalogue, Progress, calls, facts};
 
 const MATH: &str = "libs/math.library";
@@ -38,7 +38,7 @@ pub fn record(catalogue: &Catalogue, media: &Media, progress: Progress) -> Resul
     let mut largest_program = 0;
     for (done, file) in (0..).zip(&files.all) {
         progress("files", done, files.all.len() as u64);
-        let (path, sums) = (latin1::decode(&file.path()), files::sums(files.volume, file).map_err(cause)?);
+        let (path, hashes) = (latin1::decode(&file.path()), files::hashes(files.volume, file).map_err(cause)?);
         // A name that is used twice, or that a manifest cannot spell, could not be found again.
         if files.at(&path) != Some(file) {
             continue;
@@ -55,7 +55,7 @@ pub fn record(catalogue: &Catalogue, media: &Media, progress: Progress) -> Resul
                 (largest_program, manifest.marks) = (file.size(), vec![path.clone()]);
             }
         }
-        let (size, sha1, sha256) = (Some(file.size()), Some(sums.sha1), Some(sums.sha256));
+        let (size, sha1, sha256) = (Some(file.size()), Some(hashes.sha1), Some(hashes.sha256));
         manifest.files.push(File { path, anywhere: false, size, sha1, sha256 });
     }
     Ok(manifest)
@@ -67,9 +67,9 @@ fn record_tracks(disc: &Disc, tracks: &mut Tracks, progress: Progress) -> Result
     for track in disc.tracks().iter().filter(|track| !disc.is_lossy(track)) {
         let audio = track.kind == TrackKind::Audio;
         let sectors = track.sectors + if audio { track.pregap } else { 0 };
-        let TrackSums { raw, user_data } = tracks.sums(track, sectors, progress)?;
-        let (sha1, sha256) = raw.map(|sums| (sums.sha1, sums.sha256)).unzip();
-        let user_data_sha1 = user_data.map(|sums| sums.sha1);
+        let TrackHashes { raw, user_data } = tracks.hashes(track, sectors, progress)?;
+        let (sha1, sha256) = raw.map(|hashes| (hashes.sha1, hashes.sha256)).unzip();
+        let user_data_sha1 = user_data.map(|hashes| hashes.sha1);
         listed.push(Track { number: track.number, audio, sectors, sha1, sha256, user_data_sha1 });
     }
     Ok(listed)

@@ -6,24 +6,24 @@ use spellbound_media::{Disc, Lba, SynthesisedTrack, Track, TrackKind};
 
 use super::check::{Check, Comparison, Finding};
 use super::files::cause;
-use super::sums::{Summer, Sums};
+use super::hashes::{Hasher, Hashes};
 use super::{Progress, manifest};
 
 pub(super) const GAP: u32 = SynthesisedTrack::PREGAP;
 
-/// Either is absent if the image cannot give it.
+/// The hashes of a track. Either set is absent if the image cannot give it.
 #[derive(Clone)]
-pub(super) struct TrackSums {
+pub(super) struct TrackHashes {
     /// Of whole sectors, as Redump hashes them.
-    pub raw: Option<Sums>,
+    pub raw: Option<Hashes>,
     /// Of 2048 bytes from each, as an ISO file holds them.
-    pub user_data: Option<Sums>,
+    pub user_data: Option<Hashes>,
 }
 
-/// Remembers its sums, since pressings of one length are tried in turn.
+/// A disc's tracks. Their hashes are cached, since pressings of one length are tried in turn.
 pub(super) struct Tracks<'a> {
     pub disc: &'a Disc,
-    known: HashMap<(u8, u32), Result<TrackSums, String>>,
+    known: HashMap<(u8, u32), Result<TrackHashes, String>>,
 }
 
 pub(super) fn data_track(disc: &Disc) -> Option<&Track> {
@@ -44,7 +44,7 @@ impl<'a> Tracks<'a> {
     }
 
     /// Whether the listed data track has a hash, and is this disc's.
-    pub fn vouch_for(&mut self, listed: &manifest::Track, progress: Progress) -> bool {
+    pub fn has_hash_of(&mut self, listed: &manifest::Track, progress: Progress) -> bool {
         let has_hash = listed.sha1.is_some() || listed.sha256.is_some() || listed.user_data_sha1.is_some();
         has_hash && data_track(self.disc).is_some_and(|track| self.compare(track, listed, progress).is_ok())
     }
@@ -75,7 +75,7 @@ impl<'a> Tracks<'a> {
             let length = Some(track.sectors).filter(|_| !listed.audio).unwrap_or(listed.sectors);
             return Comparison::default().fact("sectors", Some(length), Some(listed.sectors)).finding();
         }
-        let TrackSums { raw, user_data } = self.sums(track, listed.sectors, progress)?;
+        let TrackHashes { raw, user_data } = self.hashes(track, listed.sectors, progress)?;
         let raw = raw.filter(|_| sha1.is_some() || sha256.is_some());
         let raw = raw.map(|it| Comparison::default().hash("SHA-1", &it.sha1, sha1).hash("SHA-256", &it.sha256, sha256));
         let user_data = user_data.filter(|_| cooked.is_some());
@@ -91,17 +91,17 @@ impl<'a> Tracks<'a> {
         }
     }
 
-    /// Over so many sectors, which for sound end with the track and for data start with it. Rips differ in whether they
+    /// Hashes this many sectors, which for sound end with the track and for data start with it. Rips differ in whether they
     /// keep a gap, or the sectors after the volume's end, so those count as zeros where the image lacks them.
-    pub fn sums(&mut self, track: &Track, sectors: u32, progress: Progress) -> Result<TrackSums, String> {
+    pub fn hashes(&mut self, track: &Track, sectors: u32, progress: Progress) -> Result<TrackHashes, String> {
         let disc = self.disc;
         self.known.entry((track.number, sectors)).or_insert_with(|| read(disc, track, sectors, progress)).clone()
     }
 }
 
-fn read(disc: &Disc, track: &Track, sectors: u32, progress: Progress) -> Result<TrackSums, String> {
+fn read(disc: &Disc, track: &Track, sectors: u32, progress: Progress) -> Result<TrackHashes, String> {
     let (name, is_audio) = (format!("track {}", track.number), track.kind == TrackKind::Audio);
-    let (mut raw, mut user_data) = (Some(Summer::default()), (!is_audio).then(Summer::default));
+    let (mut raw, mut user_data) = (Some(Hasher::default()), (!is_audio).then(Hasher::default));
     let (start, end) = (i64::from(track.start.0), i64::from(track.start.0 + track.sectors));
     let first = if is_audio { end - i64::from(sectors) } else { start };
     for done in 0..sectors {
@@ -115,10 +115,10 @@ fn read(disc: &Disc, track: &Track, sectors: u32, progress: Progress) -> Result<
             (None, Some(raw)) if is_audio => raw.add(&[0; 2352]),
             _ => raw = None,
         }
-        user_data = user_data.and_then(|mut summer| {
-            summer.add(&lba.map_or(Ok([0; 2048]), |lba| disc.read_data(lba)).ok()?);
-            Some(summer)
+        user_data = user_data.and_then(|mut hasher| {
+            hasher.add(&lba.map_or(Ok([0; 2048]), |lba| disc.read_data(lba)).ok()?);
+            Some(hasher)
         });
     }
-    Ok(TrackSums { raw: raw.map(Summer::finish), user_data: user_data.map(Summer::finish) })
+    Ok(TrackHashes { raw: raw.map(Hasher::finish), user_data: user_data.map(Hasher::finish) })
 }

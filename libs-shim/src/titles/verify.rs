@@ -41,7 +41,8 @@ pub fn verify<'a>(catalogue: &'a Catalogue, media: &Media, progress: Progress) -
         None => checks.push(Check::not_applicable("tracks", "this is not an image of the disc itself")),
     }
     let facts = file_facts(manifest, &files, evidence, progress);
-    checks.extend(facts.into_iter().map(|check| if evidence == Evidence::Hash { excused(check) } else { check }));
+    checks
+        .extend(facts.into_iter().map(|check| if evidence == Evidence::Hash { blame_manifest(check) } else { check }));
     checks.extend(
         manifest.math.iter().flat_map(|math| math.models.iter().map(|&model| call(media, &files, math, model))),
     );
@@ -67,8 +68,8 @@ fn track_count(held: usize, whole: usize) -> Check {
     Check::new("tracks", Comparison::default().fact("count", Some(held), Some(whole)).finding())
 }
 
-/// The bytes of a good track are right whatever the manifest says of them, or whatever we make of them.
-fn excused(check: Check) -> Check {
+/// Turns a failure into a warning. The files of a track with the right hash are right, so the manifest or our reader is not.
+fn blame_manifest(check: Check) -> Check {
     if check.verdict != Verdict::Failed {
         return check;
     }
@@ -141,7 +142,7 @@ fn sines(files: &Files, math: &Math) -> Finding {
 }
 
 fn animation(found: &[(Animation, Option<&str>)], listed: &Animation) -> Finding {
-    let (found, flaw) = found.iter().find(|(it, _)| listed.sha256.starts(&it.sha256)).ok_or_else(|| {
+    let (found, error) = found.iter().find(|(it, _)| listed.sha256.starts(&it.sha256)).ok_or_else(|| {
         format!("none of the {} animations in .sty and .asp files has SHA-256 {}", found.len(), listed.sha256)
     })?;
     let mut comparison = Comparison::default().hash("SHA-256", &found.sha256, Some(&listed.sha256));
@@ -150,13 +151,13 @@ fn animation(found: &[(Animation, Option<&str>)], listed: &Animation) -> Finding
         ("picture", &found.picture_sha256, &listed.picture_sha256),
     ] {
         if listed.is_some() {
-            comparison = comparison.hash(what, found.as_ref().ok_or(flaw.unwrap_or_default())?, listed.as_ref());
+            comparison = comparison.hash(what, found.as_ref().ok_or(error.unwrap_or_default())?, listed.as_ref());
         }
     }
     comparison.finding()
 }
 
-/// A good disc does not excuse these, since they try the emulator as much as the manifest.
+/// This check fails even on a disc that is known to be good, since it tests the emulator as much as the manifest.
 fn call(media: &Media, files: &Files, math: &Math, model: Model) -> Check {
     let name = format!("{} {}", math.path, format!("{model:?}").to_lowercase());
     Check::new(name, sine_table(files, math).and_then(|table| calls::compare(media, model, &table)))

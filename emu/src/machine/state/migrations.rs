@@ -5,7 +5,7 @@
 
 use rmpv::Value;
 
-use crate::stored::{Migration, decode};
+use crate::file_format::{Migration, decode};
 
 pub const ALL: &[Migration] = &[to_version_2, to_version_3, to_version_4];
 
@@ -105,4 +105,23 @@ fn remove(value: &mut Value, names: &[&str]) -> Option<()> {
 
 fn map<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
     Value::Map(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Fault, FaultKind};
+
+    #[test]
+    fn a_fault_of_version_3_keeps_its_words_and_whose_fault_it_is() {
+        for (bad_input, kind) in [(false, FaultKind::Unknown), (true, FaultKind::BadInput)] {
+            let mut stored = map([("message", "guest crash: alert".into()), ("bad_input", bad_input.into())]);
+            give_fault_a_kind(&mut stored).unwrap();
+            let mut bytes = Vec::new();
+            rmpv::encode::write_value(&mut bytes, &stored).unwrap();
+            let fault: Fault = rmp_serde::from_slice(&bytes).unwrap();
+            assert_eq!((fault.kind(), fault.is_bad_input()), (&kind, bad_input));
+            assert_eq!(fault.to_string(), "guest crash: alert");
+        }
+    }
 }

@@ -16,13 +16,13 @@ use spellbound_media::Media;
 
 use super::Machine;
 use crate::computer::Computer;
-use crate::loads::Loads;
-use crate::stored::Format;
+use crate::file_format::Format;
+use crate::load_tracker::LoadTracker;
 use crate::{Fault, StateError};
 
-/// The largest is several times all the RAM, pictures and floppies that a machine can hold.
+/// The size limit is several times all the RAM, pictures and floppies that a machine can hold.
 const FORMAT: Format =
-    Format { magic: *b"SPELSTAT", migrations: migrations::ALL, largest: 128 << 20, contents: "machine" };
+    Format { magic: *b"SPELSTAT", migrations: migrations::ALL, max_size: 128 << 20, contents: "machine" };
 
 #[derive(Serialize, Deserialize)]
 struct Sections {
@@ -35,7 +35,7 @@ struct Sections {
     floppy_names: Vec<String>,
     computer: Computer,
     os: Option<SavedOs>,
-    loads: Loads,
+    loads: LoadTracker,
     next_input_frame: u64,
     fault: Option<Fault>,
 }
@@ -57,7 +57,6 @@ impl Machine {
     }
 
     /// About how many bytes a clone takes.
-    #[doc(hidden)]
     pub fn snapshot_size(&self) -> usize {
         /// Three fields of pixels, and a megabyte for the rest.
         const BESIDES_RAM: usize = 3 * 4 * 752 * 287 + (1 << 20);
@@ -69,8 +68,8 @@ impl Machine {
     /// The first call reads the media's files, to hash them.
     pub fn save_state(&self) -> Vec<u8> {
         let sections = Sections {
-            media_name: self.source.name().into(),
-            media_hash: ByteBuf::from(self.source.hash()),
+            media_name: self.boot_media.name().into(),
+            media_hash: ByteBuf::from(self.boot_media.hash()),
             rom_hash: self.rom_hash(),
             floppy_names: self.floppy_copies.names(),
             computer: self.computer.settled(),
@@ -99,7 +98,7 @@ impl Machine {
         // Until version 3 such a disk's files were listed only in part. Its name is a hash of all its sectors.
         let is_same_floppy =
             self.media().is_some_and(Media::has_extended_volume) && floppy_names == self.floppy_copies.names();
-        if *media_hash != self.source.hash() && !is_same_floppy {
+        if *media_hash != self.boot_media.hash() && !is_same_floppy {
             return Err(StateError::OtherMedia(media_name));
         } else if floppy_names != self.floppy_copies.names() {
             return Err(StateError::OtherFloppies(floppy_names.len()));
@@ -116,7 +115,7 @@ impl Machine {
         self.loads = loads;
         self.schedule.next_frame = next_input_frame;
         self.resume_saves();
-        self.noticed = self.computer.board.chipset.unemulated().len();
+        self.unemulated_reported = self.computer.board.chipset.unemulated().len();
         Ok(())
     }
 

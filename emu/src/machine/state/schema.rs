@@ -14,7 +14,7 @@ use serde::de::{
 };
 
 /// A longer tuple is an array, and its first item stands for all.
-const LONGEST_TUPLE: usize = 6;
+const MAX_TUPLE_LEN: usize = 6;
 
 pub fn of<T: DeserializeOwned>() -> Vec<String> {
     let mut lines = Vec::new();
@@ -125,7 +125,7 @@ impl<'de> Deserializer<'de> for Probe<'_> {
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Error> {
-        let is_array = length > LONGEST_TUPLE || type_name::<V::Value>().starts_with('[');
+        let is_array = length > MAX_TUPLE_LEN || type_name::<V::Value>().starts_with('[');
         let items = (0..length).map(|item| format!(".{item}"));
         let (before, probe) =
             if is_array { self.enter::<V>([format!("[{length}]")])? } else { self.enter::<V>(items)? };

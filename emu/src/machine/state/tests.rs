@@ -9,7 +9,7 @@ use rmpv::Value;
 use spellbound_hle::resume_points;
 
 use super::{FORMAT, Sections, schema};
-use crate::stored::decode;
+use crate::file_format::decode;
 
 /// The first version whose resume points were recorded.
 const FIRST_SCHEMA: u16 = 2;

@@ -6,17 +6,17 @@ use std::sync::OnceLock;
 use sha2::{Digest, Sha256};
 use spellbound_media::{Entry, Media, Start, Volume};
 
-pub(crate) struct Source {
+pub(crate) struct BootMedia {
     pub media: Option<Media>,
     hash: OnceLock<[u8; 32]>,
 }
 
-impl Source {
+impl BootMedia {
     pub fn new(media: Option<Media>) -> Self {
         Self { media, hash: OnceLock::new() }
     }
 
-    /// Without the folders that lead to it.
+    /// The media's file name, without the folders that lead to it.
     pub fn name(&self) -> &str {
         let name = self.media.as_ref().map_or("no media", Media::name);
         Path::new(name).file_name().and_then(|name| name.to_str()).unwrap_or(name)
@@ -49,7 +49,7 @@ fn identifying_files(media: &Media) -> Vec<Entry> {
     entries
 }
 
-/// What cannot be read is left out.
+/// Hashes a file's size and as much of its contents as can be read.
 fn add_file(hash: &mut Sha256, volume: &Volume, file: &Entry) {
     hash.update(file.size().to_be_bytes());
     volume.chunks(file).map_while(Result::ok).for_each(|chunk| hash.update(chunk));

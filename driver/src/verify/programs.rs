@@ -1,17 +1,17 @@
 //! Whether a boot has run any program of the media. A script can end, and a ROM can idle, without one.
 
-use spellbound_amiga::exec::JMP_ABSOLUTE;
 use std::ops::Range;
 
+use spellbound_amiga::exec::JMP_ABSOLUTE;
 use spellbound_emu::{Fault, Machine, Step};
 
-/// Files whose code runs for the sake of another.
-const NO_PROGRAMS: [&str; 3] = [".library", ".device", ".font"];
+/// Load files with these endings are not programs: their code runs only when a program calls it.
+const NON_PROGRAM_ENDINGS: [&str; 3] = [".library", ".device", ".font"];
 
 #[derive(Default)]
 pub struct Programs {
     pub has_run: bool,
-    /// The hunks of those that are loaded, and the machine's count of module changes for which that holds.
+    /// The hunks of the programs that are loaded, and the machine's count of module changes for which that holds.
     hunks: Vec<Range<u32>>,
     changes: Option<u64>,
 }
@@ -22,13 +22,14 @@ impl Programs {
         if self.has_run || self.hunks.is_empty() { machine.advance() } else { machine.advance_to(|pc| self.holds(pc)) }
     }
 
-    /// Call after each step or advance.
+    /// Looks at what has been loaded and where the CPU is. Call it after each step or advance.
     pub fn note(&mut self, machine: &Machine, step: &Step) {
         if self.has_run {
             return;
         }
         if self.changes.replace(machine.module_changes()) != Some(machine.module_changes()) {
-            let is_program = |name: &str| !NO_PROGRAMS.iter().any(|ending| name.to_lowercase().ends_with(ending));
+            let is_program =
+                |name: &str| !NON_PROGRAM_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending));
             let hunks = machine.modules().into_iter().filter(|it| is_program(&it.name)).flat_map(|it| it.hunks);
             let in_ram = hunks.filter(|hunk| machine.is_ram(hunk.address));
             self.hunks = in_ram.map(|hunk| hunk.address..hunk.address.saturating_add(hunk.size)).collect();

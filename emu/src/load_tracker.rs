@@ -4,25 +4,25 @@
 //! a file is known before any of its code runs.
 
 use serde::{Deserialize, Serialize};
+use spellbound_amiga::exec::Resident;
+use spellbound_amiga::system::{self, Exec};
+use spellbound_amiga::{Bptr, GuestMemory, Ptr, Text, Value};
 use spellbound_cpu::ADDRESS_MASK;
 use spellbound_hle::{LoadedHunk, LoadedModule, lvo};
+use spellbound_media::latin1;
+use spellbound_media::text::printable;
 
 use crate::call::file_part;
 use crate::computer::Computer;
 use crate::motherboard::{EXTENDED_ROM, Motherboard, ROM};
-use spellbound_amiga::exec::Resident;
-use spellbound_amiga::system::{self, Exec};
-use spellbound_amiga::{Bptr, GuestMemory, Ptr, Text, Value};
-use spellbound_media::latin1;
-use spellbound_media::text::printable;
 
 const MAX_NAME_LEN: u32 = 255;
 const ROM_SPACE: u32 = 0x8_0000;
-/// A task may be removed in the middle of a load.
-const MOST_PENDING: usize = 16;
+/// A task that is removed in the middle of a load never returns, so only this many calls are remembered.
+const MAX_PENDING: usize = 16;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Loads {
+pub(crate) struct LoadTracker {
     /// The bases of exec and dos, while they are up.
     bases: Option<(u32, u32)>,
     pending: Vec<Pending>,
@@ -46,7 +46,7 @@ struct File {
     hunks: Vec<(u32, u32)>,
 }
 
-impl Loads {
+impl LoadTracker {
     /// Looks for dos.library, which comes up during a boot and goes with a reset.
     pub fn at_end_of_frame(&mut self, computer: &mut Computer) {
         let board = &computer.board;
@@ -74,7 +74,7 @@ impl Loads {
         match lvo_in(dos) {
             // With no name, an overlay manager is asking for a node.
             Some(lvo::LoadSeg | lvo::NewLoadSeg) if d1 != 0 => {
-                self.pending.drain(..self.pending.len().saturating_sub(MOST_PENDING));
+                self.pending.drain(..self.pending.len().saturating_sub(MAX_PENDING));
                 self.pending.push(Pending {
                     name: name_at(board, Text::from_raw(d1)),
                     resume: (board.get(Ptr::at(sp)), sp.wrapping_add(4)),

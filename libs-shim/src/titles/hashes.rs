@@ -7,7 +7,7 @@ use sha1::Sha1;
 use sha2::{Digest, Sha256};
 use spellbound_media::text::hex;
 
-const FEWEST_DIGITS: usize = 8;
+const MIN_DIGITS: usize = 8;
 
 /// A hash of so many digits, or its first ones, in lower case.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,10 +19,10 @@ impl<const DIGITS: usize> TryFrom<String> for Hash<DIGITS> {
 
     fn try_from(text: String) -> Result<Self, String> {
         let digits = text.trim();
-        if (FEWEST_DIGITS..=DIGITS).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        if (MIN_DIGITS..=DIGITS).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return Ok(Self(digits.to_lowercase()));
         }
-        Err(format!("this hash needs {FEWEST_DIGITS} to {DIGITS} hexadecimal digits"))
+        Err(format!("this hash needs {MIN_DIGITS} to {DIGITS} hexadecimal digits"))
     }
 }
 
@@ -37,7 +37,7 @@ impl<const DIGITS: usize> Hash<DIGITS> {
 
     /// Enough digits to recognise it by.
     pub fn short(&self) -> &str {
-        &self.0[..FEWEST_DIGITS]
+        &self.0[..MIN_DIGITS]
     }
 }
 
@@ -52,21 +52,21 @@ pub(super) fn sha256(bytes: &[u8]) -> Hash<64> {
 }
 
 #[derive(Clone)]
-pub(super) struct Sums {
+pub(super) struct Hashes {
     pub sha1: Hash<40>,
     pub sha256: Hash<64>,
 }
 
 #[derive(Default)]
-pub(super) struct Summer(Sha1, Sha256);
+pub(super) struct Hasher(Sha1, Sha256);
 
-impl Summer {
+impl Hasher {
     pub fn add(&mut self, bytes: &[u8]) {
         self.0.update(bytes);
         self.1.update(bytes);
     }
 
-    pub fn finish(self) -> Sums {
-        Sums { sha1: Hash::of_digest(&self.0.finalize()), sha256: Hash::of_digest(&self.1.finalize()) }
+    pub fn finish(self) -> Hashes {
+        Hashes { sha1: Hash::of_digest(&self.0.finalize()), sha256: Hash::of_digest(&self.1.finalize()) }
     }
 }
