@@ -12,8 +12,8 @@ use crate::commands::extract::ExtractArgs;
 use crate::commands::inspect::InspectArgs;
 use crate::commands::ls::LsArgs;
 use crate::commands::picture::PictureArgs;
+use crate::commands::run::RunArgs;
 use crate::commands::why::WhyArgs;
-use crate::run::RunOptions;
 use crate::streams;
 
 const AFTER_HELP: &str = "\
@@ -31,14 +31,14 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    run: RunOptions,
+    run: RunArgs,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Boot a disc or a folder, or run a program (the default)
     #[command(after_help = AFTER_HELP)]
-    Run(Box<RunOptions>),
+    Run(Box<RunArgs>),
     /// Call a library's function, or any place in a program, and report what it did
     #[command(after_help = crate::call::AFTER_HELP)]
     Call(Box<crate::call::CallOptions>),
@@ -67,7 +67,7 @@ pub enum Command {
     #[command(after_help = crate::commands::verify::AFTER_HELP)]
     Verify(Box<crate::commands::verify::VerifyArgs>),
     /// List a game's saves and their earlier versions, or bring one back
-    Saves(crate::saves::SavesOptions),
+    Saves(crate::commands::saves::SavesArgs),
     /// List every file of a disc, with its size, SHA-256 and kind
     Ls(LsArgs),
     /// Copy a file or a directory out of a disc, by its path or its hash

@@ -6,15 +6,11 @@ mod commands;
 #[cfg(feature = "desktop")]
 mod controls;
 mod debug;
-mod demo_disc;
 mod guest_args;
 mod host;
-mod manual;
 mod picture_args;
 mod progress;
 mod record;
-mod run;
-mod saves;
 mod signals;
 #[cfg(feature = "desktop")]
 mod speaker;
@@ -46,7 +42,7 @@ fn execute(command: Command) -> Result<u8, Error> {
         context().expect_late_inputs();
     }
     match command {
-        Command::Run(options) => run::run(&options),
+        Command::Run(options) => commands::run::run(&options),
         Command::Call(options) => call::call(*options),
         Command::Debug(options) => debug::debug(&options),
         Command::Record(options) => record::record(&options),
@@ -58,13 +54,13 @@ fn execute(command: Command) -> Result<u8, Error> {
         Command::Compare(args) => commands::compare::run(&args),
         Command::Picture(args) => commands::picture::run(*args),
         Command::Verify(options) => commands::verify::run(*options),
-        Command::Saves(options) => saves::saves(&options).map(|()| 0),
+        Command::Saves(options) => commands::saves::run(&options).map(|()| 0),
         Command::Ls(options) => commands::ls::run(options).map(|()| 0),
         Command::Extract(options) => commands::extract::run(options),
         #[cfg(feature = "desktop")]
         Command::Controls { config } => controls::print(config.as_deref()).map(|()| 0),
-        Command::DemoDisc { dir } => demo_disc::write(&dir).map(|()| 0),
-        Command::Completions { shell } => manual::completions(shell).map(|()| 0),
-        Command::Man => manual::man().map(|()| 0),
+        Command::DemoDisc { dir } => commands::demo_disc::run(&dir).map(|()| 0),
+        Command::Completions { shell } => commands::manual::completions(shell).map(|()| 0),
+        Command::Man => commands::manual::man().map(|()| 0),
     }
 }

@@ -6,12 +6,12 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use spellbound_driver::Error;
 use spellbound_driver::output::still_read;
 use spellbound_media::latin1;
 use spellbound_media::text::is_unprintable;
 
 use crate::progress;
-use spellbound_driver::Error;
 
 /// The Amiga's console takes this one character for ESC and `[`.
 const CSI: char = '\u{9B}';

@@ -46,7 +46,6 @@ mod locate;
 mod media;
 mod open;
 pub mod rnc;
-#[doc(hidden)]
 pub mod text;
 mod volume;
 

@@ -6,7 +6,7 @@ use spellbound_media::IsoBuilder;
 
 use super::run_in;
 use crate::support::Scratch;
-use crate::support::guest::{HANG, program};
+use crate::support::guest::{HANG, program, send};
 
 const RUN: &str = "run game --headless --frames 2";
 
@@ -116,4 +116,60 @@ fn an_output_with_no_signature_keeps_what_is_no_earlier_one() {
             assert_eq!(fs::read(&file).unwrap(), contents);
         }
     }
+}
+
+#[test]
+fn a_log_replaces_an_earlier_log_and_no_other_text() {
+    let scratch = with_a_program();
+    let log = |text: &str, name: &str| {
+        scratch.write("sender", program(&[&send(text), HANG]));
+        run_in(&scratch, &format!("run sender --headless --frames 20 --serial {name}"))
+    };
+    let notes = scratch.write("notes.txt", "my notes\n");
+    log("hello\none\n", "notes.txt").exits(2, &["notes.txt", "not known as a serial log"]);
+    assert_eq!(fs::read(notes).unwrap(), b"my notes\n");
+    // A log from elsewhere has no mark, and is known by its first line.
+    let old = scratch.write("old.txt", "hello\nzero\n");
+    log("hello\none\n", "old.txt").succeeds();
+    assert_eq!(fs::read(&old).unwrap(), b"hello\none\n");
+    if has_marks(&scratch) {
+        log("another\n", "old.txt").succeeds();
+        assert_eq!(fs::read(&old).unwrap(), b"another\n");
+    }
+}
+
+#[test]
+fn a_copy_replaces_only_an_earlier_copy() {
+    let scratch = Scratch::new();
+    let disc = IsoBuilder::new("Disc").file("Read.me", "new\n").file("Data", [0, 1, 2]).build().unwrap();
+    scratch.write("disc.iso", disc);
+    for (file, name, mine) in [("Read.me", "todo.txt", &b"mine\n"[..]), ("Data", "level.bin", &[3, 2, 1])] {
+        let path = scratch.write(name, mine);
+        run_in(&scratch, &format!("extract disc.iso {file} {name}")).exits(2, &[name, "not known as an earlier copy"]);
+        assert_eq!(fs::read(path).unwrap(), mine);
+    }
+    let namesake = scratch.write("read.me", "old\n");
+    run_in(&scratch, "extract disc.iso Read.me read.me").succeeds();
+    (0..2).for_each(|_| _ = run_in(&scratch, "extract disc.iso Read.me copy.txt").succeeds());
+    assert_eq!(fs::read(namesake).unwrap(), b"new\n");
+}
+
+#[test]
+fn a_games_own_pictures_and_sounds_are_kept_though_the_guest_reads_none() {
+    let scratch = with_a_program();
+    run_in(&scratch, &format!("{RUN} --screenshot a.png --wav a.wav")).succeeds();
+    scratch.write("Game/S/Startup-Sequence", "Wait 9\n");
+    for (option, name) in [("--screenshot", "a.png"), ("--wav", "a.wav")] {
+        let own = fs::read(scratch.path(name)).unwrap();
+        let path = scratch.write(&format!("Game/{name}"), &own);
+        let run = |name: &str| run_in(&scratch, &format!("run Game --headless --frames 5 {option} Game/{name}"));
+        run(name).exits(2, &["part of the media"]);
+        assert!(fs::read(path).unwrap() == own);
+        (0..if has_marks(&scratch) { 2 } else { 1 }).for_each(|_| _ = run(&format!("new-{name}")).succeeds());
+    }
+}
+
+/// Whether the folder's file system keeps the attribute that marks an output.
+fn has_marks(scratch: &Scratch) -> bool {
+    xattr::set(scratch.write("probe", ""), "user.probe", b"").is_ok()
 }

@@ -72,11 +72,14 @@ fn a_pipe_and_a_folders_boot_script_are_read_alike() {
 }
 
 #[test]
-fn windows_latin_has_the_letters_that_latin_1_lacks() {
+fn windows_latin_is_taken_for_neither_latin_1_nor_another_script() {
     let scratch = prepare();
-    scratch.write("text", b"echo \x80 5, c\x9Cur\n");
-    let stdout = run_in(&scratch, "debug game --batch -x text").succeeds().stdout;
-    assert_eq!(String::from_utf8(latin1::encode(&stdout)).unwrap(), "€ 5, cœur\n");
+    let short_runs: [(&[u8], _); 3] = [(b"\xA9\xAE", "©®"), (b"\xB0\xB0", "°°"), (b"\xE0\xE8\xEC\xF2\xF9", "àèìòù")];
+    for (bytes, text) in [(&b"\x80 5, c\x9Cur"[..], "€ 5, cœur")].into_iter().chain(short_runs) {
+        scratch.write("text", [b"echo ", bytes].concat());
+        let stdout = run_in(&scratch, "debug game --batch -x text").succeeds().stdout;
+        assert_eq!(String::from_utf8(latin1::encode(&stdout)).unwrap().trim_end(), text);
+    }
 }
 
 #[test]

@@ -30,6 +30,21 @@ fn different_games_never_share_saves() {
 }
 
 #[test]
+fn discs_that_differ_only_in_a_program_far_into_them_are_two_games() {
+    let player = Player::new();
+    for name in ["one", "two"] {
+        let mut disc = IsoBuilder::new("Game");
+        disc.file("Big", vec![1; 3 << 20]).file("C/saver", saver()).file("Devs/Mountlist", MOUNTLIST);
+        let image = disc.file("Z/Main", name).file("S/Startup-Sequence", "CD0:Z/Main").build().unwrap();
+        player.0.write(&format!("{name}.iso"), image);
+    }
+    let [one, two] = ["one.iso", "two.iso"].map(|name| fs::read(player.0.path(name)).unwrap());
+    assert!(one[..2 << 20] == two[..2 << 20]);
+    run(&player, "one.iso", "set a mine");
+    assert_eq!([run(&player, "one.iso", "get a"), run(&player, "two.iso", "get a")], ["mine", "missing"]);
+}
+
+#[test]
 fn a_program_keeps_its_own_saves_when_it_is_rebuilt() {
     let player = Player::new();
     let run = |name, orders: &[&str]| player.command(&["run", name, "--headless", "--"]).args(orders).run().stdout;

@@ -34,3 +34,12 @@ fn a_few_versions_are_kept_and_a_restore_can_be_undone() {
     player.command(&["saves", "Game", "--restore", "nvram.sav@99"]).run().exits(2, &["there is no nvram.sav@99"]);
     player.command(&["saves", "Game", "--restore", "../x@1"]).run().exits(2, &["such as nvram.sav@3"]);
 }
+
+#[test]
+fn a_burst_of_writing_does_not_push_out_the_save_from_before_it() {
+    let player = Player::new();
+    player.play("set a whole wait 600 loop a 30").args(["--frames", "1000"]).run().succeeds();
+    assert_eq!(player.versions(&["recent"]).len(), 5);
+    player.restore(&player.versions(&["settled"])[0]);
+    assert_eq!(player.get("a"), "whole");
+}

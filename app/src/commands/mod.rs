@@ -1,10 +1,16 @@
-//! Each command's arguments, and the printing of its result.
+//! One module for each command: its arguments, and the printing of the result that the driver gives for them.
+//!
+//! A new command also needs a variant in `cli.rs` and an arm in `main.rs`.
 
 pub mod blits;
 pub mod compare;
+pub mod demo_disc;
 pub mod extract;
 pub mod inspect;
 pub mod ls;
+pub mod manual;
 pub mod picture;
+pub mod run;
+pub mod saves;
 pub mod verify;
 pub mod why;

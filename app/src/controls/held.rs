@@ -9,7 +9,7 @@ const CAPS_LOCK: u8 = 0x62;
 const RESET_KEYS: [u8; 3] = [0x63, 0x66, 0x67];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum HostControl {
     Key(String),
     Mouse(spellbound_emu::MouseButton),
     /// A player's number, from 0, and a button.
@@ -18,13 +18,13 @@ pub enum Source {
 
 #[derive(Default)]
 pub struct Held {
-    actions: Vec<(Source, Action)>,
+    actions: Vec<(HostControl, Action)>,
     caps_lock: bool,
 }
 
 impl Held {
     /// Returns what the Amiga should hear. Of two sources for one button, only the first press and last release count.
-    pub fn press(&mut self, source: Source, action: Action) -> Vec<Input> {
+    pub fn press(&mut self, source: HostControl, action: Action) -> Vec<Input> {
         if self.actions.iter().any(|held| held.0 == source) {
             return Vec::new();
         }
@@ -48,7 +48,7 @@ impl Held {
         }
     }
 
-    pub fn release(&mut self, which: impl Fn(&Source) -> bool) -> Vec<Input> {
+    pub fn release(&mut self, which: impl Fn(&HostControl) -> bool) -> Vec<Input> {
         let mut inputs = Vec::new();
         while let Some(place) = self.actions.iter().position(|held| which(&held.0)) {
             match self.actions.remove(place).1 {

@@ -12,7 +12,7 @@ use std::fmt::{self, Display};
 use std::path::Path;
 
 pub use action::{Action, Command};
-pub use held::{Held, Source};
+pub use held::{Held, HostControl};
 use serde::Deserialize;
 use spellbound_emu::Controller;
 use spellbound_media::text::line_at;

@@ -69,9 +69,9 @@ fn a_mistake_is_named_with_its_line() {
 fn a_button_is_down_while_any_source_holds_it() {
     let (mut held, red) = (Held::default(), action("pad red"));
     let Action::Hold(press, release) = red else { panic!("{red:?}") };
-    assert_eq!(held.press(Source::Key("z".into()), red), [press]);
-    assert_eq!(held.press(Source::Gamepad(0, "south"), red), []);
-    assert_eq!(held.release(|source| matches!(source, Source::Key(_))), []);
+    assert_eq!(held.press(HostControl::Key("z".into()), red), [press]);
+    assert_eq!(held.press(HostControl::Gamepad(0, "south"), red), []);
+    assert_eq!(held.release(|source| matches!(source, HostControl::Key(_))), []);
     assert_eq!(held.release(|_| true), [release]);
 }
 
@@ -79,9 +79,10 @@ fn a_button_is_down_while_any_source_holds_it() {
 fn caps_lock_latches_and_three_keys_reset() {
     let mut held = Held::default();
     for light in [true, false] {
-        assert_eq!(held.press(Source::Key("capslock".into()), action("key capslock")), [Input::Key(0x62, light)]);
+        assert_eq!(held.press(HostControl::Key("capslock".into()), action("key capslock")), [Input::Key(0x62, light)]);
         assert_eq!(held.release(|_| true), []);
     }
-    let heard = ["key lamiga", "key ctrl", "key ramiga"].map(|key| held.press(Source::Key(key.into()), action(key)));
+    let heard =
+        ["key lamiga", "key ctrl", "key ramiga"].map(|key| held.press(HostControl::Key(key.into()), action(key)));
     assert_eq!(heard.map(|inputs| inputs.contains(&Input::Reset)), [false, false, true]);
 }

@@ -7,9 +7,9 @@ use std::collections::VecDeque;
 /// Seconds of sound to have in hand, besides the device's own buffer, when the next frame's arrives.
 const RESERVE: f64 = 0.025;
 /// Seconds beyond the target at which the oldest sound is dropped, as after the device has stalled.
-const MOST_EXCESS: f64 = 0.15;
+const MAX_EXCESS: f64 = 0.15;
 /// A twelfth of a semitone.
-const MOST_STRETCH: f64 = 0.005;
+const MAX_STRETCH: f64 = 0.005;
 /// The device takes its buffers at other times than frames come, so the queue's length is averaged over this many.
 const SMOOTHING: f64 = 50.0;
 /// When the sound runs out, the last sample is multiplied by this again and again, so that there is no click.
@@ -41,12 +41,12 @@ impl Queue {
         if !self.filling {
             self.shortfall += (1.0 - self.samples.len() as f64 / self.target() as f64 - self.shortfall) / SMOOTHING;
         }
-        1.0 + MOST_STRETCH * (2.0 * self.shortfall).clamp(-1.0, 1.0)
+        1.0 + MAX_STRETCH * (2.0 * self.shortfall).clamp(-1.0, 1.0)
     }
 
     pub fn push(&mut self, samples: &[[f32; 2]]) {
         self.filling &= self.samples.len() < self.target();
-        if self.samples.len() > self.target() + (MOST_EXCESS * self.rate) as usize {
+        if self.samples.len() > self.target() + (MAX_EXCESS * self.rate) as usize {
             self.samples.drain(..self.samples.len() - self.target());
         }
         self.samples.extend(samples);

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 /// Lateness up to this is made up by running faster. Beyond it, as after a suspend, the lost time is let go.
-const MOST_MADE_UP: Duration = Duration::from_millis(100);
+const MAX_CATCH_UP: Duration = Duration::from_millis(100);
 
 pub struct Pacer {
     /// When the last frame was due to end. Counting from here, not from when it did, keeps errors from adding up.
@@ -18,7 +18,7 @@ impl Pacer {
     /// How long to wait, now that a frame has been run.
     pub fn wait(&mut self, frames_per_second: f64, now: Instant) -> Duration {
         self.due += Duration::from_secs_f64(frames_per_second.max(1.0).recip());
-        if now > self.due + MOST_MADE_UP {
+        if now > self.due + MAX_CATCH_UP {
             self.due = now;
         }
         self.due.saturating_duration_since(now)

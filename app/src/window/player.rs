@@ -1,4 +1,4 @@
-//! The emulation thread: runs frames at their own rate, and obeys the window between them.
+//! The emulation thread: runs frames at their own rate, and answers the window between them.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -6,19 +6,17 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 use spellbound_debug::RecentHistory;
+use spellbound_driver::{Error, Session};
 use spellbound_emu::{Controller, Input, Machine, Port};
 
-use super::backlog::Backlog;
-use super::keepsakes::QuickState;
+use super::args::WindowArgs;
+use super::input_queue::InputQueue;
+use super::messages::{Message, Request, Status, WindowLink, name_of};
 use super::pacer::Pacer;
-use super::{Message, Order, Screen, Status, name_of};
 use crate::controls::Command;
 use crate::host::context;
-use crate::run::RunOptions;
 use crate::speaker::Speaker;
 use crate::streams;
-use spellbound_driver::Error;
-use spellbound_driver::Session;
 
 /// How often a paused machine looks for Ctrl-C.
 const PAUSED_WAKE: Duration = Duration::from_millis(100);
@@ -29,13 +27,13 @@ pub struct Player<'a> {
     pub(super) machine: &'a mut Machine,
     pub(super) session: &'a mut Session,
     pub(super) media: String,
-    pub(super) quick_state: QuickState,
     pub(super) history: RecentHistory,
-    options: &'a RunOptions,
-    pub(super) screen: Screen<'a>,
+    /// How long each machine that is booted runs for.
+    frames: Option<u64>,
+    pub(super) screen: WindowLink<'a>,
     speaker: Option<Speaker>,
     ports: [Controller; 2],
-    pub(super) backlog: Backlog,
+    pub(super) inputs: InputQueue,
     pub(super) paused: bool,
     fast: bool,
     shown_at: Instant,
@@ -45,40 +43,40 @@ impl<'a> Player<'a> {
     pub(super) fn new(
         machine: &'a mut Machine,
         session: &'a mut Session,
-        options: &'a RunOptions,
+        options: &WindowArgs,
+        frames: Option<u64>,
         ports: [Controller; 2],
-        screen: Screen<'a>,
+        screen: WindowLink<'a>,
     ) -> Self {
         Self {
             history: RecentHistory::new(machine),
+            media: name_of(session.options()),
             machine,
             session,
-            media: name_of(options.booted()),
-            quick_state: QuickState::default(),
-            options,
+            frames,
             screen,
-            speaker: if options.window.mute { None } else { Speaker::open() },
+            speaker: if options.mute { None } else { Speaker::open() },
             ports,
-            backlog: Backlog::default(),
-            paused: options.window.paused,
+            inputs: InputQueue::default(),
+            paused: options.paused,
             fast: false,
             shown_at: Instant::now(),
         }
     }
 
     /// Runs until the session is over or the window has gone.
-    pub(super) fn run(mut self, orders: &Receiver<Order>) -> Result<(), Error> {
+    pub(super) fn run(mut self, requests: &Receiver<Request>) -> Result<(), Error> {
         // A script has its own controllers.
-        if self.options.guest.input.is_none() {
+        if self.session.options().input.is_none() {
             self.plug_in();
         }
         self.show();
         let mut due = Instant::now();
         let mut pacer = Pacer::new(due);
         while !self.session.is_over(self.machine) {
-            match orders.recv_deadline(if self.paused { Instant::now() + PAUSED_WAKE } else { due }) {
-                Ok(Order::Command(Command::Debugger)) => self.debug(orders)?,
-                Ok(order) => self.obey(order)?,
+            match requests.recv_deadline(if self.paused { Instant::now() + PAUSED_WAKE } else { due }) {
+                Ok(Request::Command(Command::Debugger)) => self.debug(requests)?,
+                Ok(request) => self.handle(request)?,
                 Err(RecvTimeoutError::Disconnected) => break,
                 Err(RecvTimeoutError::Timeout) if self.paused => {}
                 Err(RecvTimeoutError::Timeout) => {
@@ -97,12 +95,12 @@ impl<'a> Player<'a> {
     fn plug_in(&mut self) {
         let usual = [(Port::One, Controller::Mouse), (Port::Two, Controller::Pad)];
         for ((port, _), controller) in usual.into_iter().zip(self.ports).filter(|(usual, wanted)| usual.1 != *wanted) {
-            self.backlog.push(Input::Plug(port, controller), false);
+            self.inputs.push(Input::Plug(port, controller), false);
         }
     }
 
     fn run_frame(&mut self) -> Result<(), Error> {
-        for input in self.backlog.for_next_frame() {
+        for input in self.inputs.for_next_frame() {
             self.session.input(self.machine, input)?;
             self.history.record_input(self.machine, input);
         }
@@ -117,14 +115,14 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
-    fn obey(&mut self, order: Order) -> Result<(), Error> {
-        match order {
-            Order::Start => {}
-            Order::Input(input) => self.backlog.push(input, self.paused),
-            Order::FastForward(fast) => self.fast = fast,
-            Order::Pixel(x, y) => self.explain_pixel(x, y)?,
-            Order::Boot(path) => self.boot(&path)?,
-            Order::Command(command) => {
+    fn handle(&mut self, request: Request) -> Result<(), Error> {
+        match request {
+            Request::Start => {}
+            Request::Input(input) => self.inputs.push(input, self.paused),
+            Request::FastForward(fast) => self.fast = fast,
+            Request::Pixel(x, y) => self.explain_pixel(x, y)?,
+            Request::Boot(path) => self.boot(&path)?,
+            Request::Command(command) => {
                 self.command(command)?;
                 self.show();
             }
@@ -147,7 +145,7 @@ impl<'a> Player<'a> {
                 return if std::mem::replace(&mut self.paused, true) { self.run_frame() } else { Ok(()) };
             }
             Command::Reset => {
-                self.backlog.push(Input::Reset, false);
+                self.inputs.push(Input::Reset, false);
                 self.notify("Reset");
                 return Ok(());
             }
@@ -157,7 +155,7 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
-    /// It does not wait in the backlog, so that each of several presses moves on by one.
+    /// It does not wait in the queue, so that each of several presses moves on by one.
     fn next_floppy(&mut self) -> Result<String, Error> {
         let Some(input @ Input::Disk(_, Some(disk))) = self.machine.next_floppy() else {
             return Ok("There is no other floppy disk; give more with --disk".into());
@@ -177,9 +175,9 @@ impl<'a> Player<'a> {
                 if let Err(failure) = std::mem::replace(self.session, session).finish(&mut old_machine, Ok(())) {
                     self.report(failure);
                 }
-                self.session.stop_after(self.machine, self.options.frames);
-                (self.media, self.paused) = (name_of(path), false);
-                (self.backlog, self.quick_state) = Default::default();
+                self.session.stop_after(self.machine, self.frames);
+                (self.media, self.paused) = (name_of(&options), false);
+                self.inputs = InputQueue::default();
                 self.plug_in();
                 self.show();
             }

@@ -8,7 +8,7 @@ use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
-use super::WindowOptions;
+use super::args::WindowArgs;
 use super::overlay::Canvas;
 use super::presenter::Presenter;
 use super::scale::{Placement, SHAPE};
@@ -29,7 +29,7 @@ pub struct View {
 }
 
 impl View {
-    pub fn open(event_loop: &ActiveEventLoop, title: &str, options: &WindowOptions) -> Result<Self, String> {
+    pub fn open(event_loop: &ActiveEventLoop, title: &str, options: &WindowArgs) -> Result<Self, String> {
         let attributes = Window::default_attributes()
             .with_title(title)
             .with_inner_size(LogicalSize::new(SHAPE.0 as u32, SHAPE.1 as u32))

@@ -3,23 +3,23 @@
 use std::sync::Mutex;
 
 use crossbeam_channel::Sender;
+use spellbound_driver::Error;
 use spellbound_emu::Picture;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
+use super::args::WindowArgs;
+use super::messages::{Message, Request, Status, no_window};
 use super::pointer::Pointer;
 use super::view::View;
-use super::{Message, Order, Status, WindowOptions, name_of, no_window};
-use crate::controls::{Command, Controls, Held, Source};
-use crate::run::RunOptions;
-use spellbound_driver::Error;
+use crate::controls::{Command, Controls, Held, HostControl};
 
 pub struct Viewer<'a> {
-    options: &'a WindowOptions,
+    options: &'a WindowArgs,
     unshown: &'a Mutex<Option<Picture>>,
-    orders: Sender<Order>,
+    requests: Sender<Request>,
     outcome: Result<(), Error>,
     pub(super) view: Option<View>,
     pub(super) picture: Picture,
@@ -34,20 +34,21 @@ pub struct Viewer<'a> {
 
 impl<'a> Viewer<'a> {
     pub(super) fn new(
-        options: &'a RunOptions,
+        options: &'a WindowArgs,
+        media: String,
         controls: Controls,
         picture: Picture,
         unshown: &'a Mutex<Option<Picture>>,
-        orders: Sender<Order>,
+        requests: Sender<Request>,
     ) -> Self {
         Self {
-            options: &options.window,
+            options,
             unshown,
-            orders,
+            requests,
             outcome: Ok(()),
             view: None,
             picture,
-            status: Status { media: name_of(options.booted()), paused_at: None },
+            status: Status { media, paused_at: None },
             controls,
             held: Held::default(),
             modifiers: [false; 3],
@@ -56,13 +57,13 @@ impl<'a> Viewer<'a> {
         }
     }
 
-    /// With no more orders to come, the emulation thread stops.
+    /// With no more requests to come, the emulation thread stops.
     pub fn close(self) -> Result<(), Error> {
         self.outcome
     }
 
-    pub(super) fn order(&self, order: Order) {
-        self.orders.send(order).ok();
+    pub(super) fn request(&self, request: Request) {
+        self.requests.send(request).ok();
     }
 
     pub(super) fn notify(&mut self, text: String) {
@@ -102,7 +103,7 @@ impl ApplicationHandler<Message> for Viewer<'_> {
             match View::open(event_loop, &self.title(), self.options) {
                 Ok(view) => {
                     self.view = Some(view);
-                    self.order(Order::Start);
+                    self.request(Request::Start);
                 }
                 Err(cause) => self.fail(event_loop, &cause),
             }
@@ -140,10 +141,10 @@ impl ApplicationHandler<Message> for Viewer<'_> {
                 self.pointer.position = (position.x as usize, position.y as usize);
             }
             WindowEvent::Focused(false) => {
-                self.release(|source| matches!(source, Source::Key(_)));
+                self.release(|source| matches!(source, HostControl::Key(_)));
                 self.free_mouse();
             }
-            WindowEvent::DroppedFile(path) => self.order(Order::Boot(path)),
+            WindowEvent::DroppedFile(path) => self.request(Request::Boot(path)),
             WindowEvent::Resized(size) => {
                 view.size = size;
                 view.window.request_redraw();
@@ -164,7 +165,7 @@ impl ApplicationHandler<Message> for Viewer<'_> {
         if let DeviceEvent::MouseMotion { delta } = event
             && let Some(input) = self.pointer.travel(delta, self.controls.mouse_speed)
         {
-            self.order(Order::Input(input));
+            self.request(Request::Input(input));
         }
     }
 

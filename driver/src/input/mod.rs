@@ -6,5 +6,4 @@ mod packed_saves;
 pub(crate) mod recorder;
 pub(crate) mod script;
 
-pub use recorder::{Recorder, Take};
 pub use script::{Conditions, Script};

@@ -17,14 +17,15 @@ use crate::setting::Setting;
 pub struct Recorder {
     name: OutputFile,
     file: File,
-    take: Take,
+    recording: Recording,
+    bookmark: Option<Recording>,
     /// What the run started from. Each joins the recording when the guest first reads it.
     saves: SaveFiles,
 }
 
 /// A recording as far as it has got.
 #[derive(Clone)]
-pub struct Take {
+struct Recording {
     text: String,
     /// The events of the script being played whose frames are still to come.
     scripted: VecDeque<(u64, Input)>,
@@ -32,7 +33,7 @@ pub struct Take {
 }
 
 impl Recorder {
-    pub(crate) fn create(
+    pub fn create(
         context: &Context,
         name: OutputFile,
         saves: SaveFiles,
@@ -50,51 +51,56 @@ impl Recorder {
             conditions.join("\n")
         );
         let file = name.write(text.as_bytes())?;
-        let take = Take { text, scripted: script.events.clone().into(), saves: BTreeSet::new() };
-        Ok(Self { name, file, take, saves })
+        let recording = Recording { text, scripted: script.events.clone().into(), saves: BTreeSet::new() };
+        Ok(Self { name, file, recording, bookmark: None, saves })
     }
 
     /// The guest has read this save.
-    pub(crate) fn add_save(&mut self, name: &str) -> Result<()> {
-        let Some(bytes) = self.saves.get(name).filter(|_| !self.take.saves.contains(name)) else { return Ok(()) };
+    pub fn add_save(&mut self, name: &str) -> Result<()> {
+        let Some(bytes) = self.saves.get(name).filter(|_| !self.recording.saves.contains(name)) else { return Ok(()) };
         let lines = pack(name, bytes);
-        self.take.saves.insert(name.into());
+        self.recording.saves.insert(name.into());
         self.write(&lines)
     }
 
-    pub(crate) fn record(&mut self, frame: u64, input: Input) -> Result<()> {
+    pub fn record(&mut self, frame: u64, input: Input) -> Result<()> {
         let words = line::words(input).ok_or_else(|| self.name.failure(format!("a script cannot say {input:?}")))?;
         self.write(&format!("{frame} {words}\n"))
     }
 
     /// Records the script's events of the frames before this one.
-    pub(crate) fn catch_up(&mut self, frame: u64) -> Result<()> {
-        while let Some((due, input)) = self.take.scripted.pop_front_if(|&mut (due, _)| due < frame) {
+    pub fn catch_up(&mut self, frame: u64) -> Result<()> {
+        while let Some((due, input)) = self.recording.scripted.pop_front_if(|&mut (due, _)| due < frame) {
             self.record(due, input)?;
         }
         Ok(())
     }
 
     /// `frame` is the one in progress or, if the run stopped between two, the one that would have been next.
-    pub(crate) fn finish(mut self, frame: u64) -> Result<()> {
+    pub fn finish(mut self, frame: u64) -> Result<()> {
         self.catch_up(frame.saturating_add(1))?;
         self.write(&format!("# The run stopped after {frame} frames.\n"))
     }
 
-    /// The recording so far, to go back to.
-    pub fn take(&self) -> Take {
-        self.take.clone()
+    /// Remembers how far the recording has got.
+    pub fn set_bookmark(&mut self) {
+        self.bookmark = Some(self.recording.clone());
     }
 
-    /// Goes back to an earlier point, as the machine has.
-    pub fn retake(&mut self, take: Take) -> Result<()> {
-        self.file = self.name.write(take.text.as_bytes())?;
-        self.take = take;
+    pub fn has_bookmark(&self) -> bool {
+        self.bookmark.is_some()
+    }
+
+    /// Forgets what was recorded since the bookmark, because the machine has gone back to it.
+    pub fn return_to_bookmark(&mut self) -> Result<()> {
+        let Some(bookmark) = self.bookmark.clone() else { return Ok(()) };
+        self.file = self.name.write(bookmark.text.as_bytes())?;
+        self.recording = bookmark;
         Ok(())
     }
 
     fn write(&mut self, line: &str) -> Result<()> {
-        self.take.text += line;
+        self.recording.text += line;
         self.name.append(&mut self.file, line.as_bytes()).map(drop)
     }
 }

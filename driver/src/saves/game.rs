@@ -6,15 +6,20 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 use spellbound_emu::Media;
 use spellbound_media::text::hex;
-use spellbound_media::{Adf, Disc, Lba, Start, latin1};
+use spellbound_media::{Adf, Disc, Entry, Lba, Start, latin1};
 
 use super::names::file_name;
 
 const VOLUME_DESCRIPTOR: u32 = 16;
 /// The first 2 MB of a volume have its directories, with every file's size and date, and its first files.
 const IDENTIFYING_SECTORS: u32 = 1024;
+const MAX_SCRIPT_SAMPLE: u32 = 1 << 16;
+const MAX_PROGRAM_SAMPLE: u32 = 1 << 20;
+const MAX_SCRIPT_WORDS: usize = 256;
+const MAX_BOOT_FILES: usize = 16;
 const MAX_LABEL_LEN: usize = 60;
 
+#[derive(Clone)]
 pub struct Game {
     /// The name of its folder of saves.
     pub folder: String,
@@ -23,6 +28,7 @@ pub struct Game {
     pub place: Option<Place>,
 }
 
+#[derive(Clone)]
 pub struct Place {
     pub path: PathBuf,
     /// Of the program or the boot script, by which to guess that it has moved.
@@ -44,7 +50,7 @@ impl Game {
         Self { folder: folder.into(), old_folder: None, place: None }
     }
 
-    /// `media` is what was opened, with the path that the user gave for it.
+    /// `media` is what was opened, with the path that the user gave for it. It has no overlay yet.
     pub fn of(media: Option<(&Path, &Media)>) -> Self {
         let Some((path, media)) = media else { return Self::named("no-disc") };
         if crate::media::is_demo(path) {
@@ -57,7 +63,7 @@ impl Game {
         let label: String = file_name(&latin1::decode(name)).chars().take(MAX_LABEL_LEN).collect();
         let old_folder = Some(short_name(media));
         if let Some(disc) = media.disc() {
-            return Self { folder: format!("{label}-{}", disc_mark(disc)), old_folder, place: None };
+            return Self { folder: format!("{label}-{}", disc_mark(disc, media)), old_folder, place: None };
         }
         // A folder that only wraps the game's own is named by the inner one.
         let path = fs::canonicalize(media.name())
@@ -81,8 +87,9 @@ pub fn short_name(media: &Media) -> String {
     }
 }
 
-/// Containers pad a disc differently, so nothing past the end of its volume counts.
-fn disc_mark(disc: &Disc) -> String {
+/// Covers a disc's directories, its boot script and the programs that the script starts. To read all of it would delay
+/// every start by seconds. Containers pad a disc differently, so nothing past the end of its volume counts.
+fn disc_mark(disc: &Disc, media: &Media) -> String {
     /// Where ISO 9660 has the volume's size in sectors.
     const VOLUME_SPACE_SIZE: usize = 80;
     let descriptor = disc.read_data(Lba(VOLUME_DESCRIPTOR)).ok();
@@ -95,15 +102,34 @@ fn disc_mark(disc: &Disc) -> String {
     {
         hash.update(&sector[..]);
     }
+    boot_files(media).iter().for_each(|file| hash.update(start_of(media, file, MAX_PROGRAM_SAMPLE)));
     hex(&hash.finalize()[..8])
+}
+
+/// The boot script, and the files that its words name.
+fn boot_files(media: &Media) -> Vec<Entry> {
+    let Ok(script) = media.boot_script() else { return Vec::new() };
+    let text = start_of(media, &script, MAX_SCRIPT_SAMPLE);
+    let words = text.split(|byte| byte.is_ascii_whitespace() || *byte == b'"').filter(|word| !word.is_empty());
+    let named = words.take(MAX_SCRIPT_WORDS).filter_map(|word| {
+        let path = word.rsplit(|&byte| byte == b':').next()?;
+        let find = |folder: &[u8]| media.volume().find([folder, path].concat()).ok().flatten();
+        find(b"").filter(|entry| !entry.is_directory()).or_else(|| find(b"C/"))
+    });
+    [script].into_iter().chain(named.take(MAX_BOOT_FILES)).collect()
 }
 
 /// The start of the program or of the boot script.
 fn first_file(media: &Media) -> Vec<u8> {
     let file =
         if let Start::Program(program) = media.start() { Some(program.clone()) } else { media.boot_script().ok() };
-    let mut bytes = vec![0; 1 << 16];
-    let length = file.and_then(|file| media.volume().read_at(&file, 0, &mut bytes).ok());
-    bytes.truncate(length.unwrap_or(0));
+    file.map(|file| start_of(media, &file, MAX_SCRIPT_SAMPLE)).unwrap_or_default()
+}
+
+/// Empty if the file cannot be read.
+fn start_of(media: &Media, file: &Entry, limit: u32) -> Vec<u8> {
+    let mut bytes = vec![0; file.size().min(limit) as usize];
+    let length = media.volume().read_at(file, 0, &mut bytes).unwrap_or(0);
+    bytes.truncate(length);
     bytes
 }

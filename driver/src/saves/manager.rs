@@ -1,6 +1,6 @@
 //! The saves of one run: what it starts from, and when what the guest writes is stored.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
@@ -12,6 +12,7 @@ use super::game::Game;
 use super::home::{self, Home};
 use super::names;
 use super::store::{Change, Store};
+use super::versions::VersionKind;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::options::Role;
@@ -23,6 +24,8 @@ type Contents = BTreeMap<String, Vec<u8>>;
 /// Syncing takes time, so a guest that saves in every frame has its saves stored only this often.
 const PACE_FRAMES: u64 = 25;
 const RETRY_FRAMES: u64 = 250;
+/// A guest that is in the middle of a save has it stored at least every 200 frames, so a longer gap is between two.
+const SETTLE_FRAMES: u64 = 500;
 
 pub struct SaveManager {
     context: Context,
@@ -33,9 +36,10 @@ pub struct SaveManager {
     keeps_ram_drives: bool,
     /// Each save as the guest last had it.
     views: Contents,
-    /// See [`Change::author`]; and the saves that it has changed.
+    /// See [`Change::author`].
     author: String,
-    changed: BTreeSet<String>,
+    /// The frame in which that author last changed each save.
+    changed: BTreeMap<String, u64>,
     /// The machine's frame and its count of loaded states, as they were last seen.
     moment: (u64, u64),
     pending: Vec<Change>,
@@ -74,7 +78,7 @@ impl SaveManager {
             keeps_ram_drives,
             views: BTreeMap::new(),
             author: new_author(),
-            changed: BTreeSet::new(),
+            changed: BTreeMap::new(),
             moment: (0, 0),
             pending: Vec::new(),
             next_store: 0,
@@ -142,11 +146,11 @@ impl SaveManager {
 
     /// A state has just been loaded, so the guest has the saves of that time.
     pub fn resume(&mut self, machine: &Machine) {
-        self.start_stretch(if self.writes { machine.saves() } else { BTreeMap::new() });
+        self.start_author(if self.writes { machine.saves() } else { BTreeMap::new() });
         self.moment = (machine.frames(), machine.states_loaded());
     }
 
-    fn start_stretch(&mut self, views: Contents) {
+    fn start_author(&mut self, views: Contents) {
         (self.views, self.author, self.next_store) = (views, new_author(), 0);
         self.changed.clear();
     }
@@ -155,7 +159,7 @@ impl SaveManager {
     pub fn follow(&mut self, machine: &Machine) {
         let (frame, states) = std::mem::replace(&mut self.moment, (machine.frames(), machine.states_loaded()));
         if self.writes && (machine.frames() < frame || machine.states_loaded() != states) {
-            self.start_stretch(BTreeMap::new());
+            self.start_author(BTreeMap::new());
         }
     }
 
@@ -169,8 +173,13 @@ impl SaveManager {
             Some(change) => change.bytes = bytes,
             None if base.as_ref() == Some(&bytes) => {}
             None => {
-                let is_first = self.changed.insert(name.clone());
-                self.pending.push(Change { name, bytes, base, author: self.author.clone(), is_first });
+                let frame = self.moment.0;
+                let replaces = match self.changed.insert(name.clone(), frame) {
+                    None => VersionKind::Start,
+                    Some(last) if frame.saturating_sub(last) >= SETTLE_FRAMES => VersionKind::Settled,
+                    Some(_) => VersionKind::Recent,
+                };
+                self.pending.push(Change { name, bytes, base, author: self.author.clone(), replaces });
             }
         }
     }

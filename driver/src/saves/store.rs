@@ -19,8 +19,8 @@ pub struct Change {
     pub base: Option<Vec<u8>>,
     /// Names one unbroken stretch of play: a run, up to the loading of a state.
     pub author: String,
-    /// It is that stretch's first change to this save.
-    pub is_first: bool,
+    /// What the save that it replaces is kept as, unless that is another's.
+    pub replaces: VersionKind,
 }
 
 /// A version that was kept because parts of it gave way.
@@ -53,11 +53,7 @@ impl Store {
         if theirs.as_ref() == Some(&bytes) {
             return Ok(None);
         }
-        let kind = match (conflicts.is_empty(), change.is_first) {
-            (false, _) => VersionKind::Kept,
-            (true, true) => VersionKind::Start,
-            (true, false) => VersionKind::Recent,
-        };
+        let kind = if conflicts.is_empty() { change.replaces } else { VersionKind::Kept };
         let author = theirs.filter(|_| kind == VersionKind::Kept).and_then(|theirs| author_of(&versions, &theirs));
         let Some(version) = versions.replace(&bytes, kind)? else { return Ok(None) };
         // Without it, more versions are kept than need be.

@@ -18,6 +18,8 @@ const MAX_VERSIONS: usize = 5;
 pub enum VersionKind {
     /// The guest wrote over it in the course of a run.
     Recent,
+    /// The guest wrote over it after leaving it alone for some time, so it is not from the middle of a save.
+    Settled,
     /// A run started from it.
     Start,
     /// What a guest wrote, before another's saves were merged in.
@@ -27,12 +29,13 @@ pub enum VersionKind {
 }
 
 impl VersionKind {
-    const ALL: [Self; 4] = [Self::Recent, Self::Start, Self::Unmerged, Self::Kept];
+    const ALL: [Self; 5] = [Self::Recent, Self::Settled, Self::Start, Self::Unmerged, Self::Kept];
 
     /// Its name in a listing, and in the name of its file.
     pub fn word(self) -> &'static str {
         match self {
             Self::Recent => "recent",
+            Self::Settled => "settled",
             Self::Start => "start",
             Self::Unmerged => "unmerged",
             Self::Kept => "kept",

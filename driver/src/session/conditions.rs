@@ -18,12 +18,13 @@ pub fn validate(
     options: &Options,
     config: &Config,
     machine: &Machine,
+    game: &Game,
     script: &Script,
 ) -> Result<Conditions> {
     if options.record_input.is_none() && script.conditions.is_empty() {
         return Ok(Conditions::new());
     }
-    let present = of(context, options, config, machine)?;
+    let present = of(context, options, config, machine, game)?;
     match &options.input {
         Some(path) if !script.conditions.is_empty() => compare(context, path, &script.conditions, &present)?,
         _ => {}
@@ -32,9 +33,8 @@ pub fn validate(
 }
 
 /// The media, and every option that changes what the guest does. Most are named after their settings.
-fn of(context: &Context, options: &Options, config: &Config, machine: &Machine) -> Result<Conditions> {
-    let path = options.media_or_default();
-    let (os, media, game) = (&config.os, machine.media(), Game::of(path.zip(machine.media())));
+fn of(context: &Context, options: &Options, config: &Config, machine: &Machine, game: &Game) -> Result<Conditions> {
+    let (os, media) = (&config.os, machine.media());
     let files = || hex(&machine.media_hash()[..8]);
     let file = |path: &Path| context.read_file(path, state::MAX_STATE_SIZE).map(|bytes| mark(bytes, 8));
     let words = |words: &[String]| (!words.is_empty()).then(|| mark(words.join("\n"), 8));

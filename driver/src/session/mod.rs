@@ -14,18 +14,18 @@ mod wav;
 
 use std::fs::File;
 
+use frame_dump::FrameDump;
+use outputs::Outputs;
 use spellbound_debug::{Notes, Tracer};
+use wav::Wav;
 
 use crate::context::Context;
 use crate::identity::Verifier;
-use crate::input::Recorder;
+use crate::input::recorder::Recorder;
 use crate::notes;
 use crate::options::Options;
 use crate::picture_watch::PictureWatch;
 use crate::saves::manager::SaveManager;
-use frame_dump::FrameDump;
-use outputs::Outputs;
-use wav::Wav;
 
 /// All that surrounds a [`Machine`](spellbound_emu::Machine) during one run: its saves, its input script and its outputs.
 ///

@@ -17,6 +17,7 @@ use crate::saves::manager::SaveManager;
 pub fn open(
     context: &Context,
     options: &Options,
+    game: Game,
     media: Option<&Media>,
     script: &Script,
     places: Vec<&Path>,
@@ -26,13 +27,7 @@ pub fn open(
     let own = media.iter().flat_map(|media| media.floppies()).map(|_| None);
     let further = places.into_iter().map(Some);
     let disks = names.into_iter().zip(own.chain(further)).collect();
-    let mut saves = SaveManager::new(
-        context,
-        options.saves.as_deref(),
-        Game::of(options.media_or_default().zip(media)),
-        disks,
-        options.role,
-    );
+    let mut saves = SaveManager::new(context, options.saves.as_deref(), game, disks, options.role);
     match &script.saves {
         Some(recorded) => {
             saves.leave_alone();

@@ -11,9 +11,11 @@ use super::{Session, conditions, saving};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::identity::Verifier;
-use crate::input::{Recorder, Script};
+use crate::input::Script;
+use crate::input::recorder::Recorder;
 use crate::options::{Options, Role};
 use crate::picture_watch::PictureWatch;
+use crate::saves::game::Game;
 use crate::setting::Setting;
 use crate::{advice, media, notes, state};
 
@@ -40,7 +42,7 @@ impl Session {
         adjust: impl FnOnce(&mut Config),
     ) -> Result<(Machine, Self)> {
         let rom = options.open_rom(context)?;
-        let (media, verifier) = open_media(context, options, opened)?;
+        let (media, verifier, game) = open_media(context, options, opened)?;
         let notes = notes::read(context, &options.notes, media.as_ref())?;
         let mut outputs = Outputs::check(context, options)?;
         let script = options.input.as_deref().map(|path| Script::load(context, path)).transpose()?.unwrap_or_default();
@@ -48,7 +50,7 @@ impl Session {
         let mut config = options.config(context, media.as_ref())?;
         let disk_paths = options.add_disks(context, &mut config)?;
         warn_of_unused_arguments(context, options, media.as_ref());
-        let mut saves = saving::open(context, options, media.as_ref(), &script, disk_paths, &mut config)?;
+        let mut saves = saving::open(context, options, game.clone(), media.as_ref(), &script, disk_paths, &mut config)?;
         config.os.typing_ends = if options.role == Role::Window { u64::MAX } else { script.typing_ends() };
         adjust(&mut config);
 
@@ -57,7 +59,7 @@ impl Session {
             state::load(context, &mut machine, path)?;
             saves.resume(&machine);
         }
-        let conditions = conditions::validate(context, options, &config, &machine, &script)?;
+        let conditions = conditions::validate(context, options, &config, &machine, &game, &script)?;
         if script.saves.is_none() {
             saves.begin(&config.os.saves, options.load_state.is_some());
         }
@@ -92,22 +94,27 @@ impl Session {
     }
 }
 
-/// The media as the guest will see it: checked against its manifest, and under its overlay.
-fn open_media(context: &Context, options: &Options, opened: Option<Media>) -> Result<(Option<Media>, Verifier)> {
-    let has_rom = options.rom.is_some();
-    let (media, verifier) = match (opened, options.media_or_default()) {
-        (Some(media), _) => (media, Verifier::default()),
-        (None, Some(path)) => options.identity.identify(context, media::open(context, path)?, has_rom)?,
-        (None, None) if options.overlay.is_some() => {
+/// The media as the guest will see it, checked against its manifest and under its overlay, and whose saves it has.
+fn open_media(context: &Context, options: &Options, opened: Option<Media>) -> Result<(Option<Media>, Verifier, Game)> {
+    let Some(path) = options.media_or_default() else {
+        if options.overlay.is_some() {
             return Err(Error::input(format!("{} needs MEDIA to lie over", context.setting(Setting::Overlay))));
         }
-        (None, None) => return Ok((None, Verifier::default())),
+        return Ok((None, Verifier::default(), Game::of(None)));
+    };
+    let (has_rom, is_identified) = (options.rom.is_some(), opened.is_some());
+    let media = opened.map_or_else(|| media::open(context, path), Ok)?;
+    let game = Game::of(Some((path, &media)));
+    let (media, verifier) = if is_identified {
+        (media, Verifier::default())
+    } else {
+        options.identity.identify(context, media, has_rom)?
     };
     let media = match &options.overlay {
         Some(folder) => media::overlay(context, media, folder, has_rom)?,
         None => media,
     };
-    Ok((Some(media), verifier))
+    Ok((Some(media), verifier, game))
 }
 
 fn warn_of_unused_arguments(context: &Context, options: &Options, media: Option<&Media>) {

@@ -37,13 +37,11 @@ impl Machine {
     }
 
     /// How many states have been loaded into it.
-    #[doc(hidden)]
     pub fn states_loaded(&self) -> u64 {
         self.states_loaded
     }
 
     /// Every save as the guest has it now, by name.
-    #[doc(hidden)]
     pub fn saves(&self) -> BTreeMap<String, Vec<u8>> {
         let disks =
             self.computer.board.chipset.floppies().disks().iter().map(|disk| raw_tracks::append(disk.image(), disk));
@@ -53,19 +51,16 @@ impl Machine {
     }
 
     /// The names of the saves that the guest may have read with no [`Event::SaveRead`], by driving the hardware.
-    #[doc(hidden)]
     pub fn saves_within_reach(&self) -> impl Iterator<Item = &str> {
         self.floppy_copies.inserted().chain(self.nvram.has_eeprom().then_some(NVRAM_FILE))
     }
 
     /// The name of each floppy disk's save, in the order of the disks.
-    #[doc(hidden)]
     pub fn floppy_save_names(config: &Config, media: Option<&Media>) -> Vec<String> {
         floppies::copy_names(&floppies::images(config, media))
     }
 
     /// The hash that ties a state to the media. The first call reads its files.
-    #[doc(hidden)]
     pub fn media_hash(&self) -> [u8; 32] {
         self.boot_media.hash()
     }

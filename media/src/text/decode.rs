@@ -1,12 +1,12 @@
 //! From the bytes of a text file to its text. `chardetng` tells the encoding, and `encoding_rs` decodes it.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::line_at;
 use crate::latin1;
 
-/// The detector's hint that Windows Latin text is the likeliest. Without one it reads `£5` as `Ł5`.
+/// The detector's hint that Windows Latin text is the likeliest.
 const WESTERN_DOMAIN: &[u8] = b"uk";
 /// Ctrl-Z ends a DOS text file, and some tools pad with NULs.
 const PADDING: [char; 2] = ['\u{1A}', '\0'];
@@ -73,7 +73,8 @@ fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     utf16_order(bytes).unwrap_or_else(|| {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(unmarked(bytes), true);
-        detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow)
+        // Even with the hint, short Western text such as `©®` can score better in another legacy encoding.
+        if detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow) == UTF_8 { UTF_8 } else { WINDOWS_1252 }
     })
 }
 

@@ -4,10 +4,10 @@ use spellbound_emu::{Input, MouseButton};
 use winit::event::KeyEvent;
 use winit::keyboard::PhysicalKey;
 
-use super::Order;
 use super::gamepads::Change;
+use super::messages::Request;
 use super::viewer::Viewer;
-use crate::controls::{Action, Command, Layout, Source, names};
+use crate::controls::{Action, Command, HostControl, Layout, names};
 
 const FAST_FORWARD: Action = Action::Command(Command::FastForward);
 
@@ -15,10 +15,10 @@ impl Viewer<'_> {
     pub(super) fn key(&mut self, event: &KeyEvent) {
         let PhysicalKey::Code(code) = event.physical_key else { return };
         let name = names::of_key(code);
-        let (action, key) = (self.controls.key(&name, self.modifiers), Source::Key(name));
+        let (action, key) = (self.controls.key(&name, self.modifiers), HostControl::Key(name));
         match action {
             _ if !event.state.is_pressed() => self.release(|source| *source == key),
-            Action::Command(command @ Command::FrameAdvance) if event.repeat => self.obey(command),
+            Action::Command(command @ Command::FrameAdvance) if event.repeat => self.handle(command),
             _ if event.repeat => {}
             _ => self.press(key, action),
         }
@@ -32,15 +32,18 @@ impl Viewer<'_> {
             _ => return,
         };
         if !pressed {
-            self.release(|source| *source == Source::Mouse(button));
+            self.release(|source| *source == HostControl::Mouse(button));
         } else if self.pointer.captured {
-            self.press(Source::Mouse(button), Action::Hold(Input::Mouse(button, true), Input::Mouse(button, false)));
+            self.press(
+                HostControl::Mouse(button),
+                Action::Hold(Input::Mouse(button, true), Input::Mouse(button, false)),
+            );
         } else if self.status.paused_at.is_none() {
-            self.obey(Command::CaptureMouse);
+            self.handle(Command::CaptureMouse);
         } else if let Some(view) = &self.view
             && let Some((x, y)) = view.placement(&self.picture, &self.controls).pixel_at(self.pointer.position)
         {
-            self.order(Order::Pixel(x, y));
+            self.request(Request::Pixel(x, y));
         }
     }
 
@@ -48,39 +51,41 @@ impl Viewer<'_> {
         match change {
             Change::Connected(name) => self.notify(format!("Gamepad {}: {name}", player + 1)),
             Change::Disconnected => {
-                self.release(|source| matches!(*source, Source::Gamepad(owner, _) if owner == player));
+                self.release(|source| matches!(*source, HostControl::Gamepad(owner, _) if owner == player));
                 self.notify(format!("Gamepad {} is unplugged", player + 1));
             }
-            Change::Button(name, true) => self.press(Source::Gamepad(player, name), self.controls.button(name, player)),
-            Change::Button(name, false) => self.release(|source| *source == Source::Gamepad(player, name)),
+            Change::Button(name, true) => {
+                self.press(HostControl::Gamepad(player, name), self.controls.button(name, player))
+            }
+            Change::Button(name, false) => self.release(|source| *source == HostControl::Gamepad(player, name)),
         }
     }
 
-    fn press(&mut self, source: Source, action: Action) {
+    fn press(&mut self, source: HostControl, action: Action) {
         let is_new = !self.held.holds(action);
-        self.held.press(source, action).into_iter().for_each(|input| self.order(Order::Input(input)));
+        self.held.press(source, action).into_iter().for_each(|input| self.request(Request::Input(input)));
         if let (Action::Command(command), true) = (action, is_new) {
-            self.obey(command);
+            self.handle(command);
         }
     }
 
-    pub(super) fn release(&mut self, which: impl Fn(&Source) -> bool) {
+    pub(super) fn release(&mut self, which: impl Fn(&HostControl) -> bool) {
         let was_fast = self.held.holds(FAST_FORWARD);
-        self.held.release(which).into_iter().for_each(|input| self.order(Order::Input(input)));
+        self.held.release(which).into_iter().for_each(|input| self.request(Request::Input(input)));
         if was_fast && !self.held.holds(FAST_FORWARD) {
-            self.order(Order::FastForward(false));
+            self.request(Request::FastForward(false));
         }
     }
 
     pub(super) fn free_mouse(&mut self) {
         if let Some(view) = self.view.as_ref().filter(|_| self.pointer.captured) {
             self.pointer.release(&view.window);
-            self.release(|source| matches!(source, Source::Mouse(_)));
+            self.release(|source| matches!(source, HostControl::Mouse(_)));
             self.refresh();
         }
     }
 
-    fn obey(&mut self, command: Command) {
+    fn handle(&mut self, command: Command) {
         let Some(view) = &mut self.view else { return };
         match command {
             Command::Help => view.shows_help ^= true,
@@ -105,9 +110,9 @@ impl Viewer<'_> {
                     (false, _) => "The desktop does not let the mouse be captured".into(),
                 })
             }
-            Command::FastForward => self.order(Order::FastForward(true)),
+            Command::FastForward => self.request(Request::FastForward(true)),
             Command::Quit => self.quitting = true,
-            _ => self.order(Order::Command(command)),
+            _ => self.request(Request::Command(command)),
         }
         self.refresh();
     }

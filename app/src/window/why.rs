@@ -1,20 +1,13 @@
-//! Looking into the paused machine from the window. This runs on the emulation thread, and may take as long as it
+//! Explaining a pixel of the paused picture. This runs on the emulation thread, and may take as long as it
 //! likes: the window goes on showing the picture.
 
 use spellbound_debug::why::explain;
+use spellbound_driver::Error;
 
 use super::player::Player;
 use crate::streams;
-use spellbound_driver::Error;
 
 impl Player<'_> {
-    /// The debugger's key: opens its prompt in the terminal.
-    pub(super) fn debug(&mut self, orders: &crossbeam_channel::Receiver<super::Order>) -> Result<(), Error> {
-        streams::say(format_args!("the debugger has the machine, after {} frames", self.machine.frames()));
-        self.notify("Paused; see the terminal");
-        self.visit_debugger(orders)
-    }
-
     /// A click on a pixel, in the coordinates of `--screenshot`.
     pub(super) fn explain_pixel(&mut self, x: usize, y: usize) -> Result<(), Error> {
         let Some(frame) = self.machine.frames().checked_sub(1) else { return Ok(()) };

@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use spellbound_emu::Input;
 
 #[derive(Default)]
-pub struct Backlog(VecDeque<Input>);
+pub struct InputQueue(VecDeque<Input>);
 
-impl Backlog {
+impl InputQueue {
     /// While the machine is paused only the outcome matters, so a tap is forgotten.
     pub fn push(&mut self, input: Input, paused: bool) {
         if let (Some(Input::MouseMove(x, y)), Input::MouseMove(right, down)) = (self.0.back_mut(), input) {
@@ -49,16 +49,16 @@ mod tests {
 
     #[test]
     fn a_tap_lasts_a_frame_and_the_rest_does_not_wait() {
-        let mut backlog = Backlog::default();
-        BURST.into_iter().for_each(|input| backlog.push(input, false));
-        assert_eq!(backlog.for_next_frame(), [Key(1, true), MouseMove(4, 6), Key(2, true)]);
-        assert_eq!(backlog.for_next_frame(), [Key(1, false)]);
+        let mut inputs = InputQueue::default();
+        BURST.into_iter().for_each(|input| inputs.push(input, false));
+        assert_eq!(inputs.for_next_frame(), [Key(1, true), MouseMove(4, 6), Key(2, true)]);
+        assert_eq!(inputs.for_next_frame(), [Key(1, false)]);
     }
 
     #[test]
     fn a_pause_keeps_only_what_is_still_held() {
-        let mut backlog = Backlog::default();
-        BURST.into_iter().for_each(|input| backlog.push(input, true));
-        assert_eq!(backlog.for_next_frame(), [MouseMove(4, 6), Key(2, true)]);
+        let mut inputs = InputQueue::default();
+        BURST.into_iter().for_each(|input| inputs.push(input, true));
+        assert_eq!(inputs.for_next_frame(), [MouseMove(4, 6), Key(2, true)]);
     }
 }

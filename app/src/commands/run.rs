@@ -3,18 +3,16 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use spellbound_driver::{Error, Options, Role, Session, advice, media};
 use spellbound_emu::Machine;
 
 use crate::guest_args::GuestArgs;
 use crate::host::context;
-use crate::streams;
-use spellbound_driver::Error;
-use spellbound_driver::Role;
-use spellbound_driver::Session;
+use crate::{signals, streams};
 
 #[derive(Args)]
 #[command(args_override_self = true)]
-pub struct RunOptions {
+pub struct RunArgs {
     /// A .cue, .iso, .chd or .zip, a folder, an AmigaDOS program, or the word "demo" [default: demo, or nothing with --rom]
     pub media: Option<PathBuf>,
     /// Stop after N frames
@@ -27,25 +25,17 @@ pub struct RunOptions {
     pub guest: GuestArgs,
     #[cfg(feature = "desktop")]
     #[command(flatten)]
-    pub window: crate::window::WindowOptions,
-}
-
-#[cfg(feature = "desktop")]
-impl RunOptions {
-    /// The media or else the ROM, to name the window by.
-    pub fn booted(&self) -> &std::path::Path {
-        self.media.as_deref().or(self.guest.rom.as_deref()).unwrap_or("demo".as_ref())
-    }
+    pub window: crate::window::WindowArgs,
 }
 
 /// Returns the exit status.
-pub fn run(options: &RunOptions) -> Result<u8, Error> {
+pub fn run(options: &RunArgs) -> Result<u8, Error> {
     let (mut machine, session, outcome) =
         if options.guest.headless { headless(options) } else { in_a_window(options) }?;
     let (status, unread, frames) = (machine.return_code(), session.is_unread(), machine.frames());
     let ending = session.ending(&machine);
-    let finished = session.finish(&mut machine, outcome).map(|()| crate::signals::status());
-    let cause = spellbound_driver::advice::ending(crate::host::context(), &mut machine, ending);
+    let finished = session.finish(&mut machine, outcome).map(|()| signals::status());
+    let cause = advice::ending(context(), &mut machine, ending);
     let tail = |link: &str| cause.as_ref().map(|cause| format!("{link} {cause}")).unwrap_or_default();
     let exit_status = match (finished, status) {
         (Err(Error::Guest(message)), _) => return Err(Error::Guest(message + &tail("; that was"))),
@@ -72,21 +62,18 @@ pub fn run(options: &RunOptions) -> Result<u8, Error> {
 /// A run that has stopped, and how.
 type Stopped = (Machine, Session, Result<(), Error>);
 
-fn start(options: &RunOptions, audible: bool) -> Result<(Machine, Session), Error> {
+fn start(options: &RunArgs, audible: bool) -> Result<(Machine, Session), Error> {
     let role = if options.guest.headless { Role::Headless } else { Role::Window };
-    let (machine, mut session) = Session::start_with(
-        context(),
-        &spellbound_driver::Options { role, ..options.guest.options(options.media.as_deref()) },
-        |config| {
-            config.sound |= audible;
-            config.os.windows_wait = options.frames.is_some();
-        },
-    )?;
+    let guest = Options { role, ..options.guest.options(options.media.as_deref()) };
+    let (machine, mut session) = Session::start_with(context(), &guest, |config| {
+        config.sound |= audible;
+        config.os.windows_wait = options.frames.is_some();
+    })?;
     session.stop_after(&machine, options.frames);
     Ok((machine, session))
 }
 
-fn headless(options: &RunOptions) -> Result<Stopped, Error> {
+fn headless(options: &RunArgs) -> Result<Stopped, Error> {
     let (mut machine, mut session) = start(options, false)?;
     let outcome = session.run(&mut machine);
     Ok((machine, session, outcome))
@@ -94,20 +81,20 @@ fn headless(options: &RunOptions) -> Result<Stopped, Error> {
 
 /// The window comes first, so that no file is replaced by a run that cannot start.
 #[cfg(feature = "desktop")]
-fn in_a_window(options: &RunOptions) -> Result<Stopped, Error> {
+fn in_a_window(options: &RunArgs) -> Result<Stopped, Error> {
     let display = crate::window::Display::connect(&options.window).map_err(|cause| first_failure(options, cause))?;
     let (mut machine, mut session) = start(options, !options.window.mute)?;
-    let outcome = display.show(&mut machine, &mut session, options);
+    let outcome = display.show(&mut machine, &mut session, &options.window, options.frames);
     Ok((machine, session, outcome))
 }
 
 #[cfg(not(feature = "desktop"))]
-fn in_a_window(options: &RunOptions) -> Result<Stopped, Error> {
+fn in_a_window(options: &RunArgs) -> Result<Stopped, Error> {
     let cause = Error::input("this build has no window; add --headless, or build with the desktop feature");
     Err(first_failure(options, cause))
 }
 
 /// Media that cannot be opened matters more than the lack of a window.
-fn first_failure(options: &RunOptions, no_window: Error) -> Error {
-    options.media.as_deref().and_then(|path| spellbound_driver::media::open(context(), path).err()).unwrap_or(no_window)
+fn first_failure(options: &RunArgs, no_window: Error) -> Error {
+    options.media.as_deref().and_then(|path| media::open(context(), path).err()).unwrap_or(no_window)
 }

@@ -6,21 +6,21 @@ use std::time::Instant;
 
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 use spellbound_debug::History;
+use spellbound_driver::Error;
 use spellbound_emu::Machine;
 
-use super::backlog::Backlog;
+use super::input_queue::InputQueue;
+use super::messages::{Message, Request, Status, WindowLink};
 use super::pacer::Pacer;
 use super::player::Player;
-use super::{Message, Order, Screen, Status};
 use crate::controls::Command;
 use crate::debug::{self, Visit, Window, Wish};
 use crate::streams;
-use spellbound_driver::Error;
 
-struct Onlooker<'a, 'screen> {
-    screen: &'a Screen<'screen>,
-    orders: &'a Receiver<Order>,
-    backlog: &'a mut Backlog,
+struct DebuggerWindow<'a, 'screen> {
+    screen: &'a WindowLink<'screen>,
+    requests: &'a Receiver<Request>,
+    inputs: &'a mut InputQueue,
     media: &'a str,
     /// Only during a run.
     pacer: Option<Pacer>,
@@ -28,17 +28,21 @@ struct Onlooker<'a, 'screen> {
 }
 
 impl Player<'_> {
+    /// Opens the debugger's prompt in the terminal.
+    ///
     /// The game goes on from where the user leaves it. With no terminal there is nobody to ask, so it stays paused.
-    pub(super) fn visit_debugger(&mut self, orders: &Receiver<Order>) -> Result<(), Error> {
+    pub(super) fn debug(&mut self, requests: &Receiver<Request>) -> Result<(), Error> {
+        streams::say(format_args!("the debugger has the machine, after {} frames", self.machine.frames()));
+        self.notify("Paused; see the terminal");
         let (was_paused, has_terminal) = (std::mem::replace(&mut self.paused, true), io::stdin().is_terminal());
         self.show();
-        if self.session.recorder().is_some() {
+        if self.session.is_recording() {
             streams::say("warning: what is done in the debugger is not recorded, so the recording may not replay");
         }
-        let (screen, backlog, media) = (&self.screen, &mut self.backlog, &self.media);
-        let onlooker = RefCell::new(Onlooker { screen, orders, backlog, media, pacer: None, fast: false });
+        let (screen, inputs, media) = (&self.screen, &mut self.inputs, &self.media);
+        let window = RefCell::new(DebuggerWindow { screen, requests, inputs, media, pacer: None, fast: false });
         let commands = if has_terminal { Vec::new() } else { vec![("tasks".into(), String::new())] };
-        let visit = Visit { commands, window: Some(&onlooker), ..Visit::default() };
+        let visit = Visit { commands, window: Some(&window), ..Visit::default() };
         *self.machine = debug::visit(self.machine, self.session, visit)?.history.into_machine();
         self.paused = was_paused || !has_terminal;
         self.show();
@@ -46,13 +50,13 @@ impl Player<'_> {
     }
 }
 
-impl Onlooker<'_, '_> {
-    /// Says whether the order is to stop.
-    fn obey(&mut self, order: Order) -> bool {
-        match order {
-            Order::Input(input) => self.backlog.push(input, self.pacer.is_none()),
-            Order::FastForward(fast) => self.fast = fast,
-            Order::Command(Command::Debugger | Command::Pause) => return true,
+impl DebuggerWindow<'_, '_> {
+    /// Returns whether the request is to stop.
+    fn handle(&mut self, request: Request) -> bool {
+        match request {
+            Request::Input(input) => self.inputs.push(input, self.pacer.is_none()),
+            Request::FastForward(fast) => self.fast = fast,
+            Request::Command(Command::Debugger | Command::Pause) => return true,
             _ => self.screen.send(Message::Notice("The debugger has the machine; quit it first".into())),
         }
         false
@@ -63,7 +67,7 @@ impl Onlooker<'_, '_> {
     }
 }
 
-impl Window for Onlooker<'_, '_> {
+impl Window for DebuggerWindow<'_, '_> {
     fn frame_ended(&mut self, history: &mut History) -> Wish {
         let now = Instant::now();
         if self.pacer.is_none() {
@@ -73,14 +77,14 @@ impl Window for Onlooker<'_, '_> {
         let due = if self.fast { now } else { now + pacer.wait(history.machine().frame_rate(), now) };
         self.screen.show(history.machine().picture());
         loop {
-            match self.orders.recv_deadline(due).map(|order| self.obey(order)) {
+            match self.requests.recv_deadline(due).map(|request| self.handle(request)) {
                 Ok(true) => return Wish::Interrupt,
                 Ok(false) => {}
                 Err(RecvTimeoutError::Disconnected) => return Wish::Close,
                 Err(RecvTimeoutError::Timeout) => break,
             }
         }
-        for input in self.backlog.for_next_frame() {
+        for input in self.inputs.for_next_frame() {
             history.edit(move |machine| machine.input(input));
         }
         Wish::GoOn
@@ -88,8 +92,8 @@ impl Window for Onlooker<'_, '_> {
 
     fn rest(&mut self, machine: &Machine) {
         self.pacer = None;
-        while let Ok(order) = self.orders.try_recv() {
-            self.obey(order);
+        while let Ok(request) = self.requests.try_recv() {
+            self.handle(request);
         }
         self.screen.show(machine.picture());
         self.send_status(Some(machine.frames()));

@@ -12,7 +12,7 @@ use crate::host::context;
 use crate::streams;
 
 #[derive(Args)]
-pub struct SavesOptions {
+pub struct SavesArgs {
     /// The game, as it is given to run, or the name of its folder of saves [default: list the folders]
     media: Option<PathBuf>,
     /// Make an earlier version the save, such as nvram.sav@3; what it replaces is kept
@@ -26,7 +26,7 @@ pub struct SavesOptions {
     saves: Option<PathBuf>,
 }
 
-pub fn saves(options: &SavesOptions) -> Result<()> {
+pub fn run(options: &SavesArgs) -> Result<()> {
     let library = SaveLibrary::open(context(), options.saves.as_deref())?;
     let Some(path) = &options.media else {
         let games = library.games()?;

@@ -5,9 +5,9 @@ use std::io;
 use clap::{Arg, Command};
 use clap_complete::Shell;
 use clap_mangen::Man;
+use spellbound_driver::Error;
 
 use crate::{cli, streams};
-use spellbound_driver::Error;
 
 pub fn completions(shell: Shell) -> Result<(), Error> {
     let mut script = Vec::new();
