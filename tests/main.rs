@@ -15,6 +15,7 @@ mod files;
 mod floppy;
 mod fuzzed;
 mod gdb;
+mod imports;
 mod inspect;
 mod layering;
 mod os;
