@@ -2,7 +2,7 @@
 
 use spellbound_emu::Input;
 
-use super::Action;
+use super::action::Action;
 
 const CAPS_LOCK: u8 = 0x62;
 /// Ctrl and both Amiga keys.
