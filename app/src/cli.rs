@@ -40,19 +40,19 @@ pub enum Command {
     #[command(after_help = AFTER_HELP)]
     Run(Box<RunArgs>),
     /// Call a library's function, or any place in a program, and report what it did
-    #[command(after_help = crate::call::AFTER_HELP)]
-    Call(Box<crate::call::CallOptions>),
+    #[command(after_help = crate::commands::call::AFTER_HELP)]
+    Call(Box<crate::commands::call::CallArgs>),
     /// Run a guest under the debugger, forwards and back
     #[command(after_help = crate::debug::AFTER_HELP)]
     Debug(Box<crate::debug::DebugOptions>),
     /// Record each call into a library or routine, with what it read and wrote
-    #[command(after_help = crate::record::AFTER_HELP)]
-    Record(Box<crate::record::RecordOptions>),
+    #[command(after_help = crate::commands::record::AFTER_HELP)]
+    Record(Box<crate::commands::record::RecordArgs>),
     /// List a recording's calls, show one, or export them as JSON Lines
-    Calls(crate::record::list::CallsOptions),
+    Calls(crate::commands::calls::CallsArgs),
     /// Make recorded calls again, alone, with other arguments or another object if you like
-    #[command(after_help = crate::record::replay::AFTER_HELP)]
-    Replay(Box<crate::record::replay::ReplayOptions>),
+    #[command(after_help = crate::commands::replay::AFTER_HELP)]
+    Replay(Box<crate::commands::replay::ReplayArgs>),
     /// Describe a disc or one file: tracks, hunks, exports, sprites, fonts, objects, and what it needs of the OS
     Inspect(InspectArgs),
     /// List the blits of some frames, with the code that started each; export one, or replay it

@@ -76,6 +76,9 @@ impl Host for Terminal {
     fn spell_command(&self, command: Command) -> String {
         let words = match command {
             Command::ExportBlit => "blits --export",
+            Command::Run => "run",
+            Command::Record => "record",
+            Command::ListCalls => "calls",
             Command::ListFiles => "ls",
             Command::ListSaves => "saves",
             Command::ImportSaves => "saves MEDIA --import",

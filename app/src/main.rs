@@ -1,6 +1,5 @@
 //! The `spellbound` command.
 
-mod call;
 mod cli;
 mod commands;
 #[cfg(feature = "desktop")]
@@ -10,7 +9,6 @@ mod guest_args;
 mod host;
 mod picture_args;
 mod progress;
-mod record;
 mod signals;
 #[cfg(feature = "desktop")]
 mod speaker;
@@ -43,11 +41,11 @@ fn execute(command: Command) -> Result<u8, Error> {
     }
     match command {
         Command::Run(options) => commands::run::run(&options),
-        Command::Call(options) => call::call(*options),
+        Command::Call(args) => commands::call::run(*args),
         Command::Debug(options) => debug::debug(&options),
-        Command::Record(options) => record::record(&options),
-        Command::Calls(options) => record::list::calls(&options).map(|()| 0),
-        Command::Replay(options) => record::replay::replay(&options),
+        Command::Record(args) => commands::record::run(&args),
+        Command::Calls(args) => commands::calls::run(args).map(|()| 0),
+        Command::Replay(args) => commands::replay::run(*args),
         Command::Inspect(args) => commands::inspect::run(args).map(|()| 0),
         Command::Blits(args) => commands::blits::run(*args),
         Command::Why(args) => commands::why::run(&args),

@@ -4,7 +4,6 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
-use spellbound_emu::call::CallError;
 use spellbound_media::text::printable;
 
 /// The result of a job.
@@ -35,6 +34,14 @@ impl Error {
         Self::Input(format!("{}: {cause}", printable(&file.to_string_lossy())))
     }
 
+    /// The same error, with the place where it arose in front of its text.
+    #[must_use]
+    pub fn within(mut self, place: impl Display) -> Self {
+        let (Self::Input(text) | Self::Modified(text) | Self::Guest(text)) = &mut self;
+        *text = format!("{place}: {text}");
+        self
+    }
+
     /// A file that cannot be read.
     pub fn unreadable(file: &Path, error: &io::Error) -> Self {
         Self::about(file, format_args!("cannot be read: {error}"))
@@ -43,15 +50,5 @@ impl Error {
     /// A file that cannot be written.
     pub fn unwritable(file: &Path, cause: impl Display) -> Self {
         Self::about(file, format_args!("cannot be written: {cause}"))
-    }
-}
-
-impl From<CallError> for Error {
-    fn from(error: CallError) -> Self {
-        match error {
-            CallError::Input(message) => Self::Input(message),
-            CallError::NeverReturned { .. } => Self::Guest(format!("{error}; --limit FRAMES waits longer")),
-            _ => Self::Guest(error.to_string()),
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
 use spellbound_debug::Past;
 use spellbound_emu::Machine;
 
@@ -9,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::session::Session;
 
 /// A range of frames, which is written `A..B`. Frames count from 0 at power-on, and the last is included.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Frames {
     /// The first frame.
     pub first: u64,

@@ -15,7 +15,9 @@
 //! ```
 
 pub mod advice;
+mod as_text;
 pub mod blits;
+pub mod call;
 mod claims;
 pub mod compare;
 mod context;
@@ -34,6 +36,8 @@ mod options;
 pub mod output;
 pub mod picture;
 mod picture_watch;
+pub mod record;
+pub mod replay;
 mod report;
 pub mod saves;
 mod session;

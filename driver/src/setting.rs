@@ -10,12 +10,16 @@ pub enum Setting {
     Address,
     AllowModified,
     Assign,
+    At,
+    Block,
     Builtin,
+    Call,
     Cpu,
     Diff,
     Disk,
     Drives,
     DumpFrames,
+    Expect,
     Export,
     ExtRom,
     FastRam,
@@ -24,22 +28,28 @@ pub enum Setting {
     InstantLoads,
     Item,
     KeepGoing,
+    Limit,
     LoadState,
     Machine,
     Manifest,
+    MaxSize,
     Ntsc,
     Obj,
+    Object,
     Offset,
     Out,
     Overlay,
     Palette,
     Planes,
     Png,
+    Poke,
     RecordInput,
+    Reg,
     Region,
     Report,
     Restore,
     Rom,
+    RunOn,
     SaveState,
     Saves,
     Screenshot,
@@ -66,6 +76,12 @@ impl Setting {
 /// A job that the user can ask for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
+    /// Run the media.
+    Run,
+    /// Record calls.
+    Record,
+    /// List the calls of a recording.
+    ListCalls,
     /// List the files of the media.
     ListFiles,
     /// List a game's saves and their versions.

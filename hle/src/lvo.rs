@@ -9,7 +9,7 @@ pub use crate::dos::load_seg::{LoadSeg, NewLoadSeg, UnLoadSeg};
 pub use crate::dos::locks::{Lock, UnLock};
 pub use crate::dos::read_write::Read;
 pub use crate::exec::libraries::OpenLibrary;
-pub use crate::exec::memory::AllocMem;
+pub use crate::exec::memory::{AllocMem, FreeMem};
 pub use crate::exec::residents::InitResident;
 pub use crate::exec::signals::Signal;
 pub use crate::shell::system::{Execute, SystemTagList};

@@ -3,6 +3,8 @@
 //! A new command also needs a variant in `cli.rs` and an arm in `main.rs`.
 
 pub mod blits;
+pub mod call;
+pub mod calls;
 pub mod compare;
 pub mod demo_disc;
 pub mod extract;
@@ -10,6 +12,8 @@ pub mod inspect;
 pub mod ls;
 pub mod manual;
 pub mod picture;
+pub mod record;
+pub mod replay;
 pub mod run;
 pub mod saves;
 pub mod verify;

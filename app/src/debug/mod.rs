@@ -11,9 +11,9 @@ use std::path::PathBuf;
 use clap::Args;
 use spellbound_debug::History;
 use spellbound_debug::debugger::Debugger;
+use spellbound_driver::call::PendingCall;
 use spellbound_emu::Machine;
 
-use crate::call::expression::Block;
 use crate::guest_args::GuestArgs;
 use crate::host::context;
 use crate::streams;
@@ -61,17 +61,8 @@ pub struct Visit<'a> {
     pub batch: bool,
     /// GDB takes the prompt's place, on this port.
     pub gdb: Option<u16>,
-    pub call: Option<Call>,
+    pub call: Option<PendingCall>,
     pub window: Option<&'a RefCell<dyn Window + 'a>>,
-}
-
-/// A call from outside, which is at its first instruction.
-pub struct Call {
-    /// Nothing is run beyond it.
-    pub return_address: u32,
-    /// The frames that it may take.
-    pub limit: u64,
-    pub blocks: Vec<Block>,
 }
 
 /// A window that goes on showing the machine while the debugger has it.
@@ -127,7 +118,7 @@ pub fn visit(machine: &mut Machine, session: &mut Session, visit: Visit) -> Resu
     debugger.set_frame_limit(frame_limit);
     debugger.set_tracing(tracing);
     debugger.set_notes(notes);
-    if let Some(Call { return_address, limit, blocks }) = visit.call {
+    if let Some(PendingCall { return_address, limit, blocks }) = visit.call {
         debugger.set_return_address(return_address);
         debugger.set_frame_limit(Some(machine.frames().saturating_add(limit).saturating_add(1)));
         blocks.iter().for_each(|it| debugger.name_block(&format!("@{}", it.name), it.address, it.length as u32));

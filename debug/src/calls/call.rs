@@ -127,6 +127,37 @@ impl Call {
         self.entry.registers.0[15] & ADDRESS_MASK
     }
 
+    /// Its function with its symbol, such as `math.library:-36 <Project>`.
+    pub fn title(&self) -> String {
+        self.name.as_ref().map_or_else(|| self.function.clone(), |name| format!("{} <{name}>", self.function))
+    }
+
+    /// Whether a name is its LVO, its location, its symbol or its library, with or without `.library`.
+    pub fn is_named(&self, name: &str) -> bool {
+        let plain = |text: &str| text.to_lowercase().replace(".library", "");
+        let module = self.function.split([':', '+']).next().unwrap_or_default();
+        let symbols = self.name.iter().flat_map(|symbol| [symbol.clone(), format!("{module}:{symbol}")]);
+        let mut names = symbols.chain([&self.function, &self.location, module].map(String::from));
+        names.any(|it| plain(&it) == plain(name))
+    }
+
+    /// Each of [`Call::used`], with the value that it had.
+    pub fn arguments(&self) -> impl Iterator<Item = (&str, u32)> {
+        self.used.iter().filter_map(|used| {
+            let (register, size) = used.split_once('.').unwrap_or((used, "l"));
+            let value = self.entry.registers.0[Registers::NAMES.iter().position(|&name| name == register)?];
+            let mask = [("b", 0xFF), ("w", 0xFFFF)].iter().find(|it| it.0 == size).map_or(u32::MAX, |it| it.1);
+            Some((used.as_str(), value & mask))
+        })
+    }
+
+    /// Those of D0 to A6 that differ after the return, with their new values.
+    pub fn results(&self) -> impl Iterator<Item = (&'static str, u32)> {
+        let after = self.exit.iter().flat_map(|exit| exit.registers.0);
+        let all = Registers::NAMES.into_iter().zip(after).zip(self.entry.registers.0).take(15);
+        all.filter(|&((_, after), before)| after != before).map(|(result, _)| result)
+    }
+
     /// An upper bound on the bytes that it takes, in memory or in a file.
     pub(super) fn size_bound(&self) -> usize {
         let run = |run: &Run| 96 + run.base.as_ref().map_or(0, String::len) + run.bytes.0.len();
@@ -154,10 +185,23 @@ impl Run {
         (self.address..).step_by(4).zip(longs.iter().copied().map(u32::from_be_bytes))
     }
 
+    /// A key that sorts the arguments first, then what they lead to, and what has no base last.
+    pub fn relevance(&self) -> impl Ord {
+        relevance(self.base.as_deref())
+    }
+
     /// Such as `a0+0x12`, or a bare address.
     pub fn place(&self) -> String {
         self.base.as_ref().map_or_else(|| format!("${:06x}", self.address), |base| displaced(base, self.offset))
     }
+}
+
+/// See [`Run::relevance`].
+pub(super) fn relevance(base: Option<&str>) -> impl Ord {
+    let is_argument = |name: &str| name == "sp" || Registers::NAMES.contains(&name);
+    let root = base.and_then(|base| base.trim_start_matches('[').split([']', '+', '-']).next());
+    let depth = base.map_or(usize::MAX, |base| base.matches('[').count());
+    (!root.is_some_and(is_argument), depth, base.map(str::len), base)
 }
 
 pub(super) fn displaced(base: &str, offset: i32) -> String {

@@ -7,6 +7,7 @@
 //! | `tracker.rs` | Follows one call and fills in its [`Call`], where a new fact about a call goes |
 //! | `data_flow.rs`, `pointers.rs`, `channels.rs`, `footprint.rs` | Infer its arguments, and the pointer behind each access |
 //! | `call.rs`, `file.rs` | The records, and their file |
+//! | `signature.rs` | Sums up the calls of each function |
 //! | `replay.rs`, `difference.rs` | Make the calls again, and compare the results |
 //!
 //! ```no_run
@@ -36,6 +37,7 @@ mod pointers;
 mod recorder;
 mod registers;
 mod replay;
+mod signature;
 mod target;
 mod tracker;
 
@@ -47,6 +49,7 @@ pub use file::{Recording, RecordingError};
 pub use recorder::Recorder;
 pub use registers::Registers;
 pub use replay::{Replay, ReplayError};
+pub use signature::{Accesses, Fields, Signature};
 pub use target::Target;
 
 /// [`Machine::step`], or something that calls it and takes no activity.

@@ -73,6 +73,9 @@ pub enum ReplayError {
         /// The instruction that raised it.
         location: String,
     },
+    /// There is no room for a block of this many bytes.
+    #[error("the guest has no {0} bytes of chip RAM free")]
+    NoChipRam(usize),
     /// The guest cannot go on.
     #[error("{0}")]
     Fault(#[from] Fault),
@@ -147,9 +150,16 @@ impl Replay {
         self.poke(machine, address, bytes);
     }
 
-    /// Takes chip RAM from the end of exec's largest free chunk, and gives its address. Calling `AllocMem` would let time
-    /// pass, and the call would no longer find the machine as it was recorded.
-    pub fn allocate(machine: &mut Machine, size: usize) -> Option<u32> {
+    /// Copies bytes into newly allocated chip RAM, and gives their address. No guest code runs: calling `AllocMem` would
+    /// let time pass, and the call would no longer find the machine as it was recorded.
+    pub fn allocate(machine: &mut Machine, bytes: &[u8]) -> Result<u32, ReplayError> {
+        let address = Self::take_chip_ram(machine, bytes.len()).ok_or(ReplayError::NoChipRam(bytes.len()))?;
+        machine.write_memory(address, bytes);
+        Ok(address)
+    }
+
+    /// Takes memory from the end of exec's largest free chunk.
+    fn take_chip_ram(machine: &mut Machine, size: usize) -> Option<u32> {
         let size = u32::try_from(size.max(1).next_multiple_of(8)).ok()?;
         let regions = Exec::of(machine)?.regions().filter(|region| region.extent().end <= CHIP_RAM_END);
         let chunks = regions.flat_map(|region| region.free_chunks().into_iter().map(move |it| (region.ptr(), it)));

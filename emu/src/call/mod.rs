@@ -65,7 +65,6 @@ const ARENA_SIZE: u32 = 0x1000;
 const ALIGNMENT: u32 = 8;
 /// By this line the vertical blank's interrupt and Copper list are usually over, and no bitplane has begun.
 const QUIET_LINE: u16 = 8;
-const DEFAULT_LIMIT: u64 = 1000;
 
 const SUPERVISOR: u16 = 0x2000;
 
@@ -84,12 +83,19 @@ pub struct Caller {
     arena: Range<u32>,
     /// Where the whole arena starts.
     arena_start: u32,
+    /// The address and size of the stack and the arena, as they were allocated.
+    own_memory: Vec<(u32, u32)>,
+    /// The same for each block that did not fit in the arena.
+    large_blocks: Vec<(u32, u32)>,
     limit: u64,
     holds_interrupts: bool,
     loaded: Vec<load::Loaded>,
 }
 
 impl Caller {
+    /// How many frames a call may take, until [`Caller::set_limit`] says otherwise.
+    pub const DEFAULT_LIMIT: u64 = 1000;
+
     /// Changes a configuration so that the built-in OS runs no boot script but one that was given to it, and reads its
     /// media in no time.
     pub fn configure(config: &mut Config) {
@@ -118,6 +124,20 @@ impl Caller {
             machine.write_memory(address, &value.to_be_bytes());
         }
         go_to(machine, self.interrupted, self.interrupted.pc, self.interrupted.a[7]);
+    }
+
+    /// As [`Caller::resume`], but first frees its stack and every block of [`Caller::allocate`], so that a program can be
+    /// suspended any number of times. Files that were loaded stay loaded.
+    pub fn release(self, machine: &mut Machine) -> Result<(), CallError> {
+        let memory = [&self.own_memory[..], &self.large_blocks].concat();
+        // The stack that is being freed cannot serve the calls of `FreeMem`.
+        self.resume(machine);
+        let caller = Self::on_this_stack(machine);
+        for (address, size) in memory.into_iter().rev() {
+            caller.exec(machine, lvo::FreeMem, Arguments::new().a(1, address).d(0, size))?;
+        }
+        caller.resume(machine);
+        Ok(())
     }
 
     /// Sets how many frames a call may take before it counts as never returning. The default is 1,000.
@@ -149,7 +169,9 @@ impl Caller {
             self.arena.start += size;
             self.arena.start - size
         } else {
-            self.exec(machine, lvo::AllocMem, Arguments::new().d(0, size).d(1, MEMF_PUBLIC | MEMF_CHIP))?
+            let address = self.alloc_mem(machine, size, MEMF_PUBLIC | MEMF_CHIP)?;
+            self.large_blocks.extend((address != 0).then_some((address, size)));
+            address
         };
         if address == 0 {
             return Err(CallError::Input(format!("the guest has no {} bytes of chip RAM free", bytes.len())));
@@ -162,6 +184,7 @@ impl Caller {
     /// the first block.
     pub fn forget_blocks(&mut self) {
         self.arena.start = self.arena_start;
+        self.large_blocks.clear();
     }
 
     /// Idles until just after the next vertical blank, so that a short call meets no interrupt and no display DMA.
@@ -202,7 +225,9 @@ impl Caller {
             stack: top.saturating_sub(STACK_SIZES[2])..top,
             arena: 0..0,
             arena_start: 0,
-            limit: DEFAULT_LIMIT,
+            own_memory: Vec::new(),
+            large_blocks: Vec::new(),
+            limit: Self::DEFAULT_LIMIT,
             holds_interrupts: true,
             loaded: Vec::new(),
         };
@@ -215,9 +240,10 @@ impl Caller {
         let Some(task) = Exec::ready(machine).map(Exec::this_task) else { return Ok(self) };
         let (task, is_process) = (task.ptr(), task.is_process());
         for size in STACK_SIZES {
-            let arguments = Arguments::new().d(0, size + TRAMPOLINE.len() as u32).d(1, MEMF_PUBLIC);
-            let lower = self.exec(machine, lvo::AllocMem, arguments)?;
+            let total = size + TRAMPOLINE.len() as u32;
+            let lower = self.alloc_mem(machine, total, MEMF_PUBLIC)?;
             if lower != 0 {
+                self.own_memory.push((lower, total));
                 self.stack = lower..lower.wrapping_add(size);
                 machine.write_memory(self.stack.end, &TRAMPOLINE);
                 self.replace(machine, task.sp_lower(), lower);
@@ -229,9 +255,9 @@ impl Caller {
             // A `pr_WindowPtr` of -1 turns requesters off, since nobody is there to answer them.
             self.replace(machine, task.cast::<Process>().window_ptr(), u32::MAX);
         }
-        self.arena_start =
-            self.exec(machine, lvo::AllocMem, Arguments::new().d(0, ARENA_SIZE).d(1, MEMF_PUBLIC | MEMF_CHIP))?;
+        self.arena_start = self.alloc_mem(machine, ARENA_SIZE, MEMF_PUBLIC | MEMF_CHIP)?;
         if self.arena_start != 0 {
+            self.own_memory.push((self.arena_start, ARENA_SIZE));
             self.arena = self.arena_start..self.arena_start.wrapping_add(ARENA_SIZE);
         }
         Ok(self)
@@ -246,6 +272,11 @@ impl Caller {
     /// Puts the CPU in the loop, with an empty stack.
     fn park(&self, machine: &mut Machine) {
         go_to(machine, self.interrupted, self.return_address(), self.stack.end);
+    }
+
+    /// Gives 0 if there is no such memory.
+    fn alloc_mem(&self, machine: &mut Machine, size: u32, requirements: u32) -> Result<u32, CallError> {
+        self.exec(machine, lvo::AllocMem, Arguments::new().d(0, size).d(1, requirements))
     }
 
     /// Calls exec.library, and gives D0.

@@ -1,0 +1,37 @@
+//! Finds the function that a target names.
+
+use spellbound_debug::expression::Environment;
+use spellbound_emu::Machine;
+use spellbound_emu::call::{CallError, Caller, Function};
+use spellbound_libs_shim::engine;
+use spellbound_media::text::signed_number;
+
+/// Takes what [`Caller::find`] does, and also a name from the notes, a published name in a library that has no symbols,
+/// or any expression that gives an address in what is loaded already.
+pub fn find(
+    caller: &mut Caller,
+    machine: &mut Machine,
+    environment: &Environment,
+    target: &str,
+) -> Result<Function, CallError> {
+    let noted = machine.media().and_then(|media| environment.notes().call_target(media, target));
+    let target = noted.as_deref().unwrap_or(target);
+    caller.find(machine, target).or_else(|error| {
+        let CallError::Input(_) = error else { return Err(error) };
+        match (engine::published_target(target), location(machine, environment, target)) {
+            (Some(published), _) => caller.find(machine, &published),
+            // By way of its location, a function of a library gets its base.
+            (None, Some(location)) => caller.find(machine, &location).map_err(|_| error),
+            (None, None) => Err(error),
+        }
+    })
+}
+
+/// The location that an expression gives. A wrong LVO, or a module's name with nothing after it, stays a mistake.
+fn location(machine: &Machine, environment: &Environment, target: &str) -> Option<String> {
+    let is_lvo = target.rsplit_once(':').is_some_and(|(_, lvo)| signed_number(lvo).is_some());
+    if is_lvo || signed_number(target).is_some() || machine.resolve(target, 0).is_some() {
+        return None;
+    }
+    environment.scope(machine).sized(target, 4).ok().map(|address| machine.describe(address))
+}
