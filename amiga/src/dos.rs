@@ -120,6 +120,7 @@ layout! {
         0 unit: u32,
         4 device: Bptr,
         8 environ: Bptr<DosEnvec>,
+        12 flags: u32,
     }
 
     DosEnvec[80] {

@@ -16,7 +16,8 @@ pub struct RomModule {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct RomFunction {
-    /// Negative, and a multiple of six.
+    /// Its LVO (library vector offset): negative, and a multiple of six.
+    #[doc(alias = "lvo")]
     pub offset: i16,
     /// As in the autodocs.
     pub name: &'static str,
@@ -26,7 +27,7 @@ pub struct RomFunction {
 
 /// Every module of the built-in OS.
 pub fn catalogue() -> Vec<RomModule> {
-    let function = |works| move |(offset, name)| RomFunction { offset, name, works };
+    let function = |works| move |(lvo, name)| RomFunction { offset: lvo, name, works };
     let modules = MODULES.iter().map(|module| RomModule {
         name: module.name,
         functions: module.functions().map(function(true)).chain(module.missing().map(function(false))).collect(),

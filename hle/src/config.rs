@@ -108,7 +108,8 @@ pub struct Options {
 pub struct Stub {
     /// The library, device or resource, such as `intuition.library`.
     pub module: String,
-    /// The function's offset, which is negative.
+    /// The function's LVO (library vector offset), which is negative.
+    #[doc(alias = "lvo")]
     pub offset: i16,
     /// What it returns in D0.
     pub value: u32,

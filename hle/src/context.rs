@@ -22,7 +22,7 @@ pub const ADDRESS_SPACE: u32 = 1 << 24;
 /// The supervisor bit of the status register.
 pub const SUPERVISOR: u16 = 0x2000;
 /// Strings are cut here, so that a missing terminator costs bounded time.
-const LONGEST_TEXT: u32 = 1 << 16;
+const MAX_TEXT_LEN: u32 = 1 << 16;
 
 /// The machine and the OS, for the length of one trap.
 pub struct Context<'a> {
@@ -113,7 +113,7 @@ impl<'a> Context<'a> {
 
     /// A C string without its terminator. NULL reads as empty.
     pub fn text_bytes(&self, text: Text) -> Vec<u8> {
-        self.c_string(text, LONGEST_TEXT)
+        self.c_string(text, MAX_TEXT_LEN)
     }
 
     pub fn text(&self, text: Text) -> String {

@@ -12,7 +12,7 @@ pub fn coverage_table() -> String {
 }
 
 fn row(module: &Module) -> String {
-    let own = |&(offset, _): &(i16, &str)| module.kind == NT_RESOURCE || offset < rom_library::Reserved;
+    let own = |&(lvo, _): &(i16, &str)| module.kind == NT_RESOURCE || lvo < rom_library::Reserved;
     let mut working: Vec<_> = module.functions().filter(own).map(|(_, name)| name).collect();
     working.sort_unstable();
     let missing = module.missing().filter(|&(_, name)| name != "(private)").count();

@@ -8,7 +8,7 @@ use spellbound_amiga::exec::{Library, NT_DEVICE, NT_LIBRARY, NT_RESOURCE};
 use crate::call::{Entry, Kind, step_id};
 use crate::config::Hardware;
 use crate::prelude::*;
-use crate::rom::Stub;
+use crate::rom::RomStub;
 use crate::{devices, dos, exec, graphics, math, resources};
 
 /// The `ENTRIES` of each file of a folder.
@@ -36,7 +36,7 @@ pub struct Module {
     pub base_size: u32,
     /// What each folder that implements it declares.
     pub parts: &'static [Parts],
-    /// A line of `OFFSET Name` for each function of version 40 that is not declared.
+    /// A line of `LVO Name` for each function of version 40 that is not declared.
     pub missing: &'static str,
     /// Whether a machine's ROM has it.
     pub is_fitted: fn(&Hardware) -> bool,
@@ -152,25 +152,25 @@ impl Module {
         self.parts.iter().copied().flatten().copied().flatten()
     }
 
-    /// The offset and name of each function that works.
+    /// The LVO and name of each function that works.
     pub fn functions(&self) -> impl Iterator<Item = (i16, &'static str)> {
         self.entries().filter_map(|entry| match entry.kind {
-            Kind::Function { offset } => Some((offset, entry.name)),
+            Kind::Function { lvo } => Some((lvo, entry.name)),
             _ => None,
         })
     }
 
-    /// The offset and name of each function that stops the run.
+    /// The LVO and name of each function that stops the run.
     pub fn missing(&self) -> impl Iterator<Item = (i16, &'static str)> {
         self.missing.lines().filter_map(|line| {
-            let (offset, name) = line.split_once(' ')?;
-            Some((offset.parse().ok()?, name))
+            let (lvo, name) = line.split_once(' ')?;
+            Some((lvo.parse().ok()?, name))
         })
     }
 
-    /// The offsets of the jump table, from −6 down.
-    pub fn offsets(&self) -> impl Iterator<Item = i16> + use<> {
-        let last = self.functions().chain(self.missing()).map(|(offset, _)| offset).min().unwrap_or(0);
+    /// The LVOs (library vector offsets) of the jump table, from −6 down.
+    pub fn lvos(&self) -> impl Iterator<Item = i16> + use<> {
+        let last = self.functions().chain(self.missing()).map(|(lvo, _)| lvo).min().unwrap_or(0);
         (1..=last / -6).map(|index| index * -6)
     }
 }
@@ -184,8 +184,8 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
     let mut index = Index { stubs: HashMap::new(), steps: HashMap::new() };
     for (slot, entry) in MODULES.iter().flat_map(|module| module.entries().map(|entry| (module.slot, entry))) {
         match entry.kind {
-            Kind::Function { offset } => index.stubs.insert(Stub::Function { slot, offset }.address().raw(), entry),
-            Kind::Routine { number } => index.stubs.insert(Stub::Routine { slot, number }.address().raw(), entry),
+            Kind::Function { lvo } => index.stubs.insert(RomStub::Function { slot, lvo }.address().raw(), entry),
+            Kind::Routine { number } => index.stubs.insert(RomStub::Routine { slot, number }.address().raw(), entry),
             Kind::Step { .. } => index.steps.insert(step_id(entry.name), entry),
         };
     }
@@ -197,7 +197,7 @@ pub fn fitted(hardware: &Hardware) -> impl Iterator<Item = &'static Module> {
     MODULES.iter().copied().filter(|module| (module.is_fitted)(hardware))
 }
 
-pub fn entry(stub: Stub) -> Option<&'static Entry> {
+pub fn entry(stub: RomStub) -> Option<&'static Entry> {
     INDEX.stubs.get(&stub.address().raw()).copied()
 }
 
@@ -209,10 +209,10 @@ pub fn in_slot(slot: u8) -> Option<&'static Module> {
     MODULES.iter().copied().find(|module| module.slot == slot)
 }
 
-pub fn owner(stub: Stub) -> Option<&'static Module> {
+pub fn owner(stub: RomStub) -> Option<&'static Module> {
     match stub {
-        Stub::Function { slot, .. } | Stub::Routine { slot, .. } => in_slot(slot),
-        Stub::Code(_) | Stub::Exception { .. } => None,
+        RomStub::Function { slot, .. } | RomStub::Routine { slot, .. } => in_slot(slot),
+        RomStub::Code(_) | RomStub::Exception { .. } => None,
     }
 }
 
@@ -224,11 +224,11 @@ mod tests {
     fn every_vector_is_either_declared_or_listed_as_missing() {
         for module in MODULES.iter() {
             let mut named: Vec<_> = module.functions().chain(module.missing()).collect();
-            named.sort_by_key(|&(offset, _)| -offset);
+            named.sort_by_key(|&(lvo, _)| -lvo);
             for pair in named.windows(2) {
                 assert_eq!(pair[0].0 - 6, pair[1].0, "{}: {pair:?}", module.name);
             }
-            assert_eq!(named.len(), module.offsets().count(), "{}", module.name);
+            assert_eq!(named.len(), module.lvos().count(), "{}", module.name);
             assert_eq!(module.missing().count(), module.missing.lines().count(), "{}", module.name);
         }
     }

@@ -5,7 +5,7 @@
 //! $F80100  short pieces of code, 32 bytes apart
 //! $F80400  a trap for each exception vector
 //! $F90000  4 KB for each module:  +$000 resident tag and names
-//!                                 +$100 a stub for each function, at its offset negated
+//!                                 +$100 a stub for each function, at its LVO negated
 //!                                 +$800 a stub for each routine
 //! ```
 //!
@@ -43,7 +43,7 @@ const STUB_SIZE: u32 = 4;
 
 /// The instructions that the ROM is made of.
 #[derive(Clone, Copy)]
-enum Op {
+enum Instruction {
     /// The A-line opcode that enters the host.
     Trap,
     Illegal,
@@ -62,21 +62,21 @@ enum Op {
     RepeatIfSet,
 }
 
-fn assemble(ops: &[Op]) -> Vec<u8> {
+fn assemble(ops: &[Instruction]) -> Vec<u8> {
     let mut words: Vec<u16> = Vec::new();
     for op in ops {
         match *op {
-            Op::Trap => words.push(0xA000),
-            Op::Illegal => words.push(0x4AFC),
-            Op::Rts => words.push(0x4E75),
-            Op::Rte => words.push(0x4E73),
-            Op::Reset => words.push(0x4E70),
-            Op::DivideByZero => words.extend([0x80FC, 0]),
-            Op::ClearVbr => words.extend([0x7000, 0x4E7B, 0x0801]),
-            Op::Stop(sr) => words.extend([0x4E72, sr]),
-            Op::Jmp(to) => words.extend([JMP_ABSOLUTE, (to.address() >> 16) as u16, to.address() as u16]),
-            Op::Btst(bit, at) => words.extend([0x0839, bit, (at >> 16) as u16, at as u16]),
-            Op::RepeatIfSet => words.push(0x6600 | u16::from((2 * words.len() as u8 + 2).wrapping_neg())),
+            Instruction::Trap => words.push(0xA000),
+            Instruction::Illegal => words.push(0x4AFC),
+            Instruction::Rts => words.push(0x4E75),
+            Instruction::Rte => words.push(0x4E73),
+            Instruction::Reset => words.push(0x4E70),
+            Instruction::DivideByZero => words.extend([0x80FC, 0]),
+            Instruction::ClearVbr => words.extend([0x7000, 0x4E7B, 0x0801]),
+            Instruction::Stop(sr) => words.extend([0x4E72, sr]),
+            Instruction::Jmp(to) => words.extend([JMP_ABSOLUTE, (to.address() >> 16) as u16, to.address() as u16]),
+            Instruction::Btst(bit, at) => words.extend([0x0839, bit, (at >> 16) as u16, at as u16]),
+            Instruction::RepeatIfSet => words.push(0x6600 | u16::from((2 * words.len() as u8 + 2).wrapping_neg())),
         }
     }
     words.into_iter().flat_map(u16::to_be_bytes).collect()
@@ -84,7 +84,7 @@ fn assemble(ops: &[Op]) -> Vec<u8> {
 
 /// A jump table entry.
 pub fn jump_to(target: Ptr) -> Vec<u8> {
-    assemble(&[Op::Jmp(target)])
+    assemble(&[Instruction::Jmp(target)])
 }
 
 /// The ROM's own code. The order fixes the addresses, so new pieces go last.
@@ -132,43 +132,47 @@ impl Code {
     };
 
     pub fn address(self) -> Ptr {
-        Stub::Code(self).address()
+        RomStub::Code(self).address()
     }
 
     pub fn bytes(self) -> Vec<u8> {
         assemble(&self.ops())
     }
 
-    fn ops(self) -> Vec<Op> {
+    fn ops(self) -> Vec<Instruction> {
         match self {
-            Self::Reset | Self::Resume | Self::ResumeAfterWait | Self::ResumeAfterRom | Self::Work => vec![Op::Trap],
-            Self::DivideByZero => vec![Op::DivideByZero, Op::Rts],
-            Self::ClearVbr => vec![Op::ClearVbr, Op::Jmp(Self::ResetChips.address())],
-            Self::ResetChips => vec![Op::Reset, Op::Jmp(Self::Reset.address())],
-            Self::Return => vec![Op::Rts],
-            Self::ReturnFromException => vec![Op::Rte],
-            Self::Idle => vec![Op::Stop(0x2000), Op::Jmp(crate::exec::scheduler::Dispatch.address())],
-            Self::Doze => vec![Op::Stop(0x2000), Op::Rts],
-            Self::WaitBlit => vec![Op::Btst(6, custom::address(custom::DMACONR)), Op::RepeatIfSet, Op::Rts],
+            Self::Reset | Self::Resume | Self::ResumeAfterWait | Self::ResumeAfterRom | Self::Work => {
+                vec![Instruction::Trap]
+            }
+            Self::DivideByZero => vec![Instruction::DivideByZero, Instruction::Rts],
+            Self::ClearVbr => vec![Instruction::ClearVbr, Instruction::Jmp(Self::ResetChips.address())],
+            Self::ResetChips => vec![Instruction::Reset, Instruction::Jmp(Self::Reset.address())],
+            Self::Return => vec![Instruction::Rts],
+            Self::ReturnFromException => vec![Instruction::Rte],
+            Self::Idle => vec![Instruction::Stop(0x2000), Instruction::Jmp(crate::exec::scheduler::Dispatch.address())],
+            Self::Doze => vec![Instruction::Stop(0x2000), Instruction::Rts],
+            Self::WaitBlit => {
+                vec![Instruction::Btst(6, custom::address(custom::DMACONR)), Instruction::RepeatIfSet, Instruction::Rts]
+            }
         }
     }
 }
 
 /// A place in the ROM that has a meaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stub {
+pub enum RomStub {
     Code(Code),
     Exception { vector: u8 },
-    Function { slot: u8, offset: i16 },
+    Function { slot: u8, lvo: i16 },
     Routine { slot: u8, number: u16 },
 }
 
-impl Stub {
+impl RomStub {
     pub fn address(self) -> Ptr {
         Ptr::at(match self {
             Self::Code(code) => CODE + code as u32 * CODE_SIZE,
             Self::Exception { vector } => EXCEPTIONS + u32::from(vector) * 2,
-            Self::Function { slot, offset } => module_start(slot) + FUNCTIONS + u32::from(offset.unsigned_abs()),
+            Self::Function { slot, lvo } => module_start(slot) + FUNCTIONS + u32::from(lvo.unsigned_abs()),
             Self::Routine { slot, number } => module_start(slot) + ROUTINES + u32::from(number) * STUB_SIZE,
         })
     }
@@ -178,7 +182,7 @@ impl Stub {
         let stub = if let Some((slot, within)) = module_at(address) {
             match within {
                 ROUTINES.. => Self::Routine { slot, number: ((within - ROUTINES) / STUB_SIZE) as u16 },
-                _ => Self::Function { slot, offset: -(within.checked_sub(FUNCTIONS)? as i16) },
+                _ => Self::Function { slot, lvo: -(within.checked_sub(FUNCTIONS)? as i16) },
             }
         } else if let Some(within) = address.checked_sub(EXCEPTIONS) {
             Self::Exception { vector: u8::try_from(within / 2).ok().filter(|&vector| vector < EXCEPTION_VECTORS)? }
@@ -223,9 +227,9 @@ impl Module {
     }
 }
 
-struct Image(Vec<u8>);
+struct RomImage(Vec<u8>);
 
-impl Image {
+impl RomImage {
     fn put<T>(&mut self, at: Ptr<T>, bytes: &[u8]) {
         self.0[(at.address() - ROM_BASE) as usize..][..bytes.len()].copy_from_slice(bytes);
     }
@@ -254,27 +258,28 @@ impl Image {
         let stem = module.name.split('.').next().unwrap_or_default();
         self.put(module.id_in_rom().0, format!("{stem} {}.{}\r\n\0", module.version, module.revision).as_bytes());
 
-        let (slot, stub) = (module.slot, assemble(&[Op::Trap, Op::Rts]));
-        for offset in module.offsets() {
-            self.put(Stub::Function { slot, offset }.address(), &stub);
+        let (slot, stub) = (module.slot, assemble(&[Instruction::Trap, Instruction::Rts]));
+        for lvo in module.lvos() {
+            self.put(RomStub::Function { slot, lvo }.address(), &stub);
         }
         for entry in module.entries() {
             if let Kind::Routine { number } = entry.kind {
-                self.put(Stub::Routine { slot, number }.address(), &stub);
+                self.put(RomStub::Routine { slot, number }.address(), &stub);
             }
         }
     }
 }
 
 pub fn image() -> Vec<u8> {
-    let mut image = Image(assemble(&[Op::Illegal]).repeat(ROM_SIZE as usize / 2));
+    let mut image = RomImage(assemble(&[Instruction::Illegal]).repeat(ROM_SIZE as usize / 2));
     let start = Ptr::<u8>::at(ROM_BASE);
     // As in Kickstart, the initial stack pointer is a size code and the opcode of a jump to the initial PC.
     // Programs reboot by jumping to either, or to the `RESET` before that PC, also where a 256 KB ROM has them.
     for half in [start, start.index(ROM_SIZE / 2)] {
         image.put(half, &[0x11, 0x14]);
         image.put(half.index(2), &jump_to(half.index(INITIAL_PC)));
-        image.put(half.index(INITIAL_PC - 2), &assemble(&[Op::Reset, Op::Jmp(Code::Reset.address())]));
+        image
+            .put(half.index(INITIAL_PC - 2), &assemble(&[Instruction::Reset, Instruction::Jmp(Code::Reset.address())]));
     }
     image.put(start.index(ROM_SIZE - 20), &ROM_SIZE.to_be_bytes());
     image.put(start.index(12), &[0, EXEC.version, 0, 68, 0, EXEC.version, 0, EXEC.revision]);
@@ -282,7 +287,7 @@ pub fn image() -> Vec<u8> {
         image.put(code.address(), &code.bytes());
     }
     for vector in 0..EXCEPTION_VECTORS {
-        image.put(Stub::Exception { vector }.address(), &assemble(&[Op::Trap]));
+        image.put(RomStub::Exception { vector }.address(), &assemble(&[Instruction::Trap]));
     }
     MODULES.iter().for_each(|module| image.put_module(module));
     image.put(crate::graphics::rom_font::ADDRESS, &crate::graphics::rom_font::image());
@@ -303,10 +308,10 @@ mod tests {
 
     #[test]
     fn stub_addresses_follow_from_module_and_offset() {
-        assert_eq!(Stub::Function { slot: 1, offset: -30 }.address(), Ptr::at(0xF9_111E));
+        assert_eq!(RomStub::Function { slot: 1, lvo: -30 }.address(), Ptr::at(0xF9_111E));
         for address in (ROM_BASE..ROM_BASE + ROM_SIZE).map(Ptr::at) {
-            assert!(Stub::at(address).is_none_or(|stub| stub.address() == address));
+            assert!(RomStub::at(address).is_none_or(|stub| stub.address() == address));
         }
-        assert!(Code::ALL.iter().all(|&code| Stub::at(code.address()) == Some(Stub::Code(code))));
+        assert!(Code::ALL.iter().all(|&code| RomStub::at(code.address()) == Some(RomStub::Code(code))));
     }
 }

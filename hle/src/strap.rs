@@ -56,7 +56,7 @@ fn open_drive(os: &mut Context) -> Result<Flow<()>> {
     Ok(Flow::call(call.with(Reg::D0, 0).with(Reg::D1, 0), BootDriveOpened(request, block)))
 }
 
-fn order(os: &mut Context, request: Request, command: u16, length: u32) -> Call {
+fn do_io(os: &mut Context, request: Request, command: u16, length: u32) -> Call {
     os.set(request.command(), command);
     os.set(request.length(), length);
     Call::vector(os.sys(), DoIO).with(Reg::A1, request)
@@ -68,7 +68,7 @@ fn read_boot_block(os: &mut Context, request: Request, block: Ptr) -> Flow<()> {
         return Flow::call(date_stamp::sleep_until(date_stamp::after_ticks(os, 10)), BootDriveOpened(request, block));
     }
     os.set(request.data(), block);
-    Flow::call(order(os, request, CMD_READ, BOOT_BLOCK_SIZE), BootBlockRead(request, block))
+    Flow::call(do_io(os, request, CMD_READ, BOOT_BLOCK_SIZE), BootBlockRead(request, block))
 }
 
 fn run_boot_block(os: &mut Context, request: Request, block: Ptr) -> Result<Flow<()>> {
@@ -76,7 +76,7 @@ fn run_boot_block(os: &mut Context, request: Request, block: Ptr) -> Result<Flow
     let mut bytes = [0; BOOT_BLOCK_SIZE as usize];
     os.board().read_bytes(block.address(), &mut bytes);
     let was_read = os.get(request.error()) == 0;
-    let Some(flaw) = Adf::boot_flaw(if was_read { &bytes } else { &[] }) else {
+    let Some(reason) = Adf::boot_flaw(if was_read { &bytes } else { &[] }) else {
         // As trackdisk.device leaves them: MFM at two microseconds a bit.
         os.set(ADKCON, 0x9100);
         os.set(DSKSYNC, 0x4489);
@@ -84,7 +84,7 @@ fn run_boot_block(os: &mut Context, request: Request, block: Ptr) -> Result<Flow
         return Ok(Flow::call(call, BootBlockReturned(request, block)));
     };
     if disk != 0 {
-        os.notice(format!("disk {} does not boot: {flaw}; waiting for another in DF0:", disk + 1));
+        os.notice(format!("disk {} does not boot: {reason}; waiting for another in DF0:", disk + 1));
         return Ok(Flow::call(
             date_stamp::sleep_until(date_stamp::after_ticks(os, 50)),
             BootDriveOpened(request, block),
@@ -95,10 +95,10 @@ fn run_boot_block(os: &mut Context, request: Request, block: Ptr) -> Result<Flow
         if crate::workbench::targets::may_have_any(os.media) {
             return leave(os, request, block, StartDos.address());
         }
-        let cause = format!("{name}: the disk does not boot: {flaw}, and it has no S/Startup-Sequence or icon");
+        let cause = format!("{name}: the disk does not boot: {reason}, and it has no S/Startup-Sequence or icon");
         return Err(Fault::bad_input(cause).with_advice([Advice::BootOtherDisk]));
     }
-    os.notice(format!("warning: a ROM would not boot {name}, because {flaw}; its boot script is run all the same"));
+    os.notice(format!("warning: a ROM would not boot {name}, because {reason}; its boot script is run all the same"));
     leave(os, request, block, StartDos.address())
 }
 
@@ -114,7 +114,7 @@ fn boot_block_returned(os: &mut Context, request: Request, block: Ptr) -> Result
 
 fn leave(os: &mut Context, request: Request, block: Ptr, next: Ptr) -> Result<Flow<()>> {
     memory::free(os, block, BOOT_BLOCK_SIZE)?;
-    Ok(Flow::call(order(os, request, TD_MOTOR, 0), BootDriveStopped(next)))
+    Ok(Flow::call(do_io(os, request, TD_MOTOR, 0), BootDriveStopped(next)))
 }
 
 /// dos.library's `rt_Init`. The task that calls it ends, and the first shell takes its place.

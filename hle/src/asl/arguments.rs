@@ -3,7 +3,7 @@
 use spellbound_amiga::dos::SHARED_LOCK;
 
 use super::dialog::Dialog;
-use super::form::{Details, Id};
+use super::form::{EntryDetails, Id};
 use super::types::*;
 use crate::dos::errors::split;
 use crate::dos::{locks, paths};
@@ -12,7 +12,8 @@ use crate::prelude::*;
 
 /// One block holds the `WBArg`s and then their names. They share one lock.
 pub fn store(os: &mut Context, dialog: &Dialog) -> Result<bool> {
-    let marked = dialog.entries.iter().filter(|entry| matches!(entry.details, Details::File { is_marked: true, .. }));
+    let marked =
+        dialog.entries.iter().filter(|entry| matches!(entry.details, EntryDetails::File { is_marked: true, .. }));
     let (mut names, typed) = (marked.map(|entry| entry.name.clone()).collect::<Vec<_>>(), dialog.form.text(Id::Name));
     // A name that was typed after the clicks replaces them.
     if names.is_empty() || dialog.selected().is_none_or(|entry| entry.name != typed) {

@@ -2,16 +2,18 @@
 
 use std::collections::VecDeque;
 
-use super::form::{Entry, Event, Form, Id};
+use super::form::{Form, FormEvent, Id, ListEntry};
 use super::types::*;
-use super::view::{self, View};
+use super::view::{self, FormView};
 use super::window::{self, Resources};
-use super::{Kind, Requester, hooks, input, sample};
+use super::{Requester, RequesterKind, hooks, input, sample};
 use crate::dos::cd_timing;
 use crate::dos::errors::{DosError, set_io_err};
 use crate::exec::{memory, ports, rom_modules};
 use crate::gadtools::GADTOOLS;
-use crate::intuition::orders::Orders;
+use crate::gadtools::messages::GT_GetIMsg;
+use crate::intuition::call_queue::CallQueue;
+use crate::intuition::pub_screens::LockPubScreen;
 use crate::intuition::types::{IntuiMessage, Screen, Window};
 use crate::intuition::{INTUITION, check_window};
 use crate::prelude::*;
@@ -27,13 +29,11 @@ declare! {
     }
 }
 
-const LOCK_PUB_SCREEN: i16 = -510;
-const GT_GET_I_MSG: i16 = -72;
 /// A longer list is cut short.
 const MAX_ENTRIES: usize = 8192;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ending {
+pub enum DialogEnd {
     Accepted,
     Cancelled,
     NoMemory,
@@ -53,17 +53,17 @@ pub struct Dialog {
     pub(super) requester: Requester,
     pub resources: Ptr<Resources>,
     pub form: Form,
-    pub view: View,
+    pub view: FormView,
     pub listing: Listing,
-    unfiltered: VecDeque<Entry>,
-    pub entries: Vec<Entry>,
+    unfiltered: VecDeque<ListEntry>,
+    pub entries: Vec<ListEntry>,
     /// A file requester lists the volumes in place of its drawer.
     pub shows_volumes: bool,
     /// The field that is to get the cursor.
     pub focus: Option<Id>,
     /// The list, the line and the time in seconds and microseconds of the last click.
     pub last_click: Option<(Id, u16, [u32; 2])>,
-    pub ending: Option<Ending>,
+    pub ending: Option<DialogEnd>,
 }
 
 type Next = Result<Flow<bool>>;
@@ -96,21 +96,21 @@ impl Dialog {
     }
 
     /// The entry of the main list's selected line.
-    pub fn selected(&self) -> Option<&Entry> {
+    pub fn selected(&self) -> Option<&ListEntry> {
         self.entries.get(usize::try_from(self.form.value(Id::List)).ok()?)
     }
 
-    pub fn react(&mut self, os: &mut Context, event: Event) -> Result<()> {
+    pub fn react(&mut self, os: &mut Context, event: FormEvent) -> Result<()> {
         match event {
-            Event::Used(Id::Ok) => self.ending = Some(Ending::Accepted),
-            Event::Used(Id::Cancel) => self.ending = Some(Ending::Cancelled),
+            FormEvent::Used(Id::Ok) => self.ending = Some(DialogEnd::Accepted),
+            FormEvent::Used(Id::Cancel) => self.ending = Some(DialogEnd::Cancelled),
             _ => {}
         }
         (self.requester.kind.behaviour().react)(os, self, event)
     }
 
-    fn after(&self, os: &mut Context, orders: Orders) -> Next {
-        Ok(Flow::call(orders.into_call(os), AslGoOn(self.requester.address)))
+    fn after(&self, os: &mut Context, calls: CallQueue) -> Next {
+        Ok(Flow::call(calls.into_call(os), AslGoOn(self.requester.address)))
     }
 }
 
@@ -126,7 +126,7 @@ pub(super) fn open(os: &mut Context, requester: Requester) -> Next {
         requester,
         resources,
         form,
-        view: View::default(),
+        view: FormView::default(),
         listing: Listing::Stale,
         unfiltered: VecDeque::new(),
         entries: Vec::new(),
@@ -153,7 +153,7 @@ fn open_on_default(os: &mut Context, dialog: &mut Dialog) -> Next {
 }
 
 fn lock_screen(os: &Context, dialog: &Dialog, name: Ptr) -> Next {
-    let lock = Call::vector(os.base(&INTUITION), LOCK_PUB_SCREEN).with(Reg::A0, name);
+    let lock = Call::vector(os.base(&INTUITION), LockPubScreen).with(Reg::A0, name);
     Ok(Flow::call(lock, AslScreenLocked(dialog.requester.address, name)))
 }
 
@@ -169,21 +169,21 @@ fn screen_locked(os: &mut Context, dialog: &mut Dialog, name: Ptr) -> Next {
 }
 
 fn open_on(os: &mut Context, dialog: &mut Dialog, screen: Ptr<Screen>) -> Next {
-    let mut orders = Orders::default();
-    window::order_open(os, &mut orders, dialog, screen)?;
-    dialog.after(os, orders)
+    let mut calls = CallQueue::default();
+    window::queue_open(os, &mut calls, dialog, screen)?;
+    dialog.after(os, calls)
 }
 
 /// Does the next thing that is due, or else looks for input.
 fn go_on(os: &mut Context, dialog: &mut Dialog) -> Next {
-    let (mut orders, address) = (Orders::default(), dialog.requester.address);
+    let (mut calls, address) = (CallQueue::default(), dialog.requester.address);
     dialog.view.free_unused(os)?;
     if dialog.window(os).is_null() || dialog.view.has_failed(os, dialog.resources) {
-        dialog.ending = Some(Ending::NoMemory);
+        dialog.ending = Some(DialogEnd::NoMemory);
     }
     if dialog.ending.is_some() {
-        window::order_close(os, &mut orders, dialog);
-        return Ok(Flow::call(orders.into_call(os), AslClosed(address)));
+        window::queue_close(os, &mut calls, dialog);
+        return Ok(Flow::call(calls.into_call(os), AslClosed(address)));
     }
     check_window(os, dialog.window(os))?;
     match dialog.listing {
@@ -196,15 +196,15 @@ fn go_on(os: &mut Context, dialog: &mut Dialog) -> Next {
         Listing::Filtering => return filter(os, dialog),
         Listing::Current => {}
     }
-    view::order_update(os, &mut orders, dialog)?;
-    sample::order_update(os, &mut orders, dialog)?;
-    if !orders.is_empty() {
-        return dialog.after(os, orders);
+    view::queue_update(os, &mut calls, dialog)?;
+    sample::queue_update(os, &mut calls, dialog)?;
+    if !calls.is_empty() {
+        return dialog.after(os, calls);
     }
     let ports = input::ports(os, dialog);
     match ports.iter().find(|port| crate::exec::lists::first(os, port.messages()).is_some()) {
         Some(&port) => {
-            let take = Call::vector(os.base(&GADTOOLS), GT_GET_I_MSG).with(Reg::A0, port);
+            let take = Call::vector(os.base(&GADTOOLS), GT_GetIMsg).with(Reg::A0, port);
             Ok(Flow::call(take, AslMessageTaken(address)))
         }
         None => Ok(Flow::wait(ports.iter().fold(0, |all, &port| all | ports::signal_of(os, port)), AslGoOn(address))),
@@ -212,35 +212,35 @@ fn go_on(os: &mut Context, dialog: &mut Dialog) -> Next {
 }
 
 fn filter(os: &mut Context, dialog: &mut Dialog) -> Next {
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     if let (Some(entry), Some(filter)) = (dialog.unfiltered.front(), hooks::filter(&dialog.requester))
         && !dialog.shows_volumes
     {
-        let subject = (dialog.requester.kind.behaviour().describe)(os, &mut orders, dialog, entry)?;
-        filter.order(os, &mut orders, &dialog.requester, subject);
-        return Ok(Flow::call(orders.into_call(os), AslEntryFiltered(dialog.requester.address)));
+        let subject = (dialog.requester.kind.behaviour().describe)(os, &mut calls, dialog, entry)?;
+        filter.queue(os, &mut calls, &dialog.requester, subject);
+        return Ok(Flow::call(calls.into_call(os), AslEntryFiltered(dialog.requester.address)));
     }
     dialog.entries.extend(dialog.unfiltered.drain(..));
     dialog.listing = Listing::Current;
-    dialog.react(os, Event::Listed)?;
-    dialog.after(os, orders)
+    dialog.react(os, FormEvent::Listed)?;
+    dialog.after(os, calls)
 }
 
 fn entry_filtered(os: &mut Context, dialog: &mut Dialog) -> Next {
     // The old function is asked whether to leave a file out, but whether to put a font in.
     let is_veto = matches!(hooks::filter(&dialog.requester), Some(hooks::Callback::Function(..)))
-        && dialog.requester.kind == Kind::File;
+        && dialog.requester.kind == RequesterKind::File;
     let is_wanted = os.returned.d0::<bool>() != is_veto;
     dialog.entries.extend(dialog.unfiltered.pop_front().filter(|_| is_wanted));
     filter(os, dialog)
 }
 
 fn message_taken(os: &mut Context, dialog: &mut Dialog) -> Next {
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     if let Some(message) = os.returned.d0::<Ptr<IntuiMessage>>().non_null() {
-        input::handle(os, &mut orders, dialog, message)?;
+        input::handle(os, &mut calls, dialog, message)?;
     }
-    dialog.after(os, orders)
+    dialog.after(os, calls)
 }
 
 fn closed(os: &mut Context, address: Ptr) -> Result<Flow<bool>> {
@@ -248,16 +248,16 @@ fn closed(os: &mut Context, address: Ptr) -> Result<Flow<bool>> {
     dialog.view.forget_gadgets();
     dialog.view.free_unused(os)?;
     let ending = match dialog.ending {
-        Some(Ending::Accepted) if !(dialog.requester.kind.behaviour().accept)(os, &dialog)? => Ending::NoMemory,
-        ending => ending.unwrap_or(Ending::Cancelled),
+        Some(DialogEnd::Accepted) if !(dialog.requester.kind.behaviour().accept)(os, &dialog)? => DialogEnd::NoMemory,
+        ending => ending.unwrap_or(DialogEnd::Cancelled),
     };
     crate::dos::locks::unlock(os, os.get(dialog.resources.drawer_lock()))?;
     memory::free(os, dialog.resources, Resources::SIZE)?;
     let error = match ending {
-        Ending::Accepted | Ending::Cancelled => 0,
-        Ending::NoMemory => DosError::NoFreeStore as i32,
-        Ending::NoEntries => DosError::NoMoreEntries as i32,
+        DialogEnd::Accepted | DialogEnd::Cancelled => 0,
+        DialogEnd::NoMemory => DosError::NoFreeStore as i32,
+        DialogEnd::NoEntries => DosError::NoMoreEntries as i32,
     };
     set_io_err(os, error);
-    Ok(cd_timing::answer(os, ending == Ending::Accepted))
+    Ok(cd_timing::answer(os, ending == DialogEnd::Accepted))
 }

@@ -1,7 +1,7 @@
 //! The file requester.
 
-use super::dialog::{Dialog, Ending, Listing};
-use super::form::{Control, Details, Entry, Event, Form, Id, Widget};
+use super::dialog::{Dialog, DialogEnd, Listing};
+use super::form::{Control, EntryDetails, Form, FormEvent, Id, ListEntry, Widget};
 use super::types::*;
 use super::{Behaviour, Requester, arguments, input, listing, short_text};
 use crate::dos::errors::split;
@@ -86,10 +86,12 @@ fn is_multi_select(requester: &Requester) -> bool {
 }
 
 fn show(dialog: &mut Dialog, selected: Option<usize>) {
-    let lines = dialog.entries.iter().map(|Entry { name, details }| match *details {
-        Details::File { size, is_marked } => (format!("{}{name}", if is_marked { "» " } else { "" }), size.to_string()),
-        Details::Volume => (name.clone(), "Volume".into()),
-        Details::Assign => (name.clone(), "Assign".into()),
+    let lines = dialog.entries.iter().map(|ListEntry { name, details }| match *details {
+        EntryDetails::File { size, is_marked } => {
+            (format!("{}{name}", if is_marked { "» " } else { "" }), size.to_string())
+        }
+        EntryDetails::Volume => (name.clone(), "Volume".into()),
+        EntryDetails::Assign => (name.clone(), "Assign".into()),
         _ => (name.clone(), "Drawer".into()),
     });
     dialog.form.set_list(Id::List, lines.collect(), selected);
@@ -100,51 +102,56 @@ fn enter(dialog: &mut Dialog, drawer: &str) {
     (dialog.listing, dialog.shows_volumes) = (Listing::Stale, false);
 }
 
-fn react(os: &mut Context, dialog: &mut Dialog, event: Event) -> Result<()> {
+fn react(os: &mut Context, dialog: &mut Dialog, event: FormEvent) -> Result<()> {
     let (drawer, name) = (dialog.form.text(Id::Drawer), dialog.form.text(Id::Name));
-    let is_return = event == Event::Used(input::first_field(dialog));
+    let is_return = event == FormEvent::Used(input::first_field(dialog));
     match (event, dialog.selected().cloned()) {
-        (Event::Listed, _) => {
+        (FormEvent::Listed, _) => {
             let is_named =
-                |entry: &Entry| matches!(entry.details, Details::File { .. }) && same_name(&entry.name, &name);
+                |entry: &ListEntry| matches!(entry.details, EntryDetails::File { .. }) && same_name(&entry.name, &name);
             show(dialog, dialog.entries.iter().position(is_named));
         }
-        (Event::Used(Id::Volumes), _) => {
+        (FormEvent::Used(Id::Volumes), _) => {
             (dialog.listing, dialog.shows_volumes) = (Listing::Stale, !dialog.shows_volumes)
         }
-        (Event::Used(Id::Parent), _) => match listing::parent(os, &drawer)? {
+        (FormEvent::Used(Id::Parent), _) => match listing::parent(os, &drawer)? {
             Some(parent) => enter(dialog, &parent),
             None => (dialog.listing, dialog.shows_volumes) = (Listing::Stale, true),
         },
-        (Event::Stepped, Some(Entry { name, details })) => {
-            dialog.form.set_text(Id::Name, if matches!(details, Details::File { .. }) { &name } else { "" });
+        (FormEvent::Stepped, Some(ListEntry { name, details })) => {
+            dialog.form.set_text(Id::Name, if matches!(details, EntryDetails::File { .. }) { &name } else { "" });
             if is_multi_select(&dialog.requester) {
                 mark(dialog, false, false);
             }
         }
-        (Event::Clicked { is_shifted, is_double, .. }, Some(Entry { name, details: Details::File { .. } })) => {
+        (
+            FormEvent::Clicked { is_shifted, is_double, .. },
+            Some(ListEntry { name, details: EntryDetails::File { .. } }),
+        ) => {
             dialog.form.set_text(Id::Name, &name);
             if is_multi_select(&dialog.requester) {
                 mark(dialog, is_shifted, is_double);
             }
             if is_double && !dialog.requester.is_on(ASLFR_DO_SAVE_MODE) {
-                dialog.ending = Some(Ending::Accepted);
+                dialog.ending = Some(DialogEnd::Accepted);
             }
         }
-        (Event::Clicked { .. }, Some(entry)) => enter(dialog, &file_part::joined(&drawer, &entry.name)),
+        (FormEvent::Clicked { .. }, Some(entry)) => enter(dialog, &file_part::joined(&drawer, &entry.name)),
         // Return opens a drawer that the cursor keys have selected.
-        (Event::Used(_), Some(entry))
+        (FormEvent::Used(_), Some(entry))
             if is_return
-                && !matches!(entry.details, Details::File { .. })
+                && !matches!(entry.details, EntryDetails::File { .. })
                 && (name.is_empty() || !dialog.form.is_shown(Id::Name)) =>
         {
             enter(dialog, &file_part::joined(&drawer, &entry.name));
         }
-        (Event::Used(Id::Drawer | Id::Pattern) | Event::Left(Id::Drawer | Id::Pattern), _) => enter(dialog, &drawer),
-        (Event::Used(Id::Name), _) => take_path(os, dialog, &drawer, &name)?,
+        (FormEvent::Used(Id::Drawer | Id::Pattern) | FormEvent::Left(Id::Drawer | Id::Pattern), _) => {
+            enter(dialog, &drawer)
+        }
+        (FormEvent::Used(Id::Name), _) => take_path(os, dialog, &drawer, &name)?,
         _ => {}
     }
-    if !matches!(event, Event::Left(_) | Event::Listed) {
+    if !matches!(event, FormEvent::Left(_) | FormEvent::Listed) {
         dialog.focus = Some(input::first_field(dialog));
     }
     Ok(())
@@ -154,7 +161,7 @@ fn react(os: &mut Context, dialog: &mut Dialog, event: Event) -> Result<()> {
 fn mark(dialog: &mut Dialog, is_shifted: bool, is_double: bool) {
     let clicked = dialog.form.value(Id::List) as usize;
     for (index, entry) in dialog.entries.iter_mut().enumerate() {
-        if let Details::File { is_marked, .. } = &mut entry.details {
+        if let EntryDetails::File { is_marked, .. } = &mut entry.details {
             *is_marked =
                 if index == clicked { !is_shifted || is_double || !*is_marked } else { is_shifted && *is_marked };
         }
@@ -174,7 +181,7 @@ fn take_path(os: &mut Context, dialog: &mut Dialog, drawer: &str, name: &str) ->
         dialog.form.set_text(Id::Drawer, without_slash(path.strip_suffix(file).unwrap_or_default()));
         dialog.form.set_text(Id::Name, file);
     }
-    dialog.ending = Some(Ending::Accepted);
+    dialog.ending = Some(DialogEnd::Accepted);
     Ok(())
 }
 

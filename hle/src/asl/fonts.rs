@@ -1,13 +1,13 @@
 //! The font requester.
 
-use super::dialog::{Dialog, Ending};
-use super::form::{Control, Details, Entry, Event, Form, Id, Widget};
+use super::dialog::{Dialog, DialogEnd};
+use super::form::{Control, EntryDetails, Form, FormEvent, Id, ListEntry, Widget};
 use super::types::*;
 use super::{Behaviour, Requester, short_text};
 use crate::diskfont::avail_fonts::{available, family};
 use crate::diskfont::types::{AFF_DISK, AFF_MEMORY};
 use crate::graphics::raster_types::{FPF_ROMFONT, FSF_BOLD, FSF_ITALIC, FSF_UNDERLINED, TextAttr};
-use crate::intuition::orders::Orders;
+use crate::intuition::call_queue::CallQueue;
 use crate::names::same_name;
 use crate::prelude::*;
 
@@ -120,15 +120,15 @@ fn heights(requester: &Requester) -> std::ops::RangeInclusive<u16> {
     requester.get(ASLFO_MIN_HEIGHT).unwrap_or(5)..=requester.get(ASLFO_MAX_HEIGHT).unwrap_or(24)
 }
 
-fn scan(os: &mut Context, dialog: &mut Dialog) -> Result<Vec<Entry>> {
+fn scan(os: &mut Context, dialog: &mut Dialog) -> Result<Vec<ListEntry>> {
     let (mut fonts, requester) = (available(os, AFF_MEMORY | AFF_DISK)?, &dialog.requester);
     let refused = if requester.is_on(ASLFO_FIXED_WIDTH_ONLY) { FPF_PROPORTIONAL } else { 0 };
     fonts.retain(|font| heights(requester).contains(&font.attributes.y_size) && font.attributes.flags & refused == 0);
     fonts.sort_by_cached_key(|font| (font.name.to_lowercase(), font.attributes.y_size));
     fonts.dedup_by(|a, b| same_name(&a.name, &b.name) && a.attributes.y_size == b.attributes.y_size);
-    let entries = fonts.into_iter().map(|font| Entry {
+    let entries = fonts.into_iter().map(|font| ListEntry {
         name: family(&font.name).unwrap_or(&font.name).into(),
-        details: Details::Font {
+        details: EntryDetails::Font {
             size: font.attributes.y_size,
             style: font.attributes.style,
             flags: font.attributes.flags,
@@ -138,18 +138,18 @@ fn scan(os: &mut Context, dialog: &mut Dialog) -> Result<Vec<Entry>> {
 }
 
 /// Fills in a `TextAttr` and the buffer for its name.
-fn write(os: &mut Context, attr: Ptr<TextAttr>, buffer: Ptr, entry: &Entry) {
+fn write(os: &mut Context, attr: Ptr<TextAttr>, buffer: Ptr, entry: &ListEntry) {
     os.write_text(buffer, TEXT_SIZE, &format!("{}.font", entry.name));
     os.set(attr.name(), Text(buffer));
-    if let Details::Font { size, style, flags } = entry.details {
+    if let EntryDetails::Font { size, style, flags } = entry.details {
         os.set(attr.y_size(), size);
         os.set(attr.style(), style);
         os.set(attr.flags(), flags);
     }
 }
 
-pub fn describe(os: &mut Context, orders: &mut Orders, _: &Dialog, entry: &Entry) -> Result<u32> {
-    let (attr, buffer) = (orders.scratch(os)?, orders.scratch_bytes(os, TEXT_SIZE)?);
+pub fn describe(os: &mut Context, calls: &mut CallQueue, _: &Dialog, entry: &ListEntry) -> Result<u32> {
+    let (attr, buffer) = (calls.scratch(os)?, calls.scratch_bytes(os, TEXT_SIZE)?);
     write(os, attr, buffer, entry);
     Ok(attr.raw())
 }
@@ -158,29 +158,34 @@ pub fn describe(os: &mut Context, orders: &mut Orders, _: &Dialog, entry: &Entry
 pub fn sizes(dialog: &Dialog) -> Vec<(i32, u8)> {
     let name = dialog.form.text(Id::Name);
     let entries = dialog.entries.iter().filter(|entry| same_name(&entry.name, family(&name).unwrap_or(&name)));
-    let size = |entry: &Entry| {
-        if let Details::Font { size, flags, .. } = entry.details { Some((size.into(), flags)) } else { None }
+    let size = |entry: &ListEntry| {
+        if let EntryDetails::Font { size, flags, .. } = entry.details { Some((size.into(), flags)) } else { None }
     };
     entries.filter_map(size).collect()
 }
 
 /// The font that the fields describe. A size that is not listed is to be scaled.
-pub fn choice(dialog: &Dialog) -> Entry {
+pub fn choice(dialog: &Dialog) -> ListEntry {
     let (form, heights, sizes) = (&dialog.form, heights(&dialog.requester), sizes(dialog));
     let (name, size) =
         (form.text(Id::Name), form.value(Id::Size).min((*heights.end()).into()).max((*heights.start()).into()));
     let style = STYLES.iter().filter(|(id, _)| form.value(*id) != 0).map(|(_, flag)| flag).sum();
     let scaled = sizes.first().map_or(0, |(_, flags)| flags & FPF_PROPORTIONAL);
     let flags = sizes.iter().find(|(other, _)| *other == size).map_or(scaled, |&(_, flags)| flags);
-    Entry { name: family(&name).unwrap_or(&name).into(), details: Details::Font { size: size as u16, style, flags } }
+    ListEntry {
+        name: family(&name).unwrap_or(&name).into(),
+        details: EntryDetails::Font { size: size as u16, style, flags },
+    }
 }
 
-fn react(_: &mut Context, dialog: &mut Dialog, event: Event) -> Result<()> {
+fn react(_: &mut Context, dialog: &mut Dialog, event: FormEvent) -> Result<()> {
     let mut families: Vec<_> = dialog.entries.iter().map(|entry| entry.name.clone()).collect();
     families.dedup_by(|a, b| same_name(a, b));
     let picked = match event {
-        Event::Stepped | Event::Clicked { list: Id::List, .. } => families.get(dialog.form.value(Id::List) as usize),
-        Event::Listed if dialog.form.text(Id::Name).is_empty() => families.first(),
+        FormEvent::Stepped | FormEvent::Clicked { list: Id::List, .. } => {
+            families.get(dialog.form.value(Id::List) as usize)
+        }
+        FormEvent::Listed if dialog.form.text(Id::Name).is_empty() => families.first(),
         _ => None,
     };
     if let Some(name) = picked {
@@ -188,7 +193,7 @@ fn react(_: &mut Context, dialog: &mut Dialog, event: Event) -> Result<()> {
     }
     let (sizes, size) = (sizes(dialog), dialog.form.value(Id::Size));
     let size = match event {
-        Event::Clicked { list: Id::Sizes, .. } => sizes.get(dialog.form.value(Id::Sizes) as usize),
+        FormEvent::Clicked { list: Id::Sizes, .. } => sizes.get(dialog.form.value(Id::Sizes) as usize),
         _ => picked.and(sizes.iter().min_by_key(|(other, _)| other.abs_diff(size))),
     }
     .map_or(size, |&(size, _)| size);
@@ -198,8 +203,10 @@ fn react(_: &mut Context, dialog: &mut Dialog, event: Event) -> Result<()> {
     dialog.form.set_list(Id::List, families.into_iter().map(line).collect(), selected.0);
     dialog.form.set_list(Id::Sizes, sizes.iter().map(|(size, _)| line(size.to_string())).collect(), selected.1);
     match event {
-        Event::Used(Id::Name) => dialog.focus = Some(Id::Size),
-        Event::Used(Id::Size) | Event::Clicked { is_double: true, .. } => dialog.ending = Some(Ending::Accepted),
+        FormEvent::Used(Id::Name) => dialog.focus = Some(Id::Size),
+        FormEvent::Used(Id::Size) | FormEvent::Clicked { is_double: true, .. } => {
+            dialog.ending = Some(DialogEnd::Accepted)
+        }
         _ => {}
     }
     Ok(())

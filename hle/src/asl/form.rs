@@ -171,13 +171,13 @@ impl Form {
 
 /// Something to choose.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Entry {
+pub struct ListEntry {
     pub name: String,
-    pub details: Details,
+    pub details: EntryDetails,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Details {
+pub enum EntryDetails {
     Volume,
     Assign,
     Drawer,
@@ -200,7 +200,7 @@ pub enum Details {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Event {
+pub enum FormEvent {
     /// The entries have been read and filtered.
     Listed,
     /// A button was pressed or a value changed, or Return was pressed in a field.

@@ -4,18 +4,18 @@ use spellbound_amiga::exec::{List, Node};
 
 use super::form::{Control, NONE, Widget};
 use super::types::TEXT_SIZE;
-use super::view::View;
+use super::view::FormView;
 use super::window::Resources;
 use crate::exec::lists;
+use crate::gadtools::labels::PLACETEXT_RIGHT;
 use crate::gadtools::tags::*;
-use crate::intuition::orders::Orders;
+use crate::intuition::call_queue::CallQueue;
 use crate::prelude::*;
 
-const PLACETEXT_RIGHT: u32 = 2;
 /// What a list's frame, margins and scroller take from its width.
 const LIST_TRIM: i32 = 26;
 
-impl View {
+impl FormView {
     /// An exec list of a control's lines. It is NULL, which is an empty list, if there is no memory for it.
     fn lines(&mut self, os: &mut Context, control: &Control, cell: [i32; 2]) -> Result<Ptr<List>> {
         let columns = ((self.box_of(control.id).unwrap_or_default()[2] - LIST_TRIM) / cell[0]).clamp(1, 254) as u32;
@@ -37,7 +37,7 @@ impl View {
     pub fn changes(
         &mut self,
         os: &mut Context,
-        orders: &mut Orders,
+        calls: &mut CallQueue,
         old: Option<&Control>,
         new: &Control,
         cell: [i32; 2],
@@ -51,7 +51,7 @@ impl View {
             Widget::Palette => vec![(GTPA_COLOR, value)],
             Widget::Slider => vec![(GTSL_MIN, new.range[0].raw()), (GTSL_MAX, new.range[1].raw()), (GTSL_LEVEL, value)],
             Widget::String => {
-                let text = orders.scratch_bytes(os, TEXT_SIZE)?;
+                let text = calls.scratch_bytes(os, TEXT_SIZE)?;
                 os.write_text(text, TEXT_SIZE, &new.text);
                 vec![(GTST_STRING, text.raw())]
             }

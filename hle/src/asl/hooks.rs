@@ -1,8 +1,8 @@
 //! A program's callbacks: the hooks of version 38, and the one C function that came before them.
 
 use super::types::*;
-use super::{ASL, Kind, Requester};
-use crate::intuition::orders::Orders;
+use super::{ASL, Requester, RequesterKind};
+use crate::intuition::call_queue::CallQueue;
 use crate::prelude::*;
 
 declare! {
@@ -24,12 +24,13 @@ pub enum Callback {
 
 fn callback(requester: &Requester, hook_tag: u32, flag: u32) -> Option<Callback> {
     let is_asked_for = requester.get::<u32>(ASL_FUNC_FLAGS).unwrap_or(0) & flag != 0;
-    let function = requester.pointer(ASL_HOOK_FUNC).filter(|_| is_asked_for && requester.kind != Kind::ScreenMode);
+    let function =
+        requester.pointer(ASL_HOOK_FUNC).filter(|_| is_asked_for && requester.kind != RequesterKind::ScreenMode);
     requester.pointer(hook_tag).map(Callback::Hook).or(function.map(|function| Callback::Function(function, flag)))
 }
 
 pub(super) fn filter(requester: &Requester) -> Option<Callback> {
-    let tag = if requester.kind == Kind::ScreenMode { ASLSM_FILTER_FUNC } else { ASL_FILTER_FUNC };
+    let tag = if requester.kind == RequesterKind::ScreenMode { ASLSM_FILTER_FUNC } else { ASL_FILTER_FUNC };
     callback(requester, tag, FRF_FILTERFUNC)
 }
 
@@ -39,11 +40,11 @@ pub(super) fn messenger(requester: &Requester) -> Option<Callback> {
 }
 
 impl Callback {
-    pub(super) fn order(self, os: &Context, orders: &mut Orders, requester: &Requester, subject: u32) {
+    pub(super) fn queue(self, os: &Context, calls: &mut CallQueue, requester: &Requester, subject: u32) {
         match self {
-            Self::Hook(hook) => orders.hook(os, hook, requester.pointer(OWNER).unwrap_or(requester.address), subject),
+            Self::Hook(hook) => calls.hook(os, hook, requester.pointer(OWNER).unwrap_or(requester.address), subject),
             Self::Function(function, flag) => {
-                let call = orders.add(CallHookFunc.address()).with(Reg::A0, function).with(Reg::D0, flag);
+                let call = calls.add(CallHookFunc.address()).with(Reg::A0, function).with(Reg::D0, flag);
                 call.with(Reg::A1, subject).with(Reg::A2, requester.address)
             }
         };

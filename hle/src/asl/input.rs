@@ -3,13 +3,16 @@
 use spellbound_amiga::exec::MsgPort;
 
 use super::dialog::Dialog;
-use super::form::{Event, Id, Widget};
+use super::form::{FormEvent, Id, Widget};
 use super::types::ASL_PRIVATE_IDCMP;
 use super::{ASL, hooks, view};
-use crate::devices::input_events::{IEQUALIFIER_LSHIFT, IEQUALIFIER_RSHIFT};
+use crate::devices::input_events::{IEQUALIFIER_LSHIFT, IEQUALIFIER_RCOMMAND, IEQUALIFIER_RSHIFT};
 use crate::gadtools::GADTOOLS;
+use crate::gadtools::messages::GT_ReplyIMsg;
+use crate::gadtools::refresh::{GT_BeginRefresh, GT_EndRefresh};
+use crate::intuition::call_queue::CallQueue;
+use crate::intuition::gadgets::editing::{SGA_END, SGH_KEY};
 use crate::intuition::gadgets::types::SGWork;
-use crate::intuition::orders::Orders;
 use crate::intuition::preferences::double_click;
 use crate::intuition::types::*;
 use crate::prelude::*;
@@ -20,13 +23,6 @@ declare! {
     }
 }
 
-const GT_REPLY_I_MSG: i16 = -78;
-const GT_BEGIN_REFRESH: i16 = -90;
-const GT_END_REFRESH: i16 = -96;
-
-const SGH_KEY: u32 = 1;
-const SGA_END: u32 = 2;
-const IEQUALIFIER_RCOMMAND: u16 = 0x80;
 const RAWKEY_ESCAPE: u16 = 0x45;
 const RAWKEY_UP: u16 = 0x4C;
 const RAWKEY_DOWN: u16 = 0x4D;
@@ -72,19 +68,19 @@ pub fn ports(os: &Context, dialog: &Dialog) -> Vec<Ptr<MsgPort>> {
     ports.filter(|port| os.get(port.sig_task()) == os.this_task()).collect()
 }
 
-pub fn handle(os: &mut Context, orders: &mut Orders, dialog: &mut Dialog, message: Ptr<IntuiMessage>) -> Result<()> {
+pub fn handle(os: &mut Context, calls: &mut CallQueue, dialog: &mut Dialog, message: Ptr<IntuiMessage>) -> Result<()> {
     let is_ours = os.get(message.window()) == dialog.window(os);
     if let Some(messenger) = hooks::messenger(&dialog.requester).filter(|_| !is_ours) {
-        messenger.order(os, orders, &dialog.requester, message.raw());
+        messenger.queue(os, calls, &dialog.requester, message.raw());
     }
-    orders.call(os, &GADTOOLS, GT_REPLY_I_MSG).with(Reg::A1, message);
+    calls.call(os, &GADTOOLS, GT_ReplyIMsg).with(Reg::A1, message);
     let (class, code) = (os.get(message.class()), os.get(message.code()));
     if !is_ours || class == IDCMP_INTUITICKS {
         return Ok(());
     }
     view::read_fields(os, dialog);
     let event = match class {
-        IDCMP_CLOSEWINDOW => Some(Event::Used(Id::Cancel)),
+        IDCMP_CLOSEWINDOW => Some(FormEvent::Used(Id::Cancel)),
         // Plain letters may be meant for a field that has not got the cursor back yet.
         IDCMP_VANILLAKEY if code < b' '.into() || os.get(message.qualifier()) & IEQUALIFIER_RCOMMAND != 0 => {
             character(dialog, code)
@@ -96,8 +92,8 @@ pub fn handle(os: &mut Context, orders: &mut Orders, dialog: &mut Dialog, messag
             None
         }
         IDCMP_REFRESHWINDOW => {
-            orders.call(os, &GADTOOLS, GT_BEGIN_REFRESH).with(Reg::A0, dialog.window(os));
-            orders.call(os, &GADTOOLS, GT_END_REFRESH).with(Reg::A0, dialog.window(os)).data([1]);
+            calls.call(os, &GADTOOLS, GT_BeginRefresh).with(Reg::A0, dialog.window(os));
+            calls.call(os, &GADTOOLS, GT_EndRefresh).with(Reg::A0, dialog.window(os)).data([1]);
             dialog.view.sample = None;
             None
         }
@@ -111,26 +107,26 @@ pub fn first_field(dialog: &Dialog) -> Id {
     if dialog.form.is_shown(Id::Name) { Id::Name } else { Id::Drawer }
 }
 
-fn character(dialog: &mut Dialog, code: u16) -> Option<Event> {
+fn character(dialog: &mut Dialog, code: u16) -> Option<FormEvent> {
     if code == TAB {
         dialog.focus = Some(first_field(dialog));
     }
-    button_for(code as u8).filter(|&id| dialog.form.is_shown(id)).map(Event::Used)
+    button_for(code as u8).filter(|&id| dialog.form.is_shown(id)).map(FormEvent::Used)
 }
 
-fn raw_key(dialog: &mut Dialog, code: u16) -> Option<Event> {
+fn raw_key(dialog: &mut Dialog, code: u16) -> Option<FormEvent> {
     let step = match code {
-        RAWKEY_ESCAPE => return Some(Event::Used(Id::Cancel)),
+        RAWKEY_ESCAPE => return Some(FormEvent::Used(Id::Cancel)),
         RAWKEY_UP => -1,
         RAWKEY_DOWN => 1,
         _ => return None,
     };
     let last = dialog.form.find(Id::List)?.items.len().checked_sub(1)? as i32;
     dialog.form.set_value(Id::List, dialog.form.value(Id::List).saturating_add(step).clamp(0, last));
-    Some(Event::Stepped)
+    Some(FormEvent::Stepped)
 }
 
-fn gadget(os: &mut Context, dialog: &mut Dialog, message: Ptr<IntuiMessage>) -> Option<Event> {
+fn gadget(os: &mut Context, dialog: &mut Dialog, message: Ptr<IntuiMessage>) -> Option<FormEvent> {
     let (gadget, code) = (os.get(message.i_address()).cast::<Gadget>(), os.get(message.code()));
     let id = dialog.view.id_of(os, gadget)?;
     let widget = dialog.form.find(id)?.widget;
@@ -144,19 +140,19 @@ fn gadget(os: &mut Context, dialog: &mut Dialog, message: Ptr<IntuiMessage>) -> 
         return match code {
             PASSED_CHARACTER.. => character(dialog, code & 0xFF),
             PASSED_RAW_KEY.. => raw_key(dialog, code & 0xFF),
-            TAB => Some(Event::Left(id)),
-            _ => Some(Event::Used(id)),
+            TAB => Some(FormEvent::Left(id)),
+            _ => Some(FormEvent::Used(id)),
         };
     }
     if widget != Widget::Button {
         [&mut dialog.form, &mut dialog.view.shown].into_iter().for_each(|form| form.set_value(id, code.into()));
     }
     if widget != Widget::List {
-        return Some(Event::Used(id));
+        return Some(FormEvent::Used(id));
     }
     let time = [os.get(message.seconds()), os.get(message.micros())];
     let last = dialog.last_click.replace((id, code, time));
     let is_double = last.is_some_and(|(list, line, then)| (list, line) == (id, code) && double_click(os, [then, time]));
     let is_shifted = os.get(message.qualifier()) & (IEQUALIFIER_LSHIFT | IEQUALIFIER_RSHIFT) != 0;
-    Some(Event::Clicked { list: id, is_shifted, is_double })
+    Some(FormEvent::Clicked { list: id, is_shifted, is_double })
 }

@@ -9,9 +9,9 @@ const FRAME_HEIGHT: i32 = 6;
 const SAMPLE_HEIGHT: i32 = 28;
 const CHECKBOX: [i32; 2] = [26, 11];
 /// In characters.
-const LEAST_WIDTH: i32 = 34;
+const MIN_WIDTH: i32 = 34;
 const MAX_LINE_WIDTH: usize = 80;
-const LEAST_LINES: i32 = 3;
+const MIN_LINES: i32 = 3;
 const NARROW_WIDTH: i32 = 7;
 /// The room for a slider's level.
 const LEVEL_WIDTH: i32 = 5;
@@ -26,7 +26,7 @@ fn rows(form: &Form) -> Vec<Vec<&Control>> {
 fn height(control: &Control, cell: [i32; 2]) -> i32 {
     GAP[1]
         + match control.widget {
-            Widget::List => LEAST_LINES * cell[1] + FRAME_HEIGHT,
+            Widget::List => MIN_LINES * cell[1] + FRAME_HEIGHT,
             Widget::Sample => SAMPLE_HEIGHT,
             Widget::Line => cell[1],
             Widget::Checkbox => CHECKBOX[1].max(cell[1]),
@@ -46,8 +46,7 @@ pub fn least_size(form: &Form, cell: [i32; 2]) -> [i32; 2] {
     let buttons = form.0.iter().filter(|control| control.widget == Widget::Button);
     let buttons = buttons.map(|button| button_width(button, cell) + GAP[0]).sum::<i32>() + GAP[0];
     let lines = form.0.iter().filter(|control| control.widget == Widget::Line);
-    let columns =
-        lines.map(|line| line.text.chars().count().min(MAX_LINE_WIDTH) as i32 + 1).fold(LEAST_WIDTH, i32::max);
+    let columns = lines.map(|line| line.text.chars().count().min(MAX_LINE_WIDTH) as i32 + 1).fold(MIN_WIDTH, i32::max);
     [buttons.max(columns * cell[0]), rows(form).iter().map(|row| height(row[0], cell)).sum::<i32>() + GAP[1]]
 }
 

@@ -4,36 +4,36 @@ use spellbound_amiga::dos::{DLT_VOLUME, SHARED_LOCK};
 
 use super::dialog::Dialog;
 use super::files::{ASLFR_DRAWERS_ONLY, ASLFR_FILTER_DRAWERS, ASLFR_REJECT_ICONS};
-use super::form::{Details, Entry, Id};
+use super::form::{EntryDetails, Id, ListEntry};
 use super::types::{ASL_TB, OWNER};
 use crate::dos::errors::split;
 use crate::dos::match_first::{AChain, AnchorPath};
 use crate::dos::patterns::Pattern;
 use crate::dos::{dos_list, examine, file_part, locks, paths};
-use crate::intuition::orders::Orders;
+use crate::intuition::call_queue::CallQueue;
 use crate::prelude::*;
 
 const ASLFR_REJECT_PATTERN: u32 = ASL_TB + 61;
 const ASLFR_ACCEPT_PATTERN: u32 = ASL_TB + 62;
 
-pub fn scan(os: &mut Context, dialog: &mut Dialog) -> Result<Vec<Entry>> {
+pub fn scan(os: &mut Context, dialog: &mut Dialog) -> Result<Vec<ListEntry>> {
     let mut entries = if dialog.shows_volumes { volumes(os)? } else { contents(os, dialog)? };
-    let is_late = |entry: &Entry| matches!(entry.details, Details::File { .. } | Details::Assign);
+    let is_late = |entry: &ListEntry| matches!(entry.details, EntryDetails::File { .. } | EntryDetails::Assign);
     entries.sort_by_cached_key(|entry| (is_late(entry), entry.name.to_lowercase()));
     Ok(entries)
 }
 
-fn volumes(os: &Context) -> Result<Vec<Entry>> {
+fn volumes(os: &Context) -> Result<Vec<ListEntry>> {
     let entry = |node| {
-        let details = if dos_list::is_assign(os, node) { Details::Assign } else { Details::Volume };
-        let is_listed = details == Details::Assign || os.get(node.kind()) == DLT_VOLUME;
-        is_listed.then(|| Entry { name: format!("{}:", dos_list::name_of(os, node)), details })
+        let details = if dos_list::is_assign(os, node) { EntryDetails::Assign } else { EntryDetails::Volume };
+        let is_listed = details == EntryDetails::Assign || os.get(node.kind()) == DLT_VOLUME;
+        is_listed.then(|| ListEntry { name: format!("{}:", dos_list::name_of(os, node)), details })
     };
     Ok(dos_list::entries(os)?.into_iter().filter_map(entry).collect())
 }
 
 /// A drawer that cannot be read is shown as empty.
-fn contents(os: &mut Context, dialog: &Dialog) -> Result<Vec<Entry>> {
+fn contents(os: &mut Context, dialog: &Dialog) -> Result<Vec<ListEntry>> {
     let (requester, lock) = (&dialog.requester, dialog.resources.drawer_lock());
     let old = os.replace(lock, Bptr::NULL);
     locks::unlock(os, old)?;
@@ -61,13 +61,14 @@ fn contents(os: &mut Context, dialog: &Dialog) -> Result<Vec<Entry>> {
             false => !requester.is_on(ASLFR_DRAWERS_ONLY) && !is_icon && passes(&file.name),
         }
     });
-    let details = |is_drawer, size| if is_drawer { Details::Drawer } else { Details::File { size, is_marked: false } };
-    Ok(files.map(|file| Entry { details: details(file.is_directory, file.size), name: file.name }).collect())
+    let details =
+        |is_drawer, size| if is_drawer { EntryDetails::Drawer } else { EntryDetails::File { size, is_marked: false } };
+    Ok(files.map(|file| ListEntry { details: details(file.is_directory, file.size), name: file.name }).collect())
 }
 
 /// An `AnchorPath` as `MatchNext` would leave it at this entry.
-pub fn describe(os: &mut Context, orders: &mut Orders, dialog: &Dialog, entry: &Entry) -> Result<u32> {
-    let (anchor, chain) = (orders.scratch::<AnchorPath>(os)?, orders.scratch::<AChain>(os)?);
+pub fn describe(os: &mut Context, calls: &mut CallQueue, dialog: &Dialog, entry: &ListEntry) -> Result<u32> {
+    let (anchor, chain) = (calls.scratch::<AnchorPath>(os)?, calls.scratch::<AChain>(os)?);
     os.set(anchor.base(), chain);
     os.set(anchor.last(), chain);
     os.set(chain.lock(), os.get(dialog.resources.drawer_lock()));

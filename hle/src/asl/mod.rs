@@ -1,6 +1,6 @@
 //! asl.library: the file, font and screen mode requesters.
 //!
-//! Each kind describes itself as a [`form::Form`] and reacts to [`form::Event`]s. The rest is shared: `dialog` runs a
+//! Each kind describes itself as a [`form::Form`] and reacts to [`form::FormEvent`]s. The rest is shared: `dialog` runs a
 //! requester from its opening to its closing, and `view` shows the form with gadtools.library's gadgets.
 
 mod arguments;
@@ -24,15 +24,15 @@ mod window;
 use std::collections::BTreeMap;
 
 use self::dialog::Dialog;
-use self::form::{Entry, Event, Form};
+use self::form::{Form, FormEvent, ListEntry};
 use self::types::*;
 use crate::dos::errors::{DosError, set_io_err};
 use crate::exec::memory;
-use crate::intuition::orders::Orders;
+use crate::intuition::call_queue::CallQueue;
 use crate::intuition::types::IBox;
 use crate::modules::{Module, Parts, Start, library};
 use crate::prelude::*;
-use crate::rom::Stub;
+use crate::rom::RomStub;
 use crate::utility::tags::Tags;
 
 const PARTS: Parts = &[
@@ -66,7 +66,7 @@ pub struct State {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Kind {
+pub enum RequesterKind {
     File,
     Font,
     ScreenMode,
@@ -85,15 +85,15 @@ struct Behaviour {
     apply: fn(&mut Context, &mut Requester, u32, u32),
     form: fn(&Context, &Requester) -> Form,
     /// What there is to choose from, before the program's filter has seen it.
-    scan: fn(&mut Context, &mut Dialog) -> Result<Vec<Entry>>,
+    scan: fn(&mut Context, &mut Dialog) -> Result<Vec<ListEntry>>,
     /// What the filter is given for an entry.
-    describe: fn(&mut Context, &mut Orders, &Dialog, &Entry) -> Result<u32>,
-    react: fn(&mut Context, &mut Dialog, Event) -> Result<()>,
+    describe: fn(&mut Context, &mut CallQueue, &Dialog, &ListEntry) -> Result<u32>,
+    react: fn(&mut Context, &mut Dialog, FormEvent) -> Result<()>,
     /// Writes the user's choice into the structure, and says whether there was memory for it.
     accept: fn(&mut Context, &Dialog) -> Result<bool>,
 }
 
-impl Kind {
+impl RequesterKind {
     fn behaviour(self) -> &'static Behaviour {
         match self {
             Self::File => &files::BEHAVIOUR,
@@ -106,7 +106,7 @@ impl Kind {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Requester {
-    kind: Kind,
+    kind: RequesterKind,
     address: Ptr,
     /// A tag stays in effect until it is given again.
     settings: BTreeMap<u32, u32>,
@@ -155,12 +155,14 @@ fn public_tags(os: &Context, tags: Ptr) -> Result<Vec<(u32, u32)>> {
 }
 
 fn alloc_asl_request(os: &mut Context, kind: u32, tags: Ptr) -> Result<Ptr> {
-    let Some(&kind) = [Kind::File, Kind::Font, Kind::ScreenMode].get(kind as usize) else { return Ok(Ptr::NULL) };
+    let Some(&kind) = [RequesterKind::File, RequesterKind::Font, RequesterKind::ScreenMode].get(kind as usize) else {
+        return Ok(Ptr::NULL);
+    };
     create(os, kind, &public_tags(os, tags)?, prompt::Prompt::default())
 }
 
 /// NULL if there is no memory for it.
-pub fn create(os: &mut Context, kind: Kind, tags: &[(u32, u32)], prompt: prompt::Prompt) -> Result<Ptr> {
+pub fn create(os: &mut Context, kind: RequesterKind, tags: &[(u32, u32)], prompt: prompt::Prompt) -> Result<Ptr> {
     let Some(address) = memory::allocate_own(os, kind.behaviour().size)? else { return Ok(Ptr::NULL) };
     let mut requester = Requester { kind, address, settings: BTreeMap::new(), prompt };
     crate::intuition::write_box(os, requester.bounds(), window::DEFAULT_BOX);
@@ -181,7 +183,7 @@ pub fn free_asl_request(os: &mut Context, address: Ptr) -> Result<()> {
         return Ok(());
     }
     let kind = idle(os, address)?.kind;
-    if kind == Kind::File {
+    if kind == RequesterKind::File {
         arguments::free(os, address.cast())?;
     }
     os.state.asl.requesters.remove(&address);
@@ -190,7 +192,7 @@ pub fn free_asl_request(os: &mut Context, address: Ptr) -> Result<()> {
 
 /// `AslRequest` for another library. It avoids the vector, since a well-known patch sends that to reqtools.library.
 pub fn request_call(requester: Ptr) -> Call {
-    Call::to(Stub::Function { slot: ASL.slot, offset: AslRequest }.address()).with(Reg::A0, requester).with(Reg::A1, 0)
+    Call::to(RomStub::Function { slot: ASL.slot, lvo: AslRequest }.address()).with(Reg::A0, requester).with(Reg::A1, 0)
 }
 
 fn asl_request(os: &mut Context, address: Ptr, tags: Ptr) -> Result<Flow<bool>> {

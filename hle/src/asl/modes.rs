@@ -1,7 +1,7 @@
 //! The screen mode requester.
 
-use super::dialog::{Dialog, Ending};
-use super::form::{Control, Details, Entry, Event, Form, Id, Widget};
+use super::dialog::{Dialog, DialogEnd};
+use super::form::{Control, EntryDetails, Form, FormEvent, Id, ListEntry, Widget};
 use super::types::*;
 use super::{Behaviour, Requester, short_text};
 use crate::exec::lists;
@@ -17,7 +17,7 @@ pub(super) static BEHAVIOUR: Behaviour = Behaviour {
     apply,
     form,
     scan,
-    describe: |_, _, _, entry| Ok(if let Details::Mode { id, .. } = entry.details { id } else { 0 }),
+    describe: |_, _, _, entry| Ok(if let EntryDetails::Mode { id, .. } = entry.details { id } else { 0 }),
     react,
     accept,
 };
@@ -94,27 +94,27 @@ fn size_of([left, top, right, bottom]: [i32; 4]) -> [u16; 2] {
     [right - left + 1, bottom - top + 1].map(|size| size as u16)
 }
 
-fn built_in(os: &Context, mode: Mode) -> Entry {
+fn built_in(os: &Context, mode: Mode) -> ListEntry {
     let suffixes = [(HAM, " HAM"), (EXTRA_HALFBRITE, " EHB"), (DUALPF, " DPF"), (PFBA, "2")];
     let suffix: String = suffixes.into_iter().filter(|&(bit, _)| mode.has(bit)).map(|(_, suffix)| suffix).collect();
-    let details = Details::Mode {
+    let details = EntryDetails::Mode {
         id: mode.id(),
         properties: mode.properties(os.hardware),
         max_depth: mode.max_depth(os.hardware).into(),
         sizes: OVERSCANS.map(|overscan| size_of(mode.clip(overscan))),
     };
-    Entry { name: mode.name() + &suffix, details }
+    ListEntry { name: mode.name() + &suffix, details }
 }
 
-fn custom(os: &Context, mode: Ptr<DisplayMode>) -> Entry {
+fn custom(os: &Context, mode: Ptr<DisplayMode>) -> ListEntry {
     let clips = [mode.text_overscan(), mode.standard_overscan(), mode.max_overscan(), mode.video_overscan()];
-    let details = Details::Mode {
+    let details = EntryDetails::Mode {
         id: os.get(mode.display_id()),
         properties: os.get(mode.property_flags()),
         max_depth: os.get(mode.max_depth()),
         sizes: clips.map(|clip| size_of([0, 1, 2, 3].map(|side| os.get(clip.index(side)).into()))),
     };
-    Entry { name: short_text(os, os.get(mode.node().name())), details }
+    ListEntry { name: short_text(os, os.get(mode.node().name())), details }
 }
 
 /// The least and the greatest value that the program allows.
@@ -134,7 +134,7 @@ fn depths(requester: &Requester, properties: u32, max_depth: u16) -> [i32; 2] {
     [least.max(if is_special { SPECIAL_DEPTH } else { 1 }), most.min(max_depth.into())]
 }
 
-fn scan(os: &mut Context, dialog: &mut Dialog) -> Result<Vec<Entry>> {
+fn scan(os: &mut Context, dialog: &mut Dialog) -> Result<Vec<ListEntry>> {
     // A mode of the default monitor is another name for one of a real monitor.
     let modes = modes::ids().filter_map(|id| Mode::of_id(os.hardware, id).filter(|mode| mode.id() == id));
     let mut entries: Vec<_> =
@@ -146,7 +146,7 @@ fn scan(os: &mut Context, dialog: &mut Dialog) -> Result<Vec<Entry>> {
     let [wanted, mask] =
         [ASLSM_PROPERTY_FLAGS, ASLSM_PROPERTY_MASK].map(|tag| requester.get(tag).unwrap_or(DIPF_IS_WB));
     entries.retain(|entry| {
-        matches!(entry.details, Details::Mode { properties, max_depth, sizes, .. }
+        matches!(entry.details, EntryDetails::Mode { properties, max_depth, sizes, .. }
             if (properties ^ wanted) & mask == 0
                 && sizes[0][0] >= requester.get(MIN_MODE_WIDTH).unwrap_or(0)
                 && depths(requester, properties, max_depth).is_sorted())
@@ -158,25 +158,25 @@ fn scan(os: &mut Context, dialog: &mut Dialog) -> Result<Vec<Entry>> {
 fn list(os: &Context, dialog: &mut Dialog) {
     let initial = os.get(dialog.requester.address.cast::<ScreenModeRequester>().display_id());
     let initial = Mode::of_id(os.hardware, initial).map_or(initial, Mode::id);
-    let is_initial = |entry: &Entry| matches!(entry.details, Details::Mode { id, .. } if id == initial);
+    let is_initial = |entry: &ListEntry| matches!(entry.details, EntryDetails::Mode { id, .. } if id == initial);
     let lines = dialog.entries.iter().map(|entry| (entry.name.clone(), String::new())).collect();
     dialog.form.set_list(Id::List, lines, dialog.entries.iter().position(is_initial).or(Some(0)));
     if dialog.entries.is_empty() {
-        dialog.ending = Some(Ending::NoEntries);
+        dialog.ending = Some(DialogEnd::NoEntries);
     }
 }
 
-fn react(os: &mut Context, dialog: &mut Dialog, event: Event) -> Result<()> {
+fn react(os: &mut Context, dialog: &mut Dialog, event: FormEvent) -> Result<()> {
     match event {
-        Event::Listed => list(os, dialog),
-        Event::Clicked { is_double: true, .. } => dialog.ending = Some(Ending::Accepted),
+        FormEvent::Listed => list(os, dialog),
+        FormEvent::Clicked { is_double: true, .. } => dialog.ending = Some(DialogEnd::Accepted),
         _ => {}
     }
-    let Some(Details::Mode { properties, max_depth, sizes, .. }) = dialog.selected().map(|it| it.details) else {
+    let Some(EntryDetails::Mode { properties, max_depth, sizes, .. }) = dialog.selected().map(|it| it.details) else {
         return Ok(());
     };
     let (form, requester) = (&mut dialog.form, &dialog.requester);
-    let is_new_mode = matches!(event, Event::Clicked { .. } | Event::Stepped | Event::Used(Id::Overscan));
+    let is_new_mode = matches!(event, FormEvent::Clicked { .. } | FormEvent::Stepped | FormEvent::Used(Id::Overscan));
     let natural = sizes[form.value(Id::Overscan) as usize % sizes.len()];
     for ((id, tag), natural) in [(Id::Width, ASLSM_MIN_WIDTH), (Id::Height, ASLSM_MIN_HEIGHT)].into_iter().zip(natural)
     {
@@ -191,7 +191,7 @@ fn react(os: &mut Context, dialog: &mut Dialog, event: Event) -> Result<()> {
 
 fn accept(os: &mut Context, dialog: &Dialog) -> Result<bool> {
     let (fields, form) = (dialog.requester.address.cast::<ScreenModeRequester>(), &dialog.form);
-    if let Some(Details::Mode { id, .. }) = dialog.selected().map(|entry| entry.details) {
+    if let Some(EntryDetails::Mode { id, .. }) = dialog.selected().map(|entry| entry.details) {
         os.set(fields.display_id(), id);
     }
     let [width, height] = [Id::Width, Id::Height].map(|id| u32::from(form.value(id) as u16));

@@ -1,7 +1,7 @@
 //! A requester that asks for one line of text or one number.
 
-use super::dialog::{Dialog, Ending};
-use super::form::{Control, Event, Form, Id, Widget};
+use super::dialog::{Dialog, DialogEnd};
+use super::form::{Control, Form, FormEvent, Id, Widget};
 use super::types::*;
 use super::{Behaviour, Requester};
 use crate::prelude::*;
@@ -48,17 +48,17 @@ fn form(_: &Context, requester: &Requester) -> Form {
 }
 
 /// The requester stays open until the field is empty or holds what is asked for.
-fn react(os: &mut Context, dialog: &mut Dialog, event: Event) -> Result<()> {
+fn react(os: &mut Context, dialog: &mut Dialog, event: FormEvent) -> Result<()> {
     dialog.focus = Some(Id::Name);
     let button = match event {
-        Event::Used(Id::Ok | Id::Name) => 1,
-        Event::Used(Id::Button(number)) => number,
+        FormEvent::Used(Id::Ok | Id::Name) => 1,
+        FormEvent::Used(Id::Button(number)) => number,
         _ => return Ok(()),
     };
     let text = dialog.form.text(Id::Name);
     let is_within = |[least, most]: [i32; 2]| text.trim().parse().is_ok_and(|it: i32| (least..=most).contains(&it));
     dialog.ending =
-        (text.is_empty() || dialog.requester.prompt.range.is_none_or(is_within)).then_some(Ending::Accepted);
+        (text.is_empty() || dialog.requester.prompt.range.is_none_or(is_within)).then_some(DialogEnd::Accepted);
     os.set(dialog.requester.address.cast::<PromptRequester>().button(), button.into());
     Ok(())
 }

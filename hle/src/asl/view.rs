@@ -6,10 +6,18 @@ use super::window::{self, FREE_GADGETS, Resources};
 use super::{ASL, layout};
 use crate::exec::memory;
 use crate::gadtools::GADTOOLS;
+use crate::gadtools::attributes::GT_SetGadgetAttrsA;
+use crate::gadtools::create::{CreateContext, CreateGadgetA, NewGadget};
+use crate::gadtools::labels::PLACETEXT_LEFT;
+use crate::gadtools::refresh::GT_RefreshWindow;
 use crate::intuition::boopsi::objects::tag_list;
+use crate::intuition::call_queue::CallQueue;
+use crate::intuition::gadgets::active::ActivateGadget;
+use crate::intuition::gadgets::list::{AddGList, RemoveGList};
+use crate::intuition::gadgets::render::RefreshGList;
 use crate::intuition::gadgets::types::StringInfo;
-use crate::intuition::orders::Orders;
-use crate::intuition::types::{Gadget, IBox, Window};
+use crate::intuition::types::{Gadget, Window};
+use crate::intuition::window_borders::RefreshWindowFrame;
 use crate::intuition::{INTUITION, imagery, read_box, write_box};
 use crate::prelude::*;
 
@@ -20,32 +28,10 @@ declare! {
     }
 }
 
-const CREATE_GADGET_A: i16 = -30;
-const GT_SET_GADGET_ATTRS_A: i16 = -42;
-const GT_REFRESH_WINDOW: i16 = -84;
-const CREATE_CONTEXT: i16 = -114;
-const REFRESH_G_LIST: i16 = -432;
-const ADD_G_LIST: i16 = -438;
-const REMOVE_G_LIST: i16 = -444;
-const REFRESH_WINDOW_FRAME: i16 = -456;
-const ACTIVATE_GADGET: i16 = -462;
-const PLACETEXT_LEFT: u32 = 1;
-
-layout! {
-    NewGadget[30] {
-        0 bounds: IBox,
-        8 text: Text,
-        12 text_attr: Ptr,
-        16 id: u16,
-        18 flags: u32,
-        22 visual_info: Ptr,
-    }
-}
-
 type Block = (Ptr, u32);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct View {
+pub struct FormView {
     /// The form as the gadgets show it.
     pub shown: Form,
     /// The window's size when they were laid out, and the box of each. A gadget's ID is its index here.
@@ -59,7 +45,7 @@ pub struct View {
     pub sample: Option<Vec<Control>>,
 }
 
-impl View {
+impl FormView {
     pub fn free_unused(&mut self, os: &mut Context) -> Result<()> {
         self.unused.drain(..).try_for_each(|(block, size)| memory::free(os, block, size))
     }
@@ -130,61 +116,61 @@ fn inner_box(os: &Context, window: Ptr<Window>) -> [i32; 4] {
 }
 
 /// Adds nothing if the gadgets are up to date.
-pub fn order_update(os: &mut Context, orders: &mut Orders, dialog: &mut Dialog) -> Result<()> {
+pub fn queue_update(os: &mut Context, calls: &mut CallQueue, dialog: &mut Dialog) -> Result<()> {
     let (window, cell) = (dialog.window(os), window::cell(os, os.get(dialog.resources.font())));
     let size = [window.bounds().width(), window.bounds().height()].map(|field| os.get(field));
     if std::mem::replace(&mut dialog.view.size, size) != size {
-        return order_gadgets(os, orders, dialog, cell);
+        return queue_gadgets(os, calls, dialog, cell);
     }
     let (view, shown) = (&mut dialog.view, dialog.form.clone());
     let old = std::mem::replace(&mut view.shown, shown);
     for (old, new) in old.0.iter().zip(&dialog.form.0).filter(|(old, new)| old != new) {
         let Some(slot) = view.slot(new.id) else { continue };
-        let tags = view.changes(os, orders, Some(old), new, cell)?;
-        let tags = tag_list(os, orders, &tags)?;
-        let set = orders.call(os, &GADTOOLS, GT_SET_GADGET_ATTRS_A).with(Reg::A0, os.get(slot));
+        let tags = view.changes(os, calls, Some(old), new, cell)?;
+        let tags = tag_list(os, calls, &tags)?;
+        let set = calls.call(os, &GADTOOLS, GT_SetGadgetAttrsA).with(Reg::A0, os.get(slot));
         set.with(Reg::A1, window).with(Reg::A2, 0).with(Reg::A3, tags);
     }
-    if let Some(slot) = dialog.focus.take_if(|_| orders.is_empty()).and_then(|id| view.slot(id)) {
+    if let Some(slot) = dialog.focus.take_if(|_| calls.is_empty()).and_then(|id| view.slot(id)) {
         let info = os.get(os.get(slot).special_info()).cast::<StringInfo>();
         os.set(info.buffer_pos(), os.text_bytes(Text(os.get(info.buffer()))).len() as i16);
-        orders.call(os, &INTUITION, ACTIVATE_GADGET).with(Reg::A0, os.get(slot)).with(Reg::A1, window).with(Reg::A2, 0);
+        calls.call(os, &INTUITION, ActivateGadget).with(Reg::A0, os.get(slot)).with(Reg::A1, window).with(Reg::A2, 0);
     }
     Ok(())
 }
 
 /// Replaces all the gadgets with ones that suit the window's size.
-fn order_gadgets(os: &mut Context, orders: &mut Orders, dialog: &mut Dialog, cell: [i32; 2]) -> Result<()> {
+fn queue_gadgets(os: &mut Context, calls: &mut CallQueue, dialog: &mut Dialog, cell: [i32; 2]) -> Result<()> {
     let (window, resources, view) = (dialog.window(os), dialog.resources, &mut dialog.view);
     if let Some(first) = os.get(resources.first_gadget()).non_null() {
-        orders.call(os, &INTUITION, REMOVE_G_LIST).with(Reg::A0, window).with(Reg::A1, first).data([-1]);
-        orders.call(os, &GADTOOLS, FREE_GADGETS).with(Reg::A0, first);
-        imagery::order_erase_box(os, orders, os.get(window.rast_port()), inner_box(os, window));
-        orders.call(os, &INTUITION, REFRESH_WINDOW_FRAME).with(Reg::A0, window);
+        calls.call(os, &INTUITION, RemoveGList).with(Reg::A0, window).with(Reg::A1, first).data([-1]);
+        calls.call(os, &GADTOOLS, FREE_GADGETS).with(Reg::A0, first);
+        imagery::queue_erase_box(os, calls, os.get(window.rast_port()), inner_box(os, window));
+        calls.call(os, &INTUITION, RefreshWindowFrame).with(Reg::A0, window);
     }
     view.forget_gadgets();
     let boxes = layout::place(&dialog.form, cell, inner_box(os, window));
     view.boxes = boxes.iter().map(|&(id, area)| (id, area.map(|value| value as i16))).collect();
     view.shown = dialog.form.clone();
     let table = view.allocate(os, 4 * (boxes.len() as u32 + 1))?.cast::<Ptr<Gadget>>();
-    orders.call(os, &GADTOOLS, CREATE_CONTEXT).with(Reg::A0, resources.first_gadget()).store(resources.last_gadget());
+    calls.call(os, &GADTOOLS, CreateContext).with(Reg::A0, resources.first_gadget()).store(resources.last_gadget());
     for (index, (id, area)) in (0..).zip(boxes) {
-        let (Some(control), new) = (dialog.form.find(id), orders.scratch::<NewGadget>(os)?) else { continue };
+        let (Some(control), new) = (dialog.form.find(id), calls.scratch::<NewGadget>(os)?) else { continue };
         let label = if control.label.is_empty() { Ptr::NULL } else { view.text(os, &control.label)? };
         write_box(os, new.bounds(), area);
         os.set(new.text(), Text(label));
         os.set(new.text_attr(), resources.text_attr().cast());
-        os.set(new.id(), index as u16);
+        os.set(new.gadget_id(), index as u16);
         os.set(new.flags(), if control.widget == Widget::Button { 0 } else { PLACETEXT_LEFT });
-        os.set(new.visual_info(), os.get(resources.visual_info()));
-        let tags = [view.fixtures(os, control, resources)?, view.changes(os, orders, None, control, cell)?].concat();
-        let tags = tag_list(os, orders, &tags)?;
+        os.set(new.visual_info(), os.get(resources.visual_info()).cast());
+        let tags = [view.fixtures(os, control, resources)?, view.changes(os, calls, None, control, cell)?].concat();
+        let tags = tag_list(os, calls, &tags)?;
         let create =
-            orders.add(CreateNextGadget.address()).with(Reg::A0, resources).data([control.widget.gadget_kind()]);
+            calls.add(CreateNextGadget.address()).with(Reg::A0, resources).data([control.widget.gadget_kind()]);
         create.with(Reg::A1, new).with(Reg::A2, tags).store(table.index(index));
-        orders.add(crate::rom::Code::Return.address()).store(resources.last_gadget());
+        calls.add(crate::rom::Code::Return.address()).store(resources.last_gadget());
     }
-    orders.routine(&ShowGadgets, resources);
+    calls.routine(&ShowGadgets, resources);
     Ok(())
 }
 
@@ -193,25 +179,16 @@ fn create_next_gadget(os: &mut Context, resources: Ptr<Resources>) -> Flow<()> {
     let base = os.base(&GADTOOLS);
     os.set_reg(Reg::A0, os.get(resources.last_gadget()));
     os.set_reg(Reg::A6, base);
-    Flow::Jump(base.before(CREATE_GADGET_A.unsigned_abs().into()))
+    Flow::Jump(base.before(CreateGadgetA.unsigned_abs().into()))
 }
 
 fn show_gadgets(os: &mut Context, resources: Ptr<Resources>) -> Result<Flow<()>> {
-    let (mut orders, window, first) = (Orders::default(), os.get(resources.window()), os.get(resources.first_gadget()));
+    let (mut calls, window, first) =
+        (CallQueue::default(), os.get(resources.window()), os.get(resources.first_gadget()));
     if !os.get(resources.last_gadget()).is_null() {
-        orders
-            .call(os, &INTUITION, ADD_G_LIST)
-            .with(Reg::A0, window)
-            .with(Reg::A1, first)
-            .with(Reg::A2, 0)
-            .data([-1, -1]);
-        orders
-            .call(os, &INTUITION, REFRESH_G_LIST)
-            .with(Reg::A0, first)
-            .with(Reg::A1, window)
-            .with(Reg::A2, 0)
-            .data([-1]);
-        orders.call(os, &GADTOOLS, GT_REFRESH_WINDOW).with(Reg::A0, window).with(Reg::A1, 0);
+        calls.call(os, &INTUITION, AddGList).with(Reg::A0, window).with(Reg::A1, first).with(Reg::A2, 0).data([-1, -1]);
+        calls.call(os, &INTUITION, RefreshGList).with(Reg::A0, first).with(Reg::A1, window).with(Reg::A2, 0).data([-1]);
+        calls.call(os, &GADTOOLS, GT_RefreshWindow).with(Reg::A0, window).with(Reg::A1, 0);
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }

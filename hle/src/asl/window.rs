@@ -7,27 +7,24 @@ use super::dialog::Dialog;
 use super::fonts::FPF_PROPORTIONAL;
 use super::sleep::{self, Sleep};
 use super::types::*;
-use super::{Kind, layout};
+use super::{RequesterKind, layout};
+use crate::exec::libraries::{CloseLibrary, OpenLibrary};
 use crate::gadtools::GADTOOLS;
+use crate::gadtools::visual::{FreeVisualInfo, GetVisualInfoA};
 use crate::graphics::font;
 use crate::graphics::raster_types::{TextAttr, TextFont};
 use crate::intuition::boopsi::objects::tag_list;
-use crate::intuition::orders::Orders;
+use crate::intuition::call_queue::CallQueue;
+use crate::intuition::new_window::{WA_CUSTOM_SCREEN, WA_FLAGS, WA_IDCMP, WA_LEFT, WA_MIN_WIDTH, WA_TITLE};
+use crate::intuition::pub_screens::UnlockPubScreen;
+use crate::intuition::remake_display::{ScreenToBack, ScreenToFront};
 use crate::intuition::types::*;
+use crate::intuition::windows::{CloseWindow, OpenWindowTagList};
 use crate::intuition::{INTUITION, imagery, read_box, write_box};
 use crate::modules::EXEC;
 use crate::prelude::*;
-use crate::utility::tags::TAG_USER;
 
 pub const DEFAULT_BOX: [i32; 4] = [30, 20, 318, 178];
-
-const WA_DUMMY: u32 = TAG_USER + 99;
-const WA_LEFT: u32 = WA_DUMMY + 0x01;
-const WA_IDCMP: u32 = WA_DUMMY + 0x07;
-const WA_FLAGS: u32 = WA_DUMMY + 0x08;
-const WA_TITLE: u32 = WA_DUMMY + 0x0B;
-const WA_CUSTOM_SCREEN: u32 = WA_DUMMY + 0x0D;
-const WA_MIN_WIDTH: u32 = WA_DUMMY + 0x0F;
 
 const FLAGS: u32 = WFLG_DRAGBAR
     | WFLG_DEPTHGADGET
@@ -42,16 +39,7 @@ const WINDOW_CLASSES: u32 = IDCMP_CLOSEWINDOW | IDCMP_NEWSIZE | IDCMP_RAWKEY | I
 /// The height of the bottom border, which holds the size gadget.
 const SIZE_BORDER: i32 = 11;
 
-const CLOSE_LIBRARY: i16 = -414;
-const OPEN_LIBRARY: i16 = -552;
-const CLOSE_WINDOW: i16 = -72;
-const SCREEN_TO_BACK: i16 = -246;
-const SCREEN_TO_FRONT: i16 = -252;
-const UNLOCK_PUB_SCREEN: i16 = -516;
-const OPEN_WINDOW_TAG_LIST: i16 = -606;
 pub const FREE_GADGETS: i16 = -36;
-const GET_VISUAL_INFO_A: i16 = -126;
-const FREE_VISUAL_INFO: i16 = -132;
 
 layout! {
     Resources[192] {
@@ -85,7 +73,7 @@ pub fn cell(os: &Context, font: Ptr<TextFont>) -> [i32; 2] {
     [font.x_size(), font.y_size()].map(|size| os.get(size).clamp(1, 255).into())
 }
 
-pub fn order_open(os: &mut Context, orders: &mut Orders, dialog: &Dialog, screen: Ptr<Screen>) -> Result<()> {
+pub fn queue_open(os: &mut Context, calls: &mut CallQueue, dialog: &Dialog, screen: Ptr<Screen>) -> Result<()> {
     let (resources, room) = (dialog.resources, [screen.width(), screen.height()].map(|size| i32::from(os.get(size))));
     let [left, right, top] =
         [screen.w_bor_left(), screen.w_bor_right(), screen.w_bor_top()].map(|it| i32::from(os.get(it)));
@@ -108,46 +96,46 @@ pub fn order_open(os: &mut Context, orders: &mut Orders, dialog: &Dialog, screen
     tags.push((WA_IDCMP, GADGET_CLASSES | WINDOW_CLASSES));
     tags.extend((WA_LEFT..).zip([corner, size].concat().into_iter().map(Value::raw)));
     tags.extend((WA_MIN_WIDTH..).zip([least, room].concat().into_iter().map(Value::raw)));
-    let tags = tag_list(os, orders, &tags)?;
+    let tags = tag_list(os, calls, &tags)?;
 
     if let Some(parent) = dialog.parent(os).filter(|_| dialog.requester.is_on(ASL_SLEEP_WINDOW)) {
-        sleep::order_sleep(os, orders, resources.sleep(), parent)?;
+        sleep::queue_sleep(os, calls, resources.sleep(), parent)?;
     }
-    if dialog.requester.kind == Kind::Font {
-        let open = orders.call(os, &EXEC, OPEN_LIBRARY).with(Reg::A1, crate::diskfont::DISKFONT.name_in_rom());
+    if dialog.requester.kind == RequesterKind::Font {
+        let open = calls.call(os, &EXEC, OpenLibrary).with(Reg::A1, crate::diskfont::DISKFONT.name_in_rom());
         open.data([0]).store(resources.diskfont());
     }
-    let visual_info = orders.call(os, &GADTOOLS, GET_VISUAL_INFO_A);
+    let visual_info = calls.call(os, &GADTOOLS, GetVisualInfoA);
     visual_info.with(Reg::A0, screen).with(Reg::A1, 0).store(resources.visual_info());
-    orders.call(os, &INTUITION, OPEN_WINDOW_TAG_LIST).with(Reg::A0, 0).with(Reg::A1, tags).store(resources.window());
+    calls.call(os, &INTUITION, OpenWindowTagList).with(Reg::A0, 0).with(Reg::A1, tags).store(resources.window());
     if os.get(os.base(&INTUITION).cast::<IntuitionBase>().first_screen()) != screen {
         os.set(resources.raised_screen(), screen);
-        orders.call(os, &INTUITION, SCREEN_TO_FRONT).with(Reg::A0, screen);
+        calls.call(os, &INTUITION, ScreenToFront).with(Reg::A0, screen);
     }
     Ok(())
 }
 
-pub fn order_close(os: &mut Context, orders: &mut Orders, dialog: &Dialog) {
+pub fn queue_close(os: &mut Context, calls: &mut CallQueue, dialog: &Dialog) {
     let resources = dialog.resources;
     if let Some(screen) = os.get(resources.raised_screen()).non_null() {
-        orders.call(os, &INTUITION, SCREEN_TO_BACK).with(Reg::A0, screen);
+        calls.call(os, &INTUITION, ScreenToBack).with(Reg::A0, screen);
     }
     if let Some(window) = dialog.window(os).non_null() {
         write_box(os, dialog.requester.bounds(), read_box(os, window.bounds()));
-        orders.call(os, &INTUITION, CLOSE_WINDOW).with(Reg::A0, window);
+        calls.call(os, &INTUITION, CloseWindow).with(Reg::A0, window);
     }
-    orders.call(os, &GADTOOLS, FREE_GADGETS).with(Reg::A0, os.get(resources.first_gadget()));
-    orders.call(os, &GADTOOLS, FREE_VISUAL_INFO).with(Reg::A0, os.get(resources.visual_info()));
+    calls.call(os, &GADTOOLS, FREE_GADGETS).with(Reg::A0, os.get(resources.first_gadget()));
+    calls.call(os, &GADTOOLS, FreeVisualInfo).with(Reg::A0, os.get(resources.visual_info()));
     if let Some(font) = os.get(resources.font()).non_null() {
         font::close_font(os, font);
         if let Some(parent) = dialog.parent(os).filter(|_| dialog.requester.is_on(ASL_SLEEP_WINDOW)) {
-            sleep::order_wake(os, orders, resources.sleep(), parent);
+            sleep::queue_wake(os, calls, resources.sleep(), parent);
         }
     }
     if let Some(diskfont) = os.get(resources.diskfont()).non_null() {
-        orders.call(os, &EXEC, CLOSE_LIBRARY).with(Reg::A1, diskfont);
+        calls.call(os, &EXEC, CloseLibrary).with(Reg::A1, diskfont);
     }
     if let Some(screen) = os.get(resources.locked_screen()).non_null() {
-        orders.call(os, &INTUITION, UNLOCK_PUB_SCREEN).with(Reg::A0, 0).with(Reg::A1, screen);
+        calls.call(os, &INTUITION, UnlockPubScreen).with(Reg::A0, 0).with(Reg::A1, screen);
     }
 }

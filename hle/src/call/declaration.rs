@@ -7,9 +7,9 @@ use crate::board::Reg;
 use crate::context::Context;
 use crate::fault::Result;
 use crate::modules::Module;
-use crate::rom::Stub;
+use crate::rom::RomStub;
 
-type Describe = fn(&Context, u32) -> String;
+type DescribeFn = fn(&Context, u32) -> String;
 /// Takes a step's locals, and gives the result as D0 holds it, if there is one.
 type Handler = fn(&mut Context, &[u32]) -> Result<Flow<Option<u32>>>;
 
@@ -18,14 +18,14 @@ pub struct Entry {
     pub name: &'static str,
     pub kind: Kind,
     pub arguments: &'static [Argument],
-    pub describe_result: Describe,
+    pub describe_result: DescribeFn,
     pub handler: Handler,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
-    /// Called through a jump table.
-    Function { offset: i16 },
+    /// Called through a jump table, at an LVO (library vector offset).
+    Function { lvo: i16 },
     /// Has an address but no vector: an interrupt server, or the start of a task.
     Routine { number: u16 },
     /// Goes on after a call or a wait.
@@ -35,7 +35,7 @@ pub enum Kind {
 pub struct Argument {
     pub name: &'static str,
     pub reg: Reg,
-    pub describe: Describe,
+    pub describe: DescribeFn,
 }
 
 /// Names a routine, so that its address can be handed to the guest or called.
@@ -46,7 +46,7 @@ pub struct Routine {
 
 impl Routine {
     pub fn address(&self) -> Ptr {
-        Stub::Routine { slot: self.module.slot, number: self.number }.address()
+        RomStub::Routine { slot: self.module.slot, number: self.number }.address()
     }
 }
 
@@ -71,13 +71,13 @@ pub fn erase<R: Value>(outcome: impl Outcome<R>, os: &mut Context) -> Result<Flo
 /// ```
 ///
 /// A handler takes the [`Context`] and then the arguments or locals, and returns any [`Outcome`] of the declared type. A
-/// function's name becomes a constant that holds its offset, a routine's a [`Routine`], and a step's a tuple struct for
-/// [`Flow::call`] and [`Flow::wait`]. Offsets, routine numbers and step names end up in guest memory, so they never change. A
+/// function's name becomes a constant that holds its LVO, a routine's a [`Routine`], and a step's a tuple struct for
+/// [`Flow::call`] and [`Flow::wait`]. LVOs, routine numbers and step names end up in guest memory, so they never change. A
 /// step that is renamed keeps its stored name with `NewName as "OldName" (locals)`.
 macro_rules! declare {
     (
         $(functions {$(
-            $offset:literal $function:ident($($f_arg:ident: $f_type:ty = $f_reg:ident),*) -> $f_result:ty = $f_handler:expr;
+            $lvo:literal $function:ident($($f_arg:ident: $f_type:ty = $f_reg:ident),*) -> $f_result:ty = $f_handler:expr;
         )*})?
         $(routines of $module:ident {$(
             $number:literal $routine:ident($($r_arg:ident: $r_type:ty = $r_reg:ident),*) -> $r_result:ty = $r_handler:expr;
@@ -89,7 +89,7 @@ macro_rules! declare {
         $($(
             #[doc = concat!("The LVO of `", stringify!($function), "`.")]
             #[allow(non_upper_case_globals, dead_code)]
-            pub const $function: i16 = $offset;
+            pub const $function: i16 = $lvo;
         )*)?
         $($(
             #[allow(non_upper_case_globals)]
@@ -108,7 +108,7 @@ macro_rules! declare {
         )*)?
         pub const ENTRIES: &[$crate::call::Entry] = &[
             $($(declare!(
-                @entry $function, Function { offset: $offset }, ($($f_arg: $f_type = $f_reg),*), $f_result, $f_handler
+                @entry $function, Function { lvo: $lvo }, ($($f_arg: $f_type = $f_reg),*), $f_result, $f_handler
             ),)*)?
             $($(declare!(
                 @entry $routine, Routine { number: $number }, ($($r_arg: $r_type = $r_reg),*), $r_result, $r_handler

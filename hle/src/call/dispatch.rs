@@ -9,24 +9,24 @@ use crate::fault::CallSite;
 use crate::locate::Place;
 use crate::modules::{self, DOS};
 use crate::prelude::*;
-use crate::rom::{Code, Stub};
+use crate::rom::{Code, RomStub};
 
 /// What every handler costs: about a dozen instructions.
 const BASE_CLOCKS: u32 = 60;
 /// The longest that a handler's work holds off interrupts.
-const LONGEST_SPELL: u32 = 400;
+const MAX_UNINTERRUPTED_CLOCKS: u32 = 400;
 const JSR_D16_A6: u16 = 0x4EAE;
 
 /// Runs the trap at `address`, and gives the address at which the CPU goes on.
 pub fn trap(os: &mut Context, address: Ptr) -> Result<Ptr> {
-    match Stub::at(address) {
-        Some(Stub::Code(Code::Reset)) => exec::boot::reset(os),
-        Some(Stub::Code(Code::Work)) => Ok(work(os)),
-        Some(Stub::Code(code)) => {
+    match RomStub::at(address) {
+        Some(RomStub::Code(Code::Reset)) => exec::boot::reset(os),
+        Some(RomStub::Code(Code::Work)) => Ok(work(os)),
+        Some(RomStub::Code(code)) => {
             let frame = frame::pop(os, frame::saved_by(code).ok_or_else(|| stray(os, address))?)?;
             run(os, frame.origin, frame.step, &frame.locals)
         }
-        Some(Stub::Exception { vector }) => exec::exceptions::enter(os, vector),
+        Some(RomStub::Exception { vector }) => exec::exceptions::enter(os, vector),
         Some(stub) => match modules::entry(stub) {
             Some(entry) => run(os, address, entry, &[]),
             None => missing(os, stub),
@@ -54,7 +54,7 @@ fn run(os: &mut Context, origin: Ptr, entry: &Entry, locals: &[u32]) -> Result<P
             if let Some(result) = result {
                 set_result(os, origin, result);
             }
-            Stub::return_of(origin)
+            RomStub::return_of(origin)
         }
         Flow::Call(call, resume) => {
             frame::push(os, frame::trap_after(os, &call), origin, resume);
@@ -83,7 +83,7 @@ fn set_result(os: &mut Context, origin: Ptr, result: u32) {
     os.set_reg(Reg::D0, result);
     // Neither of these is promised, but programs rely on both: dos.library's BCPL heritage leaves the result in D1 too,
     // and the last instruction of most functions sets the flags from D0.
-    if matches!(Stub::at(origin), Some(Stub::Function { slot, .. }) if slot == DOS.slot) {
+    if matches!(RomStub::at(origin), Some(RomStub::Function { slot, .. }) if slot == DOS.slot) {
         os.set_reg(Reg::D1, result);
     }
     let flags = match result as i32 {
@@ -97,7 +97,7 @@ fn set_result(os: &mut Context, origin: Ptr, result: u32) {
 /// Lets the handler's time pass. A long job leaves its remainder on the stack for [`work`].
 fn pay(os: &mut Context, next: Ptr) -> Ptr {
     let debt = os.debt.take();
-    if debt <= LONGEST_SPELL {
+    if debt <= MAX_UNINTERRUPTED_CLOCKS {
         os.board().spend(BASE_CLOCKS + debt);
         return next;
     }
@@ -108,25 +108,25 @@ fn pay(os: &mut Context, next: Ptr) -> Ptr {
 
 fn work(os: &mut Context) -> Ptr {
     let debt: u32 = os.pop();
-    os.board().spend(debt.min(LONGEST_SPELL));
-    if debt <= LONGEST_SPELL {
+    os.board().spend(debt.min(MAX_UNINTERRUPTED_CLOCKS));
+    if debt <= MAX_UNINTERRUPTED_CLOCKS {
         return os.pop();
     }
-    os.push(debt - LONGEST_SPELL);
+    os.push(debt - MAX_UNINTERRUPTED_CLOCKS);
     Code::Work.address()
 }
 
 /// A step takes its `origin` from the guest's stack, so it may be no function's.
 fn call_site(origin: Ptr, caller: Place) -> Option<CallSite> {
-    let stub = Stub::at(origin)?;
+    let stub = RomStub::at(origin)?;
     let (module, entry) = (modules::owner(stub)?, modules::entry(stub)?);
-    let lvo = if let Stub::Function { offset, .. } = stub { Some(offset) } else { None };
+    let lvo = if let RomStub::Function { lvo, .. } = stub { Some(lvo) } else { None };
     Some(CallSite { module: module.name.into(), lvo, name: entry.name.into(), caller })
 }
 
 /// As in `exec.library AllocMem`.
 pub fn name_of(origin: Ptr) -> String {
-    let named = Stub::at(origin).and_then(|stub| Some((modules::owner(stub)?, modules::entry(stub)?)));
+    let named = RomStub::at(origin).and_then(|stub| Some((modules::owner(stub)?, modules::entry(stub)?)));
     match named {
         Some((module, Entry { name, kind: Kind::Function { .. }, .. })) => format!("{} {name}", module.name),
         Some((module, Entry { name, .. })) => format!("{}'s routine {name}", module.name),
@@ -145,18 +145,18 @@ pub fn caller(os: &Context, sp: Ptr<Ptr>) -> Place {
     os.place(if in_module && os.get::<u16>(jsr) == JSR_D16_A6 { jsr.cast() } else { return_address })
 }
 
-fn missing(os: &mut Context, stub: Stub) -> Result<Ptr> {
+fn missing(os: &mut Context, stub: RomStub) -> Result<Ptr> {
     let origin = stub.address();
-    let (Some(module), Stub::Function { offset, .. }) = (modules::owner(stub), stub) else {
+    let (Some(module), RomStub::Function { lvo, .. }) = (modules::owner(stub), stub) else {
         return Err(stray(os, origin));
     };
-    let function = module.missing().find(|&(missing, _)| missing == offset).ok_or_else(|| stray(os, origin))?;
+    let function = module.missing().find(|&(missing, _)| missing == lvo).ok_or_else(|| stray(os, origin))?;
     let value = stubs::answer(os, module, function)?;
     if let Some(call) = trace::begin(os, origin) {
         trace::report(os, os.events.len(), OsCall { outcome: OsOutcome::Stubbed(value), ..call });
     }
     set_result(os, origin, value);
-    go_on(os, Stub::return_of(origin))
+    go_on(os, RomStub::return_of(origin))
 }
 
 fn stray(os: &Context, address: Ptr) -> Fault {

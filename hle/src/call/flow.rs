@@ -55,8 +55,8 @@ impl Call {
     }
 
     /// A call through a library's jump table, so that patches see it, with the base in A6.
-    pub fn vector<T>(base: Ptr<T>, offset: i16) -> Self {
-        Self::to(base.before(offset.unsigned_abs().into())).with(Reg::A6, base)
+    pub fn vector<T>(base: Ptr<T>, lvo: i16) -> Self {
+        Self::to(base.before(lvo.unsigned_abs().into())).with(Reg::A6, base)
     }
 
     pub fn with(mut self, reg: Reg, value: impl Value) -> Self {

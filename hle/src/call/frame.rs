@@ -22,7 +22,7 @@ use crate::board::Reg::{self, *};
 use crate::context::Context;
 use crate::fault::{Fault, Result};
 use crate::modules;
-use crate::rom::{Code, Stub};
+use crate::rom::{Code, RomStub};
 
 pub const SAVED_REGISTERS: [Reg; 15] = [D0, D1, D2, D3, D4, D5, D6, D7, A0, A1, A2, A3, A4, A5, A6];
 /// What any function may change, and the base that it is called with.
@@ -58,14 +58,14 @@ pub fn saved_by(trap: Code) -> Option<&'static [Reg]> {
 }
 
 pub fn saved_by_trap_at(address: Ptr) -> Option<&'static [Reg]> {
-    if let Some(Stub::Code(code)) = Stub::at(address) { saved_by(code) } else { None }
+    if let Some(RomStub::Code(code)) = RomStub::at(address) { saved_by(code) } else { None }
 }
 
 /// Our own functions keep to the convention for registers. Guest code, a patch included, is not trusted to.
 pub fn trap_after(os: &Context, call: &Call) -> Code {
     let is_vector = os.get::<u16>(call.address.cast()) == JMP_ABSOLUTE;
     let target = if is_vector { os.get(call.address.after(2)) } else { call.address };
-    let is_ours = matches!(Stub::at(target), Some(Stub::Function { .. } | Stub::Code(Code::Return)));
+    let is_ours = matches!(RomStub::at(target), Some(RomStub::Function { .. } | RomStub::Code(Code::Return)));
     let sets_only_scratch = call.registers.iter().all(|(reg, _)| SCRATCH_REGISTERS.contains(reg));
     if is_ours && sets_only_scratch { Code::ResumeAfterRom } else { Code::Resume }
 }

@@ -17,7 +17,8 @@ pub struct StubbedCall {
     pub module: &'static str,
     /// The function's name, or `(private)`.
     pub function: &'static str,
-    /// Its offset.
+    /// Its LVO (library vector offset).
+    #[doc(alias = "lvo")]
     pub offset: i16,
     /// What it returned.
     pub value: u32,
@@ -70,8 +71,8 @@ pub fn check(options: &Options) -> Result<Vec<Event>> {
             let notice = format!("the stub for {name}:{offset} is not used: {function} is not missing");
             notices.extend(Event::advised_notice(notice, [Advice::OmitStub { module: name.clone(), lvo: offset }]));
         }
-        if !module.offsets().any(|other| other == offset) {
-            let last = module.offsets().last().unwrap_or(0);
+        if !module.lvos().any(|other| other == offset) {
+            let last = module.lvos().last().unwrap_or(0);
             return refuse(format!("{name} has no such function; its offsets are the multiples of -6 down to {last}"));
         }
     }

@@ -5,15 +5,15 @@ use super::dispatch::caller;
 use crate::event::{Event, OsArgument, OsCall, OsOutcome, OsValue};
 use crate::modules;
 use crate::prelude::*;
-use crate::rom::Stub;
+use crate::rom::RomStub;
 
 /// The call of the function whose stub is `origin`, before its handler runs, if the host wants calls reported.
 pub fn begin(os: &Context, origin: Ptr) -> Option<OsCall> {
     if !os.options.trace && !os.options.report_calls {
         return None;
     }
-    let stub = Stub::at(origin)?;
-    let (module, Stub::Function { offset: lvo, .. }) = (modules::owner(stub)?, stub) else { return None };
+    let stub = RomStub::at(origin)?;
+    let (module, RomStub::Function { lvo, .. }) = (modules::owner(stub)?, stub) else { return None };
     let missing = || module.missing().find(|&(other, _)| other == lvo).map(|(_, name)| name);
     let name = modules::entry(stub).map(|entry| entry.name).or_else(missing)?;
     let (caller, task) = (caller(os, os.sp()), os.this_task().address());

@@ -35,7 +35,6 @@ declare! {
 
 const CXM_IEVENT: u32 = 1 << 5;
 const CXM_COMMAND: u32 = 1 << 6;
-const IECLASS_NEWPOINTERPOS: u8 = 0x13;
 /// Beyond this many on their way, or this many that programs have not replied to, messages are lost.
 const MAX_MESSAGES: usize = 1024;
 const MAX_DIVERSIONS: usize = 32;
@@ -168,7 +167,7 @@ fn carry(os: &mut Context) -> Result<Flow<Ptr<InputEvent>>> {
 
 /// Lets an object act on the first message of the queue, and gives the call of a custom object's function.
 fn visit(os: &mut Context, message: Ptr<CxMsg>, object: CxObj) -> Result<Option<Call>> {
-    let Some(&Object { kind, arguments: [first, second], expression, .. }) =
+    let Some(&CxObject { kind, arguments: [first, second], expression, .. }) =
         objects::get(os, object).filter(|it| it.is_active)
     else {
         return Ok(None);

@@ -76,7 +76,7 @@ layout! {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Object {
+pub struct CxObject {
     pub kind: u32,
     pub is_active: bool,
     /// As given to `CreateCxObj`. A broker's first is its port.
@@ -91,7 +91,7 @@ pub struct Object {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct State {
-    objects: BTreeMap<CxObj, Object>,
+    objects: BTreeMap<CxObj, CxObject>,
     lists: BTreeMap<CxObj, Vec<CxObj>>,
 }
 
@@ -101,7 +101,7 @@ enum Position {
     After(CxObj),
 }
 
-pub fn get<'a>(os: &'a Context, object: CxObj) -> Option<&'a Object> {
+pub fn get<'a>(os: &'a Context, object: CxObj) -> Option<&'a CxObject> {
     os.state.commodities.objects.objects.get(&object)
 }
 
@@ -117,11 +117,11 @@ pub fn successor(os: &Context, object: CxObj) -> CxObj {
 }
 
 /// What is not an object is left alone, and gives zero.
-fn edit<R: Default>(os: &mut Context, object: CxObj, change: impl FnOnce(&mut Object) -> R) -> R {
+fn edit<R: Default>(os: &mut Context, object: CxObj, change: impl FnOnce(&mut CxObject) -> R) -> R {
     os.state.commodities.objects.objects.get_mut(&object).map(change).unwrap_or_default()
 }
 
-fn edit_kind(os: &mut Context, object: CxObj, kind: u32, change: impl FnOnce(&mut Object)) {
+fn edit_kind(os: &mut Context, object: CxObj, kind: u32, change: impl FnOnce(&mut CxObject)) {
     edit(os, object, |it| if it.kind == kind { change(it) } else { it.error |= COERR_BADTYPE });
 }
 
@@ -130,7 +130,7 @@ fn create(os: &mut Context, kind: u32, first: u32, second: u32) -> Result<CxObj>
     let Some(object) = (if may_make { memory::allocate_own(os, Node::SIZE)? } else { None }) else {
         return Ok(Ptr::NULL);
     };
-    let made = Object { kind, is_active: kind != CX_BROKER, arguments: [first, second], ..Object::default() };
+    let made = CxObject { kind, is_active: kind != CX_BROKER, arguments: [first, second], ..CxObject::default() };
     os.state.commodities.objects.objects.insert(object, made);
     if kind == CX_FILTER && first != 0 {
         set_filter(os, object, Text(Ptr::at(first)));

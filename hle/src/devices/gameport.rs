@@ -4,7 +4,7 @@ use spellbound_amiga::exec::*;
 
 use super::controller_ports::{Buttons, Port};
 use super::input_events::*;
-use super::request_queue::{Locate, Stream};
+use super::request_queue::{EventStream, Locate};
 use super::{input, request_queue};
 use crate::exec::{io, rom_device};
 use crate::modules::{Module, device};
@@ -77,7 +77,7 @@ pub struct Controller {
     /// Movement since the last report.
     moved: [i16; 2],
     frames: u32,
-    stream: Stream,
+    stream: EventStream,
 }
 
 pub type State = [Controller; 2];

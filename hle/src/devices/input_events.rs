@@ -7,6 +7,7 @@ pub const IECLASS_RAWMOUSE: u8 = 2;
 pub const IECLASS_TIMER: u8 = 6;
 pub const IECLASS_DISKREMOVED: u8 = 0x0F;
 pub const IECLASS_DISKINSERTED: u8 = 0x10;
+pub const IECLASS_NEWPOINTERPOS: u8 = 0x13;
 
 pub const IECODE_UP_PREFIX: u16 = 0x80;
 pub const IECODE_LBUTTON: u16 = 0x68;

@@ -4,13 +4,13 @@ use spellbound_amiga::cia::{CIAA_CRA, CIAA_SDR};
 use spellbound_amiga::exec::*;
 
 use super::input_events::*;
-use super::request_queue::{Queue, Stream};
+use super::request_queue::{EventStream, Queue};
 use super::{input, new_interrupt, request_queue};
 use crate::exec::{interrupts, io, rom_device};
 use crate::lowlevel;
 use crate::modules::{Module, device};
 use crate::prelude::*;
-use crate::resources::cia::{self, CIAA};
+use crate::resources::cia::{self, CIAA, CIACRAF_SPMODE};
 
 declare! {
     functions {
@@ -35,7 +35,6 @@ const KBD_ADDRESETHANDLER: u16 = CMD_NONSTD + 2;
 const KBD_REMRESETHANDLER: u16 = CMD_NONSTD + 3;
 const KBD_RESETHANDLERDONE: u16 = CMD_NONSTD + 4;
 
-const CIACRAF_SPMODE: u8 = 0x40;
 const CIAICRB_SP: u16 = 3;
 /// The 85 microseconds that the Hardware Reference Manual asks for, in 7 MHz clocks.
 const HANDSHAKE: u32 = 610;
@@ -50,7 +49,7 @@ pub struct State {
     matrix: u128,
     /// The last key to go down that is not a qualifier, while it stays down.
     pub held: Option<u8>,
-    stream: Stream,
+    stream: EventStream,
     reset_handlers: Queue<Ptr<Interrupt>>,
 }
 
@@ -64,7 +63,7 @@ impl State {
     }
 }
 
-fn stream(state: &mut super::State) -> &mut Stream {
+fn stream(state: &mut super::State) -> &mut EventStream {
     &mut state.keyboard.stream
 }
 

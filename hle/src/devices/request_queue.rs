@@ -56,15 +56,15 @@ pub fn aborted<T>(os: &mut Context, request: Ptr<T>, was_held: bool) -> Result<i
 
 /// The events of the keyboard or of a game port, and the requests to read them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Stream {
+pub struct EventStream {
     pub reports: VecDeque<Report>,
     pub readers: Queue,
     pub stopped: bool,
 }
 
-/// Finds a [`Stream`] in the OS's state.
-pub trait Locate: for<'a> Fn(&'a mut super::State) -> &'a mut Stream {}
-impl<F: for<'a> Fn(&'a mut super::State) -> &'a mut Stream> Locate for F {}
+/// Finds a [`EventStream`] in the OS's state.
+pub trait Locate: for<'a> Fn(&'a mut super::State) -> &'a mut EventStream {}
+impl<F: for<'a> Fn(&'a mut super::State) -> &'a mut EventStream> Locate for F {}
 
 /// Later events are lost, as with a full type-ahead buffer.
 const BUFFERED: usize = 32;
@@ -81,7 +81,7 @@ pub fn read(os: &mut Context, stream: impl Locate, request: Ptr<IOStdReq>) -> Re
     if os.get(request.length()) < InputEvent::SIZE {
         return io::complete(os, request, IOERR_BADLENGTH);
     }
-    let Stream { reports, readers, stopped } = stream(&mut os.state.devices);
+    let EventStream { reports, readers, stopped } = stream(&mut os.state.devices);
     readers.push(request);
     if reports.is_empty() || *stopped {
         io::defer(os, request);
@@ -91,7 +91,7 @@ pub fn read(os: &mut Context, stream: impl Locate, request: Ptr<IOStdReq>) -> Re
 
 fn serve_readers(os: &mut Context, stream: &impl Locate) -> Result<()> {
     loop {
-        let Stream { reports, readers, stopped } = stream(&mut os.state.devices);
+        let EventStream { reports, readers, stopped } = stream(&mut os.state.devices);
         let Some(request) = (!reports.is_empty() && !*stopped).then(|| readers.pop()).flatten() else { return Ok(()) };
         let waiting = reports.len();
         let count = waiting.min((os.get(request.length()) / InputEvent::SIZE) as usize);

@@ -9,18 +9,17 @@ pub mod verdict;
 use spellbound_amiga::exec::{MEMF_CHIP, Task};
 
 pub use self::cause::{Shortfall, left_out};
+use crate::devices::console::parser::{CSI, ESC};
 use crate::dos::file_part;
 use crate::names::same_name;
 use crate::prelude::*;
 
-const ESC: u8 = 0x1B;
-const CSI: u8 = 0x9B;
 const MAX_RECORDS: usize = 16;
 const MAX_NAME_LEN: usize = 255;
 /// A program that prints more than this has not just given up.
 const MAX_COMPLAINT_LEN: usize = 400;
 /// Programs ask for more than this only to have unused libraries flushed.
-const MAX_EARNEST_SIZE: u32 = 64 << 20;
+const MAX_PLAUSIBLE_SIZE: u32 = 64 << 20;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -84,7 +83,7 @@ pub fn note(os: &mut Context, shortfall: Shortfall) {
 }
 
 pub fn allocation_failed(os: &mut Context, size: u32, requirements: u32) {
-    if (1..=MAX_EARNEST_SIZE).contains(&size) {
+    if (1..=MAX_PLAUSIBLE_SIZE).contains(&size) {
         note(os, Shortfall::Memory { size, is_chip: requirements & MEMF_CHIP != 0 });
     }
 }

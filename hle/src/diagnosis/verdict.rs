@@ -1,5 +1,6 @@
 //! Deciding whether a shortfall is why a run ended as it did.
 
+use spellbound_amiga::custom::dma;
 use spellbound_amiga::custom::ptr::DMACONR;
 use spellbound_amiga::exec::{TS_WAIT, Task};
 
@@ -18,8 +19,8 @@ const RECENTLY: f64 = 30.0;
 /// A picture that is still there this long after a shortfall shows that the program went on.
 const PICTURE_OUTLASTS: f64 = 2.0;
 /// A program that is stopped sooner than this after a shortfall has not had the time to show anything.
-const SHORTEST_STALL: f64 = 0.2;
-const DMAF_AUDIO: u16 = 0x000F;
+const MIN_STALL_SECONDS: f64 = 0.2;
+const DMAF_AUDIO: u16 = dma::AUD0EN | dma::AUD1EN | dma::AUD2EN | dma::AUD3EN;
 
 /// How a run came to its end.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -106,7 +107,7 @@ fn has_stalled(os: &Context, record: &Record, blank_for: Option<f64>) -> bool {
         Some(seconds) => age - seconds <= PICTURE_OUTLASTS,
         None => is_idle(record.task) && shows_bare_workbench(os),
     };
-    shows_nothing && age >= SHORTEST_STALL && record.shows_no_progress() && os.get(DMACONR) & DMAF_AUDIO == 0
+    shows_nothing && age >= MIN_STALL_SECONDS && record.shows_no_progress() && os.get(DMACONR) & DMAF_AUDIO == 0
 }
 
 /// Whether the Workbench screen is in front, with no window that listens to the user.

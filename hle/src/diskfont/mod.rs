@@ -7,7 +7,7 @@ pub mod avail_fonts;
 mod fallback;
 pub mod font_contents;
 pub mod font_file;
-mod open_disk_font;
+pub mod open_disk_font;
 mod scale;
 pub mod types;
 

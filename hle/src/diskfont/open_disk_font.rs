@@ -33,7 +33,7 @@ declare! {
 /// After this many files of one font have failed to load, the rest are not tried.
 const MAX_FAILURES: u32 = 16;
 
-enum Place {
+enum FontLocation {
     Memory(Font),
     File(String),
     StandIn,
@@ -50,7 +50,7 @@ pub fn read_contents(os: &mut Context, file: &Object) -> Result<Option<Contents>
 }
 
 /// The sizes that the first contents file of this name lists, if there is such a file.
-fn sizes_on_media(os: &mut Context, name: &str) -> Result<Option<Vec<(Attributes, Place)>>> {
+fn sizes_on_media(os: &mut Context, name: &str) -> Result<Option<Vec<(Attributes, FontLocation)>>> {
     // Nobody has installed a program's fonts, so they are looked for beside it too.
     let places: &[&str] = match name {
         _ if name.contains(':') => &[""],
@@ -63,7 +63,7 @@ fn sizes_on_media(os: &mut Context, name: &str) -> Result<Option<Vec<(Attributes
         let directory = &path[..path.len() - file_part::file_part(&path).len()];
         let sizes = contents.sizes.into_iter().map(|size| {
             let attributes = Attributes { flags: size.attributes.flags | FPF_DISKFONT, ..size.attributes };
-            (attributes, Place::File(file_part::joined(directory, &size.file)))
+            (attributes, FontLocation::File(file_part::joined(directory, &size.file)))
         });
         return Ok(Some(sizes.collect()));
     }
@@ -81,7 +81,7 @@ fn open(os: &mut Context, request: Ptr<TextAttr>, failures: u32) -> Result<Flow<
     for (attributes, font) in font::named(os, &name)? {
         // A scaled font is never scaled again, so it serves only at its own size.
         if !attributes.is_constructed() || may_scale(&wanted) && has_size(&wanted, &attributes) {
-            fonts.push((attributes, Place::Memory(font)));
+            fonts.push((attributes, FontLocation::Memory(font)));
         }
     }
     let is_perfect = fonts.iter().any(|(attributes, _)| wanted.weigh(attributes) == MAXFONTMATCHWEIGHT);
@@ -91,7 +91,7 @@ fn open(os: &mut Context, request: Ptr<TextAttr>, failures: u32) -> Result<Flow<
             files.sort_by_key(|(attributes, _)| rank(&wanted, attributes));
             fonts.extend(files.into_iter().skip(failures as usize));
         } else if fallback::is_workbench_font(&name) || os.options.keep_going && fonts.is_empty() {
-            fonts.push((fallback::attributes(&wanted), Place::StandIn));
+            fonts.push((fallback::attributes(&wanted), FontLocation::StandIn));
         } else {
             why = "is neither built in nor on the disc";
             if fonts.is_empty() {
@@ -100,13 +100,13 @@ fn open(os: &mut Context, request: Ptr<TextAttr>, failures: u32) -> Result<Flow<
         }
     }
     let font = match fonts.into_iter().min_by_key(|(attributes, _)| rank(&wanted, attributes)) {
-        Some((_, Place::Memory(font))) => Some(font),
-        Some((_, Place::File(path))) => {
+        Some((_, FontLocation::Memory(font))) => Some(font),
+        Some((_, FontLocation::File(path))) => {
             let path = memory::require_text(os, &path)?;
             let call = Call::vector(os.base(&DOS), LoadSeg).with(Reg::D1, path);
             return Ok(Flow::call(call, FontFileLoaded(request, path, failures)));
         }
-        Some((_, Place::StandIn)) => fallback::make(os, &name, &wanted)?,
+        Some((_, FontLocation::StandIn)) => fallback::make(os, &name, &wanted)?,
         None => None,
     };
     let font = font.map(|font| finish(os, font, &wanted)).transpose()?.unwrap_or_else(|| {

@@ -4,7 +4,7 @@ use spellbound_amiga::dos::*;
 use spellbound_amiga::exec::MsgPort;
 
 use super::errors::{DosError, DosResult};
-use super::file_ops::Note;
+use super::file_ops::Attribute;
 use super::files::{self, FileId};
 use super::handlers::file_system;
 use super::paths::{self, Found, Object};
@@ -23,7 +23,7 @@ const ACTION_SET_PROTECT: i32 = 21;
 const ACTION_CREATE_DIR: i32 = 22;
 const ACTION_EXAMINE_OBJECT: i32 = 23;
 const ACTION_EXAMINE_NEXT: i32 = 24;
-const ACTION_DISK_INFO: i32 = 25;
+pub const ACTION_DISK_INFO: i32 = 25;
 const ACTION_INFO: i32 = 26;
 const ACTION_FLUSH: i32 = 27;
 const ACTION_SET_COMMENT: i32 = 28;
@@ -31,7 +31,7 @@ const ACTION_PARENT: i32 = 29;
 const ACTION_INHIBIT: i32 = 31;
 const ACTION_SET_DATE: i32 = 34;
 const ACTION_SAME_LOCK: i32 = 40;
-const ACTION_READ: i32 = 82;
+pub const ACTION_READ: i32 = 82;
 const ACTION_WRITE: i32 = 87;
 const ACTION_END: i32 = 1007;
 const ACTION_SEEK: i32 = 1008;
@@ -117,10 +117,10 @@ fn perform_plain(os: &mut Context, port: Ptr<MsgPort>, action: i32, [a, b, c, d]
             let (from, to) = (named(os, port, a, b)?, named(os, port, c, d)?);
             file_ops::rename(os, from, to, &os.bstr(Bptr::from_raw(d)))
         }
-        ACTION_SET_PROTECT => annotate(os, Note::Protection(d)),
-        ACTION_SET_OWNER => annotate(os, Note::Owner(d)),
-        ACTION_SET_COMMENT => annotate(os, Note::Comment(comment(os))),
-        ACTION_SET_DATE => annotate(os, Note::Date(date(os))),
+        ACTION_SET_PROTECT => annotate(os, Attribute::Protection(d)),
+        ACTION_SET_OWNER => annotate(os, Attribute::Owner(d)),
+        ACTION_SET_COMMENT => annotate(os, Attribute::Comment(comment(os))),
+        ACTION_SET_DATE => annotate(os, Attribute::Date(date(os))),
         ACTION_DISK_INFO => volumes::describe(os, port, bptr(a)),
         ACTION_INFO => volumes::describe(os, port, bptr(b)),
         ACTION_RENAME_DISK => volumes::relabel(os, port, &os.bstr(Bptr::from_raw(a))),

@@ -25,8 +25,8 @@ declare! {
     }
 }
 
-const LONGEST_NAME: usize = 30;
-const MOST_REPORTS: usize = 16;
+const MAX_NAME_LEN: usize = 30;
+const MAX_REPORTS: usize = 16;
 
 fn named(
     os: &mut Context,
@@ -42,7 +42,7 @@ fn by_path(os: &mut Context, name: Text, path: Text, kind: i32) -> DosResult<Dos
 }
 
 pub fn check_name(name: &str) -> DosResult<()> {
-    let is_valid = (1..=LONGEST_NAME).contains(&name.chars().count()) && !name.contains(':');
+    let is_valid = (1..=MAX_NAME_LEN).contains(&name.chars().count()) && !name.contains(':');
     if is_valid { Ok(()) } else { Err(DosError::InvalidComponentName.into()) }
 }
 
@@ -165,7 +165,7 @@ pub fn report_missing_volume(os: &mut Context, error: DosError) {
     }
     diagnosis::note(os, Shortfall::Volume(name.clone()));
     let reported = &mut os.state.dos.reported_volumes;
-    if reported.len() < MOST_REPORTS && reported.insert(name.to_lowercase()) {
+    if reported.len() < MAX_REPORTS && reported.insert(name.to_lowercase()) {
         os.advise(format!("there is no volume {name}:"), [Advice::AssignVolume(name)]);
     }
 }

@@ -18,7 +18,7 @@ use crate::call::caller;
 use crate::exec::memory;
 use crate::modules::DOS;
 use crate::prelude::*;
-use crate::rom::Stub;
+use crate::rom::RomStub;
 use crate::shell::system;
 
 declare! {
@@ -107,7 +107,7 @@ pub fn global_vector(os: &mut Context) -> Result<Ptr> {
     }
     let Some(table) = memory::allocate_own::<Ptr>(os, 4 * GLOBALS)? else { return Ok(Ptr::NULL) };
     for index in 0..GLOBALS {
-        os.set(table.index(index), Stub::Routine { slot: DOS.slot, number: FIRST_ROUTINE + index as u16 }.address());
+        os.set(table.index(index), RomStub::Routine { slot: DOS.slot, number: FIRST_ROUTINE + index as u16 }.address());
     }
     let globals: Ptr = table.after(FIRST_GLOBAL.unsigned_abs());
     // Entry 0 is the number of the last.
@@ -134,7 +134,7 @@ pub fn set_entry_registers(os: &mut Context, entry: Ptr) {
 
 fn call(os: &mut Context, frame_size: u32, routine: Ptr) -> Result<Flow<()>> {
     let frame = os.reg::<Ptr>(Reg::A1).after::<u32>(frame_size);
-    if let Some(Stub::Routine { slot, number: number @ FIRST_ROUTINE.. }) = Stub::at(routine)
+    if let Some(RomStub::Routine { slot, number: number @ FIRST_ROUTINE.. }) = RomStub::at(routine)
         && slot == DOS.slot
     {
         return call_global(os, FIRST_GLOBAL + 4 * i32::from(number - FIRST_ROUTINE), frame.after(ARGUMENTS_SIZE));

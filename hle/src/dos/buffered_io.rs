@@ -39,7 +39,7 @@ declare! {
 }
 
 const END_OF_FILE: i32 = -1;
-pub const LONGEST_LINE: usize = 1 << 16;
+pub const MAX_LINE_LEN: usize = 1 << 16;
 
 /// Has these bytes read first, and gives the buffer for the caller to free.
 pub fn stuff(os: &mut Context, file: File, bytes: &[u8]) -> Result<Ptr> {
@@ -65,7 +65,7 @@ pub fn discard_input(os: &mut Context, file: File) {
 pub fn buffered(os: &mut Context, file: File) -> Result<Vec<u8>> {
     let pushed_back = open_file(os, id(os, file)).map(|open| open.pushed_back.iter().rev().copied().collect());
     let (pos, end) = (os.get(file.ptr().pos()), os.get(file.ptr().end()));
-    let count = if (0..end).contains(&pos) { (end - pos).min(LONGEST_LINE as i32) } else { 0 };
+    let count = if (0..end).contains(&pos) { (end - pos).min(MAX_LINE_LEN as i32) } else { 0 };
     let stuffed = os.read_block(os.get(file.ptr().buffer()).ptr().index(pos as u32), count as u32)?;
     Ok([pushed_back.unwrap_or_default(), stuffed].concat())
 }
@@ -89,7 +89,7 @@ fn take(os: &mut Context, file: File, length: u32) -> DosResult<Vec<u8>> {
 /// Up to `limit` bytes, ending with the first newline.
 pub fn read_line(os: &mut Context, file: File, limit: usize) -> DosResult<Vec<u8>> {
     let mut line = Vec::new();
-    while line.len() < limit.min(LONGEST_LINE) && line.last() != Some(&b'\n') {
+    while line.len() < limit.min(MAX_LINE_LEN) && line.last() != Some(&b'\n') {
         let Some(character) = take(os, file, 1)?.pop() else { break };
         line.push(character);
     }
@@ -100,7 +100,7 @@ pub fn read_line(os: &mut Context, file: File, limit: usize) -> DosResult<Vec<u8
 /// Has these bytes read next.
 pub fn push_back(os: &mut Context, file: File, bytes: &[u8]) -> DosResult<bool> {
     let pushed_back = &mut open_file(os, id(os, file))?.pushed_back;
-    let fits = pushed_back.len() + bytes.len() <= LONGEST_LINE;
+    let fits = pushed_back.len() + bytes.len() <= MAX_LINE_LEN;
     pushed_back.extend(bytes.iter().rev().filter(|_| fits));
     Ok(fits)
 }

@@ -7,11 +7,11 @@ use spellbound_amiga::dos::ID_DOS_DISK;
 use spellbound_media::{Entry, Media, MediaError, Volume};
 
 use super::errors::{DosError, DosResult, Failure};
-use super::file_system::{FileSystem, Info, Notes, Usage, split_path};
+use super::file_system::{FileInfo, FileSystem, Notes, Usage, split_path};
 use crate::call::step_id;
+use crate::devices::cd::read::SECTOR_SIZE;
 use crate::prelude::*;
 
-pub const SECTOR_SIZE: u32 = 2048;
 /// Shorter reads are served from one host read of this size.
 const WINDOW: u32 = 8 * SECTOR_SIZE;
 
@@ -46,9 +46,9 @@ impl Disc {
         Ok(self.volume.extent(&entry))
     }
 
-    fn describe(&self, entry: &Entry) -> Info {
+    fn describe(&self, entry: &Entry) -> FileInfo {
         let sector = self.volume.extent(entry).map(|extent| (extent.start / u64::from(SECTOR_SIZE)) as u32);
-        Info {
+        FileInfo {
             name: latin1::decode(entry.name()),
             is_directory: entry.is_directory(),
             size: entry.size(),
@@ -86,15 +86,15 @@ impl Disc {
 }
 
 impl FileSystem for Disc {
-    fn info(&mut self, path: &str) -> DosResult<Info> {
+    fn info(&mut self, path: &str) -> DosResult<FileInfo> {
         self.entry(path).map(|entry| self.describe(&entry))
     }
 
-    fn lookup(&mut self, directory: &str, name: &str) -> DosResult<Option<Info>> {
+    fn lookup(&mut self, directory: &str, name: &str) -> DosResult<Option<FileInfo>> {
         Ok(self.child(directory, name)?.cloned().map(|entry| self.describe(&entry)))
     }
 
-    fn next_entry(&mut self, directory: &str, key: u32) -> DosResult<Option<(u32, Info)>> {
+    fn next_entry(&mut self, directory: &str, key: u32) -> DosResult<Option<(u32, FileInfo)>> {
         let entry = self.listing(directory)?.get(key as usize).cloned();
         Ok(entry.map(|entry| (key + 1, self.describe(&entry))))
     }

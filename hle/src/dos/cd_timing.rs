@@ -8,12 +8,12 @@ use std::ops::Range;
 
 use spellbound_amiga::exec::Task;
 
-use super::cd_file_system::SECTOR_SIZE;
 use super::errors::DosResult;
 use super::paths::Object;
 use super::{con, date_stamp};
 use crate::board::DriveCommand;
 use crate::call::Step;
+use crate::devices::cd::read::SECTOR_SIZE;
 use crate::prelude::*;
 
 declare! {
@@ -25,7 +25,7 @@ declare! {
 /// Sectors kept of files, and as many again of directories, so that a long read does not push those out.
 pub const BUFFERS: usize = 32;
 /// The fewest sectors of a file that are ordered at once.
-const SHORTEST_READ: u32 = 8;
+const MIN_READ_SECTORS: u32 = 8;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Drive {
@@ -94,9 +94,9 @@ fn fetch(os: &mut Context, buffers: fn(&mut Drive) -> &mut Buffers, wanted: Rang
             due = due.max(arrival);
             continue;
         }
-        let end = wanted.end.max(limit.min(start + SHORTEST_READ));
-        let order = DriveCommand::Read { start, sectors: end - start, double_speed: true };
-        let arrival = if os.state.dos.drive.timed { os.board().drive(order) } else { 0 };
+        let end = wanted.end.max(limit.min(start + MIN_READ_SECTORS));
+        let command = DriveCommand::Read { start, sectors: end - start, double_speed: true };
+        let arrival = if os.state.dos.drive.timed { os.board().drive(command) } else { 0 };
         for sector in start.max(end.saturating_sub(BUFFERS as u32))..end {
             buffers(&mut os.state.dos.drive).keep(sector, arrival);
         }

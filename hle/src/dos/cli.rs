@@ -27,13 +27,13 @@ declare! {
 pub const TEXT_CAPACITY: u8 = 104;
 /// Four times Kickstart's, so that a program which only just fitted there is safe with our frames beneath it.
 const COMMAND_STACK: u32 = 16384;
-const MOST_CLIS: u32 = 64;
+const MAX_CLIS: u32 = 64;
 
 type StringField = Field<Cli, Bptr>;
 
 pub fn init(os: &mut Context) -> DosResult<()> {
-    let table = allocate(os, 4 * (MOST_CLIS + 1))?;
-    os.set(table, MOST_CLIS);
+    let table = allocate(os, 4 * (MAX_CLIS + 1))?;
+    os.set(table, MAX_CLIS);
     os.set(root(os).task_array(), table.bptr());
     let node = allocate::<CliProcList>(os, CliProcList::SIZE)?;
     os.set(node.first(), 1);
@@ -48,7 +48,7 @@ fn table(os: &Context) -> Ptr<u32> {
 }
 
 pub fn find_cli_proc(os: &mut Context, number: u32) -> Ptr<Process> {
-    let port = (1..=MOST_CLIS).contains(&number).then(|| os.get(table(os).index(number))).filter(|&port| port != 0);
+    let port = (1..=MAX_CLIS).contains(&number).then(|| os.get(table(os).index(number))).filter(|&port| port != 0);
     port.map_or(Ptr::NULL, |port| Ptr::<u8>::at(port).before(Ptr::<Process>::NULL.port().address()))
 }
 
@@ -67,7 +67,7 @@ pub fn allocate_cli(os: &mut Context) -> DosResult<Ptr<Cli>> {
 
 /// Gives a new process a CLI and a number, with the settings of the running process's.
 pub fn attach(os: &mut Context, process: Ptr<Process>, copy_path: bool) -> DosResult<Ptr<Cli>> {
-    let number = (1..=MOST_CLIS).find(|&number| os.get(table(os).index(number)) == 0).ok_or(DosError::NoFreeStore)?;
+    let number = (1..=MAX_CLIS).find(|&number| os.get(table(os).index(number)) == 0).ok_or(DosError::NoFreeStore)?;
     let cli = allocate_cli(os)?;
     os.set(process.cli(), cli.bptr());
     os.set_bits(process.flags(), PRF_FREECLI);

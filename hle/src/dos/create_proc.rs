@@ -11,7 +11,7 @@ use spellbound_amiga::exec::{MemList, MsgPort, NT_PROCESS, PA_SIGNAL, SIGB_DOS};
 
 use super::error_report::default_window;
 use super::errors::{DosError, DosResult, store};
-use super::run_command::SMALLEST_STACK;
+use super::run_command::MIN_STACK_SIZE;
 use super::{bcpl, buffered_io, cli, files, load_seg, locks, process, ram_drive, variables};
 use crate::exec::alloc_vec::{free_vec, mem_list_size};
 use crate::exec::{lists, memory, ports, tasks};
@@ -153,7 +153,7 @@ pub fn spawn(os: &mut Context, tags: &Tags, default_name: &str) -> DosResult<Ptr
     let entry = entry.ok_or(DosError::RequiredArgMissing)?;
     let name = tags.get(NP_NAME).map_or(default_name.into(), |name| os.text(name));
     let pri = tags.get(NP_PRIORITY).unwrap_or(os.get(os.this_task().node().pri()));
-    let process = create(os, &name, pri, tags.get(NP_STACK_SIZE).unwrap_or(0).max(SMALLEST_STACK))?;
+    let process = create(os, &name, pri, tags.get(NP_STACK_SIZE).unwrap_or(0).max(MIN_STACK_SIZE))?;
     if let Err(failure) = furnish(os, process, tags) {
         let_go(os, process)?;
         for owned in lists::nodes(os, process.task().mem_entry())? {

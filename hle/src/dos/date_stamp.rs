@@ -26,15 +26,16 @@ declare! {
 
 const LEVEL_3_VECTOR: u8 = 27;
 /// In colour clocks: about 20 lines.
-const LONGEST_SPIN: u64 = 4500;
-const TICKS_PER_SECOND: u64 = 50;
-const TICKS_PER_MINUTE: u64 = 60 * TICKS_PER_SECOND;
+const MAX_BUSY_WAIT: u64 = 4500;
+pub const TICKS_PER_SECOND: u32 = 50;
+pub const TICKS_PER_MINUTE: u32 = 60 * TICKS_PER_SECOND;
 const MINUTES_PER_DAY: u64 = 24 * 60;
 
 pub fn now(os: &Context) -> spellbound_media::DateStamp {
-    let ticks = clock::system_time(os) / (clock::MICROS / TICKS_PER_SECOND);
-    let minutes = ticks / TICKS_PER_MINUTE;
-    let (days, minute, tick) = (minutes / MINUTES_PER_DAY, minutes % MINUTES_PER_DAY, ticks % TICKS_PER_MINUTE);
+    let ticks = clock::system_time(os) / (clock::MICROS / u64::from(TICKS_PER_SECOND));
+    let minutes = ticks / u64::from(TICKS_PER_MINUTE);
+    let (days, minute, tick) =
+        (minutes / MINUTES_PER_DAY, minutes % MINUTES_PER_DAY, ticks % u64::from(TICKS_PER_MINUTE));
     spellbound_media::DateStamp { days: days as u32, minute: minute as u32, tick: tick as u32 }
 }
 
@@ -61,7 +62,7 @@ fn compare_dates(os: &mut Context, first: Ptr<dos::DateStamp>, second: Ptr<dos::
 
 /// The colour clock to sleep until for a delay. It ends at a vertical blank, so on PAL `Delay(1)` turns once a frame.
 pub fn after_ticks(os: &Context, ticks: u32) -> u64 {
-    os.now() + (2 * u64::from(ticks)).saturating_sub(1) * os.hardware.colour_clock() / (2 * TICKS_PER_SECOND)
+    os.now() + (2 * u64::from(ticks)).saturating_sub(1) * os.hardware.colour_clock() / (2 * u64::from(TICKS_PER_SECOND))
 }
 
 fn delay(os: &mut Context, ticks: i32) -> Flow<()> {
@@ -81,7 +82,7 @@ fn sleep(os: &mut Context, high: u32, low: u32) -> Flow<()> {
     } else if alarms_ring(os) {
         return alarms::sleep(os, Until::Time(time), Delayed(high, low));
     }
-    os.charge(2 * (time - os.now()).min(LONGEST_SPIN) as u32);
+    os.charge(2 * (time - os.now()).min(MAX_BUSY_WAIT) as u32);
     Flow::pause(Delayed(high, low))
 }
 

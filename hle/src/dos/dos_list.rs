@@ -38,13 +38,13 @@ const LDF_WRITE: u32 = 1 << 1;
 const LDF_DEVICES: u32 = 1 << 2;
 const LDF_VOLUMES: u32 = 1 << 3;
 const LDF_ASSIGNS: u32 = 1 << 4;
-const LONGEST_LIST: usize = 1 << 14;
+const MAX_LIST_LEN: usize = 1 << 14;
 
 /// The nodes of one of dos.library's singly linked lists.
 pub fn chain<T>(first: Ptr<T>, next: impl Fn(Ptr<T>) -> Ptr<T>) -> Result<Vec<Ptr<T>>> {
     let walk = std::iter::successors(first.non_null(), |&node| next(node).non_null());
-    let nodes: Vec<_> = walk.take(LONGEST_LIST).collect();
-    if nodes.len() == LONGEST_LIST {
+    let nodes: Vec<_> = walk.take(MAX_LIST_LEN).collect();
+    if nodes.len() == MAX_LIST_LEN {
         return Err(Fault::misuse(format!("the list at {first:?} runs in a circle")));
     }
     Ok(nodes)

@@ -13,10 +13,10 @@ use crate::exec::alloc_vec::free_vec;
 use crate::intuition::INTUITION;
 use crate::intuition::easy_request::{BuildEasyRequestArgs, EasyRequestArgs, SysReqHandler};
 use crate::intuition::patches::is_patched;
-use crate::intuition::types::EasyStruct;
+use crate::intuition::types::{EasyStruct, IDCMP_DISKINSERTED};
 use crate::modules::DOS;
 use crate::prelude::*;
-use crate::rom::Stub;
+use crate::rom::RomStub;
 
 declare! {
     functions {
@@ -45,7 +45,6 @@ const REPORT_INSERT: i32 = 4;
 const ERROR_DISK_NOT_VALIDATED: i32 = 213;
 const ABORT_BUSY: i32 = 288;
 const ABORT_DISK_ERROR: i32 = 296;
-const IDCMP_DISKINSERTED: u32 = 0x8000;
 const NO_REQUESTERS: i32 = -1;
 const CANCELLED: DosBool = DosBool(true);
 const RETRY: DosBool = DosBool(false);
@@ -67,7 +66,7 @@ fn is_intuition_patched(os: &Context) -> bool {
 
 /// Whether the running function, if it misses a volume, is to ask a patch for it. A patch's own lookups do not.
 pub fn would_reach_patch(os: &Context) -> bool {
-    let is_dos_function = matches!(Stub::at(os.function), Some(Stub::Function { slot, .. }) if slot == DOS.slot);
+    let is_dos_function = matches!(RomStub::at(os.function), Some(RomStub::Function { slot, .. }) if slot == DOS.slot);
     is_dos_function
         && are_on(os)
         && (is_patched(os, &DOS, ErrorReport) || is_intuition_patched(os))

@@ -3,10 +3,11 @@
 use spellbound_amiga::dos::FileLock;
 
 use super::errors::{DOSTRUE, DosError, DosResult};
-use super::file_system::Info;
+use super::file_system::FileInfo;
 use super::patterns::Pattern;
 use super::{examine, locks};
 use crate::prelude::*;
+use crate::utility::Hook;
 
 type Lock = Bptr<FileLock>;
 type Data = Ptr<ExAllData>;
@@ -34,10 +35,6 @@ layout! {
         4 last_key: u32,
         8 match_string: Text,
         12 match_func: Ptr<Hook>,
-    }
-
-    Hook[20] {
-        8 entry: Ptr,
     }
 }
 
@@ -97,7 +94,7 @@ fn fill(
 }
 
 /// The first `fixed` bytes of the structure, and then its strings.
-fn describe(entry: Data, fixed: u32, info: &Info, with_comment: bool) -> Vec<u8> {
+fn describe(entry: Data, fixed: u32, info: &FileInfo, with_comment: bool) -> Vec<u8> {
     let (name, notes) = (entry.after::<u8>(fixed), &info.notes);
     let (comment, date, kind) =
         (name.index(info.name.chars().count() as u32 + 1), notes.date, examine::entry_type(info));

@@ -3,7 +3,7 @@
 use spellbound_amiga::dos::*;
 
 use super::errors::{DosError, DosResult, done};
-use super::file_system::Info;
+use super::file_system::FileInfo;
 use super::files::File;
 use super::paths::Object;
 use super::{date_stamp, files, locks};
@@ -23,12 +23,12 @@ const NAME_CAPACITY: u8 = 108;
 const COMMENT_CAPACITY: u8 = 80;
 const BLOCK_SIZE: u32 = 512;
 
-pub fn entry_type(info: &Info) -> i32 {
+pub fn entry_type(info: &FileInfo) -> i32 {
     if info.is_directory { ST_USERDIR } else { ST_FILE }
 }
 
 /// `key` keeps the place in a directory.
-pub fn fill(os: &mut Context, fib: Fib, key: u32, info: &Info) {
+pub fn fill(os: &mut Context, fib: Fib, key: u32, info: &FileInfo) {
     os.set(fib.disk_key(), key);
     os.set(fib.dir_entry_type(), entry_type(info));
     os.set(fib.entry_type(), entry_type(info));
@@ -59,7 +59,7 @@ pub fn examine(os: &mut Context, object: &Object, fib: Fib) -> DosResult<()> {
 }
 
 /// The entry that follows `key`, and its own key.
-pub fn next(os: &mut Context, directory: &Object, key: u32) -> DosResult<(u32, Info)> {
+pub fn next(os: &mut Context, directory: &Object, key: u32) -> DosResult<(u32, FileInfo)> {
     if !directory.info(os)?.is_directory {
         return Err(DosError::ObjectWrongType.into());
     }

@@ -16,22 +16,22 @@ declare! {
         -78 Rename(from: Text = D1, to: Text = D2) -> DosBool = rename_file;
         -120 CreateDir(name: Text = D1) -> Bptr<FileLock> = create_dir;
         -180 SetComment(name: Text = D1, comment: Text = D2) -> DosBool
-            = |os: &mut Context, name, comment| set(os, name, Note::Comment(os.text(comment)));
+            = |os: &mut Context, name, comment| set(os, name, Attribute::Comment(os.text(comment)));
         -186 SetProtection(name: Text = D1, bits: Bits = D2) -> DosBool
-            = |os, name, bits: Bits| set(os, name, Note::Protection(bits.0));
+            = |os, name, bits: Bits| set(os, name, Attribute::Protection(bits.0));
         -396 SetFileDate(name: Text = D1, date: Ptr<DateStamp> = D2) -> DosBool
-            = |os: &mut Context, name, date| set(os, name, Note::Date(date_stamp::read_date(os, date)));
+            = |os: &mut Context, name, date| set(os, name, Attribute::Date(date_stamp::read_date(os, date)));
         -438 ReadLink(port: Ptr = D1, lock: Bptr = D2, path: Text = D3, buffer: Ptr = D4, size: u32 = D5) -> DosBool
             = |_, _, _, _, _, _| no_links();
         -444 MakeLink(name: Text = D1, target: Bits = D2, soft: bool = D3) -> DosBool = |_, _, _, _| no_links();
         -996 SetOwner(name: Text = D1, owner: Bits = D2) -> DosBool
-            = |os, name, owner: Bits| set(os, name, Note::Owner(owner.0));
+            = |os, name, owner: Bits| set(os, name, Attribute::Owner(owner.0));
     }
 }
 
-const LONGEST_COMMENT: usize = 79;
+const MAX_COMMENT_LEN: usize = 79;
 
-pub enum Note {
+pub enum Attribute {
     Comment(String),
     Protection(u32),
     Date(spellbound_media::DateStamp),
@@ -50,19 +50,21 @@ pub fn announce(os: &mut Context, object: &Object) -> DosResult<()> {
     Ok(notify::changed(os, object)?)
 }
 
-fn set(os: &mut Context, name: Text, note: Note) -> DosResult<DosBool> {
+fn set(os: &mut Context, name: Text, note: Attribute) -> DosResult<DosBool> {
     done(paths::resolve_text(os, name).and_then(|found| annotate(os, found, note)))
 }
 
-pub fn annotate(os: &mut Context, found: Found, note: Note) -> DosResult<()> {
+pub fn annotate(os: &mut Context, found: Found, note: Attribute) -> DosResult<()> {
     let (object, info) = found.existing()?;
     let notes = match note {
-        Note::Comment(text) if text.chars().count() > LONGEST_COMMENT => return Err(DosError::CommentTooBig.into()),
-        Note::Comment(comment) => Notes { comment, ..info.notes },
-        Note::Protection(protection) => Notes { protection, ..info.notes },
-        Note::Date(date) => Notes { date, ..info.notes },
-        Note::Owner(owner) => Notes { owner, ..info.notes },
-        Note::All(notes) => notes,
+        Attribute::Comment(text) if text.chars().count() > MAX_COMMENT_LEN => {
+            return Err(DosError::CommentTooBig.into());
+        }
+        Attribute::Comment(comment) => Notes { comment, ..info.notes },
+        Attribute::Protection(protection) => Notes { protection, ..info.notes },
+        Attribute::Date(date) => Notes { date, ..info.notes },
+        Attribute::Owner(owner) => Notes { owner, ..info.notes },
+        Attribute::All(notes) => notes,
     };
     file_system(os, object.port)?.annotate(&object.path, notes)?;
     announce(os, &object)

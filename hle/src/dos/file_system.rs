@@ -7,7 +7,7 @@ use super::errors::{DosError, DosResult};
 
 /// A file or a directory.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Info {
+pub struct FileInfo {
     /// As it was stored. The root has the volume's name.
     pub name: String,
     pub is_directory: bool,
@@ -40,13 +40,13 @@ pub struct Usage {
 /// A path is stored names joined by `/`, and the root's is empty. dos.library resolves devices, assigns and parent
 /// steps, and checks locks, before it asks.
 pub trait FileSystem {
-    fn info(&mut self, path: &str) -> DosResult<Info>;
+    fn info(&mut self, path: &str) -> DosResult<FileInfo>;
 
     /// One name in a directory, in any letter case.
-    fn lookup(&mut self, directory: &str, name: &str) -> DosResult<Option<Info>>;
+    fn lookup(&mut self, directory: &str, name: &str) -> DosResult<Option<FileInfo>>;
 
     /// The entry of a directory that follows the one with `key`, and its own key. The first follows key 0.
-    fn next_entry(&mut self, directory: &str, key: u32) -> DosResult<Option<(u32, Info)>>;
+    fn next_entry(&mut self, directory: &str, key: u32) -> DosResult<Option<(u32, FileInfo)>>;
 
     /// Up to `length` bytes: fewer only at the end of the file.
     fn read(&mut self, path: &str, offset: u32, length: u32) -> DosResult<Vec<u8>>;

@@ -27,7 +27,7 @@ declare! {
 
 /// Far from the small numbers that a wild handle is likely to hold.
 const FIRST_ID: u32 = 0x4648_0000;
-const MOST_FILES: usize = 4096;
+const MAX_FILES: usize = 4096;
 
 /// What a handler knows an open file by: `fh_Arg1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -150,7 +150,7 @@ pub fn new_handle(os: &mut Context, stream: Stream) -> DosResult<File> {
 
 /// Fills in a handle, as a handler does.
 pub fn attach(os: &mut Context, file: File, stream: Stream) -> DosResult<()> {
-    if os.state.dos.files.len() >= MOST_FILES {
+    if os.state.dos.files.len() >= MAX_FILES {
         return Err(DosError::NoFreeStore.into());
     }
     let port = match &stream {

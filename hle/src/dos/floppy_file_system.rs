@@ -7,7 +7,7 @@ use spellbound_media::DateStamp;
 use spellbound_media::ffs::{self, BLOCK_SIZE, Blocks, Header};
 
 use super::errors::{DosError, DosResult, Failure};
-use super::file_system::{FileSystem, Info, Notes, Usage, split_path};
+use super::file_system::{FileInfo, FileSystem, Notes, Usage, split_path};
 use crate::board::Board;
 use crate::devices::trackdisk::LABEL_SIZE;
 use crate::devices::trackdisk::drive::Mechanism;
@@ -108,24 +108,24 @@ pub fn place<B: Blocks>(files: &mut ffs::FileSystem<B>, path: &str) -> Done<(u32
     Ok((find(files, directory)?.key, latin1::encode(name)))
 }
 
-fn describe(header: Header) -> Info {
+fn describe(header: Header) -> FileInfo {
     let Header { key, is_directory, size, date, protection, owner, .. } = header;
     let notes = Notes { date, protection, owner, comment: latin1::decode(&header.comment) };
-    Info { name: latin1::decode(&header.name), is_directory, size, key, notes }
+    FileInfo { name: latin1::decode(&header.name), is_directory, size, key, notes }
 }
 
 impl FileSystem for FloppyFiles<'_> {
-    fn info(&mut self, path: &str) -> DosResult<Info> {
+    fn info(&mut self, path: &str) -> DosResult<FileInfo> {
         self.with(|files| find(files, path).map(describe))
     }
 
-    fn lookup(&mut self, directory: &str, name: &str) -> DosResult<Option<Info>> {
+    fn lookup(&mut self, directory: &str, name: &str) -> DosResult<Option<FileInfo>> {
         self.with(|files| {
             Ok(find(files, directory).and_then(|it| files.lookup(it.key, &latin1::encode(name)))?.map(describe))
         })
     }
 
-    fn next_entry(&mut self, directory: &str, key: u32) -> DosResult<Option<(u32, Info)>> {
+    fn next_entry(&mut self, directory: &str, key: u32) -> DosResult<Option<(u32, FileInfo)>> {
         let next =
             self.with(|files| find(files, directory).and_then(|directory| files.next_entry(directory.key, key)))?;
         Ok(next.map(|(key, header)| (key, describe(header))))

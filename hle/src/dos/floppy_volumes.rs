@@ -10,7 +10,7 @@ use spellbound_amiga::dos::*;
 use spellbound_amiga::exec::MsgPort;
 
 use super::errors::{DosError, DosResult, split, store};
-use super::file_system::{FileSystem, Info};
+use super::file_system::{FileInfo, FileSystem};
 use super::floppy_file_system::{FloppyFiles, Pace};
 use super::handlers::Handler;
 use super::{date_stamp, dos_list, error_report, locks, packets};
@@ -70,7 +70,7 @@ fn drive_with(os: &Context, disk: u8) -> Option<u8> {
     (0..os.hardware.floppy_drives).find(|&unit| os.board().floppy_drive(unit).disk == Some(disk))
 }
 
-fn root(os: &mut Context, disk: u8) -> Option<Info> {
+fn root(os: &mut Context, disk: u8) -> Option<FileInfo> {
     FloppyFiles { board: *os.board.get_mut(), disk, pace: None }.info("").ok()
 }
 

@@ -41,7 +41,7 @@ layout! {
 const HUNK_END: u32 = 0x3F2;
 const HUNK_BREAK: u32 = 0x3F6;
 /// The most bytes that are parsed in vain before the file is left to end by itself.
-const PATIENCE: usize = 1 << 26;
+const MAX_REPARSED_BYTES: usize = 1 << 26;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Load {
@@ -78,17 +78,17 @@ fn longword_read(os: &mut Context, file: File, table: HunkTable, functions: Func
     let load = this_load(os);
     load.bytes.extend(long.to_be_bytes().into_iter().filter(|_| was_read));
     let is_over = !was_read || load.bytes.len() > ADDRESS_SPACE as usize || !load.bytes.starts_with(&hunk::MAGIC);
-    if !is_over && (!matches!(long, HUNK_END | HUNK_BREAK) || load.parsed > PATIENCE) {
+    if !is_over && (!matches!(long, HUNK_END | HUNK_BREAK) || load.parsed > MAX_REPARSED_BYTES) {
         return Ok(read_longword(os, file, table, functions));
     }
     load.parsed = load.parsed.saturating_add(load.bytes.len());
     // A root whose header has room for more hunks than it holds is followed by its overlay table.
     let table_size = load.bytes.as_chunks().0.get(2).map_or(0, |&size| u32::from_be_bytes(size)) as usize;
-    let is_whole = |node: &OverlayNode| {
+    let is_complete = |node: &OverlayNode| {
         is_over || !table.is_null() || node.file.overlay.is_some() || table_size <= node.file.hunks.len()
     };
     load.node =
-        hunk::parse_node("", &load.bytes).ok().filter(is_whole).filter(|node| node.first == 0 || !table.is_null());
+        hunk::parse_node("", &load.bytes).ok().filter(is_complete).filter(|node| node.first == 0 || !table.is_null());
     match (&load.node, is_over) {
         (Some(_), _) => allocate_next(os, file, table, functions),
         (None, false) => Ok(read_longword(os, file, table, functions)),

@@ -3,7 +3,7 @@
 use spellbound_amiga::dos::{FileInfoBlock, FileLock, SHARED_LOCK};
 
 use super::errors::{DosError, DosResult, allocate, set_io_err, split};
-use super::file_system::Info;
+use super::file_system::FileInfo;
 use super::paths::Object;
 use super::patterns::Pattern;
 use super::{cd_timing, examine, file_part, locks, paths};
@@ -50,7 +50,7 @@ const APF_DIR_CHANGED: u8 = 1 << 6;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Match {
     pub object: Object,
-    pub info: Info,
+    pub info: FileInfo,
     pub path: String,
 }
 

@@ -24,7 +24,7 @@ layout! {
     }
 }
 
-const MOST_HUNKS: u32 = 1 << 16;
+const MAX_HUNKS: u32 = 1 << 16;
 
 /// What is let go of with the root.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ pub struct Overlaid {
 pub fn set_up(os: &mut Context, root: &[Ptr<Segment>], overlay: &Overlay, file: File) -> DosResult<()> {
     // A cruncher's root goes on reading from where the loader stopped.
     read_write::seek(os, files::id(os, file), overlay.end as i32, OFFSET_BEGINNING)?;
-    let size = overlay.table_size.min(MOST_HUNKS).max(root.len() as u32);
+    let size = overlay.table_size.min(MAX_HUNKS).max(root.len() as u32);
     let hunk_table = allocate::<Bptr<Segment>>(os, 4 * (size + 1))?.bptr();
     let table: Vec<_> = overlay.table.iter().copied().flat_map(u32::to_be_bytes).collect();
     let overlay_table = store(os, &table).inspect_err(|_| drop(free_vec(os, hunk_table.ptr())))?;

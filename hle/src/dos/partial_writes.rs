@@ -10,7 +10,7 @@ use super::files::{FileId, Stream};
 use super::floppy_file_system::{FloppyFiles, find, place};
 use super::handlers::Handler;
 use super::paths::Object;
-use crate::devices::ramdrive::image::Image;
+use crate::devices::ramdrive::image::DiskImage;
 use crate::prelude::*;
 
 /// About a second of colour clocks. A file that is changed in place counts as whole after such a pause.
@@ -64,9 +64,9 @@ pub fn before_write(os: &mut Context, file: FileId) {
         return;
     };
     let last_write = original.as_mut().map(|it| std::mem::replace(&mut it.last_write, now));
-    let is_whole =
+    let is_complete =
         if held.exclusive { !*changed } else { last_write.is_none_or(|last| now.saturating_sub(last) >= PAUSE) };
-    if is_whole {
+    if is_complete {
         let object = held.object.clone();
         let captured = capture(os, &object);
         if let Some(original) = original_of(os, file) {
@@ -107,7 +107,7 @@ pub fn put_back<'a>(image: &[u8], files: impl Iterator<Item = (&'a str, &'a Orig
     let mut image = image.to_vec();
     // A disk may have spare cylinders, which are no part of its volume.
     let blocks = if image.len() < 3520 * BLOCK_SIZE { 1760 } else { 3520 };
-    let mut volume = ffs::FileSystem::open(Image(image.as_chunks_mut().0.get_mut(..blocks)?)).ok()?;
+    let mut volume = ffs::FileSystem::open(DiskImage(image.as_chunks_mut().0.get_mut(..blocks)?)).ok()?;
     for (path, Original { data, notes, .. }) in files {
         let (directory, name) = place(&mut volume, path).ok()?;
         let key = volume.create(directory, &name, false, notes.date).ok()?;

@@ -7,14 +7,14 @@ use spellbound_amiga::dos::Process;
 use spellbound_amiga::exec::MsgPort;
 
 use super::errors::{DosError, DosResult, Failure, split};
-use super::file_system::{Info, join, split_path};
+use super::file_system::{FileInfo, join, split_path};
 use super::handlers::file_system;
 use super::{assigns, cd_timing, dos_list, floppy_volumes, handlers, locks, process};
 use crate::names::same_name;
 use crate::prelude::*;
 
 /// How many assigns may lead to one another.
-const DEEPEST_ASSIGN: u32 = 8;
+const MAX_ASSIGN_DEPTH: u32 = 8;
 /// What it costs a handler to find one name.
 const LOOKUP_CLOCKS: u32 = 200;
 
@@ -28,11 +28,11 @@ pub struct Object {
 /// The place that a path names, and what is there.
 pub struct Found {
     pub object: Object,
-    pub info: Option<Info>,
+    pub info: Option<FileInfo>,
 }
 
 impl Found {
-    pub fn existing(self) -> DosResult<(Object, Info)> {
+    pub fn existing(self) -> DosResult<(Object, FileInfo)> {
         Ok((self.object, self.info.ok_or(DosError::ObjectNotFound)?))
     }
 }
@@ -50,7 +50,7 @@ impl Object {
         Self { port: self.port, path: join(&self.path, name) }
     }
 
-    pub fn info(&self, os: &mut Context) -> DosResult<Info> {
+    pub fn info(&self, os: &mut Context) -> DosResult<FileInfo> {
         file_system(os, self.port)?.info(&self.path)
     }
 
@@ -69,14 +69,14 @@ impl Object {
     }
 
     /// The entry of a directory that follows the one with `key`, and its own key.
-    pub fn next_entry(&self, os: &mut Context, key: u32) -> DosResult<Option<(u32, Info)>> {
+    pub fn next_entry(&self, os: &mut Context, key: u32) -> DosResult<Option<(u32, FileInfo)>> {
         os.charge(LOOKUP_CLOCKS);
         cd_timing::read_directory(os, self)?;
         file_system(os, self.port)?.next_entry(&self.path, key)
     }
 
     /// All that a directory holds.
-    pub fn list(&self, os: &mut Context) -> DosResult<Vec<Info>> {
+    pub fn list(&self, os: &mut Context) -> DosResult<Vec<FileInfo>> {
         let (mut entries, mut key) = (Vec::new(), 0);
         while let Some((next, info)) = self.next_entry(os, key)? {
             entries.push(info);
@@ -104,7 +104,7 @@ pub fn starts(os: &mut Context, path: &str, depth: u32) -> DosResult<Vec<Object>
             let home = Some(process::field(os, Process::home_dir)).filter(|home| !home.is_null());
             locks::object(os, home.ok_or(DosError::DeviceNotMounted)?)?
         }
-        Some(_) if depth > DEEPEST_ASSIGN => return Err(DosError::TooManyLevels.into()),
+        Some(_) if depth > MAX_ASSIGN_DEPTH => return Err(DosError::TooManyLevels.into()),
         Some((device, _)) => {
             floppy_volumes::supply(os, device)?;
             let entry = dos_list::find(os, device)?;
@@ -172,7 +172,7 @@ pub fn resolve_text(os: &mut Context, path: Text) -> DosResult<Found> {
     resolve(os, &os.text(path))
 }
 
-pub fn find(os: &mut Context, path: &str) -> DosResult<(Object, Info)> {
+pub fn find(os: &mut Context, path: &str) -> DosResult<(Object, FileInfo)> {
     resolve(os, path)?.existing()
 }
 

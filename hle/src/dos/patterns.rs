@@ -30,7 +30,7 @@ const P_REPBEG: u8 = 0x89;
 const P_REPEND: u8 = 0x8A;
 /// In `rn_Flags`: `*` means `#?`.
 const RNF_WILDSTAR: u32 = 1 << 24;
-const DEEPEST: u32 = 40;
+const MAX_DEPTH: u32 = 40;
 /// The most positions that one match may try.
 const BUDGET: usize = 1 << 20;
 
@@ -99,7 +99,7 @@ impl Tokeniser<'_> {
 fn tokenise(text: &[u8], wild_star: bool) -> Parsed<(Vec<u8>, bool)> {
     let mut it = Tokeniser { rest: text, tokens: Vec::new(), wild_star, is_wild: false };
     while !it.rest.is_empty() {
-        it.expression(DEEPEST)?;
+        it.expression(MAX_DEPTH)?;
     }
     Ok((it.tokens, it.is_wild))
 }
@@ -162,7 +162,7 @@ fn wild_star(os: &Context) -> bool {
 
 impl Pattern {
     pub fn from_tokens(tokens: &[u8], any_case: bool) -> Parsed<Self> {
-        Ok(Self { terms: terms(&mut fold(tokens, any_case).as_slice(), DEEPEST + 1)?.0, any_case, is_wild: true })
+        Ok(Self { terms: terms(&mut fold(tokens, any_case).as_slice(), MAX_DEPTH + 1)?.0, any_case, is_wild: true })
     }
 
     /// A pattern for the names of files.

@@ -8,12 +8,12 @@ use spellbound_amiga::dos::ID_DOS_DISK;
 use spellbound_media::DateStamp;
 
 use super::errors::{DosError, DosResult};
-use super::file_system::{FileSystem, Info, Notes, Usage, below, split_path};
+use super::file_system::{FileInfo, FileSystem, Notes, Usage, below, split_path};
 use crate::names::same_name;
 use crate::stored::within;
 
-const LONGEST_NAME: usize = 30;
-const LONGEST_PATH: usize = 1024;
+const MAX_NAME_LEN: usize = 30;
+const MAX_PATH_LEN: usize = 1024;
 /// The bytes of a data block that the old file system keeps for itself.
 const OFS_DATA_HEADER: u32 = 24;
 /// The longwords of a header or extension block that do not list data blocks.
@@ -132,26 +132,26 @@ impl RamDisk {
 }
 
 fn check_name(path: &str) -> DosResult<(&str, &str)> {
-    let fits = |name: &str| (1..=LONGEST_NAME).contains(&name.chars().count()) && path.len() <= LONGEST_PATH;
+    let fits = |name: &str| (1..=MAX_NAME_LEN).contains(&name.chars().count()) && path.len() <= MAX_PATH_LEN;
     Ok(split_path(path).filter(|(_, name)| fits(name)).ok_or(DosError::InvalidComponentName)?)
 }
 
-fn describe(name: &str, node: &Node) -> Info {
+fn describe(name: &str, node: &Node) -> FileInfo {
     let Node { key, is_directory, .. } = *node;
-    Info { name: name.into(), is_directory, size: node.data.len() as u32, key, notes: node.notes.clone() }
+    FileInfo { name: name.into(), is_directory, size: node.data.len() as u32, key, notes: node.notes.clone() }
 }
 
 impl FileSystem for RamDisk {
-    fn info(&mut self, path: &str) -> DosResult<Info> {
+    fn info(&mut self, path: &str) -> DosResult<FileInfo> {
         Ok(describe(split_path(path).map_or(&self.name, |(_, name)| name), self.node(path)?))
     }
 
-    fn lookup(&mut self, directory: &str, name: &str) -> DosResult<Option<Info>> {
+    fn lookup(&mut self, directory: &str, name: &str) -> DosResult<Option<FileInfo>> {
         let found = self.children(directory).find(|(stored, _)| same_name(stored, name));
         Ok(found.map(|(name, node)| describe(name, node)))
     }
 
-    fn next_entry(&mut self, directory: &str, key: u32) -> DosResult<Option<(u32, Info)>> {
+    fn next_entry(&mut self, directory: &str, key: u32) -> DosResult<Option<(u32, FileInfo)>> {
         let next = self.children(directory).filter(|(_, node)| node.key > key).min_by_key(|(_, node)| node.key);
         Ok(next.map(|(name, node)| (node.key, describe(name, node))))
     }

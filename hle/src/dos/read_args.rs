@@ -1,6 +1,6 @@
 //! Reading a program's arguments.
 
-use super::buffered_io::LONGEST_LINE;
+use super::buffered_io::MAX_LINE_LEN;
 use super::con::reading::{self, Want};
 use super::dos_list::chain;
 use super::errors::{DosError, DosResult, allocate, set_io_err};
@@ -51,12 +51,12 @@ const RDAF_NOPROMPT: u32 = 1 << 2;
 /// Takes a line from the source's string, or from the input if it has none.
 fn next_line(os: &mut Context, source: Ptr<RdArgs>) -> DosResult<String> {
     if source.is_null() || os.get(source.source()).is_null() {
-        return Ok(latin1::decode(&buffered_io::read_line(os, input(os), LONGEST_LINE)?));
+        return Ok(latin1::decode(&buffered_io::read_line(os, input(os), MAX_LINE_LEN)?));
     }
     let position = os.get(source.position());
     let bytes = os.read_block(
         os.get(source.source()).index(position),
-        os.get(source.length()).saturating_sub(position).min(LONGEST_LINE as u32),
+        os.get(source.length()).saturating_sub(position).min(MAX_LINE_LEN as u32),
     )?;
     let line = bytes
         .split(|&byte| byte == 0)
@@ -87,7 +87,7 @@ pub fn answer_prompts(os: &mut Context, prompts: [&str; 2], mut line: String, ma
             return Ok(Prompted::Pending(call, before.into()));
         }
         line = format!("{before}{}", next_line(os, Ptr::NULL)?);
-        if line.len() > LONGEST_LINE {
+        if line.len() > MAX_LINE_LEN {
             return Err(DosError::LineTooLong.into());
         }
     }

@@ -25,7 +25,7 @@ declare! {
     }
 }
 
-const LONGEST_CAPTURE: usize = 4096;
+const MAX_CAPTURE_LEN: usize = 4096;
 
 pub fn read(os: &mut Context, file: FileId, length: u32) -> DosResult<Vec<u8>> {
     if let Some(port) = con::port_of(os, file) {
@@ -51,7 +51,7 @@ pub fn write(os: &mut Context, file: FileId, bytes: &[u8]) -> DosResult<i32> {
     crate::diagnosis::wrote(os, bytes);
     match &mut open_file(os, file)?.stream {
         Stream::Nil => {}
-        Stream::Capture(kept) => kept.extend(bytes.iter().take(LONGEST_CAPTURE - kept.len())),
+        Stream::Capture(kept) => kept.extend(bytes.iter().take(MAX_CAPTURE_LEN - kept.len())),
         Stream::Console => con::write(os, os.state.dos.console, bytes)?,
         &mut Stream::Window(port) => con::write(os, port, bytes)?,
         Stream::File { held, position, .. } => {

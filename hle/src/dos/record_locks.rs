@@ -33,7 +33,7 @@ layout! {
 
 const IMMEDIATE: u32 = 1;
 const SHARED: u32 = 2;
-const MOST_RECORDS: usize = 1024;
+const MAX_RECORDS: usize = 1024;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
@@ -69,7 +69,7 @@ fn lock(
         Some(record) if record.mode & IMMEDIATE != 0 => Err(DosError::LockCollision.into()),
         Some(_) if ticks == 0 => Err(DosError::LockTimeout.into()),
         Some(_) => Ok(Flow::call(date_stamp::sleep_until(date_stamp::after_ticks(os, 1)), again)),
-        None if held.len() + wanted.len() > MOST_RECORDS => Err(DosError::NoFreeStore.into()),
+        None if held.len() + wanted.len() > MAX_RECORDS => Err(DosError::NoFreeStore.into()),
         None => {
             held.extend(wanted);
             Ok(Flow::Done(DOSTRUE))
@@ -90,7 +90,7 @@ fn lock_record(
 }
 
 fn read_array(os: &mut Context, array: Ptr<RecordLock>) -> DosResult<Vec<Record>> {
-    let all = (0..=MOST_RECORDS as u32).map(|index| array.index(index));
+    let all = (0..=MAX_RECORDS as u32).map(|index| array.index(index));
     let given: Vec<_> = all.take_while(|it| !os.get(it.file()).is_null()).collect();
     given
         .into_iter()

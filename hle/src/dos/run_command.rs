@@ -34,13 +34,13 @@ declare! {
     }
 }
 
-pub const SMALLEST_STACK: u32 = 4096;
+pub const MIN_STACK_SIZE: u32 = 4096;
 const TWO_ILLEGALS: u32 = 0x4AFC_4AFC;
-const LONGEST_ARGUMENTS: u32 = 1 << 16;
+const MAX_ARGUMENTS_LEN: u32 = 1 << 16;
 
 /// A command can also read its arguments from its input's buffer.
 fn run_with_input(os: &mut Context, _: Bptr<Segment>, _: u32, arguments: Text, length: u32) -> Result<Flow<i32>> {
-    let (input, bytes) = (process::input(os), os.read_block(arguments.0, length.min(LONGEST_ARGUMENTS))?);
+    let (input, bytes) = (process::input(os), os.read_block(arguments.0, length.min(MAX_ARGUMENTS_LEN))?);
     let handle = input.ptr();
     let (buffer, pos, end) = (os.get(handle.buffer()), os.get(handle.pos()), os.get(handle.end()));
     let copy = buffered_io::stuff(os, input, &bytes)?;
@@ -75,7 +75,7 @@ fn run_command(
     arguments: Text,
     length: u32,
 ) -> Result<Flow<i32>> {
-    let (process, size) = (process::require(os)?, size.max(SMALLEST_STACK) & !3);
+    let (process, size) = (process::require(os)?, size.max(MIN_STACK_SIZE) & !3);
     let Some(stack) = memory::allocate_own::<u8>(os, size)? else {
         set_io_err(os, DosError::NoFreeStore as i32);
         return Ok(Flow::Done(-1));

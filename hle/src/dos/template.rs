@@ -4,7 +4,7 @@ use super::errors::DosError;
 use crate::names::same_name;
 
 const BLANKS: [char; 2] = [' ', '\t'];
-const MOST_OPTIONS: usize = 256;
+const MAX_OPTIONS: usize = 256;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Item {
@@ -71,12 +71,12 @@ pub fn number(word: &str) -> Option<i32> {
 
 /// One option of a template, and the words that it was given. A switch gets its own name.
 #[derive(Debug)]
-pub struct Argument {
+pub struct TemplateOption {
     modifiers: String,
     pub words: Vec<String>,
 }
 
-impl Argument {
+impl TemplateOption {
     pub fn is(&self, modifier: char) -> bool {
         self.modifiers.contains(modifier)
     }
@@ -93,17 +93,17 @@ impl Argument {
 #[derive(Debug)]
 pub struct Arguments {
     template: String,
-    pub options: Vec<Argument>,
+    pub options: Vec<TemplateOption>,
 }
 
 impl Arguments {
     pub fn parse(template: &str, mut rest: &str) -> Result<Self, DosError> {
-        let option = |text: &str| Argument {
+        let option = |text: &str| TemplateOption {
             modifiers: text.split_once('/').unwrap_or_default().1.to_uppercase(),
             words: Vec::new(),
         };
         let mut options: Vec<_> = template.split(',').map(option).collect();
-        if options.len() > MOST_OPTIONS || options.iter().filter(|option| option.is('M')).count() > 1 {
+        if options.len() > MAX_OPTIONS || options.iter().filter(|option| option.is('M')).count() > 1 {
             return Err(DosError::BadTemplate);
         }
         loop {
@@ -160,7 +160,7 @@ impl Arguments {
 }
 
 /// Required options that follow a multiple one take their words from its end.
-fn complete(options: &mut [Argument]) -> Result<(), DosError> {
+fn complete(options: &mut [TemplateOption]) -> Result<(), DosError> {
     if let Some(multiple) = options.iter().position(|option| option.is('M')) {
         for index in (multiple + 1..options.len()).rev() {
             let option = &options[index];

@@ -25,7 +25,7 @@ pub const GVF_GLOBAL_ONLY: u32 = 1 << 8;
 pub const GVF_LOCAL_ONLY: u32 = 1 << 9;
 const GVF_BINARY_VAR: u32 = 1 << 10;
 const GVF_DONT_NULL_TERM: u32 = 1 << 11;
-const LARGEST_VALUE: u32 = 1 << 20;
+const MAX_VALUE_SIZE: u32 = 1 << 20;
 
 /// The running process's, of the type in the low byte of `flags`.
 pub fn locals(os: &Context, flags: u32) -> Result<Vec<Ptr<LocalVar>>> {
@@ -97,7 +97,7 @@ fn global(os: &mut Context, name: &str, flags: u32) -> DosResult<paths::Object> 
 fn bytes(os: &mut Context, name: &str, flags: u32) -> DosResult<Vec<u8>> {
     match find(os, name, flags)? {
         Some(variable) => Ok(value_of(os, variable)?),
-        None => global(os, name, flags)?.read(os, 0, LARGEST_VALUE),
+        None => global(os, name, flags)?.read(os, 0, MAX_VALUE_SIZE),
     }
 }
 

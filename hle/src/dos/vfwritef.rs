@@ -11,12 +11,12 @@ declare! {
     }
 }
 
-const LONGEST_OUTPUT: usize = 1 << 20;
+const MAX_OUTPUT_LEN: usize = 1 << 20;
 
 fn vf_writef(os: &mut Context, file: File, format: Text, mut arguments: Ptr<u32>) -> DosResult<i32> {
     let (format, mut output) = (os.text(format), String::new());
     let mut characters = format.chars();
-    while let Some(character) = characters.next().filter(|_| output.len() < LONGEST_OUTPUT) {
+    while let Some(character) = characters.next().filter(|_| output.len() < MAX_OUTPUT_LEN) {
         let Some(kind) = (character == '%').then(|| characters.next()).flatten() else {
             output.push(character);
             continue;

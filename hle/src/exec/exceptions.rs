@@ -6,7 +6,7 @@ use super::interrupts;
 use crate::context::{ADDRESS_SPACE, SUPERVISOR};
 use crate::modules::EXEC;
 use crate::prelude::*;
-use crate::rom::{EXCEPTION_VECTORS, Stub};
+use crate::rom::{EXCEPTION_VECTORS, RomStub};
 
 declare! {
     functions {
@@ -25,11 +25,11 @@ const CHK: u32 = 6;
 const TRAPV: u32 = 7;
 /// How far up the stack a crash report looks for return addresses.
 const SEARCHED_WORDS: u32 = 256;
-const LARGEST_JUMP_TABLE: u32 = 1200;
+const MAX_JUMP_TABLE_SIZE: u32 = 1200;
 
 pub fn install_vectors(os: &mut Context) {
     for vector in 2..EXCEPTION_VECTORS {
-        let handler = interrupts::autovector(vector).unwrap_or(Stub::Exception { vector }.address());
+        let handler = interrupts::autovector(vector).unwrap_or(RomStub::Exception { vector }.address());
         os.set(Ptr::at(u32::from(vector) * 4), handler);
     }
 }
@@ -37,7 +37,7 @@ pub fn install_vectors(os: &mut Context) {
 /// Hands an exception to the running task's `tc_TrapCode`, with its number on top of the CPU's frame.
 pub fn enter(os: &mut Context, vector: u8) -> Result<Ptr> {
     if !os.in_supervisor_mode() {
-        return Err(jump_into_rom(os, Stub::Exception { vector }.address()));
+        return Err(jump_into_rom(os, RomStub::Exception { vector }.address()));
     }
     // A program that has taken over the machine may have overwritten its task.
     let handler = os.get(os.this_task().trap_code());
@@ -143,7 +143,7 @@ fn describe_crash(os: &Context, what: &str, pc: Ptr, stack: Ptr<u16>) -> String 
         return message;
     }
     let below_zero = ADDRESS_SPACE - pc.address();
-    if below_zero <= LARGEST_JUMP_TABLE && below_zero.is_multiple_of(LIB_VECTSIZE) {
+    if below_zero <= MAX_JUMP_TABLE_SIZE && below_zero.is_multiple_of(LIB_VECTSIZE) {
         message += &format!(", which is vector -{below_zero} of a library whose base is NULL");
     }
     let jump = wild_jump(os).map(|address| format!(", after the jump or return at {}", os.place(address)));

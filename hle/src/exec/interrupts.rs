@@ -1,9 +1,9 @@
 //! Interrupt handlers, server chains and software interrupts.
 
 use spellbound_amiga::custom;
-use spellbound_amiga::custom::SETCLR;
 use spellbound_amiga::custom::int::INTEN;
 use spellbound_amiga::custom::ptr::{INTENA, INTENAR, INTREQ, INTREQR};
+use spellbound_amiga::custom::{SETCLR, int};
 use spellbound_amiga::exec::*;
 
 use super::{cpu, lists, memory, scheduler, task_exceptions};
@@ -40,11 +40,11 @@ declare! {
     }
 }
 
-const INTB_SOFTINT: u32 = 2;
-pub const INTB_PORTS: u32 = 3;
-const INTB_COPER: u32 = 4;
-pub const INTB_VERTB: u32 = 5;
-pub const INTB_EXTER: u32 = 13;
+const INTB_SOFTINT: u32 = int::SOFT.ilog2();
+pub const INTB_PORTS: u32 = int::PORTS.ilog2();
+const INTB_COPER: u32 = int::COPER.ilog2();
+pub const INTB_VERTB: u32 = int::VERTB.ilog2();
+pub const INTB_EXTER: u32 = int::EXTER.ilog2();
 const INTB_NMI: u32 = 15;
 const CHAINED: [u32; 5] = [INTB_PORTS, INTB_COPER, INTB_VERTB, INTB_EXTER, INTB_NMI];
 const SOFT_PRIORITIES: u32 = 5;

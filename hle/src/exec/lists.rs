@@ -21,7 +21,7 @@ declare! {
 }
 
 /// More nodes than fit in any machine's memory.
-const LONGEST_LIST: usize = 1 << 21;
+const MAX_NODES: usize = 1 << 21;
 /// Low, because a whole list is walked where Kickstart would stop at the first match.
 pub const CLOCKS_PER_LINK: u32 = 8;
 
@@ -39,8 +39,8 @@ pub fn new_typed_list(os: &mut Context, list: Ptr<List>, kind: u8) {
 
 /// Every node of a list, as the structure `T` that starts with it.
 pub fn nodes<T>(os: &Context, list: Ptr<List>) -> Result<Vec<Ptr<T>>> {
-    let nodes = lists::nodes(os, list, LONGEST_LIST);
-    if nodes.len() == LONGEST_LIST {
+    let nodes = lists::nodes(os, list, MAX_NODES);
+    if nodes.len() == MAX_NODES {
         return Err(Fault::misuse(format!("the list at {list:?} runs in a circle")));
     }
     os.charge(nodes.len() as u32 * CLOCKS_PER_LINK);

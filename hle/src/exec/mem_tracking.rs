@@ -8,7 +8,7 @@ use crate::locate::Location;
 use crate::prelude::*;
 
 /// OS functions do not call each other more deeply than this.
-const DEEPEST_NESTING: usize = 16;
+const MAX_NESTING: usize = 16;
 
 /// A block of memory that the built-in OS has handed out, or has taken for itself.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,7 +60,7 @@ fn grains(block: Ptr, size: u32) -> (u32, u32) {
 pub fn note(os: &mut Context, block: Ptr, size: u32) {
     let task = if os.sys().is_null() { 0 } else { os.this_task().address() };
     let mut top = os.sp::<Ptr>();
-    for _ in 0..DEEPEST_NESTING {
+    for _ in 0..MAX_NESTING {
         let Some((_, frame_size)) = suspended_at(os, top) else { break };
         top = top.after(frame_size);
     }

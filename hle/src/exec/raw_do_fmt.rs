@@ -12,12 +12,12 @@ declare! {
 }
 
 /// Output is cut here, whatever the widths and strings ask for.
-pub const LONGEST_OUTPUT: usize = 1 << 16;
+pub const MAX_OUTPUT_LEN: usize = 1 << 16;
 /// Calls whose callback never returned are forgotten beyond this many.
-const MOST_RUNNING: usize = 256;
+const MAX_RUNNING: usize = 256;
 
 /// `%[-][0][width][.limit][l]type`
-pub struct Field {
+pub struct FormatSpec {
     pub left_justified: bool,
     pub fill: u8,
     pub width: usize,
@@ -36,7 +36,7 @@ fn number(rest: &mut &[u8]) -> usize {
     digits.iter().fold(0_u16, |sum, digit| sum.wrapping_mul(10).wrapping_add((digit - b'0').into())).into()
 }
 
-impl Field {
+impl FormatSpec {
     pub fn parse(rest: &mut &[u8]) -> Self {
         Self {
             left_justified: skip(rest, b'-'),
@@ -85,12 +85,12 @@ impl Field {
 pub fn format(os: &Context, format: Text, mut data: Ptr) -> (Vec<u8>, Ptr) {
     let (format, mut output) = (os.text_bytes(format), Vec::new());
     let mut rest = format.as_slice();
-    while let Some(&byte) = rest.split_off_first().filter(|_| output.len() < LONGEST_OUTPUT) {
+    while let Some(&byte) = rest.split_off_first().filter(|_| output.len() < MAX_OUTPUT_LEN) {
         if byte != b'%' {
             output.push(byte);
             continue;
         }
-        let field = Field::parse(&mut rest);
+        let field = FormatSpec::parse(&mut rest);
         match field.convert(os, &mut data) {
             Some(text) => field.pad(&text, &mut output),
             None => output.extend(field.kind),
@@ -107,7 +107,7 @@ fn raw_do_fmt(os: &mut Context, template: Text, data: Ptr, put: Ptr, put_data: P
         os.write_block(put_data, &text);
         return Flow::Done(data_end);
     }
-    if os.state.exec.formatted.len() == MOST_RUNNING {
+    if os.state.exec.formatted.len() == MAX_RUNNING {
         os.state.exec.formatted.pop_last();
     }
     let key = os.sp();

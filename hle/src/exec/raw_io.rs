@@ -1,5 +1,6 @@
 //! The debugging output on the serial port, which `kprintf` calls although the functions are private.
 
+use spellbound_amiga::custom::int;
 use spellbound_amiga::custom::ptr::{INTREQ, SERDAT, SERDATR, SERPER};
 
 use crate::prelude::*;
@@ -20,7 +21,6 @@ declare! {
 const RBF: u16 = 1 << 14;
 /// In SERDATR: there is room for a byte.
 pub const TBE: u16 = 1 << 13;
-const INTF_RBF: u16 = 1 << 11;
 const STOP_BIT: u16 = 0x100;
 const BAUD: u64 = 9600;
 
@@ -39,7 +39,7 @@ fn raw_may_get_char(os: &mut Context) -> i32 {
     if status & RBF == 0 {
         return -1;
     }
-    os.set(INTREQ, INTF_RBF);
+    os.set(INTREQ, int::RBF);
     (status & 0xFF).into()
 }
 

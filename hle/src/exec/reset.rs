@@ -22,7 +22,7 @@ declare! {
 /// About a tenth of a second. Booting costs the host far more than the guest, so a reset loop must use up frames.
 const RESET_CLOCKS: u32 = 700_000;
 const LINK: u32 = 1 << 31;
-const LONGEST_TABLE: usize = 1 << 12;
+const MAX_TABLE_LEN: usize = 1 << 12;
 /// The first user vectors are left to the system.
 const FIRST_QUICK_VECTOR: u8 = EXCEPTION_VECTORS + 4;
 
@@ -43,7 +43,7 @@ pub fn restart(os: &mut Context) -> Result<Ptr> {
 /// The tags of an array such as `ResModules`, in which an entry with its top bit set leads to another array.
 pub fn residents(os: &Context, table: Ptr<Ptr<Resident>>) -> Result<Vec<Ptr<Resident>>> {
     let (mut tags, mut entry) = (Vec::new(), table);
-    for _ in 0..LONGEST_TABLE {
+    for _ in 0..MAX_TABLE_LEN {
         match entry.non_null().map_or(0, |entry| os.get(entry).address()) {
             0 => return Ok(tags),
             link @ LINK.. => entry = Ptr::at(link & !LINK),

@@ -25,16 +25,16 @@ declare! {
     }
 }
 
-/// As many as a 16-bit offset reaches.
-const MOST_VECTORS: u32 = 0x8000 / LIB_VECTSIZE;
-const LONGEST_INIT_TABLE: u32 = 1 << 18;
+/// As many as a 16-bit LVO reaches.
+const MAX_VECTORS: u32 = 0x8000 / LIB_VECTSIZE;
+const MAX_INIT_TABLE_LEN: u32 = 1 << 18;
 
 /// Runs a table of commands `ddssnnnn`: where to put it, the size of an item, and how many less one.
 fn init_struct(os: &mut Context, table: Ptr, memory: Ptr, size: u16) -> Result<()> {
     os.clear(memory, size.into());
     let even = |at: Ptr| at.index(at.address() & 1);
     let (mut source, mut destination) = (table, memory);
-    while source.address().wrapping_sub(table.address()) < LONGEST_INIT_TABLE {
+    while source.address().wrapping_sub(table.address()) < MAX_INIT_TABLE_LEN {
         let command = os.get(source);
         if command == 0 {
             return Ok(());
@@ -66,8 +66,8 @@ fn read_functions(os: &Context, table: Ptr, displacement_base: Ptr) -> Result<Ve
         Some(base) => Some(os.get(table.cast::<i16>().index(index))).filter(|&d| d != -1).map(|d| base.index(d as u32)),
         None => Some(os.get(table.cast::<Ptr>().index(index))).filter(|address| address.address() != u32::MAX),
     };
-    let functions: Vec<_> = (0..=MOST_VECTORS).map_while(entry).collect();
-    if functions.len() > MOST_VECTORS as usize {
+    let functions: Vec<_> = (0..=MAX_VECTORS).map_while(entry).collect();
+    if functions.len() > MAX_VECTORS as usize {
         return Err(Fault::misuse(format!("the function table at {table:?} does not end with -1")));
     }
     Ok(functions)

@@ -6,11 +6,11 @@ use super::{libraries, memory, residents};
 use crate::modules::{self, Module, Start};
 use crate::names::same_name;
 use crate::prelude::*;
-use crate::rom::Stub;
+use crate::rom::RomStub;
 
 /// The targets of a module's jump table.
 pub fn stubs(module: &Module) -> Vec<Ptr> {
-    module.offsets().map(|offset| Stub::Function { slot: module.slot, offset }.address()).collect()
+    module.lvos().map(|lvo| RomStub::Function { slot: module.slot, lvo }.address()).collect()
 }
 
 /// The module's base, which is made if this is its first use.

@@ -8,7 +8,7 @@ use super::{exceptions, lists, scheduler};
 use crate::call::{name_of, suspended_at};
 use crate::context::SUPERVISOR;
 use crate::prelude::*;
-use crate::rom::Stub;
+use crate::rom::RomStub;
 
 /// How far up a stack to look for calls.
 const SEARCHED_BYTES: u32 = 2048;
@@ -70,9 +70,9 @@ fn activity(os: &Context, task: Ptr<Task>, pc: Ptr, stack: Ptr) -> String {
     if !(crate::ROM_BASE..crate::ROM_BASE + crate::ROM_SIZE).contains(&pc.address()) {
         return format!(" at {}", os.place(pc));
     }
-    let is_function = |&address: &Ptr| matches!(Stub::at(address), Some(Stub::Function { .. }));
+    let is_function = |&address: &Ptr| matches!(RomStub::at(address), Some(RomStub::Function { .. }));
     let mut functions: Vec<_> = [pc, pc.before(2)].into_iter().filter(is_function).take(1).collect();
-    functions.retain(|&stub| Stub::at(stub).and_then(crate::modules::entry).is_some());
+    functions.retain(|&stub| RomStub::at(stub).and_then(crate::modules::entry).is_some());
     let (mut at, mut caller, mut follows_frame) = (stack, String::new(), true);
     while at.address().wrapping_sub(stack.address()) < SEARCHED_BYTES && at != os.get(task.sp_upper()) {
         let address = os.get::<Ptr>(at.cast());

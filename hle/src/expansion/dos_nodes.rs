@@ -1,5 +1,9 @@
 //! What `Mount` uses to describe a disk and enter it in dos.library's list of devices.
 
+use spellbound_amiga::dos::{DosEnvec, FileSysStartupMsg};
+
+use crate::dos::dos_list::AddDosEntry;
+use crate::dos::volumes::DeviceProc;
 use crate::exec::alloc_vec::{allocate_own_vec, free_vec};
 use crate::exec::memory;
 use crate::modules::DOS;
@@ -18,12 +22,10 @@ declare! {
     }
 }
 
-const DEVICE_PROC: i16 = -174;
-const ADD_DOS_ENTRY: i16 = -678;
 const ADNF_STARTPROC: u32 = 1;
 /// The longs of a full `DosEnvec`. Programs fill in those that the packet leaves out.
 const ENVIRONMENT_LONGS: u32 = 20;
-const LONGEST_ENVIRONMENT: u32 = 256;
+const MAX_ENVIRONMENT_LONGS: u32 = 256;
 
 layout! {
     ParameterPacket[20] {
@@ -40,13 +42,6 @@ layout! {
         28 startup: Bptr<FileSysStartupMsg>,
         40 name: Bptr,
     }
-
-    FileSysStartupMsg[16] {
-        0 unit: u32,
-        4 device: Bptr,
-        8 environment: Bptr,
-        12 flags: u32,
-    }
 }
 
 /// A BCPL string with a NUL after it, so that it can be handed to `OpenDevice`.
@@ -57,7 +52,7 @@ fn bstr_bytes(os: &Context, text: Text) -> Vec<u8> {
 }
 
 fn make_dos_node(os: &mut Context, packet: Ptr<ParameterPacket>) -> Result<Ptr<DeviceNode>> {
-    let longs = os.get(packet.table_size()).min(LONGEST_ENVIRONMENT) + 1;
+    let longs = os.get(packet.table_size()).min(MAX_ENVIRONMENT_LONGS) + 1;
     let mut environment = os.read_block(packet.table_size().cast(), 4 * longs)?;
     environment.resize(4 * longs.max(ENVIRONMENT_LONGS) as usize, 0);
     let contents = [
@@ -79,7 +74,7 @@ fn make_dos_node(os: &mut Context, packet: Ptr<ParameterPacket>) -> Result<Ptr<D
     let (node, startup) = (node.cast::<DeviceNode>(), startup.cast::<FileSysStartupMsg>());
     os.set(startup.unit(), os.get(packet.unit()));
     os.set(startup.device(), device_name.bptr());
-    os.set(startup.environment(), environment.bptr());
+    os.set(startup.environ(), environment.cast::<DosEnvec>().bptr());
     os.set(startup.flags(), os.get(packet.flags()));
     os.set(node.stack_size(), 600);
     os.set(node.priority(), 10);
@@ -93,7 +88,7 @@ fn add_dos_node(os: &mut Context, _pri: i8, flags: Bits, node: Ptr<DeviceNode>) 
     if node.is_null() {
         return Flow::Done(false);
     }
-    Flow::call(Call::vector(os.base(&DOS), ADD_DOS_ENTRY).with(Reg::D1, node), DosNodeEntered(flags, node))
+    Flow::call(Call::vector(os.base(&DOS), AddDosEntry).with(Reg::D1, node), DosNodeEntered(flags, node))
 }
 
 fn entered(os: &mut Context, Bits(flags): Bits, node: Ptr<DeviceNode>) -> Result<Flow<bool>> {
@@ -101,5 +96,5 @@ fn entered(os: &mut Context, Bits(flags): Bits, node: Ptr<DeviceNode>) -> Result
         return Ok(Flow::Done(os.returned.d0()));
     }
     let path = memory::require_text(os, &format!("{}:", os.bstr(os.get(node.name())).replace('\0', "")))?;
-    Ok(Flow::call(Call::vector(os.base(&DOS), DEVICE_PROC).with(Reg::D1, path), DosNodeStarted(path)))
+    Ok(Flow::call(Call::vector(os.base(&DOS), DeviceProc).with(Reg::D1, path), DosNodeStarted(path)))
 }

@@ -4,9 +4,9 @@ use super::gadget::GtGadget;
 use super::kinds::{self, is_on};
 use super::refresh;
 use super::tags::GA_DISABLED;
-use crate::intuition::gadgets::gadget_info::Place;
+use crate::intuition::call_queue::CallQueue;
+use crate::intuition::gadgets::gadget_info::GadgetPlace;
 use crate::intuition::gadgets::types::GFLG_DISABLED;
-use crate::intuition::orders::Orders;
 use crate::intuition::switch;
 use crate::intuition::types::{Gadget, Requester, Window};
 use crate::prelude::*;
@@ -28,8 +28,8 @@ fn set_attributes(
     tags: Ptr,
 ) -> Result<Flow<()>> {
     let Some(gadget) = GtGadget::recognise(os, public) else { return Ok(Flow::Done(())) };
-    let (tags, control, mut orders) = (Tags::read(os, tags)?, kinds::of(os, gadget), Orders::default());
-    let place = Place::of(os, public, window, requester);
+    let (tags, control, mut calls) = (Tags::read(os, tags)?, kinds::of(os, gadget), CallQueue::default());
+    let place = GadgetPlace::of(os, public, window, requester);
     let is_toggled = tags.get::<u32>(GA_DISABLED).is_some() && is_on(&tags, GA_DISABLED) != gadget.is_disabled(os);
     if is_toggled {
         switch(os, public.flags(), GFLG_DISABLED, !gadget.is_disabled(os));
@@ -37,15 +37,15 @@ fn set_attributes(
     let has_changed = control.set(os, &tags)?;
     if has_changed {
         os.set(gadget.last_reported(), control.code(os));
-        control.recompute(os, &mut orders);
+        control.recompute(os, &mut calls);
         if let Some(companion) = control.companion(os, Some(&tags))? {
-            refresh::order(&mut orders, companion, place, true);
+            refresh::queue(&mut calls, companion, place, true);
         }
     }
     if has_changed || is_toggled {
-        refresh::order(&mut orders, gadget, place, is_toggled);
+        refresh::queue(&mut calls, gadget, place, is_toggled);
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }
 
 fn get_attributes(os: &mut Context, gadget: Ptr<Gadget>, tags: Ptr) -> Result<u32> {

@@ -5,12 +5,12 @@ use super::kinds;
 use super::visual::MAX_LINE_LEN;
 use crate::graphics::font;
 use crate::graphics::raster_types::{AREAOUTLINE, RastPort};
-use crate::graphics::text_extent::Line;
+use crate::graphics::text_extent::TextLayout;
 use crate::intuition::boopsi::painter::{Painter, pens};
 use crate::intuition::boopsi::types::{BACKGROUNDPEN, IBox, NUMDRIPENS};
+use crate::intuition::call_queue::{CallQueue, lvo};
 use crate::intuition::gadgets::gadget_info::{select_box, with_rast_port};
 use crate::intuition::gadgets::types::GadgetInfo;
-use crate::intuition::orders::{Orders, vectors};
 use crate::intuition::{gadgets, imagery, read_box, write_box};
 use crate::prelude::*;
 
@@ -26,66 +26,69 @@ layout! {
     }
 }
 
-pub struct Canvas<'a> {
-    pub orders: &'a mut Orders,
+pub struct GadgetCanvas<'a> {
+    pub calls: &'a mut CallQueue,
     pub rast_port: Ptr<RastPort>,
     pub gadget: Gt,
     pub area: Area,
     /// Otherwise only what may have changed needs drawing.
-    pub is_whole: bool,
+    pub is_full_redraw: bool,
     pens: [u8; NUMDRIPENS],
 }
 
 /// Adds the drawing of a gadget, with its layer locked meanwhile.
 pub fn paint_locked(
     os: &mut Context,
-    orders: &mut Orders,
+    calls: &mut CallQueue,
     gadget: Gt,
     info: Ptr<GadgetInfo>,
-    whole: bool,
+    is_full_redraw: bool,
 ) -> Result<()> {
-    with_rast_port(os, info, orders, |os, orders, rast_port| paint(os, orders, gadget, info, rast_port, whole))
+    with_rast_port(os, info, calls, |os, calls, rast_port| paint(os, calls, gadget, info, rast_port, is_full_redraw))
 }
 
 pub fn paint(
     os: &mut Context,
-    orders: &mut Orders,
+    calls: &mut CallQueue,
     gadget: Gt,
     info: Ptr<GadgetInfo>,
     target: Ptr<RastPort>,
-    whole: bool,
+    is_full_redraw: bool,
 ) -> Result<()> {
     let (control, area) = (kinds::of(os, gadget), select_box(os, gadget.public(), info));
     let is_ghosted = gadget.is_disabled(os) && control.is_interactive();
-    if whole {
-        imagery::order_texts(os, orders, target, os.get(gadget.public().text()), [area[0], area[1]])?;
+    if is_full_redraw {
+        imagery::queue_texts(os, calls, target, os.get(gadget.public().text()), [area[0], area[1]])?;
     }
-    let mut canvas = Canvas { is_whole: whole || is_ghosted, ..Canvas::new(os, orders, gadget, target, area)? };
+    let mut canvas = GadgetCanvas {
+        is_full_redraw: is_full_redraw || is_ghosted,
+        ..GadgetCanvas::new(os, calls, gadget, target, area)?
+    };
     control.paint(os, &mut canvas)?;
-    let mut classic = gadgets::painter::Painter { orders, rast_port: target, gadget: gadget.public(), info };
+    let mut classic = gadgets::painter::GadgetPainter { calls, rast_port: target, gadget: gadget.public(), info };
     if is_ghosted { classic.ghost_if_disabled(os) } else { Ok(()) }
 }
 
-impl<'o> Canvas<'o> {
+impl<'o> GadgetCanvas<'o> {
     pub fn new(
         os: &mut Context,
-        orders: &'o mut Orders,
+        calls: &'o mut CallQueue,
         gadget: Gt,
         target: Ptr<RastPort>,
         area: Area,
     ) -> Result<Self> {
-        let (rast_port, font) = (orders.borrow(os, target)?, os.get(gadget.font()));
+        let (rast_port, font) = (calls.borrow(os, target)?, os.get(gadget.font()));
         font::set_font(os, rast_port, font);
         os.set(rast_port.algo_style(), os.get(gadget.plain().style()) & 7 & !os.get(font.style()));
         os.set(rast_port.area_ptrn(), Ptr::NULL);
         os.clear_bits(rast_port.flags(), AREAOUTLINE);
-        Ok(Self { orders, rast_port, gadget, area, is_whole: true, pens: pens(os, os.get(gadget.draw_info())) })
+        Ok(Self { calls, rast_port, gadget, area, is_full_redraw: true, pens: pens(os, os.get(gadget.draw_info())) })
     }
 
     /// For bevels, lines and images.
     pub fn painter<'a, 'os>(&'a mut self, os: &'a mut Context<'os>) -> Result<Painter<'a, 'os>> {
         let draw_info = os.get(self.gadget.draw_info());
-        Painter::new(os, self.orders, self.rast_port, draw_info)
+        Painter::new(os, self.calls, self.rast_port, draw_info)
     }
 
     /// The colour that one of the `DrawInfo`'s pens stands for.
@@ -95,13 +98,8 @@ impl<'o> Canvas<'o> {
 
     pub fn fill(&mut self, os: &Context, colour: u8, [left, top, width, height]: Area) {
         if width > 0 && height > 0 {
-            self.orders.draw(os, vectors::SetABPenDrMd, self.rast_port).data([colour.into(), 0, 0]);
-            self.orders.draw(os, vectors::RectFill, self.rast_port).data([
-                left,
-                top,
-                left + width - 1,
-                top + height - 1,
-            ]);
+            self.calls.draw(os, lvo::SetABPenDrMd, self.rast_port).data([colour.into(), 0, 0]);
+            self.calls.draw(os, lvo::RectFill, self.rast_port).data([left, top, left + width - 1, top + height - 1]);
         }
     }
 
@@ -117,10 +115,10 @@ impl<'o> Canvas<'o> {
     ) -> Result<Area> {
         let mut text = &text[..text.len().min(MAX_LINE_LEN as usize)];
         if is_clipped {
-            let glyphs = Line::of(os, self.rast_port, text).glyphs;
+            let glyphs = TextLayout::of(os, self.rast_port, text).glyphs;
             text = &text[..glyphs.iter().take_while(|glyph| glyph.x + glyph.width <= width).count()];
         }
-        let (line, font_height) = (Line::of(os, self.rast_port, text), self.gadget.font_height(os));
+        let (line, font_height) = (TextLayout::of(os, self.rast_port, text), self.gadget.font_height(os));
         let x = match justification {
             GTJ_RIGHT => left + width - line.advance,
             GTJ_CENTER => left + (width - line.advance) / 2,
@@ -128,9 +126,9 @@ impl<'o> Canvas<'o> {
         };
         let (y, extent) = (top + ((height - font_height + 1) >> 1), line.extent());
         if !text.is_empty() {
-            let copy = self.orders.scratch_bytes(os, text.len() as u32 + 1)?;
+            let copy = self.calls.scratch_bytes(os, text.len() as u32 + 1)?;
             os.write_block(copy, text);
-            imagery::write(os, self.orders, self.rast_port, [colour, 0, 0], [x, y], Text(copy));
+            imagery::write(os, self.calls, self.rast_port, [colour, 0, 0], [x, y], Text(copy));
         }
         Ok([x + extent.left, y, extent.width(), font_height])
     }

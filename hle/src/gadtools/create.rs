@@ -2,7 +2,7 @@
 
 use super::dispatch::GadToolsGadget;
 use super::gadget::{Area, Gt, GtGadget};
-use super::kinds::{self, GENERIC_KIND, Request};
+use super::kinds::{self, GENERIC_KIND, GadgetSpec};
 use super::labels::{self, LabelStyle, PLACETEXT_MASK};
 use super::tags::*;
 use super::visual::VisualInfo;
@@ -10,8 +10,8 @@ use crate::graphics::raster_types::{FSF_UNDERLINED, TextAttr};
 use crate::graphics::{chain, font};
 use crate::intuition::boopsi::painter::pens;
 use crate::intuition::boopsi::types::TEXTPEN;
+use crate::intuition::call_queue::CallQueue;
 use crate::intuition::gadgets::types::*;
-use crate::intuition::orders::Orders;
 use crate::intuition::types::{Gadget, IBox, IDCMP_GADGETDOWN, IDCMP_GADGETUP};
 use crate::intuition::{read_box, switch, write_box};
 use crate::prelude::*;
@@ -68,7 +68,7 @@ fn create_gadget(
     let (control, public, flags) = (control(gadget), gadget.public(), os.get(new.flags()));
     init_common(os, gadget, new, &tags)?;
     let pen = if flags & NG_HIGHLABEL != 0 { HIGHLIGHTTEXTPEN } else { TEXTPEN };
-    let mut request = Request {
+    let mut request = GadgetSpec {
         area: read_box(os, new.bounds()),
         label: os.get(new.text()),
         style: LabelStyle {
@@ -87,12 +87,12 @@ fn create_gadget(
     os.set(gadget.last_reported(), control.code(os));
     os.set(previous.next(), public);
     os.charge(3000);
-    let mut orders = Orders::default();
-    control.recompute(os, &mut orders);
-    orders.run(os, gadget)
+    let mut calls = CallQueue::default();
+    control.recompute(os, &mut calls);
+    calls.run(os, gadget)
 }
 
-fn add_label(os: &mut Context, gadget: Gt, request: &Request) -> Result<Option<()>> {
+fn add_label(os: &mut Context, gadget: Gt, request: &GadgetSpec) -> Result<Option<()>> {
     let ([x, y, ..], [left, top, width, height]): (Area, Area) = (read_box(os, gadget.public().bounds()), request.area);
     labels::add(os, gadget, request.label, request.style, [left - x, top - y, width, height])
 }

@@ -5,8 +5,8 @@ use spellbound_amiga::exec::MsgPort;
 use super::gadget::GtGadget;
 use super::{kinds, refresh};
 use crate::exec::ports;
-use crate::intuition::gadgets::gadget_info::Place;
-use crate::intuition::orders::Orders;
+use crate::intuition::call_queue::CallQueue;
+use crate::intuition::gadgets::gadget_info::GadgetPlace;
 use crate::intuition::types::{IDCMP_GADGETDOWN, IDCMP_GADGETUP, IDCMP_MOUSEMOVE, IntuiMessage};
 use crate::prelude::*;
 
@@ -47,7 +47,7 @@ fn filter(os: &mut Context, message: Message) -> Result<Option<Flow<Message>>> {
     let Some(gadget) = is_of_gadget.then(|| GtGadget::recognise(os, os.get(message.i_address()))).flatten() else {
         return Ok(Some(Flow::Done(message)));
     };
-    let (control, mut orders) = (kinds::of(os, gadget), Orders::default());
+    let (control, mut calls) = (kinds::of(os, gadget), CallQueue::default());
     if control.reports_latest() {
         os.set(message.code(), control.code(os));
     }
@@ -56,10 +56,10 @@ fn filter(os: &mut Context, message: Message) -> Result<Option<Flow<Message>>> {
         if os.replace(gadget.last_reported(), code) == code && os.get(gadget.wanted_classes()) & class == 0 {
             return Ok(None);
         }
-        control.recompute(os, &mut orders);
-        if !orders.is_empty() {
-            refresh::order(&mut orders, gadget, Place::window(os.get(message.window())), false);
+        control.recompute(os, &mut calls);
+        if !calls.is_empty() {
+            refresh::queue(&mut calls, gadget, GadgetPlace::window(os.get(message.window())), false);
         }
     }
-    orders.run(os, message).map(Some)
+    calls.run(os, message).map(Some)
 }

@@ -3,18 +3,18 @@
 //! Buttons, checkboxes, strings and integers are Intuition's classic gadgets, since programs alter their fields. Each
 //! other kind is one custom gadget, which does its work as the input arrives and sends finished messages.
 
-mod attributes;
+pub mod attributes;
 mod canvas;
-mod create;
+pub mod create;
 mod dispatch;
 mod gadget;
 mod kinds;
-mod labels;
+pub mod labels;
 mod menus;
-mod messages;
-mod refresh;
+pub mod messages;
+pub mod refresh;
 pub mod tags;
-mod visual;
+pub mod visual;
 
 use crate::modules::{Module, Parts, Start, library};
 

@@ -5,10 +5,10 @@ use super::tags::*;
 use crate::exec::memory;
 use crate::graphics::font;
 use crate::graphics::raster_types::{RastPort, TextFont};
-use crate::graphics::text_extent::Line;
+use crate::graphics::text_extent::TextLayout;
 use crate::intuition::boopsi::images::frame::{FRAME_BUTTON, FRAME_ICONDROPBOX, paint_edges};
 use crate::intuition::boopsi::painter::Painter;
-use crate::intuition::orders::Orders;
+use crate::intuition::call_queue::CallQueue;
 use crate::intuition::types::{DrawInfo, Screen};
 use crate::prelude::*;
 use crate::utility::tags::Tags;
@@ -52,11 +52,11 @@ fn draw_bevel_box(os: &mut Context, rast_port: Ptr<RastPort>, area: Area, tags: 
     let tags = Tags::read(os, tags)?;
     let Some(info) = tags.get(GT_VISUAL_INFO).and_then(Ptr::<VisualInfo>::non_null) else { return Ok(Flow::Done(())) };
     let kind = tags.get(GTBB_FRAME_TYPE).filter(|kind| (FRAME_BUTTON..=FRAME_ICONDROPBOX).contains(kind));
-    let (mut orders, draw_info) = (Orders::default(), os.get(info.draw_info()));
-    let mut painter = Painter::new(os, &mut orders, rast_port, draw_info)?;
+    let (mut calls, draw_info) = (CallQueue::default(), os.get(info.draw_info()));
+    let mut painter = Painter::new(os, &mut calls, rast_port, draw_info)?;
     // The tag counts by being there, whatever its data.
     paint_edges(&mut painter, kind.unwrap_or(FRAME_BUTTON), tags.get::<u32>(GTBB_RECESSED).is_some(), area);
-    orders.run(os, ())
+    calls.run(os, ())
 }
 
 /// As much of a text as could be seen.
@@ -66,5 +66,5 @@ pub fn line_of(os: &Context, text: Text) -> Vec<u8> {
 }
 
 pub fn text_width(os: &Context, font: Ptr<TextFont>, text: &[u8]) -> i32 {
-    Line::plain(os, font, text).advance
+    TextLayout::plain(os, font, text).advance
 }

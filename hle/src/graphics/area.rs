@@ -28,7 +28,7 @@ const MOVE: u8 = 0;
 const DRAW: u8 = 1;
 const ELLIPSE: u8 = 2;
 /// The most pixels of outline that one call traces.
-const LONGEST_OUTLINE: i64 = 1 << 20;
+const MAX_OUTLINE_LEN: i64 = 1 << 20;
 
 fn init_tmp_ras(os: &mut Context, tmp_ras: Ptr<TmpRas>, buffer: Ptr, size: u32) -> Ptr<TmpRas> {
     os.set(tmp_ras.ras_ptr(), buffer);
@@ -144,7 +144,7 @@ fn area_end(os: &mut Context, canvas: &Canvas) -> Result<i32> {
     let figures = Figures::read(os, info);
     set_count(os, info, 0);
     let length: i64 = figures.boxes().map(|area| i64::from(area.width() + area.height())).sum();
-    if length > LONGEST_OUTLINE {
+    if length > MAX_OUTLINE_LEN {
         return Ok(-1);
     }
     let area = canvas.visible(figures.boxes().reduce(Rect::hull).unwrap_or_default())?;

@@ -1,6 +1,6 @@
 //! Scaling a bitmap.
 
-use super::blit::{COPY, Input};
+use super::blit::{BlitInput, COPY};
 use super::canvas::Piece;
 use super::draw_lock::Guard;
 use super::raster_types::BitScaleArgs;
@@ -51,7 +51,7 @@ fn scale(os: &mut Context, args: Ptr<BitScaleArgs>) -> Result<()> {
             words.extend(columns.chunks(16).map(word).collect::<Vec<u16>>().repeat(same.len()));
             os.charge_transfer(4 * columns.len() as u32);
         }
-        to.blit(plane, Input::Host(Stencil::from_words(result, words)), COPY).run_on_host(os);
+        to.blit(plane, BlitInput::Host(Stencil::from_words(result, words)), COPY).run_on_host(os);
     }
     Ok(())
 }

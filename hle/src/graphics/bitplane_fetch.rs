@@ -16,7 +16,7 @@ const LAST_DDF: i32 = 0xD8;
 const AFTER_SPRITE_0: i32 = 0x18;
 
 /// What a viewport wants to show on each line.
-pub struct Line {
+pub struct FetchRequest {
     pub window: Range<i32>,
     pub pixel_width: i32,
     pub planes: u8,
@@ -45,7 +45,7 @@ pub struct Fetch {
     fills_window: bool,
 }
 
-impl Line {
+impl FetchRequest {
     /// The widest fetch, which leaves most slots to the CPU, unless a narrower one shows more.
     pub fn fetch(&self) -> Fetch {
         let merit = |fetch: &Fetch| {
@@ -94,7 +94,8 @@ mod tests {
 
     fn standard(pixel_width: i32, column: i32, widest: i32) -> (u16, u16, u16, i32) {
         let (window, columns) = (4 * 0x81..4 * 0x1C1, [column; 2]);
-        let line = Line { window, pixel_width, planes: 4, columns, widest, last_sprite: 0, fine_scroll: widest > 1 };
+        let line =
+            FetchRequest { window, pixel_width, planes: 4, columns, widest, last_sprite: 0, fine_scroll: widest > 1 };
         let fetch = line.fetch();
         (fetch.ddfstrt, fetch.ddfstop, fetch.bplcon1, fetch.bytes)
     }

@@ -12,7 +12,7 @@ pub const COPY_INVERTED: u8 = 0x30;
 pub const SETUP_CLOCKS: u32 = 120;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Input {
+pub enum BlitInput {
     /// A word for each row, repeated across and down, and lined up with the destination's words.
     Pattern(Vec<u16>),
     Memory(Window),
@@ -20,7 +20,7 @@ pub enum Input {
     Host(Stencil),
 }
 
-impl Input {
+impl BlitInput {
     pub fn solid(set: bool) -> Self {
         Self::Pattern(vec![if set { 0xFFFF } else { 0 }])
     }
@@ -32,8 +32,8 @@ pub struct Blit {
     pub width: i32,
     pub height: i32,
     /// Pixels whose bit is clear are left alone.
-    pub mask: Input,
-    pub source: Input,
+    pub mask: BlitInput,
+    pub source: BlitInput,
     /// Only the terms in which A is set count.
     pub minterm: u8,
 }
@@ -45,16 +45,16 @@ pub fn combine(minterm: u8, b: u16, c: u16) -> u16 {
 }
 
 impl Blit {
-    pub fn new(to: Window, size: Rect, source: Input, minterm: u8) -> Self {
-        Self { to, width: size.width(), height: size.height(), mask: Input::solid(true), source, minterm }
+    pub fn new(to: Window, size: Rect, source: BlitInput, minterm: u8) -> Self {
+        Self { to, width: size.width(), height: size.height(), mask: BlitInput::solid(true), source, minterm }
     }
 
     /// Copies the inputs that are in guest memory, so that nothing drawn later can change them.
     pub fn fetch(&mut self, os: &Context) {
         let area = Rect::sized(0, 0, self.width, self.height);
         for input in [&mut self.mask, &mut self.source] {
-            if let Input::Memory(window) = *input {
-                *input = Input::Host(Stencil::read(os, window, area));
+            if let BlitInput::Memory(window) = *input {
+                *input = BlitInput::Host(Stencil::read(os, window, area));
             }
         }
     }
@@ -63,10 +63,10 @@ impl Blit {
     pub fn run_on_host(mut self, os: &mut Context) {
         self.fetch(os);
         let words = self.to.words(self.width);
-        let row = |input: &Input, y: i32| match input {
-            Input::Pattern(rows) => vec![rows[y as usize % rows.len()]; words],
-            Input::Host(stencil) => stencil.row(-self.to.bit, y, words),
-            Input::Memory(_) => unreachable!("inputs have been fetched"),
+        let row = |input: &BlitInput, y: i32| match input {
+            BlitInput::Pattern(rows) => vec![rows[y as usize % rows.len()]; words],
+            BlitInput::Host(stencil) => stencil.row(-self.to.bit, y, words),
+            BlitInput::Memory(_) => unreachable!("inputs have been fetched"),
         };
         let edges: Vec<_> = (0..words).map(|i| span_mask(self.to.bit, self.to.bit + self.width, i as i32)).collect();
         let mut bytes = vec![0; words * 2];
@@ -83,14 +83,14 @@ impl Blit {
     }
 }
 
-impl crate::stored::Whole for Blit {
-    fn is_whole(&self) -> bool {
-        let is_whole = |input: &Input| match input {
-            Input::Pattern(rows) => !rows.is_empty(),
-            Input::Memory(window) => (0..16).contains(&window.bit),
-            Input::Host(stencil) => stencil.is_whole(),
+impl crate::stored::Validate for Blit {
+    fn is_valid(&self) -> bool {
+        let is_valid = |input: &BlitInput| match input {
+            BlitInput::Pattern(rows) => !rows.is_empty(),
+            BlitInput::Memory(window) => (0..16).contains(&window.bit),
+            BlitInput::Host(stencil) => stencil.is_valid(),
         };
         let area = Rect { left: 0, top: 0, right: self.width, bottom: self.height };
-        (0..16).contains(&self.to.bit) && is_drawable(area) && is_whole(&self.mask) && is_whole(&self.source)
+        (0..16).contains(&self.to.bit) && is_drawable(area) && is_valid(&self.mask) && is_valid(&self.source)
     }
 }

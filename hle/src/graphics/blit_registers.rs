@@ -4,27 +4,20 @@
 //! masks only the first and last word of A, before the shift. So a source that lies further into its word than the
 //! destination needs an extra word at the start of each row, and some rectangles need two blits side by side.
 
-use spellbound_amiga::custom::BASE;
+use spellbound_amiga::custom::*;
 
-use super::blit::{Blit, Input, SETUP_CLOCKS};
+use super::blit::{Blit, BlitInput, SETUP_CLOCKS};
 use super::stencil::{Window, span_mask};
 use crate::prelude::*;
 
-const BLTCON0: u32 = 0x40;
-const BLTCON1: u32 = 0x42;
-const BLTAFWM: u32 = 0x44;
-const BLTALWM: u32 = 0x46;
-const BLTSIZE: u32 = 0x58;
-const BLTBDAT: u32 = 0x72;
-const BLTADAT: u32 = 0x74;
 /// For channels A to D: the enable bit in BLTCON0, BLTxPTH and BLTxMOD.
-const CHANNELS: [(u16, u32, u32); 4] =
-    [(0x800, 0x50, 0x64), (0x400, 0x4C, 0x62), (0x200, 0x48, 0x60), (0x100, 0x54, 0x66)];
+const CHANNELS: [(u16, u16, u16); 4] =
+    [(0x800, BLTAPTH, BLTAMOD), (0x400, BLTBPTH, BLTBMOD), (0x200, BLTCPTH, BLTCMOD), (0x100, BLTDPTH, BLTDMOD)];
 const DESC: u16 = 2;
 /// The terms of a minterm that keep C where A is clear.
 const KEEP_OUTSIDE: u8 = 0x0A;
-const MOST_WORDS: i32 = 64;
-const MOST_ROWS: i32 = 1024;
+const MAX_WORDS: i32 = 64;
+const MAX_ROWS: i32 = 1024;
 
 /// Register offsets and values, ending with BLTSIZE.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -52,14 +45,14 @@ struct Part {
 /// The blits that do the work, in order, unless it is beyond the Blitter.
 pub fn plan(blit: &Blit, chip_ram: u32) -> Option<Vec<Registers>> {
     let mask = match &blit.mask {
-        Input::Memory(window) => Some(*window),
-        Input::Pattern(rows) if rows == &[0xFFFF] => None,
+        BlitInput::Memory(window) => Some(*window),
+        BlitInput::Pattern(rows) if rows == &[0xFFFF] => None,
         _ => return None,
     };
     let (source, patterns) = match &blit.source {
-        Input::Memory(window) => (Some(*window), &[0][..]),
-        Input::Pattern(rows) => (None, &rows[..]),
-        Input::Host(_) => return None,
+        BlitInput::Memory(window) => (Some(*window), &[0][..]),
+        BlitInput::Pattern(rows) => (None, &rows[..]),
+        BlitInput::Host(_) => return None,
     };
     let uses_source = (blit.minterm >> 2 ^ blit.minterm) & 0x30 != 0;
     let source = source.filter(|_| uses_source);
@@ -122,7 +115,7 @@ impl Part {
             return Some(());
         }
         let (width, height) = (self.width, self.height);
-        if height > MOST_ROWS {
+        if height > MAX_ROWS {
             let mut halves = [self.cut(0, 0, width, height / 2), self.cut(0, height / 2, width, height - height / 2)];
             halves.rotate_left(directions[0].into());
             return halves.iter().try_for_each(|half| half.divide(directions, plan));
@@ -159,7 +152,7 @@ impl Part {
         let start = lead(self.to) + if extra { 16 } else { 0 };
         let words = (start + self.width + 15) / 16;
         // D is written after the next word of C has been read, so rows must not share a word.
-        if words > MOST_WORDS || self.height > MOST_ROWS || self.height > 1 && 2 * words > self.to.bytes_per_row {
+        if words > MAX_WORDS || self.height > MAX_ROWS || self.height > 1 && 2 * words > self.to.bytes_per_row {
             return None;
         }
         let shift = |window: Window| (start - lead(window)) & 15;
@@ -184,8 +177,8 @@ impl Part {
             writes.extend([(pointer, (address >> 16) as u16), (pointer + 2, address as u16)]);
             writes.push((modulo, (window.bytes_per_row - 2 * words) as u16));
         }
-        let size = ((self.height % MOST_ROWS) << 6 | (words % MOST_WORDS)) as u16;
+        let size = ((self.height % MAX_ROWS) << 6 | (words % MAX_WORDS)) as u16;
         writes.extend([(BLTCON0, bltcon0), (BLTADAT, 0xFFFF), (BLTBDAT, self.pattern), (BLTSIZE, size)]);
-        Some((words, Registers(writes)))
+        Some((words, Registers(writes.into_iter().map(|(offset, value)| (offset.into(), value)).collect())))
     }
 }

@@ -1,8 +1,8 @@
 //! Copying rectangles between bitmaps and rastports.
 
-use super::blit::{COPY, COPY_INVERTED, Input};
+use super::blit::{BlitInput, COPY, COPY_INVERTED};
 use super::canvas::{Canvas, Piece};
-use super::draw_job::Job;
+use super::draw_job::DrawJob;
 use super::draw_lock::{Guard, draw};
 use super::raster_types::{BitMap, RastPort};
 use super::rastport::Pens;
@@ -84,7 +84,7 @@ impl Transfer {
     }
 
     /// Gives the parts of the destination that have a source.
-    pub fn add(self, os: &Context, job: &mut Job, from: &[Piece], to: &[Piece], planes: u8) -> Result<Vec<Rect>> {
+    pub fn add(self, os: &Context, job: &mut DrawJob, from: &[Piece], to: &[Piece], planes: u8) -> Result<Vec<Rect>> {
         let (dx, dy) = self.shift;
         let to: Vec<_> = to.iter().filter_map(|piece| piece.within(self.area)).collect();
         let pairs = to
@@ -97,13 +97,13 @@ impl Transfer {
             let (x, y) = (to.area.left + dx, to.area.top + dy);
             for (plane, _) in to.planes(planes).zip(from.planes(planes)) {
                 let source = match from.surface.planes[plane].address() {
-                    constant @ (0 | ALL_ONES) => Input::solid(constant != 0),
-                    _ => Input::Memory(from.window(plane, x, y)),
+                    constant @ (0 | ALL_ONES) => BlitInput::solid(constant != 0),
+                    _ => BlitInput::Memory(from.window(plane, x, y)),
                 };
                 let mut blit = to.blit(plane, source, self.minterm);
                 if let Some(mask) = self.mask {
                     let mask = Window::new(mask, from.surface.bytes_per_row.into());
-                    blit.mask = Input::Memory(mask.moved(x + from.offset.0, y + from.offset.1));
+                    blit.mask = BlitInput::Memory(mask.moved(x + from.offset.0, y + from.offset.1));
                 }
                 blits.push(blit);
             }
@@ -133,7 +133,7 @@ fn blt_bit_map(
     transfer: Transfer,
     planes: u8,
 ) -> Result<Flow<i32>> {
-    let (from, to, mut job) = (whole(os, from), whole(os, to), Job::default());
+    let (from, to, mut job) = (whole(os, from), whole(os, to), DrawJob::default());
     transfer.add(os, &mut job, &from, &to, planes)?;
     job.run(os, to[0].planes(planes).zip(from[0].planes(planes)).count() as i32)
 }

@@ -1,7 +1,7 @@
 //! Where a rastport's pixels are: in its bitmap, or spread over its layer's clipping rectangles.
 
 use super::bitmap::Surface;
-use super::blit::{Blit, Input};
+use super::blit::{Blit, BlitInput};
 use super::raster_types::{BitMap, RastPort};
 use super::rectangles::Rect;
 use super::stencil::{Window, check_size};
@@ -41,7 +41,7 @@ impl Piece {
         (0..self.surface.planes.len()).filter(move |plane| mask >> plane & 1 != 0)
     }
 
-    pub fn blit(&self, plane: usize, source: Input, minterm: u8) -> Blit {
+    pub fn blit(&self, plane: usize, source: BlitInput, minterm: u8) -> Blit {
         Blit::new(self.corner(plane), self.area, source, minterm)
     }
 }

@@ -29,7 +29,7 @@ declare! {
 pub const TRANSPARENT: u16 = 0x8000;
 const CLOCKS_PER_COLOUR: u32 = 40;
 /// A table that changes more colours than this has lost its terminator.
-const LONGEST_TABLE: u32 = 1 << 17;
+const MAX_TABLE_LEN: u32 = 1 << 17;
 
 /// Eight bits a gun.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -117,7 +117,7 @@ fn load_rgb4(os: &mut Context, view_port: Ptr<ViewPort>, colours: Ptr<u16>, coun
 pub fn load_rgb32(os: &mut Context, view_port: Ptr<ViewPort>, table: Ptr<Bits>) -> Result<()> {
     let Some(mut record) = table.non_null() else { return Ok(()) };
     while let count @ 1.. = os.get(record.cast::<u16>()) {
-        if record.address().wrapping_sub(table.address()) > 12 * LONGEST_TABLE {
+        if record.address().wrapping_sub(table.address()) > 12 * MAX_TABLE_LEN {
             return Err(Fault::misuse(format!("the colour table at {table:?} has no end")));
         }
         let first = os.get(record).0 as u16;

@@ -10,9 +10,9 @@ declare! {
     functions {
         -366 CBump(list: Ptr<UCopList> = A1) -> () = c_bump;
         -372 CMove(list: Ptr<UCopList> = A1, register: Bits = D0, value: u16 = D1) -> bool
-            = |os, list, register: Bits, value| put(os, list, Op::Move(register.0 as u16 & 0x1FE, value));
+            = |os, list, register: Bits, value| put(os, list, CopperOp::Move(register.0 as u16 & 0x1FE, value));
         -378 CWait(list: Ptr<UCopList> = A1, line: i16 = D0, clock: u16 = D1) -> bool
-            = |os, list, line: i16, clock| put(os, list, Op::Wait(line.into(), clock));
+            = |os, list, line: i16, clock| put(os, list, CopperOp::Wait(line.into(), clock));
         -540 FreeVPortCopLists(view_port: Ptr<ViewPort> = A0) -> () = free_v_port_cop_lists;
         -546 FreeCopList(list: Ptr<CopList> = A0) -> () = free_cop_list;
         -594 UCopperListInit(list: Ptr<UCopList> = A0, count: u16 = D0) -> Ptr<CopList> = u_copper_list_init;
@@ -27,10 +27,10 @@ pub const CPR_NT_SHT: u16 = 0x4000;
 /// Instructions in a block that is added when a user's list fills up.
 const BLOCK: u16 = 16;
 /// Several times what the Copper can run in a frame.
-const LONGEST_LIST: usize = 1 << 16;
+const MAX_LIST_LEN: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Op {
+pub enum CopperOp {
     /// A register's offset and its value.
     Move(u16, u16),
     /// A line and a colour clock.
@@ -39,18 +39,18 @@ pub enum Op {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Instruction {
-    pub op: Op,
+    pub op: CopperOp,
     /// `CPR_NT_LOF` or `CPR_NT_SHT`, if one field of an interlaced display leaves it out.
     pub not_in: u16,
 }
 
 impl Instruction {
     pub fn set(register: Ptr<u16>, value: u16) -> Self {
-        Self { op: Op::Move(offset_of(register), value), not_in: 0 }
+        Self { op: CopperOp::Move(offset_of(register), value), not_in: 0 }
     }
 
     pub fn wait(line: i32) -> Self {
-        Self { op: Op::Wait(line, 0), not_in: 0 }
+        Self { op: CopperOp::Wait(line, 0), not_in: 0 }
     }
 }
 
@@ -60,8 +60,8 @@ pub fn offset_of(register: Ptr<u16>) -> u16 {
 
 fn write(os: &mut Context, at: Ptr<CopIns>, instruction: Instruction) {
     let (code, first, second) = match instruction.op {
-        Op::Move(register, value) => (COPPER_MOVE, register, value),
-        Op::Wait(line, clock) => (COPPER_WAIT, line as u16, clock),
+        CopperOp::Move(register, value) => (COPPER_MOVE, register, value),
+        CopperOp::Wait(line, clock) => (COPPER_WAIT, line as u16, clock),
     };
     os.set(at.op_code(), code | instruction.not_in);
     os.set(at.dest_addr(), first);
@@ -76,13 +76,13 @@ pub fn read(os: &Context, list: Ptr<CopList>) -> Result<Vec<Instruction>> {
         for at in (0..os.get(block.count()).into()).map(|i| first.index(i)) {
             let code = os.get(at.op_code());
             let op = match code & 3 {
-                COPPER_MOVE => Op::Move(os.get(at.dest_addr()) & 0x1FE, os.get(at.dest_data())),
-                COPPER_WAIT => Op::Wait(os.get(at.v_wait_pos()).into(), os.get(at.h_wait_pos())),
+                COPPER_MOVE => CopperOp::Move(os.get(at.dest_addr()) & 0x1FE, os.get(at.dest_data())),
+                COPPER_WAIT => CopperOp::Wait(os.get(at.v_wait_pos()).into(), os.get(at.h_wait_pos())),
                 _ => break,
             };
             instructions.push(Instruction { op, not_in: code & (CPR_NT_LOF | CPR_NT_SHT) });
         }
-        if instructions.len() > LONGEST_LIST {
+        if instructions.len() > MAX_LIST_LEN {
             return Err(Fault::misuse(format!("the Copper list at {list:?} has no end")));
         }
     }
@@ -169,7 +169,7 @@ fn u_copper_list_init(os: &mut Context, list: Ptr<UCopList>, count: u16) -> Resu
 }
 
 /// Writes the instruction that `CBump` will keep.
-fn put(os: &mut Context, list: Ptr<UCopList>, op: Op) -> Result<bool> {
+fn put(os: &mut Context, list: Ptr<UCopList>, op: CopperOp) -> Result<bool> {
     if os.get(list.cop_list()).is_null() && u_copper_list_init(os, list, BLOCK)?.is_null() {
         return Ok(false);
     }

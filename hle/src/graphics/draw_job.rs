@@ -21,6 +21,7 @@ use crate::layers::types::{BackFillMessage, Layer};
 use crate::modules::GRAPHICS;
 use crate::prelude::*;
 use crate::rom::Code;
+use crate::utility::Hook;
 
 declare! {
     routines of GRAPHICS {
@@ -32,9 +33,6 @@ declare! {
         DrawingGoesOnTo(result: i32) -> i32 = resume;
     }
 }
-
-/// In a `Hook`.
-const H_ENTRY: u32 = 8;
 
 /// A call of a backfill hook.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,10 +47,10 @@ pub struct HookCall {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-enum Op {
+enum DrawOp {
     Start(Registers),
     /// Every source is read before anything is drawn.
-    Host(#[serde(deserialize_with = "crate::stored::whole")] Vec<Blit>),
+    Host(#[serde(deserialize_with = "crate::stored::validate")] Vec<Blit>),
     Hook(HookCall),
     HookDone(Ptr<RastPort>, Ptr<BitMap>),
     Routine(Ptr, [u32; 2]),
@@ -60,24 +58,24 @@ enum Op {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Job {
-    ops: VecDeque<Op>,
+pub struct DrawJob {
+    ops: VecDeque<DrawOp>,
     locks: Vec<Ptr<SignalSemaphore>>,
     owns_blitter: bool,
 }
 
 /// A function's result, which is carried to the end of its job.
-pub trait Answer: Sized {
+pub trait JobResult: Sized {
     fn step(&self) -> Resume;
 }
 
-impl Answer for () {
+impl JobResult for () {
     fn step(&self) -> Resume {
         DrawingGoesOn().resume()
     }
 }
 
-impl Answer for i32 {
+impl JobResult for i32 {
     fn step(&self) -> Resume {
         DrawingGoesOnTo(*self).resume()
     }
@@ -98,33 +96,33 @@ pub fn finish_blit(os: &mut Context) {
     }
 }
 
-impl Job {
+impl DrawJob {
     /// On the Blitter if it can reach the memory.
     pub fn blit(&mut self, os: &Context, blit: Blit) {
         if blit.width <= 0 || blit.height <= 0 {
             return;
         }
         match blit_registers::plan(&blit, os.hardware.chip_ram) {
-            Some(plan) => self.ops.extend(plan.into_iter().map(Op::Start)),
-            None => self.ops.push_back(Op::Host(vec![blit])),
+            Some(plan) => self.ops.extend(plan.into_iter().map(DrawOp::Start)),
+            None => self.ops.push_back(DrawOp::Host(vec![blit])),
         }
     }
 
     /// Blits that may overlap each other's sources.
     pub fn blit_together(&mut self, blits: Vec<Blit>) {
-        self.ops.push_back(Op::Host(blits));
+        self.ops.push_back(DrawOp::Host(blits));
     }
 
     pub fn call_hook(&mut self, call: HookCall) {
-        self.ops.push_back(Op::Hook(call));
+        self.ops.push_back(DrawOp::Hook(call));
     }
 
     pub fn call_routine(&mut self, routine: Ptr, arguments: [u32; 2]) {
-        self.ops.push_back(Op::Routine(routine, arguments));
+        self.ops.push_back(DrawOp::Routine(routine, arguments));
     }
 
     pub fn wait(&mut self) {
-        self.ops.push_back(Op::Wait);
+        self.ops.push_back(DrawOp::Wait);
     }
 
     /// A job that will hold these semaphores, which are free, for as long as it runs.
@@ -137,13 +135,13 @@ impl Job {
         self.locks.retain(|&other| other != lock);
     }
 
-    pub fn run<R: Answer>(mut self, os: &mut Context, result: R) -> Result<Flow<R>> {
+    pub fn run<R: JobResult>(mut self, os: &mut Context, result: R) -> Result<Flow<R>> {
         let needed = !self.ops.is_empty() && !os.in_supervisor_mode();
         self.locks.retain(|&lock| needed && semaphores::attempt(os, lock, false));
         self.go_on(os, result)
     }
 
-    fn go_on<R: Answer>(mut self, os: &mut Context, result: R) -> Result<Flow<R>> {
+    fn go_on<R: JobResult>(mut self, os: &mut Context, result: R) -> Result<Flow<R>> {
         let Some(call) = self.advance(os) else {
             self.locks.into_iter().try_for_each(|lock| semaphores::release(os, lock))?;
             return Ok(Flow::Done(result));
@@ -159,49 +157,49 @@ impl Job {
         let gfx = crate::graphics::gfx(os);
         loop {
             let wants_blitter = match self.ops.front() {
-                Some(Op::Start(_)) if !self.owns_blitter => {
+                Some(DrawOp::Start(_)) if !self.owns_blitter => {
                     !os.in_supervisor_mode() && os.get(gfx.blit_owner()) != os.this_task()
                 }
-                Some(Op::Start(_) | Op::Host(_) | Op::Wait) => self.owns_blitter,
+                Some(DrawOp::Start(_) | DrawOp::Host(_) | DrawOp::Wait) => self.owns_blitter,
                 _ => false,
             };
             if wants_blitter != self.owns_blitter {
                 self.owns_blitter = wants_blitter;
                 return Some(Call::vector(os.base(&GRAPHICS), if wants_blitter { OwnBlitter } else { DisownBlitter }));
             }
-            if matches!(self.ops.front()?, Op::Start(_) | Op::Host(_) | Op::Wait) && blitter_is_busy(os) {
+            if matches!(self.ops.front()?, DrawOp::Start(_) | DrawOp::Host(_) | DrawOp::Wait) && blitter_is_busy(os) {
                 return Some(Call::to(Code::WaitBlit.address()));
             }
             match self.ops.pop_front()? {
-                Op::Start(registers) => registers.start(os),
-                Op::Host(mut blits) => {
+                DrawOp::Start(registers) => registers.start(os),
+                DrawOp::Host(mut blits) => {
                     blits.iter_mut().for_each(|blit| blit.fetch(os));
                     blits.into_iter().for_each(|blit| blit.run_on_host(os));
                 }
-                Op::Hook(call) => return Some(self.enter_hook(os, call)),
-                Op::HookDone(rp, bitmap) => {
+                DrawOp::Hook(call) => return Some(self.enter_hook(os, call)),
+                DrawOp::HookDone(rp, bitmap) => {
                     os.set(rp.bit_map(), bitmap);
                     os.release(BackFillMessage::SIZE);
                 }
-                Op::Routine(routine, arguments) => return Some(c_call(routine, arguments)),
-                Op::Wait => {}
+                DrawOp::Routine(routine, arguments) => return Some(c_call(routine, arguments)),
+                DrawOp::Wait => {}
             }
         }
     }
 
     fn enter_hook(&mut self, os: &mut Context, call: HookCall) -> Call {
-        self.ops.push_front(Op::HookDone(call.rp, os.replace(call.rp.bit_map(), call.bitmap)));
+        self.ops.push_front(DrawOp::HookDone(call.rp, os.replace(call.rp.bit_map(), call.bitmap)));
         let message = os.reserve::<BackFillMessage>(BackFillMessage::SIZE);
         os.set(message.layer(), call.layer);
         call.bounds.write(os, message.bounds());
         os.set(message.offset_x(), call.offset.0);
         os.set(message.offset_y(), call.offset.1);
-        let entry = Call::to(os.get(call.hook.after(H_ENTRY)));
+        let entry = Call::to(os.get(call.hook.cast::<Hook>().entry()));
         entry.with(Reg::A0, call.hook).with(Reg::A1, message).with(Reg::A2, call.rp)
     }
 }
 
-fn resume<R: Answer>(os: &mut Context, result: R) -> Result<Flow<R>> {
+fn resume<R: JobResult>(os: &mut Context, result: R) -> Result<Flow<R>> {
     let key = os.sp();
     let lost = || Fault::misuse("the stack has moved under a drawing function");
     os.state.drawing.jobs.remove(&key).ok_or_else(lost)?.go_on(os, result)

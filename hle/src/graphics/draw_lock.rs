@@ -6,14 +6,14 @@ use spellbound_amiga::exec::SignalSemaphore;
 
 use super::canvas::Canvas;
 use super::draw_job;
-use super::draw_job::{Answer, Job};
+use super::draw_job::{DrawJob, JobResult};
 use super::raster_types::RastPort;
 use crate::call::Step;
 use crate::exec::semaphores;
 use crate::exec::semaphores::ObtainSemaphore;
 use crate::modules::{GRAPHICS, Module};
 use crate::prelude::*;
-use crate::rom::{Code, Stub};
+use crate::rom::{Code, RomStub};
 
 declare! {
     steps {
@@ -41,17 +41,17 @@ pub struct Guard {
 }
 
 impl Guard {
-    pub fn new(module: &Module, offset: i16, locks: Vec<Ptr<SignalSemaphore>>) -> Self {
-        Self { function: Stub::Function { slot: module.slot, offset }.address(), locks, idle: false }
+    pub fn new(module: &Module, lvo: i16, locks: Vec<Ptr<SignalSemaphore>>) -> Self {
+        Self { function: RomStub::Function { slot: module.slot, lvo }.address(), locks, idle: false }
     }
 
     /// For a function of graphics.library that uses these rastports.
-    pub fn of(os: &Context, offset: i16, rastports: &[Ptr<RastPort>]) -> Self {
+    pub fn of(os: &Context, lvo: i16, rastports: &[Ptr<RastPort>]) -> Self {
         let mut layers: Vec<_> = rastports.iter().filter_map(|rp| os.get(rp.layer()).non_null()).collect();
         layers.dedup();
         let info = layers.get(1).and_then(|layer| os.get(layer.layer_info()).non_null());
         let locks = info.map(|info| info.lock()).into_iter().chain(layers.iter().map(|layer| layer.lock()));
-        Self::new(&GRAPHICS, offset, locks.collect())
+        Self::new(&GRAPHICS, lvo, locks.collect())
     }
 
     /// The function reads or writes pixels itself.
@@ -59,10 +59,10 @@ impl Guard {
         Self { idle: true, ..self }
     }
 
-    pub fn run<R: Answer>(
+    pub fn run<R: JobResult>(
         self,
         os: &mut Context,
-        body: impl FnOnce(&mut Context, &mut Job) -> Result<R>,
+        body: impl FnOnce(&mut Context, &mut DrawJob) -> Result<R>,
     ) -> Result<Flow<R>> {
         let task = os.this_task();
         let wanted: Vec<_> = self.locks.iter().filter(|lock| os.get(lock.owner()) != task).collect();
@@ -73,28 +73,28 @@ impl Guard {
         if self.idle && draw_job::blitter_is_busy(os) {
             return Ok(Flow::Call(Call::to(Code::WaitBlit.address()), BlitterIdle(self.function).resume()));
         }
-        let mut job = Job::holding(self.locks);
+        let mut job = DrawJob::holding(self.locks);
         let result = body(os, &mut job)?;
         job.run(os, result)
     }
 }
 
 /// Runs a function that draws by adding to a job.
-pub fn draw<R: Answer>(
+pub fn draw<R: JobResult>(
     os: &mut Context,
-    offset: i16,
+    lvo: i16,
     rp: Ptr<RastPort>,
-    body: impl FnOnce(&mut Context, &Canvas, &mut Job) -> Result<R>,
+    body: impl FnOnce(&mut Context, &Canvas, &mut DrawJob) -> Result<R>,
 ) -> Result<Flow<R>> {
-    Guard::of(os, offset, &[rp]).run(os, |os, job| body(os, &Canvas::of(os, rp)?, job))
+    Guard::of(os, lvo, &[rp]).run(os, |os, job| body(os, &Canvas::of(os, rp)?, job))
 }
 
 /// Runs a function that touches pixels itself.
-pub fn touch<R: Answer>(
+pub fn touch<R: JobResult>(
     os: &mut Context,
-    offset: i16,
+    lvo: i16,
     rp: Ptr<RastPort>,
-    body: impl FnOnce(&mut Context, &Canvas, &mut Job) -> Result<R>,
+    body: impl FnOnce(&mut Context, &Canvas, &mut DrawJob) -> Result<R>,
 ) -> Result<Flow<R>> {
-    Guard::of(os, offset, &[rp]).with_idle_blitter().run(os, |os, job| body(os, &Canvas::of(os, rp)?, job))
+    Guard::of(os, lvo, &[rp]).with_idle_blitter().run(os, |os, job| body(os, &Canvas::of(os, rp)?, job))
 }

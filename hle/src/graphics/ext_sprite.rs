@@ -22,17 +22,17 @@ const SPRITEA_Y_REPLICATION: u32 = 0x8100_0004;
 const SPRITEA_OUTPUT_HEIGHT: u32 = 0x8100_0006;
 const SPRITEA_ATTACHED: u32 = 0x8100_0008;
 const SPRITEA_OLD_DATA_FORMAT: u32 = 0x8100_000A;
-pub const TALLEST: u32 = 0x1FF;
+pub const MAX_HEIGHT: u32 = 0x1FF;
 
 /// Two planes to make a sprite from. A NULL plane is clear.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Source {
+pub struct SpriteImage {
     planes: [Ptr; 2],
     bytes_per_row: u32,
     pub size: [u32; 2],
 }
 
-impl Source {
+impl SpriteImage {
     pub fn of_bitmap(os: &Context, bitmap: Ptr<BitMap>, first_plane: u8) -> Self {
         let plane =
             |i: u8| if i < os.get(bitmap.depth()) { os.get(bitmap.planes().index(i.into())) } else { Ptr::NULL };
@@ -84,10 +84,10 @@ fn alloc_sprite_data(os: &mut Context, bitmap: Ptr<BitMap>, tags: Ptr<TagItem>) 
     let replication = [SPRITEA_X_REPLICATION, SPRITEA_Y_REPLICATION].map(|tag| tags.get(tag).unwrap_or(0).clamp(-2, 2));
     let height = tags.get::<u16>(SPRITEA_OUTPUT_HEIGHT).map(u32::from);
     let source = match tags.get(SPRITEA_OLD_DATA_FORMAT) {
-        Some(true) => Source::of_sprite(bitmap.cast(), height.unwrap_or(0)),
-        _ => Source::of_bitmap(os, bitmap, 2 * u8::from(is_attached)),
+        Some(true) => SpriteImage::of_sprite(bitmap.cast(), height.unwrap_or(0)),
+        _ => SpriteImage::of_bitmap(os, bitmap, 2 * u8::from(is_attached)),
     };
-    let height = height.unwrap_or(scale(source.size[1], replication[1])).min(TALLEST);
+    let height = height.unwrap_or(scale(source.size[1], replication[1])).min(MAX_HEIGHT);
     let bytes = source.convert(os, words, height, replication);
     let Some(sprite) = memory::allocate_own::<ExtSprite>(os, ExtSprite::SIZE + 8)? else { return Ok(Ptr::NULL) };
     let Some(data) = memory::allocate(os, bytes.len() as u32, MEMF_CHIP | MEMF_CLEAR | MEMF_REVERSE)? else {

@@ -1,12 +1,12 @@
 //! Loading a view, and keeping time with the beam.
 
-use spellbound_amiga::custom::SETCLR;
 use spellbound_amiga::custom::ptr::{BEAMCON0, COP2LCH, DMACON, VPOSR, VPOSW};
+use spellbound_amiga::custom::{SETCLR, dma};
 use spellbound_amiga::exec::SIGF_SINGLE;
 
 use super::make_vport::COLOR_ON;
 use super::types::{CprList, GfxBase, LACE, View, ViewPort};
-use super::view_geometry::Geometry;
+use super::view_geometry::ViewGeometry;
 use super::{dbuf_info, gfx, monitors, qblit, viewports};
 use crate::exec::alarms;
 use crate::exec::alarms::Until;
@@ -32,8 +32,6 @@ declare! {
 
 /// In VPOSR: this is a long frame.
 const LOF: u32 = 1 << 31;
-/// In DMACON: the bitplanes are fetched.
-const DMAF_RASTER: u16 = 0x0100;
 
 /// The lists take effect at the next vertical blank.
 pub fn load_view(os: &mut Context, view: Ptr<View>) {
@@ -50,7 +48,7 @@ pub fn load_view(os: &mut Context, view: Ptr<View>) {
     os.set(gfx.shf_list(), short);
     // A program that ran earlier may have left the display off. AROS turns it on here too, but not the sprites.
     if !view.is_null() && !os.get(view.view_port()).is_null() {
-        os.set(DMACON, SETCLR | DMAF_RASTER);
+        os.set(DMACON, SETCLR | dma::BPLEN);
     }
     // The first instruction of `copinit` sets BPLCON0.
     os.set(os.get(gfx.copinit()).after(2), COLOR_ON | os.get(gfx.modes()) & LACE);
@@ -94,7 +92,7 @@ pub fn v_beam_pos(os: &mut Context) -> u32 {
 
 /// Busy-waits, as Kickstart does.
 fn wait_bovp(os: &mut Context, view_port: Ptr<ViewPort>) -> Flow<()> {
-    let bottom = Geometry::of(os, viewports::view_of(os, view_port), view_port).lines.end;
+    let bottom = ViewGeometry::of(os, viewports::view_of(os, view_port), view_port).lines.end;
     let bottom = bottom.min(i32::from(os.hardware.lines()) - 2);
     beam_polled(os, bottom as u32, 0)
 }

@@ -13,11 +13,11 @@ use std::ops::Range;
 
 use spellbound_amiga::custom::ptr::*;
 
-use super::bitplane_fetch::{Fetch, Line};
+use super::bitplane_fetch::{Fetch, FetchRequest};
 use super::color_map::Rgb;
 use super::copper::{CPR_NT_LOF, CPR_NT_SHT, Instruction};
 use super::types::*;
-use super::view_geometry::Geometry;
+use super::view_geometry::ViewGeometry;
 use super::{color_map, gfx, sprites};
 use crate::prelude::*;
 
@@ -122,18 +122,18 @@ pub fn colour_place(os: &Context, view_port: Ptr<ViewPort>, n: u16) -> Option<(u
 pub struct Display<'a, 'b> {
     os: &'a Context<'b>,
     view_port: Ptr<ViewPort>,
-    pub geometry: Geometry,
+    pub geometry: ViewGeometry,
     controls: Controls,
 }
 
 impl<'a, 'b> Display<'a, 'b> {
     pub fn of(os: &'a Context<'b>, view: Ptr<View>, view_port: Ptr<ViewPort>) -> Self {
-        Self { os, view_port, geometry: Geometry::of(os, view, view_port), controls: Controls::of(os, view_port) }
+        Self { os, view_port, geometry: ViewGeometry::of(os, view, view_port), controls: Controls::of(os, view_port) }
     }
 
     /// The instructions, and the number of lines above the viewport that they need.
     pub fn instructions(&self) -> (Vec<Instruction>, i32) {
-        let (os, Geometry { mode, lines, .. }) = (self.os, &self.geometry);
+        let (os, ViewGeometry { mode, lines, .. }) = (self.os, &self.geometry);
         let off = os.get(gfx(os).system_bplcon0()) & !LACE | if os.hardware.aga { ECSENA } else { 0 };
         let (playfield, planes) = self.playfield();
         let mut list = vec![Instruction::set(BPLCON0, off)];
@@ -191,7 +191,7 @@ impl<'a, 'b> Display<'a, 'b> {
 
     fn fetch(&self, playfields: &[Playfield; 2], planes: usize) -> Fetch {
         let (aga, geometry) = (self.os.hardware.aga, &self.geometry);
-        let line = Line {
+        let line = FetchRequest {
             window: geometry.window.clone(),
             pixel_width: geometry.mode.pixel_width().max(if aga { 1 } else { 2 }),
             planes: planes.min(if aga { 8 } else { 6 }) as u8,
@@ -205,7 +205,7 @@ impl<'a, 'b> Display<'a, 'b> {
 
     /// The window, the fetches and the pointers, and the number of planes that can be shown.
     fn playfield(&self) -> (Vec<Instruction>, u8) {
-        let (os, Geometry { mode, window, lines, clipped, .. }) = (self.os, &self.geometry);
+        let (os, ViewGeometry { mode, window, lines, clipped, .. }) = (self.os, &self.geometry);
         let (playfields, planes) = self.playfields();
         let fetch = self.fetch(&playfields, planes.len());
         let modulo = |i: usize| (playfields[i].bytes_per_row * mode.rows_per_line() - fetch.bytes) as u16;

@@ -99,7 +99,7 @@ pub const PARTS: &[&[Entry]] = &[
     layer_rom::ENTRIES,
 ];
 
-const LONGEST_CHAIN: usize = 1 << 16;
+const MAX_CHAIN_LEN: usize = 1 << 16;
 
 /// What graphics.library keeps outside guest memory.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -128,7 +128,7 @@ pub struct State {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct DrawingState {
     /// The jobs that are waiting for guest code, by the stack pointer of their function.
-    jobs: BTreeMap<Ptr, draw_job::Job>,
+    jobs: BTreeMap<Ptr, draw_job::DrawJob>,
     /// The rastport that is given to the hook of a `Layer_Info`, once one has needed it.
     pub background: Ptr<raster_types::RastPort>,
 }
@@ -140,8 +140,8 @@ pub fn gfx(os: &Context) -> Ptr<types::GfxBase> {
 /// The structures of a singly linked list.
 pub fn chain<T: Structure>(os: &Context, first: Ptr<T>, next: Field<T, Ptr<T>>) -> Result<Vec<Ptr<T>>> {
     let walk = std::iter::successors(first.non_null(), |&link| os.get(next(*link)).non_null());
-    let links: Vec<_> = walk.take(LONGEST_CHAIN).collect();
-    if links.len() == LONGEST_CHAIN {
+    let links: Vec<_> = walk.take(MAX_CHAIN_LEN).collect();
+    if links.len() == MAX_CHAIN_LEN {
         return Err(Fault::misuse(format!("the list at {first:?} runs in a circle")));
     }
     os.charge(20 * links.len() as u32);

@@ -3,9 +3,9 @@
 use spellbound_amiga::custom::ptr::BPLCON0;
 use spellbound_amiga::exec::{MEMF_CHIP, MEMF_REVERSE};
 
-use super::copper::{CPR_NT_LOF, CPR_NT_SHT, Instruction, Op, offset_of};
+use super::copper::{CPR_NT_LOF, CPR_NT_SHT, CopperOp, Instruction, offset_of};
 use super::types::*;
-use super::view_geometry::Geometry;
+use super::view_geometry::ViewGeometry;
 use super::{boot, color_map, copper, gfx};
 use crate::exec::memory;
 use crate::prelude::*;
@@ -39,7 +39,7 @@ pub struct Placement {
     pub places: Vec<Ptr<u16>>,
 }
 
-struct Item {
+struct MergedInstruction {
     /// The line and colour clock of the last WAIT before it.
     due: (i32, u16),
     instruction: Instruction,
@@ -47,25 +47,37 @@ struct Item {
     source: Option<(usize, usize)>,
 }
 
-fn display_items(os: &Context, view_port: Ptr<ViewPort>, index: usize, items: &mut Vec<Item>) -> Result<(i32, u16)> {
+fn display_items(
+    os: &Context,
+    view_port: Ptr<ViewPort>,
+    index: usize,
+    items: &mut Vec<MergedInstruction>,
+) -> Result<(i32, u16)> {
     let mut instructions: Vec<_> = copper::read(os, os.get(view_port.dsp_ins()))?.into_iter().enumerate().collect();
-    if let Some(wait) = instructions.iter().position(|(_, it)| matches!(it.op, Op::Wait(..))).filter(|_| index != 0) {
+    if let Some(wait) =
+        instructions.iter().position(|(_, it)| matches!(it.op, CopperOp::Wait(..))).filter(|_| index != 0)
+    {
         instructions[..=wait].rotate_right(1);
     }
     let (mut due, mut setup) = ((0, 0), None);
     for (number, instruction) in instructions {
-        if let Op::Wait(line, clock) = instruction.op {
+        if let CopperOp::Wait(line, clock) = instruction.op {
             due = due.max((line, clock));
             setup.get_or_insert(due);
         }
-        items.push(Item { due, instruction, source: Some((index, number)) });
+        items.push(MergedInstruction { due, instruction, source: Some((index, number)) });
     }
     Ok(setup.unwrap_or(due))
 }
 
 /// The lines of a user's list count from the top of its viewport.
-fn user_items(os: &Context, view: Ptr<View>, view_port: Ptr<ViewPort>, setup: (i32, u16)) -> Result<Vec<Item>> {
-    let geometry = Geometry::of(os, view, view_port);
+fn user_items(
+    os: &Context,
+    view: Ptr<View>,
+    view_port: Ptr<ViewPort>,
+    setup: (i32, u16),
+) -> Result<Vec<MergedInstruction>> {
+    let geometry = ViewGeometry::of(os, view, view_port);
     let clips = color_map::extended_map(os, view_port).is_some_and(|map| os.get(map.flags()) & USER_COPPER_CLIP != 0);
     let end = if clips { geometry.lines.end } else { LAST_LINE + 1 };
     let users = super::chain(os, os.get(view_port.u_cop_ins()), UCopList::next)?;
@@ -75,15 +87,15 @@ fn user_items(os: &Context, view: Ptr<View>, view_port: Ptr<ViewPort>, setup: (i
     for list in lists {
         let mut due = setup;
         for mut instruction in copper::read(os, os.get(list))? {
-            if let Op::Wait(row, clock) = instruction.op {
+            if let CopperOp::Wait(row, clock) = instruction.op {
                 let line = geometry.origin[1] + row.div_euclid(geometry.mode.rows_per_line());
                 due = due.max((line, (clock & 0xFF).min(LAST_CLOCK)));
-                instruction.op = Op::Wait(due.0, due.1);
+                instruction.op = CopperOp::Wait(due.0, due.1);
             }
             if due.0 >= end {
                 break;
             }
-            items.push(Item { due, instruction, source: None });
+            items.push(MergedInstruction { due, instruction, source: None });
         }
         too_long(view, items.len())?;
     }
@@ -98,19 +110,19 @@ fn too_long(view: Ptr<View>, instructions: usize) -> Result<()> {
 }
 
 /// One field's words, and the number of each item's instruction among them.
-fn assemble(items: &[Item], field: u16, lace: u16) -> (Vec<[u16; 2]>, Vec<(&Item, u32)>) {
+fn assemble(items: &[MergedInstruction], field: u16, lace: u16) -> (Vec<[u16; 2]>, Vec<(&MergedInstruction, u32)>) {
     let (mut words, mut numbers) = (Vec::new(), Vec::new());
     // The earliest that the Copper can have got to, in colour clocks.
     let mut time = 0;
     for item in items.iter().filter(|item| item.instruction.not_in & field == 0) {
         match item.instruction.op {
-            Op::Move(register, value) => {
+            CopperOp::Move(register, value) => {
                 let is_mode = item.source.is_some() && register == offset_of(BPLCON0);
                 numbers.push((item, words.len() as u32));
                 words.push([register, if is_mode { value | lace } else { value }]);
                 time += 4;
             }
-            Op::Wait(line, clock) => {
+            CopperOp::Wait(line, clock) => {
                 let (line, has_wrapped) = (line.clamp(0, 0x1FF), time >= 256 * LINE - 4);
                 if line > 255 && !has_wrapped {
                     words.push(PAST_LINE_255);
@@ -151,10 +163,12 @@ fn store(os: &mut Context, field: Ptr<Ptr<CprList>>, words: &[[u16; 2]]) -> Resu
 pub fn mrg_cop(os: &mut Context, view: Ptr<View>) -> Result<u32> {
     let mut shown = super::chain(os, os.get(view.view_port()), ViewPort::next)?;
     shown.retain(|&it| {
-        os.get(it.modes()) & VP_HIDE == 0 && !os.get(it.dsp_ins()).is_null() && !Geometry::of(os, view, it).is_empty()
+        os.get(it.modes()) & VP_HIDE == 0
+            && !os.get(it.dsp_ins()).is_null()
+            && !ViewGeometry::of(os, view, it).is_empty()
     });
-    shown.sort_by_cached_key(|&it| Geometry::of(os, view, it).lines.start);
-    if shown.iter().any(|&it| Geometry::of(os, view, it).mode.has(LACE)) {
+    shown.sort_by_cached_key(|&it| ViewGeometry::of(os, view, it).lines.start);
+    if shown.iter().any(|&it| ViewGeometry::of(os, view, it).mode.has(LACE)) {
         os.set_bits(view.modes(), LACE);
     }
     let items = merge(os, view, &shown)?;
@@ -186,8 +200,8 @@ pub fn mrg_cop(os: &mut Context, view: Ptr<View>) -> Result<u32> {
 }
 
 /// Every instruction of these viewports, in the order of the beam.
-fn merge(os: &Context, view: Ptr<View>, shown: &[Ptr<ViewPort>]) -> Result<Vec<Item>> {
-    let mut items: Vec<Item> = Vec::new();
+fn merge(os: &Context, view: Ptr<View>, shown: &[Ptr<ViewPort>]) -> Result<Vec<MergedInstruction>> {
+    let mut items: Vec<MergedInstruction> = Vec::new();
     for (index, &view_port) in shown.iter().enumerate() {
         let earlier = items.len();
         let setup = display_items(os, view_port, index, &mut items)?;

@@ -27,8 +27,8 @@ const OBP_PRECISION: u32 = 0x8400_0000;
 const OBP_FAIL_IF_BAD: u32 = 0x8400_0001;
 /// The reference count of an exclusive pen.
 const EXCLUSIVE: u16 = 0xFFFF;
-const MOST_PENS: u16 = 256;
-const SIZE: u32 = PaletteExtra::SIZE + 2 * MOST_PENS as u32;
+const MAX_PENS: u16 = 256;
+const SIZE: u32 = PaletteExtra::SIZE + 2 * MAX_PENS as u32;
 
 fn pal_extra(os: &Context, map: Ptr<ColorMap>) -> Option<Ptr<PaletteExtra>> {
     map.non_null()
@@ -64,7 +64,7 @@ fn users(os: &Context, extra: Ptr<PaletteExtra>, n: u16) -> Ptr<u16> {
 }
 
 fn pens(os: &Context, extra: Ptr<PaletteExtra>) -> std::ops::RangeInclusive<u16> {
-    0..=os.get(extra.sharable_colors()).min(MOST_PENS - 1)
+    0..=os.get(extra.sharable_colors()).min(MAX_PENS - 1)
 }
 
 fn set_users(os: &mut Context, extra: Ptr<PaletteExtra>, n: u16, count: u16) {
@@ -121,7 +121,7 @@ fn obtain_best_pen(os: &mut Context, map: Ptr<ColorMap>, colour: Rgb, tags: Ptr<
 }
 
 fn find_color(os: &mut Context, map: Ptr<ColorMap>, colour: Rgb, max_pen: i16) -> i32 {
-    let drawable = pal_extra(os, map).map_or(0..=MOST_PENS - 1, |extra| pens(os, extra));
+    let drawable = pal_extra(os, map).map_or(0..=MAX_PENS - 1, |extra| pens(os, extra));
     let pens = u16::try_from(max_pen).map_or(drawable, |last| 0..=last);
     nearest(os, map, pens, colour).map_or(-1, |(_, pen)| pen.into())
 }

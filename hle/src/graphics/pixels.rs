@@ -1,6 +1,6 @@
 //! Single pixels, and arrays of them with a byte for each.
 
-use super::blit::{COPY, Input, combine};
+use super::blit::{BlitInput, COPY, combine};
 use super::canvas::Canvas;
 use super::draw_lock::touch;
 use super::raster_types::RastPort;
@@ -118,7 +118,7 @@ fn write_array(os: &mut Context, offset: i16, rp: Rp, chunky: Chunky) -> Result<
                 let word = |pens: &[[u8; 8]; 2]| u16::from_be_bytes([gather(pens[0], plane), gather(pens[1], plane)]);
                 let words = pens.as_chunks().0.as_chunks().0.iter().map(word).collect();
                 let stencil = Stencil::from_words(area.moved(-area.left, -area.top), words);
-                piece.blit(plane, Input::Host(stencil), COPY).run_on_host(os);
+                piece.blit(plane, BlitInput::Host(stencil), COPY).run_on_host(os);
             }
         }
         Ok(count)

@@ -3,10 +3,11 @@
 //! The interrupt comes when a blit ends, and is also requested by hand whenever the queue may have become able to go on.
 //! A blit that waits for the beam is woken by the alarm of CIA B's line counter.
 
+use spellbound_amiga::cia::{CRB, TODHI, TODLOW, TODMID};
 use spellbound_amiga::custom;
-use spellbound_amiga::custom::SETCLR;
 use spellbound_amiga::custom::dma::BBUSY;
 use spellbound_amiga::custom::ptr::{DMACONR, INTENA, INTREQ};
+use spellbound_amiga::custom::{SETCLR, int};
 use spellbound_amiga::exec::NT_INTERRUPT;
 
 use super::types::{BltNode, GfxBase};
@@ -33,14 +34,11 @@ declare! {
     }
 }
 
-const INTB_BLIT: u32 = 6;
-const INTF_BLIT: u16 = 1 << INTB_BLIT;
+const INTB_BLIT: u32 = int::BLIT.ilog2();
 const CLEANUP: u8 = 0x40;
 const CIAICRB_ALRM: u16 = 2;
 /// CIA registers, and the bit of the last that makes the first three set the alarm.
-const TOD: [u32; 3] = [10, 9, 8];
-const CRB: u32 = 15;
-const CRB_ALARM: u8 = 0x80;
+const TOD: [u8; 3] = [TODHI, TODMID, TODLOW];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct State {
@@ -66,8 +64,8 @@ pub fn is_empty(os: &Context) -> bool {
 
 pub fn wake(os: &mut Context) {
     if !is_empty(os) {
-        os.set(INTENA, SETCLR | INTF_BLIT);
-        os.set(INTREQ, SETCLR | INTF_BLIT);
+        os.set(INTENA, SETCLR | int::BLIT);
+        os.set(INTREQ, SETCLR | int::BLIT);
     }
 }
 
@@ -94,9 +92,9 @@ fn set_alarm(os: &mut Context, lines: u32) -> Result<()> {
     let cia = os.base(&CIAB).cast();
     let (counter, control) = (TOD.map(|number| cia::register(os, cia, number)), cia::register(os, cia, CRB));
     let alarm = counter.into_iter().fold(0, |count, byte| count << 8 | u32::from(os.get(byte))) + lines;
-    os.set_bits(control, CRB_ALARM);
+    os.set_bits(control, cia::CIACRBF_ALARM);
     counter.into_iter().zip([16, 8, 0]).for_each(|(byte, shift)| os.set(byte, (alarm >> shift) as u8));
-    os.clear_bits(control, CRB_ALARM);
+    os.clear_bits(control, cia::CIACRBF_ALARM);
     cia::add_icr_vector(os, cia, CIAICRB_ALRM, gfx(os).timsrv()).map(drop)
 }
 
@@ -105,10 +103,10 @@ fn node_call(node: Ptr<BltNode>, code: Ptr) -> Call {
 }
 
 fn blit_finished(os: &mut Context) -> Result<Flow<()>> {
-    os.set(INTREQ, INTF_BLIT);
+    os.set(INTREQ, int::BLIT);
     let (gfx, node) = (gfx(os), os.get(gfx(os).blthd()));
     if node.is_null() || !os.get(gfx.blit_owner()).is_null() {
-        os.set(INTENA, INTF_BLIT);
+        os.set(INTENA, int::BLIT);
     } else if os.get(DMACONR) & BBUSY != 0 {
         // Its end will bring us back.
     } else if std::mem::take(&mut os.state.graphics.queue.is_finishing) {
@@ -135,7 +133,7 @@ fn retire(os: &mut Context, node: Ptr<BltNode>) -> Result<Flow<()>> {
     os.set(gfx(os).blthd(), os.get(node.next()));
     wake(os);
     if is_empty(os) {
-        os.set(INTENA, INTF_BLIT);
+        os.set(INTENA, int::BLIT);
         alarms::ring(os, |until| until == Until::BlitterDisowned)?;
     }
     let cleanup = os.get(node.cleanup()).non_null().filter(|_| os.get(node.stat()) & CLEANUP != 0);

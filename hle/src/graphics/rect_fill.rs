@@ -1,8 +1,8 @@
 //! Filling rectangles with pens, patterns and templates.
 
-use super::blit::{Blit, COPY, Input};
+use super::blit::{Blit, BlitInput, COPY};
 use super::canvas::{Canvas, Piece};
-use super::draw_job::Job;
+use super::draw_job::DrawJob;
 use super::draw_lock::draw;
 use super::raster_types::{JAM2, RastPort};
 use super::rastport::Pens;
@@ -40,27 +40,27 @@ declare! {
 }
 
 /// Ignores the area pattern.
-pub fn solid(os: &Context, canvas: &Canvas, job: &mut Job, area: Rect, pens: Pens) -> Result<()> {
+pub fn solid(os: &Context, canvas: &Canvas, job: &mut DrawJob, area: Rect, pens: Pens) -> Result<()> {
     for piece in canvas.within(area)? {
         piece
             .planes(canvas.mask)
-            .for_each(|plane| job.blit(os, piece.blit(plane, Input::solid(true), pens.minterm(plane))));
+            .for_each(|plane| job.blit(os, piece.blit(plane, BlitInput::solid(true), pens.minterm(plane))));
     }
     Ok(())
 }
 
 /// The area pattern, which starts at the rastport's origin. With a negative size there is one for each plane.
-fn pattern(os: &Context, rp: Rp, piece: &Piece, plane: usize) -> Input {
-    let Some(words) = os.get(rp.area_ptrn()).non_null() else { return Input::solid(true) };
+fn pattern(os: &Context, rp: Rp, piece: &Piece, plane: usize) -> BlitInput {
+    let Some(words) = os.get(rp.area_ptrn()).non_null() else { return BlitInput::solid(true) };
     let size = os.get(rp.area_pt_sz());
     let rows = 1_u32 << size.unsigned_abs().min(15);
     let words = words.index(if size < 0 { plane as u32 * rows } else { 0 });
     let row = |y: i32| os.get(words.index(y as u32 % rows)).rotate_right(piece.offset.0 as u32 % 16);
-    Input::Pattern((piece.area.top..piece.area.bottom).take(rows as usize).map(row).collect())
+    BlitInput::Pattern((piece.area.top..piece.area.bottom).take(rows as usize).map(row).collect())
 }
 
 /// The blits that fill `area` with the pattern and pens, where `mask` lets them.
-fn patterned(os: &Context, canvas: &Canvas, area: Rect, mask: impl Fn(Rect) -> Input) -> Result<Vec<Blit>> {
+fn patterned(os: &Context, canvas: &Canvas, area: Rect, mask: impl Fn(Rect) -> BlitInput) -> Result<Vec<Blit>> {
     let (pens, mut blits) = (Pens::of(os, canvas.rp), Vec::new());
     for piece in canvas.within(area)? {
         let mask = mask(piece.area);
@@ -74,7 +74,7 @@ fn patterned(os: &Context, canvas: &Canvas, area: Rect, mask: impl Fn(Rect) -> I
 
 /// Fills a shape at once. The Blitter must be idle.
 pub fn through(os: &mut Context, canvas: &Canvas, shape: &Stencil) -> Result<()> {
-    let blits = patterned(os, canvas, shape.area, |part| Input::Host(shape.part(part)))?;
+    let blits = patterned(os, canvas, shape.area, |part| BlitInput::Host(shape.part(part)))?;
     blits.into_iter().for_each(|blit| blit.run_on_host(os));
     Ok(())
 }
@@ -82,8 +82,8 @@ pub fn through(os: &mut Context, canvas: &Canvas, shape: &Stencil) -> Result<()>
 fn blt_pattern(os: &mut Context, offset: i16, rp: Rp, mask: Option<Window>, area: Rect) -> Result<Flow<()>> {
     draw(os, offset, rp, |os, canvas, job| {
         let mask = |part: Rect| match mask {
-            Some(mask) => Input::Memory(mask.moved(part.left - area.left, part.top - area.top)),
-            None => Input::solid(true),
+            Some(mask) => BlitInput::Memory(mask.moved(part.left - area.left, part.top - area.top)),
+            None => BlitInput::solid(true),
         };
         patterned(os, canvas, area, mask)?.into_iter().for_each(|blit| job.blit(os, blit));
         Ok(())
@@ -94,7 +94,7 @@ fn blt_template(os: &mut Context, template: Window, rp: Rp, area: Rect) -> Resul
     draw(os, BltTemplate, rp, |os, canvas, job| {
         let pens = Pens::of(os, rp);
         for piece in canvas.within(area.meet(canvas.bounds).unwrap_or_default())? {
-            let source = Input::Memory(template.moved(piece.area.left - area.left, piece.area.top - area.top));
+            let source = BlitInput::Memory(template.moved(piece.area.left - area.left, piece.area.top - area.top));
             piece
                 .planes(canvas.mask)
                 .for_each(|plane| job.blit(os, piece.blit(plane, source.clone(), pens.minterm(plane))));
@@ -132,9 +132,9 @@ fn blt_clear(os: &mut Context, memory: Ptr, size: u32, Bits(flags): Bits) -> Res
     let value = if flags & VALUE != 0 { (flags >> 16) as u16 } else { 0 };
     let parts = [Rect::sized(0, 0, 8 * ROW, bytes / ROW), Rect::sized(0, bytes / ROW, 8 * (bytes % ROW), 1)];
     check_size(parts, 1)?;
-    let (start, mut job) = (Window::new(Ptr::at(memory.address() & !1), ROW), Job::default());
+    let (start, mut job) = (Window::new(Ptr::at(memory.address() & !1), ROW), DrawJob::default());
     for part in parts {
-        job.blit(os, Blit::new(start.moved(0, part.top), part, Input::Pattern(vec![value]), COPY));
+        job.blit(os, Blit::new(start.moved(0, part.top), part, BlitInput::Pattern(vec![value]), COPY));
     }
     if flags & WAIT != 0 {
         job.wait();

@@ -28,13 +28,13 @@ declare! {
 }
 
 /// A region or a layer with more rectangles than this is treated as too large for memory.
-pub const MOST_RECTANGLES: usize = 4096;
+pub const MAX_RECTANGLES: usize = 4096;
 
 /// The members of a list whose first field points at the next, or is NULL.
 pub fn chain<T>(os: &Context, first: Ptr<T>) -> Result<Vec<Ptr<T>>> {
     let walk = std::iter::successors(first.non_null(), |node| os.get(node.cast::<Ptr<T>>()).non_null());
-    let nodes: Vec<_> = walk.take(MOST_RECTANGLES + 1).collect();
-    if nodes.len() > MOST_RECTANGLES {
+    let nodes: Vec<_> = walk.take(MAX_RECTANGLES + 1).collect();
+    if nodes.len() > MAX_RECTANGLES {
         return Err(Fault::misuse(format!("the list of rectangles at {first:?} runs in a circle")));
     }
     Ok(nodes)
@@ -60,7 +60,7 @@ pub fn read(os: &Context, region: Ptr<Region>) -> Result<Shape> {
 pub fn write(os: &mut Context, region: Ptr<Region>, shape: &Shape) -> Result<bool> {
     let mut nodes = chain(os, os.get(region.region_rectangle()))?;
     let (had, wanted) = (nodes.len(), shape.rects().len());
-    while nodes.len() < wanted && wanted <= MOST_RECTANGLES {
+    while nodes.len() < wanted && wanted <= MAX_RECTANGLES {
         let Some(node) = memory::allocate_own(os, RegionRectangle::SIZE)? else { break };
         nodes.push(node);
     }

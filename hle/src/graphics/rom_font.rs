@@ -42,7 +42,7 @@ fn arrange(shown_as: fn(usize) -> usize) -> (Vec<usize>, Vec<usize>) {
     (order, places)
 }
 
-pub struct Face {
+pub struct RomFace {
     /// From [`ADDRESS`] to its locations, which its strike follows.
     offset: u32,
     /// Which column of the drawing each of its own shows.
@@ -51,9 +51,9 @@ pub struct Face {
     style: u8,
 }
 
-pub static FACES: [Face; 2] = [
-    Face { offset: 0x2000, columns: &[0, 1, 2, 3, 4, 5, 6, 7], height: 8, style: 0 },
-    Face { offset: 0x3000, columns: &[0, 1, 2, 3, 3, 4, 5, 6, 7, 7], height: 9, style: FSF_EXTENDED },
+pub static FACES: [RomFace; 2] = [
+    RomFace { offset: 0x2000, columns: &[0, 1, 2, 3, 4, 5, 6, 7], height: 8, style: 0 },
+    RomFace { offset: 0x3000, columns: &[0, 1, 2, 3, 3, 4, 5, 6, 7, 7], height: 9, style: FSF_EXTENDED },
 ];
 
 /// Each glyph's rows.
@@ -69,7 +69,7 @@ fn drawings() -> Vec<[&'static [u8]; 8]> {
     glyphs
 }
 
-impl Face {
+impl RomFace {
     fn modulo(&self, drawings: usize) -> usize {
         (drawings * self.columns.len()).div_ceil(16) * 2
     }

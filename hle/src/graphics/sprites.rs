@@ -1,7 +1,7 @@
 //! Sharing out the eight sprites and moving them. All are equally wide, since FMODE has one width for them.
 
 use super::types::*;
-use super::view_geometry::Geometry;
+use super::view_geometry::ViewGeometry;
 use super::{gfx, view_geometry, viewports};
 use crate::prelude::*;
 use crate::utility::tags::{TagItem, Tags};
@@ -155,7 +155,7 @@ fn move_sprite(os: &mut Context, view_port: Ptr<ViewPort>, sprite: Ptr<SimpleSpr
     let Some(number) = number_of(os, sprite).filter(|_| !data.is_null()) else { return };
     let (origin, width, rows) = match view_port.non_null() {
         Some(view_port) => {
-            let Geometry { origin, mode, .. } = Geometry::of(os, viewports::view_of(os, view_port), view_port);
+            let ViewGeometry { origin, mode, .. } = ViewGeometry::of(os, viewports::view_of(os, view_port), view_port);
             (origin, mode.pixel_width(), mode.rows_per_line())
         }
         None => (view_geometry::view_origin(os, os.get(gfx.acti_view())), 4, 1),

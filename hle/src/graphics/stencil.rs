@@ -4,14 +4,14 @@ use super::rectangles::Rect;
 use crate::prelude::*;
 
 /// The most bytes that one call may draw: twice the largest chip RAM.
-const LARGEST_DRAWING: i64 = 4 << 20;
+const MAX_DRAWING_SIZE: i64 = 4 << 20;
 
 /// Stops the run before a wild size can take the host's time or memory.
 pub fn check_size(areas: impl IntoIterator<Item = Rect>, planes: usize) -> Result<()> {
     // A row costs the host about as much as 16 more bytes would.
     let bytes = areas.into_iter().map(|area| (i64::from(area.width()) / 8 + 16) * i64::from(area.height()));
     match bytes.sum::<i64>() * planes.max(1) as i64 {
-        ..=LARGEST_DRAWING => Ok(()),
+        ..=MAX_DRAWING_SIZE => Ok(()),
         _ => Err(Fault::misuse("the area to be drawn is larger than any bitmap")),
     }
 }
@@ -152,11 +152,11 @@ pub fn span_mask(left: i32, right: i32, word: i32) -> u16 {
 /// Whether a drawing function could have taken this area on.
 pub fn is_drawable(area: Rect) -> bool {
     [area.left, area.top, area.right, area.bottom].iter().all(|edge| edge.unsigned_abs() < 1 << 26)
-        && i64::from(area.width()) * i64::from(area.height()) <= 16 * LARGEST_DRAWING
+        && i64::from(area.width()) * i64::from(area.height()) <= 16 * MAX_DRAWING_SIZE
 }
 
-impl crate::stored::Whole for Stencil {
-    fn is_whole(&self) -> bool {
+impl crate::stored::Validate for Stencil {
+    fn is_valid(&self) -> bool {
         is_drawable(self.area)
             && self.stride == (self.area.width() as usize).div_ceil(16)
             && self.words.len() >= self.stride * self.area.height() as usize

@@ -1,13 +1,13 @@
 //! Drawing text.
 
-use super::blit::{Blit, COPY, Input};
+use super::blit::{Blit, BlitInput, COPY};
 use super::canvas::Canvas;
 use super::draw_lock::touch;
 use super::raster_types::*;
 use super::rastport::Pens;
 use super::rectangles::Rect;
 use super::stencil::{Stencil, Window, check_size};
-use super::text_extent::{Glyph, Line};
+use super::text_extent::{Glyph, TextLayout};
 use crate::prelude::*;
 
 declare! {
@@ -22,7 +22,7 @@ declare! {
 const CTF_MAPCOLOR: u16 = 1;
 
 /// The part of a line that lies in `area`, from one strike and in its style.
-fn render(os: &mut Context, line: &Line, strike: Ptr, area: Rect) -> Result<Stencil> {
+fn render(os: &mut Context, line: &TextLayout, strike: Ptr, area: Rect) -> Result<Stencil> {
     let extent = line.extent();
     // Bold and italics bring in pixels from both sides.
     let (left, right) = (line.smear + line.slant(area.top).max(0) + 1, 1 - line.slant(area.bottom).min(0));
@@ -63,7 +63,7 @@ fn render(os: &mut Context, line: &Line, strike: Ptr, area: Rect) -> Result<Sten
 
 /// Draws at the pen's position and moves it on. The Blitter must be idle.
 pub fn write(os: &mut Context, canvas: &Canvas, text: &[u8]) -> Result<()> {
-    let (rp, line) = (canvas.rp, Line::of(os, canvas.rp, text));
+    let (rp, line) = (canvas.rp, TextLayout::of(os, canvas.rp, text));
     let (x, y) = (i32::from(os.get(rp.cp_x())), i32::from(os.get(rp.cp_y())));
     os.add(rp.cp_x(), line.advance);
     let Some(area) = line.extent().moved(x, y).meet(canvas.bounds) else { return Ok(()) };
@@ -77,7 +77,7 @@ pub fn write(os: &mut Context, canvas: &Canvas, text: &[u8]) -> Result<()> {
         _ => render_in_colour(os, &line, area, pens.foreground).map(|(shape, planes)| (shape, Some(planes)))?,
     };
     for piece in pieces {
-        let part = |stencil: &Stencil| Input::Host(stencil.part(piece.area.moved(-x, -y)));
+        let part = |stencil: &Stencil| BlitInput::Host(stencil.part(piece.area.moved(-x, -y)));
         let template = part(&shape);
         for plane in piece.planes(canvas.mask) {
             piece.blit(plane, template.clone(), pens.minterm(plane)).run_on_host(os);
@@ -90,7 +90,12 @@ pub fn write(os: &mut Context, canvas: &Canvas, text: &[u8]) -> Result<()> {
 }
 
 /// The pixels whose colour is not 0, and eight planes of pens for them.
-fn render_in_colour(os: &mut Context, line: &Line, area: Rect, foreground: u8) -> Result<(Stencil, Vec<Stencil>)> {
+fn render_in_colour(
+    os: &mut Context,
+    line: &TextLayout,
+    area: Rect,
+    foreground: u8,
+) -> Result<(Stencil, Vec<Stencil>)> {
     let font = line.font.cast::<ColorTextFont>();
     let strikes = (0..os.get(font.depth()).min(8).into()).map(|plane| os.get(font.char_data().index(plane)));
     let strikes: Vec<_> = strikes.collect();

@@ -30,7 +30,7 @@ pub struct Glyph {
 }
 
 /// Text that has been laid out. Its origin is the pen's first position, on the baseline.
-pub struct Line {
+pub struct TextLayout {
     pub font: Ptr<TextFont>,
     pub style: u8,
     pub glyphs: Vec<Glyph>,
@@ -42,7 +42,7 @@ pub struct Line {
     spacing: i16,
 }
 
-impl Line {
+impl TextLayout {
     fn new(os: &Context, font: Ptr<TextFont>, style: u8, spacing: i16) -> Self {
         let upright = Rect::sized(0, -i32::from(os.get(font.baseline())), 0, os.get(font.y_size()));
         let smear = if style & FSF_BOLD != 0 { os.get(font.bold_smear()).into() } else { 0 };
@@ -113,9 +113,9 @@ fn write_extent(os: &mut Context, extent: Ptr<Extent>, advance: i32, area: Rect)
     area.write(os, extent.extent());
 }
 
-fn measure(os: &mut Context, rp: Rp, text: Ptr, count: u16) -> Result<Line> {
+fn measure(os: &mut Context, rp: Rp, text: Ptr, count: u16) -> Result<TextLayout> {
     os.charge(20 * u32::from(count));
-    Ok(Line::of(os, rp, &os.read_block(text, count.into())?))
+    Ok(TextLayout::of(os, rp, &os.read_block(text, count.into())?))
 }
 
 fn text_extent(os: &mut Context, rp: Rp, text: Ptr, count: u16, extent: Ptr<Extent>) -> Result<()> {
@@ -132,7 +132,7 @@ fn text_fit(
     within: Ptr<Extent>,
     (width, height): (u16, u16),
 ) -> u16 {
-    let (mut line, mut fitted) = (Line::empty(os, rp), (0, 0, Rect::default()));
+    let (mut line, mut fitted) = (TextLayout::empty(os, rp), (0, 0, Rect::default()));
     for index in 0..count {
         line.push(os, os.get(text.after((i32::from(index) * i32::from(direction.signum())) as u32)));
         let area = line.extent();
@@ -154,9 +154,9 @@ fn text_fit(
 }
 
 fn font_extent(os: &mut Context, font: Ptr<TextFont>, extent: Ptr<Extent>) {
-    let mut area = Line::new(os, font, 0, 0).upright;
+    let mut area = TextLayout::new(os, font, 0, 0).upright;
     let advances = (0..=u8::MAX).map(|character| {
-        let mut line = Line::new(os, font, 0, 0);
+        let mut line = TextLayout::new(os, font, 0, 0);
         line.push(os, character);
         area = area.hull(line.extent());
         line.advance

@@ -22,7 +22,7 @@ const VTAG_CHROMA_PEN_GET: u32 = 0x19;
 const VTAG_BATCH_ITEMS_ADD: u32 = 0x1F;
 const VTAG_VPMODEID_CLR: u32 = 0x22;
 const VTAG_IMMEDIATE: u32 = 0x37;
-const MOST_BUFFERS: usize = 256;
+const MAX_BUFFERS: usize = 256;
 
 /// A switch's tags to set, clear and get it, and its bit. A bit above the eighth is one of `AuxFlags`.
 const SWITCHES: [([u32; 3], u16); 8] = [
@@ -40,7 +40,7 @@ const SWITCHES: [([u32; 3], u16); 8] = [
 const OPTIONS: [(u32, u8, bool); 3] =
     [(0x80, CMAF_NO_INTERMED_UPDATE, false), (0x82, CMAF_NO_COLOR_LOAD, true), (0x84, CMAF_DUALPF_DISABLE, true)];
 
-enum Field {
+enum ColorMapField {
     Byte(Ptr<i8>),
     Word(Ptr<u16>),
     Long(Ptr<u32>),
@@ -49,8 +49,8 @@ enum Field {
 }
 
 /// Each field's tags to set and get it.
-fn fields(os: &Context, map: Ptr<ColorMap>) -> [([u32; 2], Field); 15] {
-    use Field::*;
+fn fields(os: &Context, map: Ptr<ColorMap>) -> [([u32; 2], ColorMapField); 15] {
+    use ColorMapField::*;
     [
         ([0x0A, 0x1A], Byte(map.transparency_plane().cast())),
         ([VTAG_ATTACH_CM_SET, 0x1B], Long(map.vp().cast())),
@@ -70,7 +70,7 @@ fn fields(os: &Context, map: Ptr<ColorMap>) -> [([u32; 2], Field); 15] {
     ]
 }
 
-impl Field {
+impl ColorMapField {
     fn get(&self, os: &Context) -> u32 {
         match *self {
             Self::Byte(at) => os.get(at).raw(),
@@ -146,7 +146,7 @@ pub fn video_control(os: &mut Context, map: Ptr<ColorMap>, mut list: Ptr<TagItem
         return Ok(true);
     }
     let (mut failed, mut is_immediate) = (false, false);
-    for _ in 0..MOST_BUFFERS {
+    for _ in 0..MAX_BUFFERS {
         let items = tags::items(os, list)?;
         let next = items.iter().position(|item| os.get(item.tag()) == TAG_USER + VTAG_NEXTBUF_CM);
         for &item in &items[..next.unwrap_or(items.len())] {

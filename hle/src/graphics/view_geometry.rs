@@ -10,7 +10,7 @@ use crate::prelude::*;
 /// The lores positions between the horizontal blanks that Denise's window comparators can reach.
 const VISIBLE: Range<i32> = 0x5C..0x1C7;
 
-pub struct Geometry {
+pub struct ViewGeometry {
     pub mode: Mode,
     /// The position of the viewport's top left pixel, in superhires pixels and lines, whether or not it shows.
     pub origin: [i32; 2],
@@ -33,7 +33,7 @@ fn display_clip(os: &Context, view_port: Ptr<ViewPort>) -> Option<[i32; 4]> {
     Some(monitors::read_rectangle(os, extra.display_clip())).filter(|clip| clip[2] > clip[0] && clip[3] > clip[1])
 }
 
-impl Geometry {
+impl ViewGeometry {
     pub fn of(os: &Context, view: Ptr<View>, view_port: Ptr<ViewPort>) -> Self {
         let mode = Mode::of_view_port(os, view_port);
         let (width, rows) = (mode.pixel_width(), mode.rows_per_line());

@@ -3,7 +3,7 @@
 use spellbound_amiga::custom::ptr::{BPLCON0, COLOR00, DIWSTRT};
 
 use super::color_map::Rgb;
-use super::copper::{self, Op, offset_of};
+use super::copper::{self, CopperOp, offset_of};
 use super::make_vport::Display;
 use super::types::*;
 use super::{gfx, make_vport};
@@ -93,14 +93,14 @@ pub fn scroll_v_port(os: &mut Context, view_port: Ptr<ViewPort>) {
     let colours = offset_of(COLOR00)..offset_of(COLOR00.index(32));
     for (instruction, number) in instructions.into_iter().zip(0..) {
         match instruction.op {
-            Op::Move(register, _) if register == offset_of(BPLCON0) || colours.contains(&register) => {}
+            CopperOp::Move(register, _) if register == offset_of(BPLCON0) || colours.contains(&register) => {}
             // The WAITs stay where they are, and so must the window's first line.
-            Op::Move(register, value) if register == offset_of(DIWSTRT) => {
+            CopperOp::Move(register, value) if register == offset_of(DIWSTRT) => {
                 let old = os.get(os.get(list.cop_ins()).index(number.into()).dest_data());
                 patch(os, list, number, register, old & 0xFF00 | value & 0xFF);
             }
-            Op::Move(register, value) => patch(os, list, number, register, value),
-            Op::Wait(..) => {}
+            CopperOp::Move(register, value) => patch(os, list, number, register, value),
+            CopperOp::Wait(..) => {}
         }
     }
     os.charge(SCROLL_CLOCKS);

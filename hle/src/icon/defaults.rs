@@ -7,6 +7,7 @@ use super::types::DiskObject;
 use super::{disk_objects, files};
 use crate::dos::errors::{DosError, DosResult, split};
 use crate::dos::{file_ops, file_part, paths};
+use crate::intuition::gadgets::types::{GFLG_GADGIMAGE, GTYP_BOOLGADGET};
 use crate::names::same_name;
 use crate::prelude::*;
 
@@ -21,9 +22,7 @@ declare! {
 const WIDTH: u16 = 32;
 const HEIGHT: u16 = 16;
 const DEPTH: u16 = 2;
-const GFLG_GADGIMAGE: u16 = 4;
 const GACT_RELVERIFY_IMMEDIATE: u16 = 3;
-const GTYP_BOOLGADGET: u16 = 1;
 const NO_ICON_POSITION: i32 = i32::MIN;
 const DEFAULT_STACK: u32 = 4096;
 /// The start of a drawer's `NewWindow`: its box, and the default pens.

@@ -15,7 +15,7 @@ declare! {
     }
 }
 
-pub const MOST_LINES: usize = 32;
+pub const MAX_LINES: usize = 32;
 
 pub fn tell(os: &mut Context, kind: &str, lines: &[String], answer: &str) {
     let words: Vec<_> = lines.iter().flat_map(|line| line.split_whitespace()).collect();
@@ -28,7 +28,7 @@ fn display_alert(os: &mut Context, _number: Bits, text: Ptr) -> bool {
     let after = |line: &Ptr| line.index(os.text_bytes(Text(*line)).len() as u32 + 1);
     let lines =
         std::iter::successors(Some(text.index(3)), |line| (os.get(after(line)) != 0).then(|| after(line).index(4)));
-    let lines: Vec<_> = lines.take(MOST_LINES).map(|line| os.text(Text(line))).collect();
+    let lines: Vec<_> = lines.take(MAX_LINES).map(|line| os.text(Text(line))).collect();
     tell(os, "an alert", &lines, "right button");
     false
 }

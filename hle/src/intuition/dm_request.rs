@@ -1,9 +1,9 @@
 //! The double click of the menu button that brings up a window's `DMRequest`. Menus wait until it cannot be one.
 
-use super::gadgets::gadget_info::Place;
+use super::call_queue::CallQueue;
+use super::gadgets::gadget_info::GadgetPlace;
 use super::gadgets::requester;
-use super::idcmp::Note;
-use super::orders::Orders;
+use super::idcmp::Notification;
 use super::types::*;
 use super::{base, idcmp, input, input_capture};
 use crate::devices::timer::clock;
@@ -40,7 +40,7 @@ pub fn press(os: &mut Context, window: Ptr<Window>) -> Result<Flow<bool>> {
     if !first.is_some_and(|first| first.window == window && clock::system_time(os) <= first.deadline) {
         let interval = clock::read_micros(os, base(os).preferences().double_click().cast());
         enter(os, window, Stage::Pressed, interval);
-    } else if idcmp::send(os, window, Note::of(IDCMP_REQVERIFY))? {
+    } else if idcmp::send(os, window, Notification::of(IDCMP_REQVERIFY))? {
         enter(os, window, Stage::Verifying, VERIFY_TIMEOUT);
     } else {
         return open(os, window);
@@ -55,7 +55,7 @@ pub fn release(os: &mut Context) {
 }
 
 fn open(os: &mut Context, window: Ptr<Window>) -> Result<Flow<bool>> {
-    requester::request(os, Place { window, requester: os.get(window.dm_request()).cast() }, true)
+    requester::request(os, GadgetPlace { window, requester: os.get(window.dm_request()).cast() }, true)
 }
 
 /// For a timer event. Gives what it has set off, if anything.
@@ -70,9 +70,9 @@ pub fn tick(os: &mut Context) -> Result<Option<Flow<bool>>> {
     } else if clock::system_time(os) <= deadline {
         os.state.intuition.input.double_menu = Some(attempt);
     } else if stage == Stage::Pressed {
-        let mut orders = Orders::default();
-        input_capture::menu_pressed(os, window, &mut orders)?;
-        return orders.run(os, false).map(Some);
+        let mut calls = CallQueue::default();
+        input_capture::menu_pressed(os, window, &mut calls)?;
+        return calls.run(os, false).map(Some);
     }
     Ok(None)
 }

@@ -1,10 +1,10 @@
 //! Working the system gadgets with the mouse, and scrolling a screen at its edges.
 
+use super::call_queue::CallQueue;
 use super::gadgets::types::GTYP_CLOSE;
-use super::idcmp::{self, Note};
+use super::idcmp::{self, Notification};
 use super::idcmp_verify::VERIFIED;
 use super::input::{self, SHIFT};
-use super::orders::Orders;
 use super::remake_display::{SDEPTH_TOBACK, SPOS_FORCEDRAG};
 use super::system_gadgets::{self, *};
 use super::types::*;
@@ -70,7 +70,12 @@ pub fn bar_beneath(os: &Context) -> Result<Option<Ptr<Screen>>> {
 }
 
 /// Takes the left button going down, if it is over a system gadget.
-pub fn press(os: &mut Context, window: Option<Ptr<Window>>, with_drag_bars: bool, orders: &mut Orders) -> Result<bool> {
+pub fn press(
+    os: &mut Context,
+    window: Option<Ptr<Window>>,
+    with_drag_bars: bool,
+    calls: &mut CallQueue,
+) -> Result<bool> {
     let (screen, window) = match (bar_beneath(os)?, window) {
         (Some(screen), _) => (screen, Ptr::NULL),
         (None, Some(window)) => {
@@ -79,7 +84,7 @@ pub fn press(os: &mut Context, window: Option<Ptr<Window>>, with_drag_bars: bool
         (None, None) => return Ok(false),
     };
     match type_beneath(os, screen, window).filter(|&kind| with_drag_bars || kind != GTYP_WDRAGGING) {
-        Some(system_type) => begin(os, screen, window, system_type, orders).map(|()| true),
+        Some(system_type) => begin(os, screen, window, system_type, calls).map(|()| true),
         None => Ok(false),
     }
 }
@@ -89,21 +94,27 @@ fn new_grab(os: &Context, screen: Ptr<Screen>, window: Ptr<Window>, system_type:
     Grab { screen, window, system_type, start, is_lit: false, outline: None }
 }
 
-pub fn begin(os: &mut Context, screen: Ptr<Screen>, window: Ptr<Window>, kind: u16, orders: &mut Orders) -> Result<()> {
+pub fn begin(
+    os: &mut Context,
+    screen: Ptr<Screen>,
+    window: Ptr<Window>,
+    kind: u16,
+    calls: &mut CallQueue,
+) -> Result<()> {
     if kind == GTYP_SIZING && !window.is_null() {
-        idcmp_verify::order(os, IDCMP_SIZEVERIFY, &[(window, 0)], orders)?;
-        orders.routine(&BeginSizing, window);
+        idcmp_verify::queue(os, IDCMP_SIZEVERIFY, &[(window, 0)], calls)?;
+        calls.routine(&BeginSizing, window);
         return Ok(());
     }
-    follow(os, new_grab(os, screen, window, kind), orders)
+    follow(os, new_grab(os, screen, window, kind), calls)
 }
 
 fn begin_sizing(os: &mut Context, window: Ptr<Window>, verdict: u32) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     if verdict == VERIFIED && check_window(os, window).is_ok() {
-        follow(os, new_grab(os, os.get(window.screen()), window, GTYP_SIZING), &mut orders)?;
+        follow(os, new_grab(os, os.get(window.screen()), window, GTYP_SIZING), &mut calls)?;
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }
 
 /// A program's own gadget may stand for a system one, so a button also counts as hit where it was pressed.
@@ -113,13 +124,13 @@ fn is_over_button(os: &Context, grab: Grab) -> bool {
 }
 
 /// Brings what shows up to date with the mouse.
-fn follow(os: &mut Context, mut grab: Grab, orders: &mut Orders) -> Result<()> {
+fn follow(os: &mut Context, mut grab: Grab, calls: &mut CallQueue) -> Result<()> {
     let mouse = mouse::on_screen(os, grab.screen);
     let [dx, dy] = [0, 1].map(|i| mouse[i] - i32::from(grab.start[i]));
     os.state.intuition.grab = Some(grab);
     match grab.system_type {
         GTYP_SDRAGGING if [dx, dy] == [0, 0] => {}
-        GTYP_SDRAGGING => remake_display::drag(os, grab.screen, [dx, dy], orders)?,
+        GTYP_SDRAGGING => remake_display::drag(os, grab.screen, [dx, dy], calls)?,
         GTYP_WDRAGGING | GTYP_SIZING => {
             let [left, top, width, height] = read_box(os, grab.window.bounds());
             let [_, _, across, down] = remake_display::bounds(os, grab.screen);
@@ -130,85 +141,80 @@ fn follow(os: &mut Context, mut grab: Grab, orders: &mut Orders) -> Result<()> {
             let outline = window_box::allowed(os, grab.window, wanted).map(|it| it as i16);
             if grab.outline != Some(outline) {
                 match grab.outline.replace(outline) {
-                    Some(old) => order_outline(os, grab.screen, old, orders)?,
-                    None => overlay::lock(os, grab.screen, orders),
+                    Some(old) => queue_outline(os, grab.screen, old, calls)?,
+                    None => overlay::lock(os, grab.screen, calls),
                 }
-                order_outline(os, grab.screen, outline, orders)?;
+                queue_outline(os, grab.screen, outline, calls)?;
                 os.state.intuition.grab = Some(grab);
             }
         }
-        _ => light(os, grab, is_over_button(os, grab), orders)?,
+        _ => light(os, grab, is_over_button(os, grab), calls)?,
     }
     Ok(())
 }
 
-fn light(os: &mut Context, grab: Grab, is_lit: bool, orders: &mut Orders) -> Result<()> {
+fn light(os: &mut Context, grab: Grab, is_lit: bool, calls: &mut CallQueue) -> Result<()> {
     os.state.intuition.grab = Some(Grab { is_lit, ..grab });
     match grab.window.non_null() {
         _ if is_lit == grab.is_lit => {}
-        Some(window) => window_borders::order_gadget(os, window, grab.system_type, orders)?,
-        None => orders.routine(&title_bar::DrawBar, grab.screen),
+        Some(window) => window_borders::queue_gadget(os, window, grab.system_type, calls)?,
+        None => calls.routine(&title_bar::DrawBar, grab.screen),
     }
     Ok(())
 }
 
-fn order_outline(os: &mut Context, screen: Ptr<Screen>, outline: [i16; 4], orders: &mut Orders) -> Result<()> {
+fn queue_outline(os: &mut Context, screen: Ptr<Screen>, outline: [i16; 4], calls: &mut CallQueue) -> Result<()> {
     let (area, side) = (outline.map(i32::from), if os.get(screen.flags()) & SCREENHIRES != 0 { 2 } else { 1 });
-    let rast_port = overlay::rast_port(os, orders, screen, area)?;
-    overlay::rim(area, [side, 1]).into_iter().for_each(|side| overlay::complement(os, orders, rast_port, side));
+    let rast_port = overlay::rast_port(os, calls, screen, area)?;
+    overlay::rim(area, [side, 1]).into_iter().for_each(|side| overlay::complement(os, calls, rast_port, side));
     Ok(())
 }
 
 /// The right button cancels. So does the window or the screen closing.
-pub fn feed(os: &mut Context, grab: Grab, event: Ptr<InputEvent>, orders: &mut Orders) -> Result<()> {
+pub fn feed(os: &mut Context, grab: Grab, event: Ptr<InputEvent>, calls: &mut CallQueue) -> Result<()> {
     let code = if input::is_mouse(os, event) { os.get(event.code()) } else { IECODE_NOBUTTON };
     let is_open =
         screens(os)?.contains(&grab.screen) && (grab.window.is_null() || check_window(os, grab.window).is_ok());
     let mut grab = grab;
     if is_open && input::is_mouse(os, event) {
-        follow(os, grab, orders)?;
+        follow(os, grab, calls)?;
         grab = os.state.intuition.grab.unwrap_or(grab);
     }
     if is_open && code != SELECTUP && code != IECODE_RBUTTON {
         return Ok(());
     }
     if let Some(outline) = grab.outline {
-        order_outline(os, grab.screen, outline, orders)?;
-        overlay::unlock(os, grab.screen, orders);
+        queue_outline(os, grab.screen, outline, calls)?;
+        overlay::unlock(os, grab.screen, calls);
     } else if is_open {
-        light(os, grab, false, orders)?;
+        light(os, grab, false, calls)?;
     }
     os.state.intuition.grab = None;
     if is_open && code == SELECTUP {
-        act(os, grab, os.get(event.qualifier()) & SHIFT != 0, orders)?;
+        act(os, grab, os.get(event.qualifier()) & SHIFT != 0, calls)?;
     }
     Ok(())
 }
 
 /// With shift, a depth gadget always sends to the back.
-fn act(os: &mut Context, grab: Grab, is_shifted: bool, orders: &mut Orders) -> Result<()> {
+fn act(os: &mut Context, grab: Grab, is_shifted: bool, calls: &mut CallQueue) -> Result<()> {
     match (grab.system_type, grab.outline) {
         (_, Some(outline)) => {
-            let change = orders.add(window_box::ChangeBox.address());
+            let change = calls.add(window_box::ChangeBox.address());
             change.with(Reg::A0, grab.window).data(outline.map(i32::from));
         }
         _ if !grab.is_lit => {}
         (GTYP_SDEPTH, _) => {
             let is_in_front =
                 screens(os)?.first().is_some_and(|&front| remake_display::are_kin(os, front, grab.screen));
-            remake_display::restack(
-                os,
-                grab.screen,
-                if is_in_front || is_shifted { SDEPTH_TOBACK } else { 0 },
-                orders,
-            )?;
+            remake_display::restack(os, grab.screen, if is_in_front || is_shifted { SDEPTH_TOBACK } else { 0 }, calls)?;
         }
-        (GTYP_CLOSE, _) => idcmp::order(os, orders, grab.window, Note::of(IDCMP_CLOSEWINDOW)),
-        (GTYP_WZOOM, _) => orders.routine(&window_box::Zoom, grab.window),
+        (GTYP_CLOSE, _) => idcmp::queue(os, calls, grab.window, Notification::of(IDCMP_CLOSEWINDOW)),
+        (GTYP_WZOOM, _) => calls.routine(&window_box::Zoom, grab.window),
         (GTYP_WDEPTH, _) if is_shifted || !is_obscured(os, grab.window)? => {
-            orders.routine(&window_box::Lower, grab.window)
+            calls.routine(&window_box::Lower, grab.window)
         }
-        (GTYP_WDEPTH, _) => orders.routine(&window_box::Raise, grab.window),
+        (GTYP_WDEPTH, _) => calls.routine(&window_box::Raise, grab.window),
         _ => {}
     }
     Ok(())
@@ -223,7 +229,7 @@ fn is_obscured(os: &Context, window: Ptr<Window>) -> Result<bool> {
 }
 
 /// Scrolls the active `AUTOSCROLL` screen by the counts that the mouse could not move, while more of it is out of view.
-pub fn autoscroll(os: &mut Context, excess: [i32; 2], orders: &mut Orders) -> Result<()> {
+pub fn autoscroll(os: &mut Context, excess: [i32; 2], calls: &mut CallQueue) -> Result<()> {
     let active = os.get(super::base(os).active_screen());
     let Some(screen) = mouse::screen_beneath(os)?.filter(|&it| it == active && os.get(it.flags()) & AUTOSCROLL != 0)
     else {
@@ -238,6 +244,6 @@ pub fn autoscroll(os: &mut Context, excess: [i32; 2], orders: &mut Orders) -> Re
     if [dx, dy] == [0, 0] {
         Ok(())
     } else {
-        remake_display::position(os, screen, SPOS_FORCEDRAG, [dx, dy, 0, 0], orders)
+        remake_display::position(os, screen, SPOS_FORCEDRAG, [dx, dy, 0, 0], calls)
     }
 }

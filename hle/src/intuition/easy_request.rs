@@ -1,7 +1,7 @@
 //! System requesters. A CD32 may have nothing to click with, so each question is told to the user and gets its negative
 //! answer at once. A patch of the functions that build them may answer otherwise, or open a window of its own.
 
-use super::alerts::{MOST_LINES, tell};
+use super::alerts::{MAX_LINES, tell};
 use super::types::*;
 use super::{INTUITION, check_window, windows};
 use crate::devices::input_events::IEQUALIFIER_LCOMMAND;
@@ -77,7 +77,7 @@ fn handled(os: &mut Context, window: Ptr<Window>, class: Ptr<u32>, yes: Bits) ->
 }
 
 fn lines(os: &Context, first: Ptr<IntuiText>) -> Result<Vec<String>> {
-    Ok(chain(os, first, IntuiText::next)?.iter().take(MOST_LINES).map(|it| os.text(os.get(it.text()))).collect())
+    Ok(chain(os, first, IntuiText::next)?.iter().take(MAX_LINES).map(|it| os.text(os.get(it.text()))).collect())
 }
 
 pub fn build_sys_request(os: &mut Context, body: Ptr<IntuiText>, negative: Ptr<IntuiText>) -> Result<Ptr<Window>> {

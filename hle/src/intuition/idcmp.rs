@@ -2,7 +2,7 @@
 
 use spellbound_amiga::exec::{MsgPort, Node, PA_IGNORE};
 
-use super::orders::Orders;
+use super::call_queue::CallQueue;
 use super::types::*;
 use super::{INTUITION, check_window};
 use crate::devices::input;
@@ -22,7 +22,7 @@ declare! {
         212 SendMessage(
             window: Ptr<Window> = A0, address: Ptr = A1, class: u32 = D0, code: u16 = D1, qualifier: u16 = D2
         ) -> bool = |os, window, address, class, code, qualifier| {
-                send(os, window, Note { address, code, qualifier: Some(qualifier), ..Note::of(class) })
+                send(os, window, Notification { address, code, qualifier: Some(qualifier), ..Notification::of(class) })
             };
     }
 }
@@ -31,11 +31,11 @@ pub const IDCMP_IDCMPUPDATE: u32 = 0x80_0000;
 pub const IDCMP_GADGETHELP: u32 = 0x400_0000;
 
 /// A program that never replies loses messages after this many, and not all of its memory.
-const MOST_UNANSWERED: usize = 500;
+const MAX_UNANSWERED: usize = 500;
 
 /// A message to be sent.
 #[derive(Clone, Copy, Default)]
-pub struct Note {
+pub struct Notification {
     pub class: u32,
     pub code: u16,
     /// Otherwise, those of this moment.
@@ -47,7 +47,7 @@ pub struct Note {
     pub previous_keys: u32,
 }
 
-impl Note {
+impl Notification {
     pub fn of(class: u32) -> Self {
         Self { class, ..Self::default() }
     }
@@ -117,8 +117,8 @@ pub fn is_unanswered(os: &mut Context, window: Ptr<Window>, class: u32) -> Resul
 }
 
 /// Sends a message once the orders before it have been obeyed.
-pub fn order(os: &Context, orders: &mut Orders, window: Ptr<Window>, note: Note) {
-    let call = orders.add(SendMessage.address()).with(Reg::A0, window).with(Reg::A1, note.address);
+pub fn queue(os: &Context, calls: &mut CallQueue, window: Ptr<Window>, note: Notification) {
+    let call = calls.add(SendMessage.address()).with(Reg::A0, window).with(Reg::A1, note.address);
     call.with(Reg::D0, note.class)
         .with(Reg::D1, note.code)
         .with(Reg::D2, note.qualifier.unwrap_or(input::qualifiers(os)));
@@ -126,16 +126,16 @@ pub fn order(os: &Context, orders: &mut Orders, window: Ptr<Window>, note: Note)
 
 /// Sends `IDCMP_IDCMPUPDATE` with a copy of these tags, which lasts until the reply.
 pub fn send_update(os: &mut Context, window: Ptr<Window>, code: u16, tags: &[(u32, u32)]) -> Result<bool> {
-    deliver(os, window, Note { code, ..Note::of(IDCMP_IDCMPUPDATE) }, Some(tags))
+    deliver(os, window, Notification { code, ..Notification::of(IDCMP_IDCMPUPDATE) }, Some(tags))
 }
 
 /// Says whether the window wants such messages, even if too many are waiting for this one to be sent.
-pub fn send(os: &mut Context, window: Ptr<Window>, note: Note) -> Result<bool> {
+pub fn send(os: &mut Context, window: Ptr<Window>, note: Notification) -> Result<bool> {
     crate::devices::console::window_event(os, window, note.class, note.code, note.address)?;
     deliver(os, window, note, None)
 }
 
-fn deliver(os: &mut Context, window: Ptr<Window>, note: Note, tags: Option<&[(u32, u32)]>) -> Result<bool> {
+fn deliver(os: &mut Context, window: Ptr<Window>, note: Notification, tags: Option<&[(u32, u32)]>) -> Result<bool> {
     let (flags, port, reply_port) =
         (os.get(window.idcmp_flags()), os.get(window.user_port()), os.get(window.window_port()));
     if check_window(os, window).is_err() || flags & note.class == 0 || port.is_null() || reply_port.is_null() {
@@ -149,9 +149,9 @@ fn deliver(os: &mut Context, window: Ptr<Window>, note: Note, tags: Option<&[(u3
         IDCMP_INTUITICKS | IDCMP_REFRESHWINDOW => 1,
         IDCMP_MOUSEMOVE => os.get(window.mouse_queue()).into(),
         _ if repeat != 0 => os.get(window.repeat_queue()).into(),
-        _ => MOST_UNANSWERED,
+        _ => MAX_UNANSWERED,
     };
-    if waiting.iter().filter(is_alike).count() >= most || waiting.len() >= MOST_UNANSWERED {
+    if waiting.iter().filter(is_alike).count() >= most || waiting.len() >= MAX_UNANSWERED {
         return Ok(true);
     }
     let size = IntuiMessage::SIZE + tags.map_or(0, |tags| TagItem::SIZE * (tags.len() as u32 + 1));

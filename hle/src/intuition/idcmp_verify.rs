@@ -2,8 +2,8 @@
 
 use spellbound_amiga::exec::NT_REPLYMSG;
 
-use super::idcmp::Note;
-use super::orders::Orders;
+use super::call_queue::CallQueue;
+use super::idcmp::Notification;
 use super::types::*;
 use super::{INTUITION, idcmp};
 use crate::graphics::load_view::WaitTOF;
@@ -35,15 +35,15 @@ const MAX_FRAMES: u32 = 75;
 pub type State = Vec<(Ptr<Window>, Ptr<IntuiMessage>)>;
 
 /// Sends each window that wants it a message with its code, and adds the wait for the replies.
-pub fn order(os: &mut Context, class: u32, windows: &[(Ptr<Window>, u16)], orders: &mut Orders) -> Result<()> {
+pub fn queue(os: &mut Context, class: u32, windows: &[(Ptr<Window>, u16)], calls: &mut CallQueue) -> Result<()> {
     let mut sent = Vec::new();
     for &(window, code) in windows {
-        let is_wanted = idcmp::send(os, window, Note { code, ..Note::of(class) })?;
+        let is_wanted = idcmp::send(os, window, Notification { code, ..Notification::of(class) })?;
         let last = os.state.intuition.windows.get(&window).and_then(|messages| messages.last().copied());
         sent.push((window, last.filter(|last| is_wanted && os.get(last.class()) == class).unwrap_or_default()));
     }
     os.state.intuition.verifying = sent;
-    orders.add(AwaitVerification.address());
+    calls.add(AwaitVerification.address());
     Ok(())
 }
 

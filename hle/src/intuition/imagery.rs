@@ -2,8 +2,9 @@
 
 use super::boopsi::types::*;
 use super::boopsi::{objects, pack};
-use super::orders::{Orders, vectors};
+use super::call_queue::{CallQueue, lvo};
 use super::{box_contains, read_box};
+use crate::graphics::blit::COPY;
 use crate::graphics::raster_types::{BitMap, RastPort, TextAttr, TextFont};
 use crate::graphics::{bitmap, chain, font, rastport};
 use crate::prelude::*;
@@ -11,11 +12,11 @@ use crate::prelude::*;
 declare! {
     functions {
         -108 DrawBorder(rast_port: Ptr<RastPort> = A0, border: Ptr<Border> = A1, x: i16 = D0, y: i16 = D1) -> ()
-            = |os, rast_port, border, x, y| draw(os, order_borders, rast_port, border, [x, y]);
+            = |os, rast_port, border, x, y| draw(os, queue_borders, rast_port, border, [x, y]);
         -114 DrawImage(rast_port: Ptr<RastPort> = A0, image: Ptr<Image> = A1, x: i16 = D0, y: i16 = D1) -> ()
-            = |os, rast_port, image, x, y| draw(os, order_images, rast_port, image, [x, y]);
+            = |os, rast_port, image, x, y| draw(os, queue_images, rast_port, image, [x, y]);
         -216 PrintIText(rast_port: Ptr<RastPort> = A0, text: Ptr<IntuiText> = A1, x: i16 = D0, y: i16 = D1) -> ()
-            = |os, rast_port, text, x, y| draw(os, order_texts, rast_port, text, [x, y]);
+            = |os, rast_port, text, x, y| draw(os, queue_texts, rast_port, text, [x, y]);
         -330 IntuiTextLength(text: Ptr<IntuiText> = A0) -> i32 = intui_text_length;
         -618 DrawImageState(
             rast_port: Ptr<RastPort> = A0, image: Ptr<Image> = A1, x: i16 = D0, y: i16 = D1, state: u32 = D2,
@@ -24,24 +25,22 @@ declare! {
             = |os, rast_port, image, x, y, state, info| draw_image_state(os, rast_port, image, [x, y], (state, info));
         -624 PointInImage(point: Bits = D0, image: Ptr<Image> = A0) -> u32 = point_in_image;
         -630 EraseImage(rast_port: Ptr<RastPort> = A0, image: Ptr<Image> = A1, x: i16 = D0, y: i16 = D1) -> ()
-            = |os, rast_port, image, x, y| draw(os, order_erasure, rast_port, image, [x, y]);
+            = |os, rast_port, image, x, y| draw(os, queue_erasure, rast_port, image, [x, y]);
     }
 }
 
-const COPY: i32 = 0xC0;
-
-type Painter<T> = fn(&mut Context, &mut Orders, Ptr<RastPort>, Ptr<T>, [i32; 2]) -> Result<()>;
+type DrawFn<T> = fn(&mut Context, &mut CallQueue, Ptr<RastPort>, Ptr<T>, [i32; 2]) -> Result<()>;
 
 fn draw<T>(
     os: &mut Context,
-    painter: Painter<T>,
+    painter: DrawFn<T>,
     rast_port: Ptr<RastPort>,
     first: Ptr<T>,
     at: [i16; 2],
 ) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
-    painter(os, &mut orders, rast_port, first, at.map(i32::from))?;
-    orders.run(os, ())
+    let mut calls = CallQueue::default();
+    painter(os, &mut calls, rast_port, first, at.map(i32::from))?;
+    calls.run(os, ())
 }
 
 /// The font that `OpenFont` would give, without keeping it open.
@@ -54,12 +53,19 @@ pub fn find_font(os: &mut Context, attr: Ptr<TextAttr>) -> Result<Option<Ptr<Tex
 }
 
 /// Writes a string from its top left corner, with these pens and this drawing mode.
-pub fn write(os: &Context, orders: &mut Orders, rast_port: Ptr<RastPort>, pens: [u8; 3], [x, y]: [i32; 2], text: Text) {
+pub fn write(
+    os: &Context,
+    calls: &mut CallQueue,
+    rast_port: Ptr<RastPort>,
+    pens: [u8; 3],
+    [x, y]: [i32; 2],
+    text: Text,
+) {
     let length = os.text_bytes(text).len() as i32;
     if length != 0 {
-        orders.draw(os, vectors::SetABPenDrMd, rast_port).data(pens.map(i32::from));
-        orders.draw(os, vectors::Move, rast_port).data([x, y + i32::from(os.get(rast_port.tx_baseline()))]);
-        orders.draw(os, vectors::Text, rast_port).with(Reg::A0, text).data([length]);
+        calls.draw(os, lvo::SetABPenDrMd, rast_port).data(pens.map(i32::from));
+        calls.draw(os, lvo::Move, rast_port).data([x, y + i32::from(os.get(rast_port.tx_baseline()))]);
+        calls.draw(os, lvo::Text, rast_port).with(Reg::A0, text).data([length]);
     }
 }
 
@@ -71,60 +77,60 @@ pub fn use_font(os: &mut Context, rast_port: Ptr<RastPort>, attr: Ptr<TextAttr>)
     Ok(())
 }
 
-pub fn order_texts(
+pub fn queue_texts(
     os: &mut Context,
-    orders: &mut Orders,
+    calls: &mut CallQueue,
     rast_port: Ptr<RastPort>,
     first: Ptr<IntuiText>,
     at: [i32; 2],
 ) -> Result<()> {
-    order_texts_in(os, orders, rast_port, first, at, None)
+    queue_texts_in(os, calls, rast_port, first, at, None)
 }
 
 /// The same, with one pen in place of the texts' own pens and drawing modes.
-pub fn order_texts_in(
+pub fn queue_texts_in(
     os: &mut Context,
-    orders: &mut Orders,
+    calls: &mut CallQueue,
     rast_port: Ptr<RastPort>,
     first: Ptr<IntuiText>,
     [x, y]: [i32; 2],
     pen: Option<u8>,
 ) -> Result<()> {
     for text in chain(os, first, IntuiText::next)? {
-        let rast_port = orders.borrow(os, rast_port)?;
+        let rast_port = calls.borrow(os, rast_port)?;
         use_font(os, rast_port, os.get(text.font()))?;
         let pens = [text.front_pen(), text.back_pen(), text.draw_mode()].map(|field| os.get(field));
         let corner = [x + i32::from(os.get(text.left_edge())), y + i32::from(os.get(text.top_edge()))];
-        write(os, orders, rast_port, pen.map_or(pens, |pen| [pen, 0, 0]), corner, os.get(text.text()));
+        write(os, calls, rast_port, pen.map_or(pens, |pen| [pen, 0, 0]), corner, os.get(text.text()));
     }
     Ok(())
 }
 
 fn intui_text_length(os: &mut Context, text: Ptr<IntuiText>) -> Result<Flow<i32>> {
-    let (mut orders, string) = (Orders::default(), os.get(text.text()));
-    let rast_port = orders.scratch(os)?;
+    let (mut calls, string) = (CallQueue::default(), os.get(text.text()));
+    let rast_port = calls.scratch(os)?;
     rastport::init_rast_port(os, rast_port);
     use_font(os, rast_port, os.get(text.font()))?;
-    orders.draw(os, vectors::TextLength, rast_port).with(Reg::A0, string).data([os.text_bytes(string).len() as i32]);
-    orders.run_for_result(os)
+    calls.draw(os, lvo::TextLength, rast_port).with(Reg::A0, string).data([os.text_bytes(string).len() as i32]);
+    calls.run_for_result(os)
 }
 
-pub fn order_borders(
+pub fn queue_borders(
     os: &mut Context,
-    orders: &mut Orders,
+    calls: &mut CallQueue,
     rast_port: Ptr<RastPort>,
     first: Ptr<Border>,
     [x, y]: [i32; 2],
 ) -> Result<()> {
     for border in chain(os, first, Border::next)? {
-        let rast_port = orders.borrow(os, rast_port)?;
+        let rast_port = calls.borrow(os, rast_port)?;
         let pens = [border.front_pen(), border.back_pen(), border.draw_mode()].map(|field| os.get(field).into());
-        orders.draw(os, vectors::SetABPenDrMd, rast_port).data(pens);
+        calls.draw(os, lvo::SetABPenDrMd, rast_port).data(pens);
         let origin = [x + i32::from(os.get(border.left_edge())), y + i32::from(os.get(border.top_edge()))];
         for i in 0..u32::from(os.get(border.count())) {
             let point =
                 [0, 1].map(|axis| origin[axis] + i32::from(os.get(os.get(border.xy()).index(2 * i + axis as u32))));
-            orders.draw(os, if i == 0 { vectors::Move } else { vectors::Draw }, rast_port).data(point);
+            calls.draw(os, if i == 0 { lvo::Move } else { lvo::Draw }, rast_port).data(point);
         }
     }
     Ok(())
@@ -140,20 +146,20 @@ fn moved_box(os: &Context, image: Ptr<Image>, [x, y]: [i32; 2]) -> [i32; 4] {
     [x + left, y + top, width, height]
 }
 
-pub fn order_images(
+pub fn queue_images(
     os: &mut Context,
-    orders: &mut Orders,
+    calls: &mut CallQueue,
     rast_port: Ptr<RastPort>,
     first: Ptr<Image>,
     at: [i32; 2],
 ) -> Result<()> {
-    order_image_state(os, orders, rast_port, first, at, (IDS_NORMAL, Ptr::NULL))
+    queue_image_state(os, calls, rast_port, first, at, (IDS_NORMAL, Ptr::NULL))
 }
 
 /// Only objects take notice of the `IDS_` state and the `DrawInfo`.
-pub fn order_image_state(
+pub fn queue_image_state(
     os: &mut Context,
-    orders: &mut Orders,
+    calls: &mut CallQueue,
     rast_port: Ptr<RastPort>,
     first: Ptr<Image>,
     at: [i32; 2],
@@ -162,10 +168,10 @@ pub fn order_image_state(
     for image in chain(os, first, Image::next)? {
         if is_object(os, image) {
             // A class may leave any pens and mode behind.
-            let rast_port = orders.borrow(os, rast_port)?;
-            objects::order(os, orders, image, &[IM_DRAW, rast_port.raw(), pack(at), state, draw_info.raw()])?;
+            let rast_port = calls.borrow(os, rast_port)?;
+            objects::queue(os, calls, image, &[IM_DRAW, rast_port.raw(), pack(at), state, draw_info.raw()])?;
         } else {
-            order_planes(os, orders, rast_port, image, moved_box(os, image, at))?;
+            queue_planes(os, calls, rast_port, image, moved_box(os, image, at))?;
         }
     }
     Ok(())
@@ -178,15 +184,15 @@ fn draw_image_state(
     at: [i16; 2],
     look: (u32, Ptr<DrawInfo>),
 ) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
-    order_image_state(os, &mut orders, rast_port, first, at.map(i32::from), look)?;
-    orders.run(os, ())
+    let mut calls = CallQueue::default();
+    queue_image_state(os, &mut calls, rast_port, first, at.map(i32::from), look)?;
+    calls.run(os, ())
 }
 
 /// A plain image is a bitmap in which the planes that it does not pick are all clear or all set.
-pub fn order_planes(
+pub fn queue_planes(
     os: &mut Context,
-    orders: &mut Orders,
+    calls: &mut CallQueue,
     rast_port: Ptr<RastPort>,
     image: Ptr<Image>,
     [left, top, width, height]: [i32; 4],
@@ -194,7 +200,7 @@ pub fn order_planes(
     if width <= 0 || height <= 0 {
         return Ok(());
     }
-    let (bitmap, mut data) = (orders.scratch::<BitMap>(os)?, os.get(image.image_data()));
+    let (bitmap, mut data) = (calls.scratch::<BitMap>(os)?, os.get(image.image_data()));
     bitmap::init_bit_map(os, bitmap, 8, width as u16, height as u16);
     for plane in 0..8 {
         if os.get(image.plane_pick()) >> plane & 1 != 0 {
@@ -204,28 +210,28 @@ pub fn order_planes(
             os.set(bitmap.planes().index(plane), Ptr::at(!0));
         }
     }
-    let blit = orders.draw(os, vectors::BltBitMapRastPort, rast_port).with(Reg::A0, bitmap);
-    blit.data([0, 0, left, top, width, height, COPY]);
+    let blit = calls.draw(os, lvo::BltBitMapRastPort, rast_port).with(Reg::A0, bitmap);
+    blit.data([0, 0, left, top, width, height, COPY.into()]);
     Ok(())
 }
 
-pub fn order_erase_box(os: &Context, orders: &mut Orders, rast_port: Ptr<RastPort>, area: [i32; 4]) {
+pub fn queue_erase_box(os: &Context, calls: &mut CallQueue, rast_port: Ptr<RastPort>, area: [i32; 4]) {
     let [left, top, width, height] = area;
-    orders.draw(os, vectors::EraseRect, rast_port).data([left, top, left + width - 1, top + height - 1]);
+    calls.draw(os, lvo::EraseRect, rast_port).data([left, top, left + width - 1, top + height - 1]);
 }
 
-pub fn order_erasure(
+pub fn queue_erasure(
     os: &mut Context,
-    orders: &mut Orders,
+    calls: &mut CallQueue,
     rast_port: Ptr<RastPort>,
     first: Ptr<Image>,
     at: [i32; 2],
 ) -> Result<()> {
     for image in chain(os, first, Image::next)? {
         if is_object(os, image) {
-            objects::order(os, orders, image, &[IM_ERASE, rast_port.raw(), pack(at)])?;
+            objects::queue(os, calls, image, &[IM_ERASE, rast_port.raw(), pack(at)])?;
         } else {
-            order_erase_box(os, orders, rast_port, moved_box(os, image, at));
+            queue_erase_box(os, calls, rast_port, moved_box(os, image, at));
         }
     }
     Ok(())

@@ -6,10 +6,10 @@
 
 use spellbound_amiga::exec::Task;
 
+use super::call_queue::CallQueue;
 use super::gadgets::types::GACT_FOLLOWMOUSE;
 use super::gadgets::{active, help, requester, select};
-use super::idcmp::{self, Note};
-use super::orders::Orders;
+use super::idcmp::{self, Notification};
 use super::types::*;
 use super::{INTUITION, alerts, base, dm_request, dragging, input_capture, mouse, pointer, screens, shortcuts};
 use crate::devices::input;
@@ -41,14 +41,12 @@ declare! {
 
 const PRIORITY: i8 = 50;
 const IECLASS_POINTERPOS: u8 = 0x04;
-const IECLASS_NEWPOINTERPOS: u8 = 0x13;
 const IESUBCLASS_PIXEL: u8 = 1;
 pub const SHIFT: u16 = IEQUALIFIER_LSHIFT | IEQUALIFIER_RSHIFT;
 pub const CURSORUP: u16 = 0x4C;
 pub const CURSORDOWN: u16 = 0x4D;
 pub const CURSORRIGHT: u16 = 0x4E;
 pub const CURSORLEFT: u16 = 0x4F;
-const IDCMP_DISKINSERTED: u32 = 0x8000;
 const IDCMP_DISKREMOVED: u32 = 0x1_0000;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -123,18 +121,18 @@ fn event_handled(
 }
 
 fn handle_event(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
-    let mut orders = Orders::default();
-    active::review(os, &mut orders)?;
-    if orders.is_empty() { route(os, event) } else { Ok(Flow::call(orders.into_call(os), EventReviewed(event))) }
+    let mut calls = CallQueue::default();
+    active::review(os, &mut calls)?;
+    if calls.is_empty() { route(os, event) } else { Ok(Flow::call(calls.into_call(os), EventReviewed(event))) }
 }
 
 fn route(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     shortcuts::turn_into_mouse(os, event);
     if is_mouse(os, event) {
-        move_mouse(os, event, &mut orders)?;
-        if !orders.is_empty() {
-            return Ok(Flow::call(orders.into_call(os), ScreenScrolled(event)));
+        move_mouse(os, event, &mut calls)?;
+        if !calls.is_empty() {
+            return Ok(Flow::call(calls.into_call(os), ScreenScrolled(event)));
         }
     } else if os.get(event.class()) == IECLASS_TIMER {
         alerts::end_beeps(os)?;
@@ -143,12 +141,12 @@ fn route(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
 }
 
 fn dispatch(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     if input_capture::is_busy(os) {
-        let is_used = input_capture::feed(os, event, &mut orders)?;
-        orders.run(os, is_used)
-    } else if shortcuts::order_screen_key(os, event, &mut orders) {
-        orders.run(os, true)
+        let is_used = input_capture::feed(os, event, &mut calls)?;
+        calls.run(os, is_used)
+    } else if shortcuts::queue_screen_key(os, event, &mut calls) {
+        calls.run(os, true)
     } else if let Some(active) = active::current(os) {
         active::feed(os, active, event)
     } else {
@@ -156,12 +154,12 @@ fn dispatch(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
     }
 }
 
-fn note(os: &Context, class: u32, event: Ptr<InputEvent>) -> Note {
+fn note(os: &Context, class: u32, event: Ptr<InputEvent>) -> Notification {
     let (code, qualifier) = (os.get(event.code()), Some(os.get(event.qualifier())));
-    Note { code, qualifier, delta: os.state.intuition.input.delta, ..Note::of(class) }
+    Notification { code, qualifier, delta: os.state.intuition.input.delta, ..Notification::of(class) }
 }
 
-fn move_mouse(os: &mut Context, event: Ptr<InputEvent>, orders: &mut Orders) -> Result<()> {
+fn move_mouse(os: &mut Context, event: Ptr<InputEvent>, calls: &mut CallQueue) -> Result<()> {
     let (delta, window) = (movement(os, event)?, active_window(os));
     os.state.intuition.input.delta = delta.map(|step| step as i16);
     if delta == [0, 0] {
@@ -169,12 +167,12 @@ fn move_mouse(os: &mut Context, event: Ptr<InputEvent>, orders: &mut Orders) -> 
     }
     let start = mouse::position(os);
     mouse::move_by(os, delta)?;
-    dragging::autoscroll(os, [0, 1].map(|i| start[i] + delta[i] - mouse::position(os)[i]), orders)?;
+    dragging::autoscroll(os, [0, 1].map(|i| start[i] + delta[i] - mouse::position(os)[i]), calls)?;
     let gadget = active::current(os).map(|active| active.gadget);
     let follows = gadget.is_some_and(|gadget| os.get(gadget.activation()) & GACT_FOLLOWMOUSE != 0);
     let reports = os.get(window.flags()) & WFLG_REPORTMOUSE != 0 && !requester::blocks(os, window);
     if (follows || reports) && !input_capture::is_busy(os) {
-        idcmp::send(os, window, Note { code: IECODE_NOBUTTON, ..note(os, IDCMP_MOUSEMOVE, event) })?;
+        idcmp::send(os, window, Notification { code: IECODE_NOBUTTON, ..note(os, IDCMP_MOUSEMOVE, event) })?;
     }
     Ok(())
 }
@@ -204,36 +202,36 @@ pub fn deliver(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
         _ => return Ok(Flow::Done(false)),
     };
     for window in os.state.intuition.windows.keys().copied().collect::<Vec<_>>() {
-        idcmp::send(os, window, Note::of(broadcast))?;
+        idcmp::send(os, window, Notification::of(broadcast))?;
     }
     Ok(Flow::Done(false))
 }
 
 fn tick(os: &mut Context) -> Result<Flow<bool>> {
-    idcmp::send(os, active_window(os), Note::of(IDCMP_INTUITICKS))?;
+    idcmp::send(os, active_window(os), Notification::of(IDCMP_INTUITICKS))?;
     dm_request::tick(os)?.map_or_else(|| help::tick(os), Ok)
 }
 
 fn key(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
     let Some(window) = active_window(os).non_null() else { return Ok(Flow::Done(false)) };
-    let (raw, mut orders) = (note(os, IDCMP_RAWKEY, event), Orders::default());
+    let (raw, mut calls) = (note(os, IDCMP_RAWKEY, event), CallQueue::default());
     let takes_characters = os.get(window.idcmp_flags()) & IDCMP_VANILLAKEY != 0;
     let is_command = os.get(event.qualifier()) & IEQUALIFIER_RCOMMAND != 0 && os.get(window.first_request()).is_null();
     let is_used = match keymap::characters(os, event, Ptr::NULL)[..] {
         _ if requester::blocks(os, window) => true,
-        [character] if is_command && input_capture::command_key(os, window, event, character, &mut orders)? => true,
+        [character] if is_command && input_capture::command_key(os, window, event, character, &mut calls)? => true,
         [character] if takes_characters => {
-            idcmp::send(os, window, Note { class: IDCMP_VANILLAKEY, code: character.into(), ..raw })?
+            idcmp::send(os, window, Notification { class: IDCMP_VANILLAKEY, code: character.into(), ..raw })?
         }
         // A window that takes characters is not told of keys coming up.
         _ if takes_characters && raw.code & IECODE_UP_PREFIX != 0 => true,
-        _ => idcmp::send(os, window, Note { previous_keys: os.get(event.event_address()).address(), ..raw })?,
+        _ => idcmp::send(os, window, Notification { previous_keys: os.get(event.event_address()).address(), ..raw })?,
     };
-    if orders.is_empty() { Ok(Flow::Done(is_used)) } else { orders.run(os, is_used) }
+    if calls.is_empty() { Ok(Flow::Done(is_used)) } else { calls.run(os, is_used) }
 }
 
 fn button(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
-    let (code, window, mut orders) = (os.get(event.code()), active_window(os), Orders::default());
+    let (code, window, mut calls) = (os.get(event.code()), active_window(os), CallQueue::default());
     if code == IECODE_LBUTTON {
         return select::press(os, event);
     } else if window.is_null() || !(IECODE_LBUTTON..=IECODE_MBUTTON).contains(&(code & !IECODE_UP_PREFIX)) {
@@ -247,9 +245,9 @@ fn button(os: &mut Context, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
         if !os.get(window.dm_request()).is_null() {
             return dm_request::press(os, window);
         }
-        input_capture::menu_pressed(os, window, &mut orders)?;
+        input_capture::menu_pressed(os, window, &mut calls)?;
     }
-    orders.run(os, true)
+    calls.run(os, true)
 }
 
 /// Tells the active window of a button that means nothing to Intuition.

@@ -3,8 +3,8 @@
 //! Each function runs on input.device's task, after the mouse has been moved. The orders that it adds are obeyed before
 //! the next event is looked at. One that gives `true` has used the event up.
 
+use super::call_queue::CallQueue;
 use super::menus::session;
-use super::orders::Orders;
 use super::types::*;
 use super::{dragging, input, windows};
 use crate::devices::input_events::*;
@@ -20,17 +20,17 @@ pub fn covers(os: &Context, screen: Ptr<Screen>) -> bool {
     dragging::has_outline_on(os, screen) || session::shows_on(os, screen)
 }
 
-pub fn feed(os: &mut Context, event: Ptr<InputEvent>, orders: &mut Orders) -> Result<bool> {
+pub fn feed(os: &mut Context, event: Ptr<InputEvent>, calls: &mut CallQueue) -> Result<bool> {
     match os.state.intuition.grab {
-        Some(grab) => dragging::feed(os, grab, event, orders)?,
-        None => session::feed(os, event, orders)?,
+        Some(grab) => dragging::feed(os, grab, event, calls)?,
+        None => session::feed(os, event, calls)?,
     }
     Ok(input::is_mouse(os, event) || os.get(event.class()) == IECLASS_RAWKEY)
 }
 
 /// The left button has gone down over a window that is not the active one.
-pub fn activate(os: &mut Context, window: Ptr<Window>, orders: &mut Orders) -> Result<()> {
-    if dragging::bar_beneath(os)?.is_some() { Ok(()) } else { windows::activate(os, window, orders) }
+pub fn activate(os: &mut Context, window: Ptr<Window>, calls: &mut CallQueue) -> Result<()> {
+    if dragging::bar_beneath(os)?.is_some() { Ok(()) } else { windows::activate(os, window, calls) }
 }
 
 /// The left button has gone down over this window, which is active by now, or over none. The program's gadgets come
@@ -39,9 +39,9 @@ pub fn select_pressed(
     os: &mut Context,
     window: Option<Ptr<Window>>,
     with_drag_bars: bool,
-    orders: &mut Orders,
+    calls: &mut CallQueue,
 ) -> Result<bool> {
-    dragging::press(os, window, with_drag_bars, orders)
+    dragging::press(os, window, with_drag_bars, calls)
 }
 
 /// The left button has gone down on a program's own gadget that has a `GTYP_SYSTYPEMASK` type other than `GTYP_CLOSE`.
@@ -49,14 +49,14 @@ pub fn system_gadget_pressed(
     os: &mut Context,
     window: Ptr<Window>,
     system_type: u16,
-    orders: &mut Orders,
+    calls: &mut CallQueue,
 ) -> Result<bool> {
-    dragging::begin(os, os.get(window.screen()), window, system_type, orders).map(|()| true)
+    dragging::begin(os, os.get(window.screen()), window, system_type, calls).map(|()| true)
 }
 
 /// The right button has gone down, and the active window has neither `WFLG_RMBTRAP` nor a requester.
-pub fn menu_pressed(os: &mut Context, window: Ptr<Window>, orders: &mut Orders) -> Result<()> {
-    session::order_opening(os, window, orders)
+pub fn menu_pressed(os: &mut Context, window: Ptr<Window>, calls: &mut CallQueue) -> Result<()> {
+    session::queue_opening(os, window, calls)
 }
 
 /// A key that types this character has gone down with the right Amiga key.
@@ -65,7 +65,7 @@ pub fn command_key(
     window: Ptr<Window>,
     event: Ptr<InputEvent>,
     character: u8,
-    orders: &mut Orders,
+    calls: &mut CallQueue,
 ) -> Result<bool> {
-    super::menus::command_key(os, window, character, os.get(event.qualifier()), orders)
+    super::menus::command_key(os, window, character, os.get(event.qualifier()), calls)
 }

@@ -1,7 +1,8 @@
 //! intuition.library: screens, windows and their input.
 
-mod alerts;
+pub mod alerts;
 pub mod boopsi;
+pub mod call_queue;
 mod dm_request;
 mod dragging;
 pub mod easy_request;
@@ -15,14 +16,13 @@ pub mod menus;
 mod mouse;
 mod new_screen;
 pub mod new_window;
-pub mod orders;
 mod overlay;
 pub mod patches;
 pub mod pointer;
 pub mod preferences;
 pub mod pub_screens;
-mod refresh;
-mod remake_display;
+pub mod refresh;
+pub mod remake_display;
 mod remember;
 mod screen_buffers;
 mod screens;
@@ -30,7 +30,7 @@ mod shortcuts;
 mod system_gadgets;
 mod title_bar;
 pub mod types;
-mod window_borders;
+pub mod window_borders;
 pub mod window_box;
 pub mod windows;
 pub mod workbench;
@@ -56,7 +56,7 @@ const PARTS: Parts = &[
     input::ENTRIES,
     menus::ENTRIES,
     menus::session::ENTRIES,
-    orders::ENTRIES,
+    call_queue::ENTRIES,
     patches::ENTRIES,
     pointer::ENTRIES,
     preferences::ENTRIES,
@@ -83,7 +83,8 @@ pub static INTUITION: Module = Module {
 /// What Intuition keeps outside guest memory.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct State {
-    orders: orders::State,
+    #[serde(rename = "orders")]
+    call_queues: call_queue::State,
     pointer: pointer::State,
     #[serde(default)]
     boopsi: boopsi::State,
@@ -132,7 +133,7 @@ fn init(os: &mut Context, library: Ptr<Library>) -> Result<()> {
     monitors::gfx_associate(os, base.view_lord().cast(), base.view_extra().cast());
     preferences::init(os);
     pointer::init(os);
-    remake_display::rethink(os, &mut orders::Orders::default())?;
+    remake_display::rethink(os, &mut call_queue::CallQueue::default())?;
     input::init(os)
 }
 

@@ -71,7 +71,7 @@ impl Refusal {
     }
 }
 
-pub struct Request {
+pub struct ScreenSpec {
     pub id: u32,
     pub mode: Mode,
     /// Left, top, width and height.
@@ -101,7 +101,7 @@ fn mode_of(os: &Context, id: u32) -> std::result::Result<Mode, Refusal> {
     if mode.is_available(os.hardware) { Ok(mode) } else { Err(Refusal::NoChips) }
 }
 
-impl Request {
+impl ScreenSpec {
     pub fn read(os: &Context, new: Ptr<NewScreen>, tags: &Tags) -> std::result::Result<Self, Refusal> {
         let like_workbench = tags.get(SA_LIKE_WORKBENCH) == Some(true);
         let old_modes = if like_workbench { HIRES } else { new.non_null().map_or(0, |new| os.get(new.view_modes())) };
@@ -168,7 +168,7 @@ fn place(os: &Context, new: Ptr<NewScreen>, tags: &Tags, mode: Mode) -> ([i32; 4
     ([corner[0], corner[1], size[0], size[1]], named.unwrap_or(grown))
 }
 
-impl Request {
+impl ScreenSpec {
     /// The pens of the screen's `DrawInfo`.
     pub fn draw_pens(&self) -> [u16; NUMDRIPENS] {
         let (detail, block) = (u16::from(self.detail_pen), u16::from(self.block_pen));

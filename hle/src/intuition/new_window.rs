@@ -12,13 +12,13 @@ const WA_DUMMY: u32 = TAG_USER + 99;
 pub const WA_LEFT: u32 = WA_DUMMY + 0x01;
 const WA_DETAIL_PEN: u32 = WA_DUMMY + 0x05;
 const WA_BLOCK_PEN: u32 = WA_DUMMY + 0x06;
-const WA_IDCMP: u32 = WA_DUMMY + 0x07;
+pub const WA_IDCMP: u32 = WA_DUMMY + 0x07;
 pub const WA_FLAGS: u32 = WA_DUMMY + 0x08;
 const WA_GADGETS: u32 = WA_DUMMY + 0x09;
 const WA_CHECKMARK: u32 = WA_DUMMY + 0x0A;
 pub const WA_TITLE: u32 = WA_DUMMY + 0x0B;
 const WA_SCREEN_TITLE: u32 = WA_DUMMY + 0x0C;
-const WA_CUSTOM_SCREEN: u32 = WA_DUMMY + 0x0D;
+pub const WA_CUSTOM_SCREEN: u32 = WA_DUMMY + 0x0D;
 const WA_SUPER_BIT_MAP: u32 = WA_DUMMY + 0x0E;
 pub const WA_MIN_WIDTH: u32 = WA_DUMMY + 0x0F;
 const WA_INNER_WIDTH: u32 = WA_DUMMY + 0x13;
@@ -63,19 +63,19 @@ const STATE_FLAGS: u32 =
 /// A public screen mode: windows that ask for the Workbench open on the default public screen.
 const SHANGHAI: u16 = 1;
 
-pub struct Place {
+pub struct WindowPlacement {
     /// NULL if it is not open.
     pub screen: Ptr<Screen>,
     pub is_visitor: bool,
     pub is_workbench: bool,
 }
 
-pub struct Request<'a> {
+pub struct WindowSpec<'a> {
     pub new: Ptr<NewWindow>,
     pub tags: &'a Tags,
 }
 
-impl Request<'_> {
+impl WindowSpec<'_> {
     fn get<T: Value>(&self, os: &Context, tag: u32, at: Ptr<T>) -> Option<T> {
         field(os, self.tags, tag, self.new, at)
     }
@@ -107,7 +107,7 @@ impl Request<'_> {
     }
 
     /// Where it is to open.
-    pub fn place(&self, os: &Context) -> Result<Place> {
+    pub fn place(&self, os: &Context) -> Result<WindowPlacement> {
         let (tags, new) = (self.tags, self.new);
         let old_kind = new.non_null().map_or(PUBLICSCREEN, |new| os.get(new.kind()) & SCREENTYPE);
         let old_screen = new.non_null().filter(|_| old_kind != WBENCHSCREEN).map(|new| os.get(new.screen()));
@@ -115,18 +115,18 @@ impl Request<'_> {
         let public = tags.get(WA_PUB_SCREEN);
         if let Some(screen) = custom.or(public).or(old_screen.filter(|_| name.is_none())).and_then(Ptr::non_null) {
             let is_visitor = custom.is_none() && (old_kind == PUBLICSCREEN || public.is_some());
-            return check_screen(os, screen).map(|()| Place { screen, is_visitor, is_workbench: false });
+            return check_screen(os, screen).map(|()| WindowPlacement { screen, is_visitor, is_workbench: false });
         }
         let is_old = old_kind == WBENCHSCREEN && name.is_none() && public.is_none();
         if is_old && os.state.intuition.public_modes & SHANGHAI == 0 {
-            return Ok(Place { screen: os.state.intuition.workbench, is_visitor: true, is_workbench: true });
+            return Ok(WindowPlacement { screen: os.state.intuition.workbench, is_visitor: true, is_workbench: true });
         }
         let mut name = name.unwrap_or_default();
         let is_absent = !pub_screens::means_workbench(os, name) && pub_screens::named(os, name)?.is_null();
         if is_absent && tags.get(WA_PUB_SCREEN_FALL_BACK) == Some(true) {
             name = Text::default();
         }
-        Ok(Place {
+        Ok(WindowPlacement {
             screen: pub_screens::named(os, name)?,
             is_visitor: true,
             is_workbench: pub_screens::means_workbench(os, name),

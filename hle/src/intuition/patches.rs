@@ -7,7 +7,7 @@ use super::INTUITION;
 use super::types::*;
 use crate::modules::Module;
 use crate::prelude::*;
-use crate::rom::{self, Stub};
+use crate::rom::{self, RomStub};
 use crate::utility::tags::{TAG_MORE, TAG_USER, Tags};
 
 declare! {
@@ -24,9 +24,9 @@ const FORWARDED: u32 = TAG_USER + 0x3_FFFF;
 const MARK_SIZE: u32 = 16;
 
 /// Whether a vector leads anywhere but to the ROM's own function.
-pub fn is_patched(os: &Context, module: &Module, offset: i16) -> bool {
-    let own = rom::jump_to(Stub::Function { slot: module.slot, offset }.address());
-    let vector = os.base(module).before::<u8>(offset.unsigned_abs().into());
+pub fn is_patched(os: &Context, module: &Module, lvo: i16) -> bool {
+    let own = rom::jump_to(RomStub::Function { slot: module.slot, lvo }.address());
+    let vector = os.base(module).before::<u8>(lvo.unsigned_abs().into());
     (0..).zip(own).any(|(i, byte)| os.get(vector.index(i)) != byte)
 }
 

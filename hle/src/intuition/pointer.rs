@@ -10,7 +10,7 @@ use super::{base, check_window, mouse};
 use crate::devices::timer::clock;
 use crate::devices::timer::clock::MICROS;
 use crate::exec::memory;
-use crate::graphics::ext_sprite::{Source, TALLEST};
+use crate::graphics::ext_sprite::{MAX_HEIGHT, SpriteImage};
 use crate::graphics::{gfx, sprites, view_geometry};
 use crate::prelude::*;
 use crate::utility::tags::Tags;
@@ -126,20 +126,20 @@ pub fn write_picture(os: &mut Context, sprite: Ptr<u16>, picture: &[&str]) {
     }
 }
 
-fn busy_image(os: &mut Context) -> Result<Source> {
+fn busy_image(os: &mut Context) -> Result<SpriteImage> {
     let height = HOURGLASS.len() as u32;
     if os.state.intuition.pointer.busy_data.is_null() {
         let Some(data) = memory::allocate_own(os, 4 * (height + 1))? else {
-            return Ok(Source::of_sprite(Ptr::NULL, 0));
+            return Ok(SpriteImage::of_sprite(Ptr::NULL, 0));
         };
         write_picture(os, data, &HOURGLASS);
         os.state.intuition.pointer.busy_data = data.cast();
     }
-    Ok(Source::of_sprite(os.state.intuition.pointer.busy_data, height))
+    Ok(SpriteImage::of_sprite(os.state.intuition.pointer.busy_data, height))
 }
 
 /// The active window's image, the offset of its corner from the mouse, and whether it is hires.
-fn image(os: &mut Context) -> Result<(Source, [i32; 2], bool)> {
+fn image(os: &mut Context) -> Result<(SpriteImage, [i32; 2], bool)> {
     let (window, preferences) = (os.get(base(os).active_window()).non_null(), base(os).preferences());
     if let Some(object) = window.and_then(|window| os.get(window.pointer_object()).non_null()) {
         if object == BUSY {
@@ -147,14 +147,14 @@ fn image(os: &mut Context) -> Result<(Source, [i32; 2], bool)> {
         }
         let is_hires = HIRES_RESOLUTIONS.contains(&os.get(object.x_resolution()));
         let [x, y] = [0, 1].map(|i| i32::from(os.get(object.offsets().index(i))));
-        return Ok((Source::of_bitmap(os, os.get(object.bit_map()), 0), [x >> u8::from(is_hires), y], is_hires));
+        return Ok((SpriteImage::of_bitmap(os, os.get(object.bit_map()), 0), [x >> u8::from(is_hires), y], is_hires));
     }
     let (data, height, offsets) = match window.filter(|window| !os.get(window.pointer()).is_null()) {
         Some(window) => (os.get(window.pointer()), os.get(window.ptr_height()).into(), window.x_offset()),
         None => (preferences.pointer_matrix().cast(), PREFERENCES_HEIGHT, preferences.x_offset()),
     };
     // Like any simple sprite, it shows a pixel to the left of where it is put.
-    Ok((Source::of_sprite(data, height), [i32::from(os.get(offsets)) - 1, os.get(offsets.index(1)).into()], false))
+    Ok((SpriteImage::of_sprite(data, height), [i32::from(os.get(offsets)) - 1, os.get(offsets.index(1)).into()], false))
 }
 
 /// Brings the sprite up to date, unless a program has taken it. There is no pointer without a screen.
@@ -167,7 +167,7 @@ pub fn show(os: &mut Context) -> Result<()> {
     let gfx = gfx(os);
     let is_ours = os.get(os.get(gfx.simple_sprites())).is_null() && os.get(gfx.sprite_reserved()) & 1 != 0;
     let (source, offset, is_hires) = image(os)?;
-    let height = if is_ours && !os.get(base(os).first_screen()).is_null() { source.size[1].min(TALLEST) } else { 0 };
+    let height = if is_ours && !os.get(base(os).first_screen()).is_null() { source.size[1].min(MAX_HEIGHT) } else { 0 };
     let ([x, y], [left, top]) = (mouse::position(os), view_geometry::view_origin(os, base(os).view_lord()));
     let wanted = match height {
         0 => Default::default(),

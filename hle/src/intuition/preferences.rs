@@ -1,7 +1,7 @@
 //! The preferences: the pointer, the first colours of every screen and the position of the view.
 
-use super::idcmp::{self, Note};
-use super::orders::Orders;
+use super::call_queue::CallQueue;
+use super::idcmp::{self, Notification};
 use super::types::*;
 use super::{base, remake_display};
 use crate::devices::timer::clock;
@@ -94,7 +94,7 @@ fn get_def_prefs(os: &mut Context, buffer: Ptr, size: i16) -> Result<Ptr> {
 }
 
 fn set_prefs(os: &mut Context, buffer: Ptr, size: i16, inform: u16) -> Result<Flow<Ptr>> {
-    let (preferences, view, mut orders) = (base(os).preferences(), base(os).view_lord(), Orders::default());
+    let (preferences, view, mut calls) = (base(os).preferences(), base(os).view_lord(), CallQueue::default());
     copy(os, buffer, preferences.cast(), size)?;
     os.set(view.dx_offset(), STANDARD_VIEW_X + i16::from(os.get(preferences.view_x_offset())));
     os.set(view.dy_offset(), STANDARD_VIEW_Y + i16::from(os.get(preferences.view_y_offset())));
@@ -102,12 +102,12 @@ fn set_prefs(os: &mut Context, buffer: Ptr, size: i16, inform: u16) -> Result<Fl
         colour(os, workbench);
     }
     if os.get(crate::graphics::gfx(os).acti_view()) == view {
-        remake_display::remake(os, &mut orders)?;
+        remake_display::remake(os, &mut calls)?;
     }
     for window in os.state.intuition.windows.keys().copied().filter(|_| inform != 0).collect::<Vec<_>>() {
-        idcmp::send(os, window, Note::of(IDCMP_NEWPREFS))?;
+        idcmp::send(os, window, Notification::of(IDCMP_NEWPREFS))?;
     }
-    orders.run(os, buffer)
+    calls.run(os, buffer)
 }
 
 pub fn double_click(os: &mut Context, times: [[u32; 2]; 2]) -> bool {

@@ -2,7 +2,7 @@
 
 use spellbound_amiga::exec::{List, Node, Task};
 
-use super::orders::Orders;
+use super::call_queue::CallQueue;
 use super::types::*;
 use super::{base, switch, workbench};
 use crate::exec::{lists, semaphores, signals};
@@ -32,9 +32,9 @@ declare! {
 }
 
 fn lock<R: Value>(os: &mut Context, action: i16, result: R) -> Result<Flow<R>> {
-    let mut orders = Orders::default();
-    orders.call(os, &EXEC, action).with(Reg::A0, base(os).lock());
-    orders.run(os, result)
+    let mut calls = CallQueue::default();
+    calls.call(os, &EXEC, action).with(Reg::A0, base(os).lock());
+    calls.run(os, result)
 }
 
 fn is_listed(os: &Context, screen: Ptr<Screen>) -> bool {

@@ -1,7 +1,7 @@
 //! Repairing what a change of layers has uncovered. Intuition draws the borders and gadgets, and the program the rest.
 
-use super::idcmp::{self, Note};
-use super::orders::{Orders, vectors};
+use super::call_queue::{CallQueue, lvo};
+use super::idcmp::{self, Notification};
 use super::title_bar::DrawBar;
 use super::types::*;
 use super::window_borders::{DrawBorders, DrawFrame};
@@ -30,101 +30,101 @@ fn is_damaged(os: &Context, layer: Ptr<Layer>) -> bool {
 }
 
 /// Runs a drawing routine within a layer's damage, which is then forgotten if the drawing was `complete`.
-fn order_update(
+fn queue_update(
     os: &mut Context,
     layer: Ptr<Layer>,
     complete: bool,
-    orders: &mut Orders,
-    draw: impl FnOnce(&mut Orders),
+    calls: &mut CallQueue,
+    draw: impl FnOnce(&mut CallQueue),
 ) {
     if complete {
         os.clear_bits(layer.flags(), LAYERREFRESH);
     }
-    orders.layers(os, vectors::BeginUpdate).with(Reg::A0, layer);
-    draw(orders);
-    orders.layers(os, vectors::EndUpdate).with(Reg::A0, layer).data([complete.into()]);
+    calls.layers(os, lvo::BeginUpdate).with(Reg::A0, layer);
+    draw(calls);
+    calls.layers(os, lvo::EndUpdate).with(Reg::A0, layer).data([complete.into()]);
 }
 
 /// No layer can be deleted while the screen's list of them is locked.
 fn repair(os: &mut Context, screen: Ptr<Screen>) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     let is_open = screens(os)?.contains(&screen);
     if is_open && crate::layers::arrange::layers(os, screen.layer_info())?.into_iter().any(|it| is_damaged(os, it)) {
-        orders.layers(os, LockLayerInfo).with(Reg::A0, screen.layer_info());
-        orders.routine(&RepairLocked, screen);
-        orders.layers(os, UnlockLayerInfo).with(Reg::A0, screen.layer_info());
+        calls.layers(os, LockLayerInfo).with(Reg::A0, screen.layer_info());
+        calls.routine(&RepairLocked, screen);
+        calls.layers(os, UnlockLayerInfo).with(Reg::A0, screen.layer_info());
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }
 
 fn repair_locked(os: &mut Context, screen: Ptr<Screen>) -> Result<Flow<()>> {
-    let (bar, mut orders) = (os.get(screen.bar_layer()), Orders::default());
+    let (bar, mut calls) = (os.get(screen.bar_layer()), CallQueue::default());
     if is_damaged(os, bar) {
-        order_update(os, bar, true, &mut orders, |orders| orders.routine(&DrawBar, screen));
+        queue_update(os, bar, true, &mut calls, |calls| calls.routine(&DrawBar, screen));
     }
     for window in windows_of(os, screen)? {
         let (border, layer) = (os.get(window.border_layer()), os.get(window.layer()));
         if is_damaged(os, border) {
-            order_update(os, border, true, &mut orders, |orders| orders.routine(&DrawBorders, window));
+            queue_update(os, border, true, &mut calls, |calls| calls.routine(&DrawBorders, window));
         }
         if is_damaged(os, layer) {
-            order_update(os, layer, false, &mut orders, |orders| orders.routine(&DrawFrame, window));
-            orders.routine(&AskForRefresh, window);
+            queue_update(os, layer, false, &mut calls, |calls| calls.routine(&DrawFrame, window));
+            calls.routine(&AskForRefresh, window);
         }
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }
 
 fn ask_for_refresh(os: &mut Context, window: Ptr<Window>) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     if check_window(os, window).is_ok() {
         let cares = os.get(window.flags()) & WFLG_NOCAREREFRESH == 0;
         if !cares {
             crate::devices::console::window_event(os, window, IDCMP_REFRESHWINDOW, 0, Ptr::NULL)?;
         }
-        if !(cares && idcmp::send(os, window, Note::of(IDCMP_REFRESHWINDOW))?) {
-            order_update(os, os.get(window.layer()), true, &mut orders, |_| ());
+        if !(cares && idcmp::send(os, window, Notification::of(IDCMP_REFRESHWINDOW))?) {
+            queue_update(os, os.get(window.layer()), true, &mut calls, |_| ());
         }
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }
 
 fn begin_refresh(os: &mut Context, window: Ptr<Window>) -> Result<Flow<()>> {
     check_window(os, window)?;
-    let (layer, mut orders) = (os.get(window.layer()), Orders::default());
+    let (layer, mut calls) = (os.get(window.layer()), CallQueue::default());
     if os.get(window.flags()) & WFLG_WINDOWREFRESH == 0 {
         os.set_bits(window.flags(), WFLG_WINDOWREFRESH);
-        orders.layers(os, LockLayerInfo).with(Reg::A0, os.get(layer.layer_info()));
+        calls.layers(os, LockLayerInfo).with(Reg::A0, os.get(layer.layer_info()));
     }
-    orders.layers(os, vectors::BeginUpdate).with(Reg::A0, layer);
-    orders.run(os, ())
+    calls.layers(os, lvo::BeginUpdate).with(Reg::A0, layer);
+    calls.run(os, ())
 }
 
 fn end_refresh(os: &mut Context, window: Ptr<Window>, complete: u16) -> Result<Flow<()>> {
     check_window(os, window)?;
-    let (layer, mut orders) = (os.get(window.layer()), Orders::default());
+    let (layer, mut calls) = (os.get(window.layer()), CallQueue::default());
     if complete != 0 {
         os.clear_bits(layer.flags(), LAYERREFRESH);
     }
-    orders.layers(os, vectors::EndUpdate).with(Reg::A0, layer).data([complete.into()]);
-    order_unlock(os, window, &mut orders);
-    orders.run(os, ())
+    calls.layers(os, lvo::EndUpdate).with(Reg::A0, layer).data([complete.into()]);
+    queue_unlock(os, window, &mut calls);
+    calls.run(os, ())
 }
 
 /// Gives up the lock that `BeginRefresh` took, if it has been called.
-pub fn order_unlock(os: &mut Context, window: Ptr<Window>, orders: &mut Orders) {
+pub fn queue_unlock(os: &mut Context, window: Ptr<Window>, calls: &mut CallQueue) {
     let (is_refreshing, info) =
         (os.get(window.flags()) & WFLG_WINDOWREFRESH != 0, os.get(window.screen()).layer_info());
     if is_refreshing && os.get(info.lock().owner()) == os.this_task() {
         os.clear_bits(window.flags(), WFLG_WINDOWREFRESH);
-        orders.layers(os, UnlockLayerInfo).with(Reg::A0, info);
+        calls.layers(os, UnlockLayerInfo).with(Reg::A0, info);
     }
 }
 
 fn scroll_window_raster(os: &mut Context, window: Ptr<Window>, arguments: [i16; 6]) -> Result<Flow<()>> {
     check_window(os, window)?;
-    let mut orders = Orders::default();
-    orders.draw(os, vectors::ScrollRasterBF, os.get(window.rast_port())).data(arguments.map(i32::from));
-    orders.routine(&Repair, os.get(window.screen()));
-    orders.run(os, ())
+    let mut calls = CallQueue::default();
+    calls.draw(os, lvo::ScrollRasterBF, os.get(window.rast_port())).data(arguments.map(i32::from));
+    calls.routine(&Repair, os.get(window.screen()));
+    calls.run(os, ())
 }

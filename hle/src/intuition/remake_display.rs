@@ -1,7 +1,7 @@
 //! The order and positions of the screens, and the view that shows them.
 
+use super::call_queue::CallQueue;
 use super::new_screen::{SA_BACK_CHILD, SA_FRONT_CHILD, SA_PARENT};
-use super::orders::Orders;
 use super::types::*;
 use super::{INTUITION, base, check_screen, mouse, patches, pointer, read_box, screens, switch};
 use crate::graphics::modes::{Mode, Monitor};
@@ -21,9 +21,9 @@ declare! {
         -300 ViewPortAddress(window: Ptr<Window> = A0) -> Ptr<ViewPort>
             = |os: &mut Context, window: Ptr<Window>| os.get(window.screen()).view_port();
         -378 MakeScreen(screen: Ptr<Screen> = A0) -> u32 = |os: &mut Context, screen| {
-            let mut orders = Orders::default();
-            let result = make_screen(os, screen, &mut orders)?;
-            orders.run(os, result)
+            let mut calls = CallQueue::default();
+            let result = make_screen(os, screen, &mut calls)?;
+            calls.run(os, result)
         };
         -384 RemakeDisplay() -> u32 = |os| await_frame(os, remake);
         -390 RethinkDisplay() -> u32 = |os| await_frame(os, rethink);
@@ -110,37 +110,43 @@ fn reorder(os: &mut Context, screen: Ptr<Screen>, flags: u32) -> Result<()> {
 }
 
 fn screen_depth(os: &mut Context, screen: Ptr<Screen>, Bits(flags): Bits) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
-    restack(os, screen, flags, &mut orders)?;
-    orders.run(os, ())
+    let mut calls = CallQueue::default();
+    restack(os, screen, flags, &mut calls)?;
+    calls.run(os, ())
 }
 
-pub fn restack(os: &mut Context, screen: Ptr<Screen>, flags: u32, orders: &mut Orders) -> Result<()> {
+pub fn restack(os: &mut Context, screen: Ptr<Screen>, flags: u32, calls: &mut CallQueue) -> Result<()> {
     if !screen.is_null() {
         check_screen(os, screen)?;
         reorder(os, screen, flags)?;
-        rethink(os, orders)?;
+        rethink(os, calls)?;
     }
     Ok(())
 }
 
 fn screen_position(os: &mut Context, screen: Ptr<Screen>, Bits(flags): Bits, given: [i16; 4]) -> Result<Flow<()>> {
     check_screen(os, screen)?;
-    let mut orders = Orders::default();
-    position(os, screen, flags, given.map(i32::from), &mut orders)?;
-    orders.run(os, ())
+    let mut calls = CallQueue::default();
+    position(os, screen, flags, given.map(i32::from), &mut calls)?;
+    calls.run(os, ())
 }
 
 /// The user drags a screen. A child that cannot be dragged takes its parent along, and an exclusive screen stays put.
-pub fn drag(os: &mut Context, screen: Ptr<Screen>, [dx, dy]: [i32; 2], orders: &mut Orders) -> Result<()> {
+pub fn drag(os: &mut Context, screen: Ptr<Screen>, [dx, dy]: [i32; 2], calls: &mut CallQueue) -> Result<()> {
     let moved = if os.get(screen.is_fixed()) != 0 { head_of_family(os, screen) } else { screen };
     let dy = dy * mode_of(os, moved).rows_per_line() / mode_of(os, screen).rows_per_line();
     let clip = monitors::read_rectangle(os, moved.display_clip());
     let dx = if bounds(os, moved)[2] > clip[2] + 1 - clip[0] { dx } else { 0 };
-    if os.get(moved.is_exclusive()) != 0 { Ok(()) } else { position(os, moved, 0, [dx, dy, 0, 0], orders) }
+    if os.get(moved.is_exclusive()) != 0 { Ok(()) } else { position(os, moved, 0, [dx, dy, 0, 0], calls) }
 }
 
-pub fn position(os: &mut Context, screen: Ptr<Screen>, flags: u32, given: [i32; 4], orders: &mut Orders) -> Result<()> {
+pub fn position(
+    os: &mut Context,
+    screen: Ptr<Screen>,
+    flags: u32,
+    given: [i32; 4],
+    calls: &mut CallQueue,
+) -> Result<()> {
     if os.get(screen.is_fixed()) != 0 && flags & SPOS_FORCEDRAG == 0 {
         return Ok(());
     }
@@ -164,7 +170,7 @@ pub fn position(os: &mut Context, screen: Ptr<Screen>, flags: u32, given: [i32; 
             os.add(child.top_edge(), (top - now[1]) * mode_of(os, child).rows_per_line() / rows);
         }
     }
-    rethink(os, orders).map(drop)
+    rethink(os, calls).map(drop)
 }
 
 /// Whether a program has patched one of the functions that put a view on show. Then all three are called.
@@ -174,31 +180,31 @@ fn is_watched(os: &Context) -> bool {
         .any(|it| patches::is_patched(os, &GRAPHICS, it))
 }
 
-fn make_screen(os: &mut Context, screen: Ptr<Screen>, orders: &mut Orders) -> Result<u32> {
+fn make_screen(os: &mut Context, screen: Ptr<Screen>, calls: &mut CallQueue) -> Result<u32> {
     let view = base(os).view_lord();
     if is_watched(os) {
-        orders.graphics(os, viewports::MakeVPort).with(Reg::A0, view).with(Reg::A1, screen.view_port());
+        calls.graphics(os, viewports::MakeVPort).with(Reg::A0, view).with(Reg::A1, screen.view_port());
     }
     viewports::make_v_port(os, view, screen.view_port())
 }
 
-pub fn remake(os: &mut Context, orders: &mut Orders) -> Result<u32> {
+pub fn remake(os: &mut Context, calls: &mut CallQueue) -> Result<u32> {
     for screen in screens(os)? {
-        make_screen(os, screen, orders)?;
+        make_screen(os, screen, calls)?;
     }
-    rethink(os, orders)
+    rethink(os, calls)
 }
 
 /// Changes the display and waits for the frame that shows it.
-fn await_frame(os: &mut Context, change: fn(&mut Context, &mut Orders) -> Result<u32>) -> Result<Flow<u32>> {
-    let mut orders = Orders::default();
-    let result = change(os, &mut orders)?;
-    orders.graphics(os, load_view::WaitTOF);
-    orders.run(os, result)
+fn await_frame(os: &mut Context, change: fn(&mut Context, &mut CallQueue) -> Result<u32>) -> Result<Flow<u32>> {
+    let mut calls = CallQueue::default();
+    let result = change(os, &mut calls)?;
+    calls.graphics(os, load_view::WaitTOF);
+    calls.run(os, result)
 }
 
 /// Cuts each screen off above those in front of it, and loads the view. Gives zero unless memory ran out.
-pub fn rethink(os: &mut Context, orders: &mut Orders) -> Result<u32> {
+pub fn rethink(os: &mut Context, calls: &mut CallQueue) -> Result<u32> {
     let (view, all) = (base(os).view_lord(), screens(os)?);
     let monitor = all.first().map_or(Monitor::natural(os.hardware), |&front| mode_of(os, front).monitor);
     let spec = monitors::spec(os, monitor);
@@ -223,7 +229,7 @@ pub fn rethink(os: &mut Context, orders: &mut Orders) -> Result<u32> {
             is_stale |= os.replace(field, value as i16) != value as i16;
         }
         if is_stale {
-            result |= make_screen(os, screen, orders)?;
+            result |= make_screen(os, screen, calls)?;
         }
         if !is_hidden {
             let above = os.replace(view.view_port(), view_port);
@@ -234,8 +240,8 @@ pub fn rethink(os: &mut Context, orders: &mut Orders) -> Result<u32> {
         }
     }
     if is_watched(os) {
-        orders.graphics(os, mrg_cop::MrgCop).with(Reg::A1, view);
-        orders.graphics(os, load_view::LoadView).with(Reg::A1, view);
+        calls.graphics(os, mrg_cop::MrgCop).with(Reg::A1, view);
+        calls.graphics(os, load_view::LoadView).with(Reg::A1, view);
     } else {
         result |= u32::from(mrg_cop::mrg_cop(os, view)? == mrg_cop::MCOP_NO_MEM);
         load_view::load_view(os, view);

@@ -1,10 +1,11 @@
 //! Double buffering in a screen.
 
-use super::orders::{Orders, vectors};
+use super::call_queue::{CallQueue, lvo};
 use super::types::*;
 use super::{check_screen, remake_display, screens, windows_of};
 use crate::exec::memory;
 use crate::graphics::bitmap::Surface;
+use crate::graphics::blit::COPY;
 use crate::graphics::raster_types::{BMF_CLEAR, BMF_DISPLAYABLE, BMF_INTERLEAVED, BitMap};
 use crate::graphics::{bitmap, dbuf_info};
 use crate::prelude::*;
@@ -20,7 +21,6 @@ declare! {
 
 const SB_SCREEN_BITMAP: u32 = 1;
 const SB_COPY_BITMAP: u32 = 2;
-const COPY: i32 = 0xC0;
 
 /// The copy inside the screen is about to follow the buffer on show, so nothing else may go on using it.
 fn leave_inner_bit_map(os: &mut Context, screen: Ptr<Screen>) -> Result<()> {
@@ -63,12 +63,12 @@ fn alloc_screen_buffer(
     if bitmap.is_null() || info.is_null() {
         return free(os, buffer).map(|()| Flow::Done(Ptr::NULL));
     }
-    let (mut orders, shown) = (Orders::default(), os.get(screen.rast_port().bit_map()));
+    let (mut calls, shown) = (CallQueue::default(), os.get(screen.rast_port().bit_map()));
     if flags & SB_COPY_BITMAP != 0 && bitmap != shown {
-        let copy = orders.graphics(os, vectors::BltBitMap).data([0, 0, 0, 0, width, height, COPY, 0xFF]);
+        let copy = calls.graphics(os, lvo::BltBitMap).data([0, 0, 0, 0, width, height, COPY.into(), 0xFF]);
         copy.with(Reg::A0, shown).with(Reg::A1, bitmap).with(Reg::A2, 0);
     }
-    orders.run(os, buffer)
+    calls.run(os, buffer)
 }
 
 fn free(os: &mut Context, buffer: Ptr<ScreenBuffer>) -> Result<()> {

@@ -2,8 +2,8 @@
 
 use super::boopsi::images::system_image::{SYSIA_DRAW_INFO, SYSIA_SIZE, SYSIA_WHICH, SYSISIZE_LOWRES};
 use super::boopsi::objects::{DisposeObject, NewObjectA};
+use super::call_queue::{CallQueue, lvo};
 use super::new_screen::*;
-use super::orders::{Orders, vectors};
 use super::types::*;
 use super::{
     INTUITION, base, check_screen, imagery, patches, preferences, pub_screens, remake_display, screens, system_gadgets,
@@ -46,19 +46,19 @@ fn query_overscan(os: &mut Context, Bits(id): Bits, rectangle: Ptr, kind: u16) -
 
 /// The images of the checkmark and the Amiga key are made when they are first asked for.
 fn get_screen_draw_info(os: &mut Context, screen: Ptr<Screen>) -> Result<Flow<Ptr<DrawInfo>>> {
-    let (info, mut orders) = (screen.draw_info(), Orders::default());
+    let (info, mut calls) = (screen.draw_info(), CallQueue::default());
     for (field, which) in [(info.check_mark(), MENUCHECK), (info.amiga_key(), AMIGAKEY)] {
         if os.get(field).is_null() && screens(os)?.contains(&screen) {
             let size = if os.get(screen.flags()) & SCREENHIRES != 0 { 0 } else { SYSISIZE_LOWRES };
             let tags = [SYSIA_WHICH, which, SYSIA_DRAW_INFO, info.address(), SYSIA_SIZE, size, 0].map(u32::to_be_bytes);
             let bytes = [tags.as_flattened(), b"sysiclass\0"].concat();
-            let block = orders.scratch_bytes(os, bytes.len() as u32)?;
+            let block = calls.scratch_bytes(os, bytes.len() as u32)?;
             os.write_block(block, &bytes);
-            let create = orders.call(os, &INTUITION, NewObjectA).with(Reg::A0, 0).with(Reg::A2, block);
+            let create = calls.call(os, &INTUITION, NewObjectA).with(Reg::A0, 0).with(Reg::A2, block);
             create.with(Reg::A1, block.index(tags.as_flattened().len() as u32)).store(field);
         }
     }
-    orders.run(os, info)
+    calls.run(os, info)
 }
 
 fn open_screen_tag_list(os: &mut Context, new: Ptr<NewScreen>, tags: Ptr) -> Result<Flow<Ptr<Screen>>> {
@@ -66,16 +66,16 @@ fn open_screen_tag_list(os: &mut Context, new: Ptr<NewScreen>, tags: Ptr) -> Res
 }
 
 fn open_screen(os: &mut Context, new: Ptr<NewScreen>, tags: Ptr) -> Result<Flow<Ptr<Screen>>> {
-    let ((new, tags), mut orders) = (patches::gather(os, new, tags)?, Orders::default());
-    let screen = open(os, new, &tags, &mut orders)?;
-    orders.run(os, screen)
+    let ((new, tags), mut calls) = (patches::gather(os, new, tags)?, CallQueue::default());
+    let screen = open(os, new, &tags, &mut calls)?;
+    calls.run(os, screen)
 }
 
 /// Gives NULL if the screen is refused. Its layers are ready once the orders have been obeyed.
-fn open(os: &mut Context, new: Ptr<NewScreen>, tags: &Tags, orders: &mut Orders) -> Result<Ptr<Screen>> {
+fn open(os: &mut Context, new: Ptr<NewScreen>, tags: &Tags, calls: &mut CallQueue) -> Result<Ptr<Screen>> {
     let name = tags.get(SA_PUB_NAME).filter(|name: &Text| !name.0.is_null()).map(|name| os.text(name));
     let is_taken = name.as_deref().map(|name| pub_screens::find(os, name)).transpose()?.flatten().is_some();
-    let made = match Request::read(os, new, tags) {
+    let made = match ScreenSpec::read(os, new, tags) {
         _ if is_taken => Err(Refusal::NameTaken),
         Ok(request) => allocate(os, &request, tags)?.map(|screen| (screen, request)),
         Err(refusal) => Err(refusal),
@@ -108,26 +108,25 @@ fn open(os: &mut Context, new: Ptr<NewScreen>, tags: &Tags, orders: &mut Orders)
     remake_display::add(os, screen, tags, request.flags & SCREENBEHIND != 0)?;
 
     let (info, bitmap) = (screen.layer_info(), os.get(screen.rast_port().bit_map()));
-    orders.layers(os, vectors::InitLayers).with(Reg::A0, info);
+    calls.layers(os, lvo::InitLayers).with(Reg::A0, info);
     if let Some(hook) = tags.get::<Ptr>(SA_BACK_FILL) {
-        orders.layers(os, vectors::InstallLayerInfoHook).with(Reg::A0, info).with(Reg::A1, hook);
+        calls.layers(os, lvo::InstallLayerInfoHook).with(Reg::A0, info).with(Reg::A1, hook);
         if hook > LAYERS_NOBACKFILL {
-            let fill = orders.layers(os, backfill::DoHookClipRects).with(Reg::A0, hook);
+            let fill = calls.layers(os, backfill::DoHookClipRects).with(Reg::A0, hook);
             fill.with(Reg::A1, screen.rast_port()).with(Reg::A2, 0);
         }
     }
     let [_, _, width, height] = request.bounds;
     let bar = [0, 0, width - 1, i32::from(os.get(screen.bar_height())).min(height - 1)];
-    let create =
-        orders.layers(os, vectors::CreateUpfrontHookLayer).data(bar).with(Reg::D4, LAYERSIMPLE | LAYERBACKDROP);
+    let create = calls.layers(os, lvo::CreateUpfrontHookLayer).data(bar).with(Reg::D4, LAYERSIMPLE | LAYERBACKDROP);
     create.with(Reg::A0, info).with(Reg::A1, bitmap).with(Reg::A2, 0).with(Reg::A3, LAYERS_NOBACKFILL);
     create.store(screen.bar_layer());
-    orders.routine(&title_bar::DrawBar, screen);
-    orders.routine(&remake_display::Rearrange, screen);
+    calls.routine(&title_bar::DrawBar, screen);
+    calls.routine(&remake_display::Rearrange, screen);
     Ok(screen)
 }
 
-fn allocate(os: &mut Context, request: &Request, tags: &Tags) -> Result<std::result::Result<Ptr<Screen>, Refusal>> {
+fn allocate(os: &mut Context, request: &ScreenSpec, tags: &Tags) -> Result<std::result::Result<Ptr<Screen>, Refusal>> {
     let Some(screen) = memory::allocate_own::<Screen>(os, Screen::SIZE)? else { return Ok(Err(Refusal::NoMemory)) };
     viewports::init_v_port(os, screen.view_port());
     let entries = tags.get(SA_COLOR_MAP_ENTRIES).unwrap_or(0_u16).max(1 << request.depth).max(32);
@@ -160,7 +159,7 @@ pub fn copy_bit_map(os: &mut Context, screen: Ptr<Screen>, bitmap: Ptr<BitMap>) 
     Ok(())
 }
 
-fn describe(os: &mut Context, screen: Ptr<Screen>, request: &Request) -> Result<()> {
+fn describe(os: &mut Context, screen: Ptr<Screen>, request: &ScreenSpec) -> Result<()> {
     let font = imagery::find_font(os, request.font)?.unwrap_or(os.get(screen.rast_port().font()));
     font::set_font(os, screen.rast_port(), font);
     let attr: Ptr<TextAttr> = screen.text_attr();
@@ -202,7 +201,7 @@ fn describe(os: &mut Context, screen: Ptr<Screen>, request: &Request) -> Result<
     Ok(())
 }
 
-fn colour(os: &mut Context, screen: Ptr<Screen>, request: &Request, tags: &Tags) -> Result<()> {
+fn colour(os: &mut Context, screen: Ptr<Screen>, request: &ScreenSpec, tags: &Tags) -> Result<()> {
     let (view_port, map) = (screen.view_port(), os.get(screen.view_port().color_map()));
     preferences::colour(os, screen);
     // `ColorSpec`s: a pen and three guns, up to a pen of −1.
@@ -249,23 +248,20 @@ pub fn close_screen(os: &mut Context, screen: Ptr<Screen>) -> Result<Flow<bool>>
     if os.get(base(os).active_screen()) == screen {
         os.set(base(os).active_screen(), rest.first().copied().unwrap_or_default());
     }
-    let mut orders = Orders::default();
-    orders.routine(&remake_display::Rearrange, screen);
+    let mut calls = CallQueue::default();
+    calls.routine(&remake_display::Rearrange, screen);
     if let Some(bar) = os.get(screen.bar_layer()).non_null() {
         // A program's own bitmap keeps its picture.
-        orders
-            .layers(os, vectors::InstallLayerInfoHook)
-            .with(Reg::A0, screen.layer_info())
-            .with(Reg::A1, LAYERS_NOBACKFILL);
-        orders.layers(os, vectors::DeleteLayer).with(Reg::A1, bar);
+        calls.layers(os, lvo::InstallLayerInfoHook).with(Reg::A0, screen.layer_info()).with(Reg::A1, LAYERS_NOBACKFILL);
+        calls.layers(os, lvo::DeleteLayer).with(Reg::A1, bar);
     }
     for image in [screen.draw_info().check_mark(), screen.draw_info().amiga_key()].map(|field| os.get(field)) {
         if !image.is_null() {
-            orders.call(os, &INTUITION, DisposeObject).with(Reg::A0, image);
+            calls.call(os, &INTUITION, DisposeObject).with(Reg::A0, image);
         }
     }
-    orders.routine(&FreeScreen, screen);
-    orders.run(os, true)
+    calls.routine(&FreeScreen, screen);
+    calls.run(os, true)
 }
 
 fn free(os: &mut Context, screen: Ptr<Screen>) -> Result<()> {

@@ -1,7 +1,9 @@
 //! What the Amiga keys do wherever the input is: stand in for the mouse, and arrange screens.
 
+use super::call_queue::CallQueue;
 use super::input::*;
-use super::orders::Orders;
+use super::remake_display::ScreenToBack;
+use super::workbench::WBenchToFront;
 use super::{INTUITION, base};
 use crate::devices::input_events::*;
 use crate::keymap;
@@ -9,8 +11,6 @@ use crate::prelude::*;
 
 const KEY_LALT: u16 = 0x64;
 const KEY_RALT: u16 = 0x65;
-const SCREEN_TO_BACK: i16 = -246;
-const WBENCH_TO_FRONT: i16 = -342;
 /// How far a cursor key moves the mouse, in counts, each time that it repeats.
 const STEP: i16 = 4;
 const SHIFTED_STEP: i16 = 16;
@@ -48,14 +48,14 @@ pub fn turn_into_mouse(os: &mut Context, event: Ptr<InputEvent>) {
 }
 
 /// With the left Amiga key, M sends the front screen to the back and N brings the Workbench to the front.
-pub fn order_screen_key(os: &Context, event: Ptr<InputEvent>, orders: &mut Orders) -> bool {
+pub fn queue_screen_key(os: &Context, event: Ptr<InputEvent>, calls: &mut CallQueue) -> bool {
     let front = os.get(base(os).first_screen());
     if os.get(event.qualifier()) & IEQUALIFIER_LCOMMAND == 0 || front.is_null() {
         return false;
     }
     match keymap::characters(os, event, Ptr::NULL)[..] {
-        [b'm' | b'M'] => orders.call(os, &INTUITION, SCREEN_TO_BACK).with(Reg::A0, front),
-        [b'n' | b'N'] => orders.call(os, &INTUITION, WBENCH_TO_FRONT),
+        [b'm' | b'M'] => calls.call(os, &INTUITION, ScreenToBack).with(Reg::A0, front),
+        [b'n' | b'N'] => calls.call(os, &INTUITION, WBenchToFront),
         _ => return false,
     };
     true

@@ -21,7 +21,7 @@ const GTYP_SCRGADGET: u16 = 0x4000;
 const MAX_GADGETS: u32 = 5;
 
 /// A `GTYP_` system type, `GFLG_REL` flags and a box.
-type Plan = (u16, u16, [i32; 4]);
+type GadgetSpec = (u16, u16, [i32; 4]);
 
 pub fn glyph(system_type: u16) -> Option<Glyph> {
     Some(match system_type {
@@ -38,7 +38,7 @@ pub fn size(os: &Context, screen: Ptr<Screen>, glyph: Glyph) -> [i32; 2] {
     glyph.size(os.get(screen.flags()) & SCREENHIRES == 0, 0)
 }
 
-fn plan_window(os: &Context, window: Ptr<Window>) -> Vec<Plan> {
+fn plan_window(os: &Context, window: Ptr<Window>) -> Vec<GadgetSpec> {
     let (screen, flags) = (os.get(window.screen()), os.get(window.flags()));
     let (top, [size_width, size_height]) = (window_box::title_height(os, window), size(os, screen, Glyph::Size));
     // The images of the depth and zoom gadgets share a column.
@@ -56,7 +56,7 @@ fn plan_window(os: &Context, window: Ptr<Window>) -> Vec<Plan> {
 }
 
 /// Makes one block of gadgets, and puts them at the head of a list.
-fn add(os: &mut Context, owner: Ptr, list: Ptr<Ptr<Gadget>>, kind: u16, plans: &[Plan]) -> Result<()> {
+fn add(os: &mut Context, owner: Ptr, list: Ptr<Ptr<Gadget>>, kind: u16, plans: &[GadgetSpec]) -> Result<()> {
     if plans.is_empty() || os.state.intuition.system_gadgets.contains_key(&owner) {
         return Ok(());
     }

@@ -3,10 +3,10 @@
 use super::boopsi::painter::Painter;
 use super::boopsi::types::*;
 use super::boopsi::{painter, system_art};
+use super::call_queue::{CallQueue, lvo};
 use super::gadgets::gadget_info;
-use super::gadgets::gadget_info::Place;
+use super::gadgets::gadget_info::GadgetPlace;
 use super::gadgets::types::{GREDRAW_REDRAW, GTYP_CLOSE};
-use super::orders::{Orders, vectors};
 use super::system_gadgets::{GTYP_WDEPTH, GTYP_WZOOM};
 use super::{
     INTUITION, base, check_window, dragging, gadgets, imagery, read_box, system_gadgets, title_bar, window_box,
@@ -14,7 +14,7 @@ use super::{
 use crate::graphics::chain;
 use crate::graphics::raster_types::RastPort;
 use crate::graphics::rectangles::Rect;
-use crate::graphics::text_extent::Line;
+use crate::graphics::text_extent::TextLayout;
 use crate::layers::types::Layer;
 use crate::prelude::*;
 
@@ -90,50 +90,50 @@ fn frame_layer(os: &Context, window: Ptr<Window>) -> Ptr<Layer> {
 }
 
 /// Clears the parts of the frame that a change of size moves.
-pub fn erase(os: &Context, window: Ptr<Window>, orders: &mut Orders) {
+pub fn erase(os: &Context, window: Ptr<Window>, calls: &mut CallQueue) {
     let rast_port = os.get(frame_layer(os, window).rp());
     let sizing = system_gadgets::of_window(os, window).into_iter().filter(|it| it.0 == system_gadgets::GTYP_SIZING);
     let areas = sides(os, window).into_iter().skip(2).chain(sizing.map(|(_, area)| area));
-    areas.filter(|area| area[2] > 0 && area[3] > 0).for_each(|it| imagery::order_erase_box(os, orders, rast_port, it));
+    areas.filter(|area| area[2] > 0 && area[3] > 0).for_each(|it| imagery::queue_erase_box(os, calls, rast_port, it));
 }
 
 /// The window may have closed since this was ordered.
 fn draw(os: &mut Context, window: Ptr<Window>, extent: Extent) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     if check_window(os, window).is_ok() {
-        order_frame(os, window, extent, &mut orders)?;
+        queue_frame(os, window, extent, &mut calls)?;
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }
 
 fn in_frame(
     os: &mut Context,
     window: Ptr<Window>,
-    orders: &mut Orders,
-    paint: impl FnOnce(&mut Context, &mut Orders, Ptr<RastPort>) -> Result<()>,
+    calls: &mut CallQueue,
+    paint: impl FnOnce(&mut Context, &mut CallQueue, Ptr<RastPort>) -> Result<()>,
 ) -> Result<()> {
-    let info = Place::window(window).info(os, Ptr::NULL, orders)?;
+    let info = GadgetPlace::window(window).info(os, Ptr::NULL, calls)?;
     os.set(info.layer(), frame_layer(os, window));
-    gadget_info::with_rast_port(os, info, orders, paint)
+    gadget_info::with_rast_port(os, info, calls, paint)
 }
 
-fn order_frame(os: &mut Context, window: Ptr<Window>, extent: Extent, orders: &mut Orders) -> Result<()> {
+fn queue_frame(os: &mut Context, window: Ptr<Window>, extent: Extent, calls: &mut CallQueue) -> Result<()> {
     system_gadgets::add_to_window(os, window)?;
     let mut sides = sides(os, window);
     sides.truncate(if extent == Extent::TitleBar { 1 } else { sides.len() });
     let sides: Vec<_> = sides.into_iter().filter(|side| side[2] > 0 && side[3] > 0).collect();
     if !sides.is_empty() || !system_gadgets::of_window(os, window).is_empty() {
-        in_frame(os, window, orders, |os, orders, rast_port| paint_frame(os, window, &sides, orders, rast_port))?;
+        in_frame(os, window, calls, |os, calls, rast_port| paint_frame(os, window, &sides, calls, rast_port))?;
     }
     let (place, rect) =
-        (Place::window(window), |[left, top, width, height]: [i32; 4]| Rect::sized(left, top, width, height));
+        (GadgetPlace::window(window), |[left, top, width, height]: [i32; 4]| Rect::sized(left, top, width, height));
     for gadget in chain(os, os.get(window.first_gadget()), Gadget::next)?.into_iter().rev() {
         let (layer, domain) = place.domain(os, gadget);
         let area = rect(gadgets::layout::bounding_box(os, gadget, domain));
         let is_in_border =
             layer == frame_layer(os, window) && sides.iter().any(|&side| rect(side).meet(area).is_some());
         if !system_gadgets::is_own(os, window, gadget) && (is_in_border || extent == Extent::AllGadgets) {
-            gadgets::render::order_gadget(orders, place, gadget, GREDRAW_REDRAW);
+            gadgets::render::queue_gadget(calls, place, gadget, GREDRAW_REDRAW);
         }
     }
     Ok(())
@@ -143,7 +143,7 @@ fn paint_frame(
     os: &mut Context,
     window: Ptr<Window>,
     sides: &[[i32; 4]],
-    orders: &mut Orders,
+    calls: &mut CallQueue,
     rast_port: Ptr<RastPort>,
 ) -> Result<()> {
     let ([_, _, width, height], [left, top, right, bottom]) =
@@ -151,7 +151,7 @@ fn paint_frame(
     let (pens, is_active) = (pens_of(os, window), is_active(os, window));
     let (is_borderless, bar) = (os.get(window.flags()) & WFLG_BORDERLESS != 0, window_box::title_height(os, window));
     let has_bevels = !is_active || is_new_look(os, os.get(window.screen()));
-    let mut painter = Painter::new(os, orders, rast_port, Ptr::NULL)?.with_pens(pens);
+    let mut painter = Painter::new(os, calls, rast_port, Ptr::NULL)?.with_pens(pens);
     sides.iter().for_each(|&side| painter.fill(if is_active { FILLPEN } else { BACKGROUNDPEN }, side));
     if has_bevels && is_borderless {
         painter.bevel(false, 1, [0, 0, width, bar]);
@@ -167,19 +167,19 @@ fn paint_frame(
     let gadgets = system_gadgets::of_window(os, window);
     if bar > 0 {
         let pen = pens[if is_active { FILLTEXTPEN } else { TEXTPEN } as usize];
-        order_title(os, window, &gadgets, pen, orders, rast_port);
+        queue_title(os, window, &gadgets, pen, calls, rast_port);
     }
     let touched = gadgets.into_iter().filter(|(_, area)| sides.len() != 1 || is_borderless || area[1] < top);
-    touched.into_iter().try_for_each(|gadget| paint_gadget(os, window, gadget, orders, rast_port))
+    touched.into_iter().try_for_each(|gadget| paint_gadget(os, window, gadget, calls, rast_port))
 }
 
 /// As much of the title as fits between the gadgets.
-fn order_title(
+fn queue_title(
     os: &Context,
     window: Ptr<Window>,
     gadgets: &[(u16, [i32; 4])],
     pen: u8,
-    orders: &mut Orders,
+    calls: &mut CallQueue,
     rast_port: Ptr<RastPort>,
 ) {
     const MARGIN: i32 = 4;
@@ -191,14 +191,14 @@ fn order_title(
     let (title, mut text) = (os.get(window.title()), os.text_bytes(os.get(window.title())));
     text.truncate(MAX_TITLE_LEN);
     let lengths: Vec<_> = (1..=text.len()).collect();
-    let length = lengths.partition_point(|&length| Line::of(os, rast_port, &text[..length]).advance <= room);
+    let length = lengths.partition_point(|&length| TextLayout::of(os, rast_port, &text[..length]).advance <= room);
     if length != 0 {
         let top = (window_box::title_height(os, window) - i32::from(os.get(rast_port.tx_height())) + 1) / 2;
         let baseline =
             top.min(os.get(os.get(window.screen()).w_bor_top()).into()) + i32::from(os.get(rast_port.tx_baseline()));
-        orders.draw(os, vectors::SetABPenDrMd, rast_port).data([pen.into(), 0, 0]);
-        orders.draw(os, vectors::Move, rast_port).data([left, baseline]);
-        orders.draw(os, vectors::Text, rast_port).with(Reg::A0, title).data([length as i32]);
+        calls.draw(os, lvo::SetABPenDrMd, rast_port).data([pen.into(), 0, 0]);
+        calls.draw(os, lvo::Move, rast_port).data([left, baseline]);
+        calls.draw(os, lvo::Text, rast_port).with(Reg::A0, title).data([length as i32]);
     }
 }
 
@@ -206,7 +206,7 @@ fn paint_gadget(
     os: &mut Context,
     window: Ptr<Window>,
     (system_type, area): (u16, [i32; 4]),
-    orders: &mut Orders,
+    calls: &mut CallQueue,
     rast_port: Ptr<RastPort>,
 ) -> Result<()> {
     let Some(glyph) = system_gadgets::glyph(system_type) else { return Ok(()) };
@@ -216,31 +216,31 @@ fn paint_gadget(
         (false, false) => IDS_INACTIVENORMAL,
     };
     let pens = pens_of(os, window);
-    system_art::paint(&mut Painter::new(os, orders, rast_port, Ptr::NULL)?.with_pens(pens), glyph, state, area);
+    system_art::paint(&mut Painter::new(os, calls, rast_port, Ptr::NULL)?.with_pens(pens), glyph, state, area);
     Ok(())
 }
 
 /// Draws one system gadget, as it is pressed or let go.
-pub fn order_gadget(os: &mut Context, window: Ptr<Window>, system_type: u16, orders: &mut Orders) -> Result<()> {
+pub fn queue_gadget(os: &mut Context, window: Ptr<Window>, system_type: u16, calls: &mut CallQueue) -> Result<()> {
     let Some(gadget) = system_gadgets::of_window(os, window).into_iter().find(|it| it.0 == system_type) else {
         return Ok(());
     };
-    in_frame(os, window, orders, |os, orders, rast_port| paint_gadget(os, window, gadget, orders, rast_port))
+    in_frame(os, window, calls, |os, calls, rast_port| paint_gadget(os, window, gadget, calls, rast_port))
 }
 
 fn set_window_titles(os: &mut Context, window: Ptr<Window>, title: Ptr, screen_title: Ptr) -> Result<Flow<()>> {
     check_window(os, window)?;
-    let (screen, mut orders) = (os.get(window.screen()), Orders::default());
+    let (screen, mut calls) = (os.get(window.screen()), CallQueue::default());
     if title != UNCHANGED {
         os.set(window.title(), Text(title));
-        order_frame(os, window, Extent::TitleBar, &mut orders)?;
+        queue_frame(os, window, Extent::TitleBar, &mut calls)?;
     }
     if screen_title != UNCHANGED {
         os.set(window.screen_title(), Text(screen_title));
         if os.get(base(os).active_window()) == window {
             os.set(screen.title(), Text(screen_title));
-            orders.routine(&title_bar::DrawBar, screen);
+            calls.routine(&title_bar::DrawBar, screen);
         }
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }

@@ -1,7 +1,7 @@
 //! Moving, sizing and stacking windows. Each change is made before the call returns.
 
-use super::idcmp::{self, Note};
-use super::orders::{Orders, vectors};
+use super::call_queue::{CallQueue, lvo};
+use super::idcmp::{self, Notification};
 use super::types::*;
 use super::{
     INTUITION, check_window, gadgets, mouse, read_box, refresh, remake_display, title_bar, window_borders, windows,
@@ -16,12 +16,12 @@ declare! {
             = |os, window, dx, dy| change_by(os, window, [dx, dy, 0, 0]);
         -288 SizeWindow(window: Ptr<Window> = A0, dx: i16 = D0, dy: i16 = D1) -> ()
             = |os, window, dx, dy| change_by(os, window, [0, 0, dx, dy]);
-        -306 WindowToBack(window: Ptr<Window> = A0) -> () = |os, it| restack(os, it, vectors::BehindLayer, Ptr::NULL);
-        -312 WindowToFront(window: Ptr<Window> = A0) -> () = |os, it| restack(os, it, vectors::UpfrontLayer, Ptr::NULL);
+        -306 WindowToBack(window: Ptr<Window> = A0) -> () = |os, it| restack(os, it, lvo::BehindLayer, Ptr::NULL);
+        -312 WindowToFront(window: Ptr<Window> = A0) -> () = |os, it| restack(os, it, lvo::UpfrontLayer, Ptr::NULL);
         -318 WindowLimits(window: Ptr<Window> = A0, min_w: u16 = D0, min_h: u16 = D1, max_w: u16 = D2, max_h: u16 = D3)
             -> bool = |os, window, min_w, min_h, max_w, max_h| window_limits(os, window, [min_w, min_h, max_w, max_h]);
         -480 MoveWindowInFrontOf(window: Ptr<Window> = A0, behind: Ptr<Window> = A1) -> ()
-            = |os, window, behind| restack(os, window, vectors::MoveLayerInFrontOf, behind);
+            = |os, window, behind| restack(os, window, lvo::MoveLayerInFrontOf, behind);
         -486 ChangeWindowBox(window: Ptr<Window> = A0, left: i16 = D0, top: i16 = D1, width: i16 = D2, height: i16 = D3)
             -> () = |os, it, left, top, width, height| change(os, it, [left, top, width, height].map(i32::from));
         -504 ZipWindow(window: Ptr<Window> = A0) -> () = zip_window;
@@ -35,9 +35,9 @@ declare! {
             };
         108 Zoom(window: Ptr<Window> = A0) -> () = |os, it| if_open(os, it, |os| zip_window(os, it));
         109 Raise(window: Ptr<Window> = A0) -> ()
-            = |os, it| if_open(os, it, |os| restack(os, it, vectors::UpfrontLayer, Ptr::NULL));
+            = |os, it| if_open(os, it, |os| restack(os, it, lvo::UpfrontLayer, Ptr::NULL));
         110 Lower(window: Ptr<Window> = A0) -> ()
-            = |os, it| if_open(os, it, |os| restack(os, it, vectors::BehindLayer, Ptr::NULL));
+            = |os, it| if_open(os, it, |os| restack(os, it, lvo::BehindLayer, Ptr::NULL));
     }
 }
 
@@ -87,7 +87,7 @@ fn layers(os: &Context, window: Ptr<Window>) -> Vec<Ptr<Layer>> {
 }
 
 fn announce(os: &mut Context, window: Ptr<Window>, class: u32) -> Result<()> {
-    idcmp::send(os, window, Note::of(class)).map(drop)
+    idcmp::send(os, window, Notification::of(class)).map(drop)
 }
 
 fn change_by(os: &mut Context, window: Ptr<Window>, changes: [i16; 4]) -> Result<Flow<()>> {
@@ -114,10 +114,10 @@ fn change(os: &mut Context, window: Ptr<Window>, wanted: [i32; 4]) -> Result<Flo
     check_window(os, window)?;
     let (screen, old, new) = (os.get(window.screen()), read_box(os, window.bounds()), allowed(os, window, wanted));
     let was_inner = layer_box(os, window);
-    let (mut orders, is_resized) = (Orders::default(), new[2..] != old[2..]);
+    let (mut calls, is_resized) = (CallQueue::default(), new[2..] != old[2..]);
     if is_resized {
-        gadgets::layout::order_erasure(os, window, &mut orders)?;
-        window_borders::erase(os, window, &mut orders);
+        gadgets::layout::queue_erasure(os, window, &mut calls)?;
+        window_borders::erase(os, window, &mut calls);
     }
     write_box(os, window.bounds(), new);
     note_inner_size(os, window);
@@ -125,17 +125,17 @@ fn change(os: &mut Context, window: Ptr<Window>, wanted: [i32; 4]) -> Result<Flo
     for layer in layers(os, window) {
         let (new, old) = if layer == os.get(window.layer()) { (layer_box(os, window), was_inner) } else { (new, old) };
         let changes: [i32; 4] = std::array::from_fn(|i| new[i] - old[i]);
-        orders.layers(os, vectors::MoveSizeLayer).with(Reg::A0, layer).data(changes);
+        calls.layers(os, lvo::MoveSizeLayer).with(Reg::A0, layer).data(changes);
     }
-    gadgets::requester::order_following(os, window, &mut orders)?;
+    gadgets::requester::queue_following(os, window, &mut calls)?;
     if is_resized {
-        gadgets::layout::order_new_size(os, window, &mut orders)?;
-        orders.routine(&window_borders::DrawFrame, window);
-        orders.routine(&AnnounceSize, window);
+        gadgets::layout::queue_new_size(os, window, &mut calls)?;
+        calls.routine(&window_borders::DrawFrame, window);
+        calls.routine(&AnnounceSize, window);
     }
-    orders.routine(&AnnounceBox, window);
-    orders.routine(&refresh::Repair, screen);
-    orders.run(os, ())
+    calls.routine(&AnnounceBox, window);
+    calls.routine(&refresh::Repair, screen);
+    calls.run(os, ())
 }
 
 fn zip_window(os: &mut Context, window: Ptr<Window>) -> Result<Flow<()>> {
@@ -157,26 +157,31 @@ fn restack(os: &mut Context, window: Ptr<Window>, action: i16, behind: Ptr<Windo
         return Ok(Flow::Done(()));
     }
     check_window(os, window)?;
-    let (screen, mut layers, mut orders) = (os.get(window.screen()), layers(os, window), Orders::default());
-    if action != vectors::UpfrontLayer {
+    let (screen, mut layers, mut calls) = (os.get(window.screen()), layers(os, window), CallQueue::default());
+    if action != lvo::UpfrontLayer {
         layers.reverse();
     }
     for layer in layers {
         match action {
-            vectors::MoveLayerInFrontOf => {
+            lvo::MoveLayerInFrontOf => {
                 check_window(os, behind)?;
-                orders.layers(os, action).with(Reg::A0, layer).with(Reg::A1, os.get(behind.layer()))
+                calls.layers(os, action).with(Reg::A0, layer).with(Reg::A1, os.get(behind.layer()))
             }
-            _ => orders.layers(os, action).with(Reg::A1, layer),
+            _ => calls.layers(os, action).with(Reg::A1, layer),
         };
     }
-    orders.routine(&gadgets::requester::StackRequesters, window);
-    title_bar::order_bar_depth(os, screen, &mut orders);
+    calls.routine(&gadgets::requester::StackRequesters, window);
+    title_bar::queue_bar_depth(os, screen, &mut calls);
     if windows::extras(os, window).notify_depth {
-        idcmp::order(os, &mut orders, window, Note { code: CWCODE_DEPTH, ..Note::of(IDCMP_CHANGEWINDOW) });
+        idcmp::queue(
+            os,
+            &mut calls,
+            window,
+            Notification { code: CWCODE_DEPTH, ..Notification::of(IDCMP_CHANGEWINDOW) },
+        );
     }
-    orders.routine(&refresh::Repair, screen);
-    orders.run(os, ())
+    calls.routine(&refresh::Repair, screen);
+    calls.run(os, ())
 }
 
 /// Zero leaves a limit alone, and one that the window already breaks is refused.

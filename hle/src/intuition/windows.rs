@@ -1,8 +1,8 @@
 //! Opening, closing and activating windows.
 
-use super::idcmp::{self, Note};
-use super::new_window::{Place, Request, WA_AMIGA_KEY, WA_BACK_FILL, WA_MENU_HELP, WA_NOTIFY_DEPTH};
-use super::orders::{Orders, vectors};
+use super::call_queue::{CallQueue, lvo};
+use super::idcmp::{self, Notification};
+use super::new_window::{WA_AMIGA_KEY, WA_BACK_FILL, WA_MENU_HELP, WA_NOTIFY_DEPTH, WindowPlacement, WindowSpec};
 use super::types::*;
 use super::{
     INTUITION, base, check_window, gadgets, mouse, patches, pointer, pub_screens, read_box, refresh, remake_display,
@@ -52,7 +52,7 @@ fn open_window_tag_list(os: &mut Context, new: Ptr<NewWindow>, tags: Ptr) -> Res
 
 fn open_window(os: &mut Context, given: Ptr<NewWindow>, list: Ptr) -> Result<Flow<Ptr<Window>>> {
     let (new, tags) = patches::gather(os, given, list)?;
-    match if (Request { new, tags: &tags }).place(os)?.is_workbench { workbench::ask(os, true) } else { None } {
+    match if (WindowSpec { new, tags: &tags }).place(os)?.is_workbench { workbench::ask(os, true) } else { None } {
         Some(open) => Ok(Flow::call(open, WorkbenchAskedForWindow(given, list))),
         None => open(os, given, list),
     }
@@ -60,14 +60,14 @@ fn open_window(os: &mut Context, given: Ptr<NewWindow>, list: Ptr) -> Result<Flo
 
 fn open(os: &mut Context, new: Ptr<NewWindow>, tags: Ptr) -> Result<Flow<Ptr<Window>>> {
     let (new, tags) = patches::gather(os, new, tags)?;
-    let (request, mut orders) = (Request { new, tags: &tags }, Orders::default());
-    let Place { screen, is_visitor, .. } = request.place(os)?;
+    let (request, mut calls) = (WindowSpec { new, tags: &tags }, CallQueue::default());
+    let WindowPlacement { screen, is_visitor, .. } = request.place(os)?;
     let window = if screen.is_null() { None } else { memory::allocate_own::<Window>(os, Window::SIZE)? };
-    let Some(window) = window else { return orders.run(os, Ptr::NULL) };
+    let Some(window) = window else { return calls.run(os, Ptr::NULL) };
     if !request.describe(os, window, screen) {
         os.notice("a window could not be opened: it does not fit on its screen".into());
         memory::free(os, window, Window::SIZE)?;
-        return orders.run(os, Ptr::NULL);
+        return calls.run(os, Ptr::NULL);
     }
     os.state.intuition.windows.insert(window, Vec::new());
     switch(os, window.flags(), WFLG_VISITOR, is_visitor);
@@ -79,8 +79,8 @@ fn open(os: &mut Context, new: Ptr<NewWindow>, tags: Ptr) -> Result<Flow<Ptr<Win
     system_gadgets::add_to_window(os, window)?;
     gadgets::help::join_group(os, window, &tags);
     if !idcmp::modify_idcmp(os, window, Bits(request.idcmp_flags(os)))? {
-        release(os, window, &mut orders)?;
-        return orders.run(os, Ptr::NULL);
+        release(os, window, &mut calls)?;
+        return calls.run(os, Ptr::NULL);
     }
 
     let (flags, super_bit_map) = (os.get(window.flags()), request.super_bit_map(os).unwrap_or_default());
@@ -95,22 +95,22 @@ fn open(os: &mut Context, new: Ptr<NewWindow>, tags: Ptr) -> Result<Flow<Ptr<Win
     for (field, [left, top, width, height], refresh) in
         border.into_iter().chain([(window.layer(), window_box::layer_box(os, window), refresh)])
     {
-        let create = orders.layers(os, vectors::CreateUpfrontHookLayer);
+        let create = calls.layers(os, lvo::CreateUpfrontHookLayer);
         create.data([left, top, left + width - 1, top + height - 1, (refresh | backdrop).into()]);
         create.with(Reg::A0, screen.layer_info()).with(Reg::A1, os.get(screen.rast_port().bit_map()));
         create.with(Reg::A2, super_bit_map).with(Reg::A3, tags.get(WA_BACK_FILL).unwrap_or(0)).store(field);
     }
-    orders.routine(&FinishWindow, window);
-    orders.run_for_result(os)
+    calls.routine(&FinishWindow, window);
+    calls.run_for_result(os)
 }
 
 /// Goes on with a window that has been given its layers.
 fn finish(os: &mut Context, window: Ptr<Window>) -> Result<Flow<Ptr<Window>>> {
     check_window(os, window)?;
-    let (screen, layer, mut orders) = (os.get(window.screen()), os.get(window.layer()), Orders::default());
+    let (screen, layer, mut calls) = (os.get(window.screen()), os.get(window.layer()), CallQueue::default());
     if layer.is_null() {
-        release(os, window, &mut orders)?;
-        return orders.run(os, Ptr::NULL);
+        release(os, window, &mut calls)?;
+        return calls.run(os, Ptr::NULL);
     }
     os.set(layer.window(), window.cast());
     os.set(window.rast_port(), os.get(layer.rp()));
@@ -129,33 +129,33 @@ fn finish(os: &mut Context, window: Ptr<Window>) -> Result<Flow<Ptr<Window>>> {
     os.set(window.parent(), os.get(base(os).active_window()));
     mouse::move_by(os, [0, 0])?;
     if os.get(window.flags()) & WFLG_ACTIVATE != 0 {
-        move_focus(os, window, false, &mut orders)?;
+        move_focus(os, window, false, &mut calls)?;
     }
     if os.get(window.flags()) & WFLG_VISITOR != 0 && os.state.intuition.public_modes & POPPUBSCREEN != 0 {
-        remake_display::restack(os, screen, 0, &mut orders)?;
+        remake_display::restack(os, screen, 0, &mut calls)?;
     }
-    title_bar::order_bar_depth(os, screen, &mut orders);
-    gadgets::layout::order_opening(os, window, &mut orders)?;
-    orders.routine(&window_borders::DrawFrame, window);
-    orders.routine(&refresh::Repair, screen);
-    orders.run(os, window)
+    title_bar::queue_bar_depth(os, screen, &mut calls);
+    gadgets::layout::queue_opening(os, window, &mut calls)?;
+    calls.routine(&window_borders::DrawFrame, window);
+    calls.routine(&refresh::Repair, screen);
+    calls.run(os, window)
 }
 
 fn activate_window(os: &mut Context, window: Ptr<Window>) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     if !window.is_null() {
         check_window(os, window)?;
-        activate(os, window, &mut orders)?;
+        activate(os, window, &mut calls)?;
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }
 
-pub fn activate(os: &mut Context, window: Ptr<Window>, orders: &mut Orders) -> Result<()> {
-    move_focus(os, window, true, orders)
+pub fn activate(os: &mut Context, window: Ptr<Window>, calls: &mut CallQueue) -> Result<()> {
+    move_focus(os, window, true, calls)
 }
 
 /// A window that is opening has no frame yet to draw again.
-fn move_focus(os: &mut Context, window: Ptr<Window>, has_frame: bool, orders: &mut Orders) -> Result<()> {
+fn move_focus(os: &mut Context, window: Ptr<Window>, has_frame: bool, calls: &mut CallQueue) -> Result<()> {
     let base = base(os);
     let former = os.replace(base.active_window(), window);
     if former == window {
@@ -165,11 +165,11 @@ fn move_focus(os: &mut Context, window: Ptr<Window>, has_frame: bool, orders: &m
     for (window, class) in [(former, IDCMP_INACTIVEWINDOW), (window, IDCMP_ACTIVEWINDOW)] {
         if os.state.intuition.windows.contains_key(&window) {
             switch(os, window.flags(), WFLG_WINDOWACTIVE, class == IDCMP_ACTIVEWINDOW);
-            idcmp::send(os, window, Note::of(class))?;
+            idcmp::send(os, window, Notification::of(class))?;
             if has_frame || window == former {
-                orders.routine(&window_borders::DrawBorders, window);
+                calls.routine(&window_borders::DrawBorders, window);
             }
-            title_bar::order_screen_title(os, os.get(window.screen()), orders);
+            title_bar::queue_screen_title(os, os.get(window.screen()), calls);
         }
     }
     if !window.is_null() {
@@ -179,39 +179,39 @@ fn move_focus(os: &mut Context, window: Ptr<Window>, has_frame: bool, orders: &m
 }
 
 fn close_window(os: &mut Context, window: Ptr<Window>) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     if !window.is_null() {
         check_window(os, window)?;
-        gadgets::requester::order_closing(os, window, &mut orders)?;
-        if !orders.is_empty() {
-            return Ok(Flow::call(orders.into_call(os), GadgetsClosed(window)));
+        gadgets::requester::queue_closing(os, window, &mut calls)?;
+        if !calls.is_empty() {
+            return Ok(Flow::call(calls.into_call(os), GadgetsClosed(window)));
         }
         let screen = os.get(window.screen());
-        release(os, window, &mut orders)?;
-        orders.routine(&refresh::Repair, screen);
+        release(os, window, &mut calls)?;
+        calls.routine(&refresh::Repair, screen);
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }
 
-fn release(os: &mut Context, window: Ptr<Window>, orders: &mut Orders) -> Result<()> {
+fn release(os: &mut Context, window: Ptr<Window>, calls: &mut CallQueue) -> Result<()> {
     let screen = os.get(window.screen());
     idcmp::modify_idcmp(os, window, Bits(0))?;
     os.state.intuition.windows.remove(&window);
     os.state.intuition.extras.remove(&window);
     system_gadgets::free_from_window(os, window)?;
-    refresh::order_unlock(os, window, orders);
+    refresh::queue_unlock(os, window, calls);
     let mut links = windows_of(os, screen)?.into_iter().map(|other| other.next()).chain([screen.first_window()]);
     if let Some(link) = links.find(|&link| os.get(link) == window) {
         os.set(link, os.get(window.next()));
     }
     if os.get(base(os).active_window()) == window {
         let parent = Some(os.get(window.parent())).filter(|parent| os.state.intuition.windows.contains_key(parent));
-        activate(os, parent.unwrap_or(os.get(screen.first_window())), orders)?;
-        title_bar::order_screen_title(os, screen, orders);
+        activate(os, parent.unwrap_or(os.get(screen.first_window())), calls)?;
+        title_bar::queue_screen_title(os, screen, calls);
     }
     pub_screens::visit(os, screen, -i32::from(os.get(window.flags()) & WFLG_VISITOR != 0))?;
     for layer in [window.layer(), window.border_layer()].into_iter().filter_map(|field| os.get(field).non_null()) {
-        orders.layers(os, vectors::DeleteLayer).with(Reg::A1, layer);
+        calls.layers(os, lvo::DeleteLayer).with(Reg::A1, layer);
     }
     memory::free(os, window, Window::SIZE)
 }

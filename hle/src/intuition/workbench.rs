@@ -2,8 +2,8 @@
 
 use spellbound_amiga::exec::{MsgPort, NT_MESSAGE};
 
+use super::call_queue::CallQueue;
 use super::new_screen::*;
-use super::orders::Orders;
 use super::remake_display::SDEPTH_TOBACK;
 use super::types::*;
 use super::{INTUITION, remake_display, screens};
@@ -77,8 +77,8 @@ fn open_work_bench(os: &mut Context) -> Result<Flow<Ptr<Screen>>> {
     if let Some(screen) = os.state.intuition.workbench.non_null() {
         return Ok(Flow::Done(screen));
     }
-    let mut orders = Orders::default();
-    let request = orders.scratch::<WorkbenchRequest>(os)?;
+    let mut calls = CallQueue::default();
+    let request = calls.scratch::<WorkbenchRequest>(os)?;
     os.write_text(request.name(), NAME.len() as u32 + 1, NAME);
     let tags = [
         [SA_LIKE_WORKBENCH, 1],
@@ -89,8 +89,8 @@ fn open_work_bench(os: &mut Context) -> Result<Flow<Ptr<Screen>>> {
         [0, 0],
     ];
     (0..).zip(tags.as_flattened()).for_each(|(i, &long)| os.set(request.tags().index(i), long));
-    orders.call(os, &INTUITION, screens::OpenScreenTagList).with(Reg::A0, 0).with(Reg::A1, request.tags());
-    orders.run_for_result(os)
+    calls.call(os, &INTUITION, screens::OpenScreenTagList).with(Reg::A0, 0).with(Reg::A1, request.tags());
+    calls.run_for_result(os)
 }
 
 /// Makes the Workbench of a screen that has just opened under its name. The title is kept behind the name.
@@ -104,18 +104,18 @@ pub fn adopt(os: &mut Context, screen: Ptr<Screen>) {
 }
 
 fn close_work_bench(os: &mut Context) -> Result<Flow<bool>> {
-    let (screen, mut orders) = (os.state.intuition.workbench, Orders::default());
+    let (screen, mut calls) = (os.state.intuition.workbench, CallQueue::default());
     if !screen.is_null() {
         tell_desktop(os, WBENCHCLOSE)?;
-        orders.call(os, &INTUITION, screens::CloseScreen).with(Reg::A0, screen);
+        calls.call(os, &INTUITION, screens::CloseScreen).with(Reg::A0, screen);
     }
-    orders.run_for_result(os)
+    calls.run_for_result(os)
 }
 
 fn restack(os: &mut Context, flags: u32) -> Result<Flow<bool>> {
-    let (screen, mut orders) = (os.state.intuition.workbench, Orders::default());
-    remake_display::restack(os, screen, flags, &mut orders)?;
-    orders.run(os, !screen.is_null())
+    let (screen, mut calls) = (os.state.intuition.workbench, CallQueue::default());
+    remake_display::restack(os, screen, flags, &mut calls)?;
+    calls.run(os, !screen.is_null())
 }
 
 fn get_screen_data(os: &mut Context, buffer: Ptr, size: u16, kind: u16, screen: Ptr<Screen>) -> Result<Flow<bool>> {
@@ -129,10 +129,10 @@ fn get_screen_data(os: &mut Context, buffer: Ptr, size: u16, kind: u16, screen: 
 }
 
 fn copy_screen(os: &mut Context, buffer: Ptr, size: u16, screen: Ptr<Screen>) -> Result<Flow<bool>> {
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     if !screen.is_null() {
-        let copy = orders.call(os, &EXEC, crate::exec::memory::CopyMem);
+        let copy = calls.call(os, &EXEC, crate::exec::memory::CopyMem);
         copy.with(Reg::A0, screen).with(Reg::A1, buffer).with(Reg::D0, u32::from(size).min(PUBLIC_SCREEN_SIZE));
     }
-    orders.run(os, !screen.is_null())
+    calls.run(os, !screen.is_null())
 }

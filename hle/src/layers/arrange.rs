@@ -7,29 +7,29 @@ use super::backfill::{self, erase_piece};
 use super::clip_rects;
 use super::types::*;
 use crate::graphics::bitmap::{Surface, alloc_bit_map};
-use crate::graphics::blit::{COPY, Input};
+use crate::graphics::blit::{BlitInput, COPY};
 use crate::graphics::canvas::Piece;
-use crate::graphics::draw_job::Job;
+use crate::graphics::draw_job::DrawJob;
 use crate::graphics::raster_types::BitMap;
 use crate::graphics::rectangles::{Rect, Shape};
 use crate::graphics::region;
 use crate::graphics::stencil::{Stencil, check_size};
 use crate::prelude::*;
 
-const MOST_LAYERS: usize = 256;
+const MAX_LAYERS: usize = 256;
 
 /// From the front to the back.
 pub fn layers(os: &Context, info: Ptr<LayerInfo>) -> Result<Vec<Ptr<Layer>>> {
     let walk = std::iter::successors(os.get(info.top_layer()).non_null(), |layer| os.get(layer.back()).non_null());
-    let layers: Vec<_> = walk.take(MOST_LAYERS + 1).collect();
-    if layers.len() > MOST_LAYERS {
+    let layers: Vec<_> = walk.take(MAX_LAYERS + 1).collect();
+    if layers.len() > MAX_LAYERS {
         return Err(Fault::misuse(format!("the layers of {info:?} run in a circle")));
     }
     Ok(layers)
 }
 
 pub fn is_full(os: &Context, info: Ptr<LayerInfo>) -> Result<bool> {
-    Ok(layers(os, info)?.len() == MOST_LAYERS)
+    Ok(layers(os, info)?.len() == MAX_LAYERS)
 }
 
 pub fn screen_of(os: &Context, layer: Ptr<Layer>) -> Ptr<BitMap> {
@@ -38,13 +38,13 @@ pub fn screen_of(os: &Context, layer: Ptr<Layer>) -> Ptr<BitMap> {
 
 /// Where a layer is, or is to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Place {
+pub struct LayerPlace {
     pub layer: Ptr<Layer>,
     pub bounds: Rect,
     pub scroll: (i32, i32),
 }
 
-impl Place {
+impl LayerPlace {
     pub fn of(os: &Context, layer: Ptr<Layer>) -> Self {
         Self { layer, bounds: clip_rects::bounds(os, layer), scroll: clip_rects::scroll(os, layer) }
     }
@@ -54,14 +54,14 @@ impl Place {
     }
 }
 
-pub fn places(os: &Context, info: Ptr<LayerInfo>) -> Result<Vec<Place>> {
-    Ok(layers(os, info)?.into_iter().map(|layer| Place::of(os, layer)).collect())
+pub fn places(os: &Context, info: Ptr<LayerInfo>) -> Result<Vec<LayerPlace>> {
+    Ok(layers(os, info)?.into_iter().map(|layer| LayerPlace::of(os, layer)).collect())
 }
 
 /// What can be seen of each layer, and of them all, in the screen's coordinates.
-fn exposure(os: &Context, places: &[Place]) -> (Vec<Shape>, Shape) {
+fn exposure(os: &Context, places: &[LayerPlace]) -> (Vec<Shape>, Shape) {
     let mut covered = Shape::default();
-    let visible = |place: &Place| {
+    let visible = |place: &LayerPlace| {
         let screen = Surface::read(os, screen_of(os, place.layer)).bounds();
         let whole = Shape::from(place.bounds.meet(screen).unwrap_or_default());
         let visible = whole.without(&covered);
@@ -91,7 +91,7 @@ impl Picture {
     fn put(&self, os: &mut Context, piece: &Piece) {
         for (piece, planes) in self.0.iter().filter_map(|(area, planes)| Some((piece.within(*area)?, planes))) {
             for (plane, stencil) in piece.planes(0xFF).zip(planes) {
-                piece.blit(plane, Input::Host(stencil.part(piece.area)), COPY).run_on_host(os);
+                piece.blit(plane, BlitInput::Host(stencil.part(piece.area)), COPY).run_on_host(os);
             }
         }
     }
@@ -116,7 +116,7 @@ pub fn exchange_with_super(os: &mut Context, layer: Ptr<Layer>, to_super: bool) 
 
 /// Makes `wanted` the list of layers, from the front to the back. One that is left out has no tiles afterwards.
 /// The Blitter must be idle.
-pub fn arrange(os: &mut Context, job: &mut Job, info: Ptr<LayerInfo>, wanted: &[Place]) -> Result<()> {
+pub fn arrange(os: &mut Context, job: &mut DrawJob, info: Ptr<LayerInfo>, wanted: &[LayerPlace]) -> Result<()> {
     let old = places(os, info)?;
     let ((was_visible, was_covered), (visible, covered)) = (exposure(os, &old), exposure(os, wanted));
     let mut changes = Vec::new();
@@ -151,9 +151,9 @@ pub fn arrange(os: &mut Context, job: &mut Job, info: Ptr<LayerInfo>, wanted: &[
     }
 }
 
-fn link(os: &mut Context, info: Ptr<LayerInfo>, places: &[Place]) {
+fn link(os: &mut Context, info: Ptr<LayerInfo>, places: &[LayerPlace]) {
     let (mut link, mut front) = (info.top_layer(), Ptr::NULL);
-    for (&Place { layer, bounds, scroll }, priority) in places.iter().zip(1..) {
+    for (&LayerPlace { layer, bounds, scroll }, priority) in places.iter().zip(1..) {
         os.set(link, layer);
         os.set(layer.front(), front);
         os.set(layer.priority(), priority);
@@ -167,7 +167,7 @@ fn link(os: &mut Context, info: Ptr<LayerInfo>, places: &[Place]) {
     os.set(link, Ptr::NULL);
 }
 
-fn cut_tiles(os: &mut Context, places: &[Place], place: &Place, visible: &Shape) -> Result<()> {
+fn cut_tiles(os: &mut Context, places: &[LayerPlace], place: &LayerPlace, visible: &Shape) -> Result<()> {
     let layer = place.layer;
     let keeps_pixels = os.get(layer.flags()) & (LAYERSIMPLE | LAYERSMART | LAYERSUPER) == LAYERSMART;
     for &hidden in Shape::from(place.bounds).without(visible).rects().iter().rev() {
@@ -185,7 +185,13 @@ fn cut_tiles(os: &mut Context, places: &[Place], place: &Place, visible: &Shape)
 }
 
 /// Fills a layer's new tiles. Gives what was lost, in the rastport's coordinates.
-fn restore(os: &mut Context, job: &mut Job, place: &Place, in_place: &Shape, picture: &Picture) -> Result<Shape> {
+fn restore(
+    os: &mut Context,
+    job: &mut DrawJob,
+    place: &LayerPlace,
+    in_place: &Shape,
+    picture: &Picture,
+) -> Result<Shape> {
     let (layer, (x, y)) = (place.layer, place.origin());
     let (pieces, in_place) = (stored(os, layer)?, in_place.moved(-x, -y));
     check_size(pieces.iter().map(|piece| piece.area), Surface::read(os, screen_of(os, layer)).planes.len())?;

@@ -4,9 +4,9 @@ use super::LAYERS;
 use super::arrange::screen_of;
 use super::types::*;
 use crate::exec::memory;
-use crate::graphics::blit::{COPY, Input};
+use crate::graphics::blit::{BlitInput, COPY};
 use crate::graphics::canvas::{Canvas, Piece};
-use crate::graphics::draw_job::{HookCall, Job};
+use crate::graphics::draw_job::{DrawJob, HookCall};
 use crate::graphics::draw_lock::Guard;
 use crate::graphics::raster_types::{RastPort, Rectangle};
 use crate::graphics::rectangles::{Rect, Shape};
@@ -26,11 +26,11 @@ fn hook_call(hook: Ptr, rp: Ptr<RastPort>, layer: Ptr<Layer>, piece: &Piece) -> 
 }
 
 /// Erases part of a rastport, as a job.
-pub fn erase(os: &Context, canvas: &Canvas, job: &mut Job, hook: Ptr, area: Rect) -> Result<()> {
+pub fn erase(os: &Context, canvas: &Canvas, job: &mut DrawJob, hook: Ptr, area: Rect) -> Result<()> {
     for piece in canvas.within(area)? {
         match hook {
             _ if hook.is_null() => {
-                piece.planes(0xFF).for_each(|plane| job.blit(os, piece.blit(plane, Input::solid(false), COPY)))
+                piece.planes(0xFF).for_each(|plane| job.blit(os, piece.blit(plane, BlitInput::solid(false), COPY)))
             }
             _ if hook == LAYERS_NOBACKFILL => {}
             _ => job.call_hook(hook_call(hook, canvas.rp, canvas.layer, &piece)),
@@ -40,24 +40,24 @@ pub fn erase(os: &Context, canvas: &Canvas, job: &mut Job, hook: Ptr, area: Rect
 }
 
 /// Clears at once, or leaves the call of a hook to the job.
-fn erase_now(os: &mut Context, job: &mut Job, hook: Ptr, rp: Ptr<RastPort>, layer: Ptr<Layer>, piece: &Piece) {
+fn erase_now(os: &mut Context, job: &mut DrawJob, hook: Ptr, rp: Ptr<RastPort>, layer: Ptr<Layer>, piece: &Piece) {
     match hook {
         _ if hook.is_null() => {
-            piece.planes(0xFF).for_each(|plane| piece.blit(plane, Input::solid(false), COPY).run_on_host(os))
+            piece.planes(0xFF).for_each(|plane| piece.blit(plane, BlitInput::solid(false), COPY).run_on_host(os))
         }
         _ if hook == LAYERS_NOBACKFILL => {}
         _ => job.call_hook(hook_call(hook, rp, layer, piece)),
     }
 }
 
-pub fn erase_piece(os: &mut Context, job: &mut Job, layer: Ptr<Layer>, piece: &Piece) {
+pub fn erase_piece(os: &mut Context, job: &mut DrawJob, layer: Ptr<Layer>, piece: &Piece) {
     erase_now(os, job, os.get(layer.back_fill()), os.get(layer.rp()), layer, piece);
 }
 
 /// Erases what no layer covers any more, on the screen of `any`.
 pub fn erase_background(
     os: &mut Context,
-    job: &mut Job,
+    job: &mut DrawJob,
     info: Ptr<LayerInfo>,
     any: Ptr<Layer>,
     shape: &Shape,

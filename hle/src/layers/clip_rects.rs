@@ -10,7 +10,7 @@ use crate::graphics::canvas::Piece;
 use crate::graphics::raster_types::BitMap;
 use crate::graphics::rectangles::{Rect, Shape};
 use crate::graphics::region;
-use crate::graphics::region::{MOST_RECTANGLES, chain};
+use crate::graphics::region::{MAX_RECTANGLES, chain};
 use crate::prelude::*;
 
 pub fn bounds(os: &Context, layer: Ptr<Layer>) -> Rect {
@@ -133,9 +133,9 @@ pub fn narrow(os: &mut Context, layer: Ptr<Layer>) -> Result<()> {
     let parts = tiles
         .iter()
         .flat_map(|&(tile, area)| allowed.rects().iter().filter_map(move |it| Some((tile, it.meet(area)?))));
-    let parts: Vec<_> = parts.take(MOST_RECTANGLES + 1).collect();
-    if parts.len() > MOST_RECTANGLES {
-        return Err(Fault::out_of_memory(format!("a layer needs over {MOST_RECTANGLES} clipping rectangles")));
+    let parts: Vec<_> = parts.take(MAX_RECTANGLES + 1).collect();
+    if parts.len() > MAX_RECTANGLES {
+        return Err(Fault::out_of_memory(format!("a layer needs over {MAX_RECTANGLES} clipping rectangles")));
     }
     for (tile, part) in parts.into_iter().rev() {
         let clip_rect = prepend(os, layer.clip_rect(), part)?;

@@ -1,10 +1,10 @@
 //! Creating, deleting, moving and reordering layers.
 
 use super::LAYERS;
-use super::arrange::{self, Place, arrange, places};
+use super::arrange::{self, LayerPlace, arrange, places};
 use super::types::*;
 use crate::exec::{memory, semaphores};
-use crate::graphics::draw_job::Job;
+use crate::graphics::draw_job::DrawJob;
 use crate::graphics::draw_lock::Guard;
 use crate::graphics::raster_types::{BitMap, RastPort};
 use crate::graphics::rastport::init_rast_port;
@@ -86,7 +86,7 @@ fn change(
     os: &mut Context,
     offset: i16,
     layer: Ptr<Layer>,
-    body: impl FnOnce(&mut Context, &mut Job) -> Result<bool>,
+    body: impl FnOnce(&mut Context, &mut DrawJob) -> Result<bool>,
 ) -> Result<Flow<i32>> {
     guard(os, offset, os.get(layer.layer_info()))?.run(os, |os, job| body(os, job).map(i32::from))
 }
@@ -125,8 +125,8 @@ fn fits(bounds: Rect) -> bool {
     !bounds.is_empty() && coordinates.into_iter().all(|n| i16::try_from(n).is_ok())
 }
 
-fn insert(os: &Context, places: &mut Vec<Place>, place: Place, depth: Depth) {
-    let is_backdrop = |place: &Place| os.get(place.layer.flags()) & LAYERBACKDROP != 0;
+fn insert(os: &Context, places: &mut Vec<LayerPlace>, place: LayerPlace, depth: Depth) {
+    let is_backdrop = |place: &LayerPlace| os.get(place.layer.flags()) & LAYERBACKDROP != 0;
     let border = places.iter().position(is_backdrop).unwrap_or(places.len());
     let (first, last) = if is_backdrop(&place) { (border, places.len()) } else { (0, border) };
     let index = match depth {
@@ -137,7 +137,7 @@ fn insert(os: &Context, places: &mut Vec<Place>, place: Place, depth: Depth) {
     places.insert(index, place);
 }
 
-fn create_layer(os: &mut Context, job: &mut Job, info: Info, new: NewLayer) -> Result<Option<Ptr<Layer>>> {
+fn create_layer(os: &mut Context, job: &mut DrawJob, info: Info, new: NewLayer) -> Result<Option<Ptr<Layer>>> {
     let is_super = new.flags & LAYERSUPER != 0;
     if !fits(new.bounds) || is_super && new.super_bitmap.is_null() || arrange::is_full(os, info)? {
         return Ok(None);
@@ -161,7 +161,7 @@ fn create_layer(os: &mut Context, job: &mut Job, info: Info, new: NewLayer) -> R
         semaphores::attempt(os, layer.lock(), false);
     }
     let mut places = places(os, info)?;
-    insert(os, &mut places, Place { layer, bounds: new.bounds, scroll: (0, 0) }, new.depth);
+    insert(os, &mut places, LayerPlace { layer, bounds: new.bounds, scroll: (0, 0) }, new.depth);
     arrange(os, job, info, &places)?;
     Ok(Some(layer))
 }
@@ -169,9 +169,9 @@ fn create_layer(os: &mut Context, job: &mut Job, info: Info, new: NewLayer) -> R
 /// Lets `edit` change the list, given the layer's place in it. False if the layer is in no list, or `edit` refuses.
 fn rearrange(
     os: &mut Context,
-    job: &mut Job,
+    job: &mut DrawJob,
     layer: Ptr<Layer>,
-    edit: impl FnOnce(&Context, &mut Vec<Place>, usize) -> bool,
+    edit: impl FnOnce(&Context, &mut Vec<LayerPlace>, usize) -> bool,
 ) -> Result<bool> {
     let info = os.get(layer.layer_info());
     let mut places = places(os, info)?;
@@ -182,7 +182,7 @@ fn rearrange(
     Ok(done)
 }
 
-fn delete_layer(os: &mut Context, job: &mut Job, layer: Ptr<Layer>) -> Result<bool> {
+fn delete_layer(os: &mut Context, job: &mut DrawJob, layer: Ptr<Layer>) -> Result<bool> {
     if !rearrange(os, job, layer, |_, places, index| places.remove(index).layer == layer)? {
         return Ok(false);
     }
@@ -192,7 +192,7 @@ fn delete_layer(os: &mut Context, job: &mut Job, layer: Ptr<Layer>) -> Result<bo
     Ok(true)
 }
 
-fn reorder(os: &mut Context, job: &mut Job, layer: Ptr<Layer>, depth: Depth) -> Result<bool> {
+fn reorder(os: &mut Context, job: &mut DrawJob, layer: Ptr<Layer>, depth: Depth) -> Result<bool> {
     rearrange(os, job, layer, |os, places, index| {
         if !matches!(depth, Depth::InFrontOf(other) if other == layer) {
             let place = places.remove(index);
@@ -204,7 +204,7 @@ fn reorder(os: &mut Context, job: &mut Job, layer: Ptr<Layer>, depth: Depth) -> 
 
 fn move_size_layer(
     os: &mut Context,
-    job: &mut Job,
+    job: &mut DrawJob,
     layer: Ptr<Layer>,
     dx: i16,
     dy: i16,
@@ -220,7 +220,7 @@ fn move_size_layer(
 }
 
 /// Without a super bitmap, this moves only what is drawn afterwards.
-fn scroll_layer(os: &mut Context, job: &mut Job, layer: Ptr<Layer>, dx: i16, dy: i16) -> Result<bool> {
+fn scroll_layer(os: &mut Context, job: &mut DrawJob, layer: Ptr<Layer>, dx: i16, dy: i16) -> Result<bool> {
     let (x, y) = (os.get(layer.scroll_x()).wrapping_add(dx), os.get(layer.scroll_y()).wrapping_add(dy));
     if os.get(layer.super_bit_map()).is_null() {
         os.set(layer.scroll_x(), x);

@@ -3,7 +3,7 @@
 use super::types::*;
 use super::{LAYERS, clip_rects};
 use crate::exec::semaphores;
-use crate::graphics::blit::{COPY, Input};
+use crate::graphics::blit::{BlitInput, COPY};
 use crate::graphics::canvas::Piece;
 use crate::graphics::draw_lock::Guard;
 use crate::graphics::raster_types::{RastPort, Region};
@@ -92,9 +92,10 @@ fn swap_bits(os: &mut Context, rp: Ptr<RastPort>, clip_rect: Ptr<ClipRect>) -> R
     check_size([area], 2 * shown.surface.planes.len())?;
     let planes = shown.planes(0xFF).zip(hidden.planes(0xFF)).filter(|_| !area.is_empty());
     let swaps = planes.flat_map(|(plane, _)| {
-        [(&shown, &hidden), (&hidden, &shown)].map(|(to, from)| to.blit(plane, Input::Memory(from.corner(plane)), COPY))
+        [(&shown, &hidden), (&hidden, &shown)]
+            .map(|(to, from)| to.blit(plane, BlitInput::Memory(from.corner(plane)), COPY))
     });
-    let mut job = crate::graphics::draw_job::Job::default();
+    let mut job = crate::graphics::draw_job::DrawJob::default();
     job.blit_together(swaps.collect());
     job.run(os, ())
 }

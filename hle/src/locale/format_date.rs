@@ -5,9 +5,9 @@ use spellbound_amiga::dos::DateStamp;
 use super::format_string::send;
 use super::strings::*;
 use super::types::Locale;
-use crate::dos::date_stamp::read_date;
+use crate::dos::date_stamp::{TICKS_PER_SECOND, read_date};
 use crate::dos::date_to_str::months;
-use crate::exec::raw_do_fmt::LONGEST_OUTPUT;
+use crate::exec::raw_do_fmt::MAX_OUTPUT_LEN;
 use crate::prelude::*;
 use crate::utility::Hook;
 
@@ -17,8 +17,6 @@ declare! {
             -> Ptr = format_date;
     }
 }
-
-pub const TICKS_PER_SECOND: u32 = 50;
 
 struct Date {
     year: u32,
@@ -88,7 +86,7 @@ impl Date {
 
     fn format(&self, template: &str) -> String {
         let (mut text, mut rest) = (String::new(), template.chars());
-        while let Some(character) = rest.next().filter(|_| text.len() < LONGEST_OUTPUT) {
+        while let Some(character) = rest.next().filter(|_| text.len() < MAX_OUTPUT_LEN) {
             match character {
                 '%' => text.extend(rest.next().map(|code| self.field(code))),
                 _ => text.push(character),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::locales::or_default;
 use super::types::Locale;
 use crate::exec::memory;
-use crate::exec::raw_do_fmt::{Field, LONGEST_OUTPUT};
+use crate::exec::raw_do_fmt::{FormatSpec, MAX_OUTPUT_LEN};
 use crate::prelude::*;
 use crate::utility::Hook;
 
@@ -55,7 +55,7 @@ fn put(
 enum Piece {
     Character(u8),
     /// With the position of its argument, from 1.
-    Field(u32, Field),
+    Field(u32, FormatSpec),
 }
 
 /// Takes `arg_pos$`, if that is what comes next.
@@ -73,7 +73,7 @@ fn parse(mut rest: &[u8]) -> Vec<Piece> {
             pieces.push(Piece::Character(byte));
             continue;
         }
-        let (position, field) = (take_position(&mut rest), Field::parse(&mut rest));
+        let (position, field) = (take_position(&mut rest), FormatSpec::parse(&mut rest));
         match field.kind {
             Some(kind) if !b"bcdDsuUxX".contains(&kind) => pieces.push(Piece::Character(kind)),
             Some(_) => {
@@ -102,11 +102,11 @@ fn grouped(number: &[u8], sizes: &[u8], separator: &[u8]) -> Vec<u8> {
     groups.into_iter().rev().flatten().copied().collect()
 }
 
-fn convert(os: &Context, [sizes, separator]: &[Vec<u8>; 2], field: &Field, mut argument: Ptr) -> Vec<u8> {
+fn convert(os: &Context, [sizes, separator]: &[Vec<u8>; 2], field: &FormatSpec, mut argument: Ptr) -> Vec<u8> {
     let text = match field.kind {
         Some(b'u' | b'U') if !field.long => os.get::<u16>(argument.cast()).to_string().into_bytes(),
         Some(b's' | b'b') => field.convert(os, &mut argument).unwrap_or_default(),
-        _ => Field { limit: None, ..*field }.convert(os, &mut argument).unwrap_or_default(),
+        _ => FormatSpec { limit: None, ..*field }.convert(os, &mut argument).unwrap_or_default(),
     };
     match field.kind {
         Some(b'D' | b'U') => grouped(&text, sizes, separator),
@@ -137,13 +137,13 @@ fn format_string(os: &mut Context, locale: Loc, template: Text, data: Ptr, hook:
     let mut text = Vec::new();
     for piece in pieces {
         match piece {
-            _ if text.len() >= LONGEST_OUTPUT => break,
+            _ if text.len() >= MAX_OUTPUT_LEN => break,
             Piece::Character(byte) => text.push(byte),
             Piece::Field(position, field) => {
                 field.pad(&convert(os, &grouping, &field, places[&position]), &mut text);
             }
         }
     }
-    text.truncate(LONGEST_OUTPUT);
+    text.truncate(MAX_OUTPUT_LEN);
     send(os, locale, hook, &text, end)
 }

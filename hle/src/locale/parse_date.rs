@@ -3,10 +3,9 @@
 use spellbound_amiga::dos::DateStamp;
 
 use super::characters::is_space;
-use super::format_date::TICKS_PER_SECOND;
 use super::strings::*;
 use super::types::Locale;
-use crate::dos::date_stamp::write_date;
+use crate::dos::date_stamp::{TICKS_PER_SECOND, write_date};
 use crate::dos::date_to_str::months;
 use crate::prelude::*;
 use crate::utility::Hook;

@@ -24,14 +24,6 @@ declare! {
     }
 }
 
-const TALO: u32 = 4;
-const CRA: u32 = 14;
-const START: u8 = 0x01;
-const ONE_SHOT: u8 = 0x08;
-const LOAD: u8 = 0x10;
-/// The bit of each control register that belongs to the serial port or the time of day.
-const NOT_THE_TIMERS: [u8; 2] = [0x40, 0x80];
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct State {
     keyboard: Option<Ptr<Interrupt>>,
@@ -108,8 +100,7 @@ fn timer_of(os: &mut Context, handle: Ptr<Interrupt>) -> Option<Timer> {
 }
 
 fn control(os: &mut Context, timer: Timer, bits: u8) {
-    let register = cia::register(os, timer.cia, CRA + u32::from(timer.bit));
-    os.set(register, os.get(register) & NOT_THE_TIMERS[usize::from(timer.bit)] | bits);
+    cia::set_timer_mode(os, timer.cia, timer.bit as u8, bits);
 }
 
 fn remove_timer(os: &mut Context, handle: Ptr<Interrupt>) -> Result<()> {
@@ -132,8 +123,6 @@ fn start_timer(os: &mut Context, handle: Ptr<Interrupt>, micros: u32, continuous
     stop_timer(os, handle);
     // A timer runs out one clock after it reaches zero.
     let count = clock::e_clocks_in(os, micros.into()).saturating_sub(1).clamp(1, 0xFFFF) as u16;
-    for (register, byte) in (TALO + 2 * u32::from(timer.bit)..).zip(count.to_le_bytes()) {
-        os.set(cia::register(os, timer.cia, register), byte);
-    }
-    control(os, timer, START | LOAD | if continuous == 0 { ONE_SHOT } else { 0 });
+    cia::set_timer_latch(os, timer.cia, timer.bit as u8, count);
+    control(os, timer, cia::CIACRF_START | cia::CIACRF_LOAD | if continuous == 0 { cia::CIACRF_ONE_SHOT } else { 0 });
 }

@@ -25,7 +25,7 @@ const JPB_BUTTON_PLAY: u32 = 17;
 
 /// Numbered as both `SJA_TYPE_` and `JP_TYPE_` number them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-enum Kind {
+enum ControllerKind {
     Pad = 1,
     Mouse = 2,
     Joystick = 3,
@@ -35,20 +35,20 @@ enum Kind {
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct State {
-    forced: Option<Kind>,
-    sensed: Kind,
+    forced: Option<ControllerKind>,
+    sensed: ControllerKind,
     counters: Option<u16>,
 }
 
 impl State {
     /// A joystick changes only the low two bits of each counter.
-    fn sense(&mut self, is_pad: bool, counters: u16) -> Kind {
+    fn sense(&mut self, is_pad: bool, counters: u16) -> ControllerKind {
         let changed = self.counters.replace(counters).map_or(0, |before| before ^ counters);
         self.sensed = match self.sensed {
-            _ if is_pad => Kind::Pad,
-            _ if changed & 0xFCFC != 0 => Kind::Mouse,
-            Kind::Unknown if changed != 0 => Kind::Joystick,
-            Kind::Pad => Kind::Unknown,
+            _ if is_pad => ControllerKind::Pad,
+            _ if changed & 0xFCFC != 0 => ControllerKind::Mouse,
+            ControllerKind::Unknown if changed != 0 => ControllerKind::Joystick,
+            ControllerKind::Pad => ControllerKind::Unknown,
             kind => kind,
         };
         self.forced.unwrap_or(self.sensed)
@@ -68,15 +68,15 @@ fn read_game_port(os: &mut Context, port: Port) -> u32 {
     if counters.is_none() {
         port.pull_up(os);
     }
-    let pad = matches!(forced, None | Some(Kind::Pad)).then(|| port.pad_buttons(os)).flatten();
+    let pad = matches!(forced, None | Some(ControllerKind::Pad)).then(|| port.pad_buttons(os)).flatten();
     let (counters, directions, pins) = (port.counters(os), u32::from(port.directions(os)), port.buttons(os));
     let two_buttons = u32::from(pins.right) << JPB_BUTTON_BLUE | u32::from(pins.left) << JPB_BUTTON_RED;
     let kind = os.state.devices.lowlevel.ports[port.0 as usize].sense(pad.is_some(), counters);
     let state = match kind {
-        Kind::Pad => pad.map_or(two_buttons, |buttons| u32::from(buttons) << JPB_BUTTON_PLAY) | directions,
-        Kind::Mouse => two_buttons | u32::from(pins.middle) << JPB_BUTTON_PLAY | u32::from(counters),
-        Kind::Joystick => two_buttons | directions,
-        Kind::Unknown => two_buttons,
+        ControllerKind::Pad => pad.map_or(two_buttons, |buttons| u32::from(buttons) << JPB_BUTTON_PLAY) | directions,
+        ControllerKind::Mouse => two_buttons | u32::from(pins.middle) << JPB_BUTTON_PLAY | u32::from(counters),
+        ControllerKind::Joystick => two_buttons | directions,
+        ControllerKind::Unknown => two_buttons,
     };
     (kind as u32) << TYPE_SHIFT | state
 }
@@ -85,7 +85,7 @@ fn read_game_port(os: &mut Context, port: Port) -> u32 {
 fn read_parallel_port(os: &mut Context, half: u32) -> u32 {
     let directions = (!os.get(CIAA_PRB) >> (4 * half)).reverse_bits() >> 4;
     let fire = os.get(CIAB_PRA) & 4 >> (2 * half) == 0;
-    (Kind::Joystick as u32) << TYPE_SHIFT | u32::from(fire) << JPB_BUTTON_RED | u32::from(directions)
+    (ControllerKind::Joystick as u32) << TYPE_SHIFT | u32::from(fire) << JPB_BUTTON_RED | u32::from(directions)
 }
 
 fn set_attributes(os: &mut Context, port: u32, tags: Ptr) -> Result<bool> {
@@ -94,7 +94,9 @@ fn set_attributes(os: &mut Context, port: u32, tags: Ptr) -> Result<bool> {
     for (tag, data) in tags {
         match (tag, data) {
             (SJA_TYPE, 0..=3) => {
-                state.forced = [Kind::Pad, Kind::Mouse, Kind::Joystick].into_iter().find(|&kind| kind as u32 == data);
+                state.forced = [ControllerKind::Pad, ControllerKind::Mouse, ControllerKind::Joystick]
+                    .into_iter()
+                    .find(|&kind| kind as u32 == data);
             }
             (SJA_TYPE, _) => return Ok(false),
             (SJA_REINITIALIZE, _) => *state = State::default(),
@@ -106,6 +108,6 @@ fn set_attributes(os: &mut Context, port: u32, tags: Ptr) -> Result<bool> {
 
 /// The buttons and directions of a reading, without a mouse's counters.
 pub fn switches(reading: u32) -> u32 {
-    let directions = if reading >> TYPE_SHIFT == Kind::Mouse as u32 { 0 } else { 0xF };
+    let directions = if reading >> TYPE_SHIFT == ControllerKind::Mouse as u32 { 0 } else { 0xF };
     reading & (0x7F << JPB_BUTTON_PLAY | directions)
 }

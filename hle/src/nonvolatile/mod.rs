@@ -148,7 +148,7 @@ fn get_list(os: &mut Context, application: Text) -> Result<Ptr<List>> {
         entries.extend(group.iter().map(|item| (&item.key.1, item.data.len() as u32, item.locked.into())));
     }
 
-    let stride = NVEntry::SIZE + store::LONGEST_NAME as u32 + 1;
+    let stride = NVEntry::SIZE + store::MAX_NAME_LEN as u32 + 1;
     let size = List::SIZE + entries.len() as u32 * stride;
     let Some(list) = alloc_vec::allocate_own_vec::<List>(os, size)? else { return Ok(Ptr::NULL) };
     lists::new_list(os, list);

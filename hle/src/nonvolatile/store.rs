@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 pub const CAPACITY: usize = 1024;
 /// What the autodoc gives as an item's cost, over its names and data.
 pub const OVERHEAD: usize = 5;
-pub const LONGEST_NAME: usize = 31;
+pub const MAX_NAME_LEN: usize = 31;
 
 /// An application's name and an item's.
 pub type Key = (Vec<u8>, Vec<u8>);
@@ -33,7 +33,7 @@ pub struct Store {
 }
 
 pub fn is_name(name: &[u8]) -> bool {
-    (1..=LONGEST_NAME).contains(&name.len()) && !name.iter().any(|byte| b"/:".contains(byte))
+    (1..=MAX_NAME_LEN).contains(&name.len()) && !name.iter().any(|byte| b"/:".contains(byte))
 }
 
 /// The room that items take. Those of one application share its name.

@@ -9,22 +9,22 @@ use crate::asl::hooks::ASLSM_FILTER_FUNC;
 use crate::asl::modes::*;
 use crate::asl::prompt::Prompt;
 use crate::asl::types::*;
-use crate::asl::{self, Kind};
+use crate::asl::{self, RequesterKind};
 use crate::exec::alloc_vec::{allocate_own_vec, free_vec};
 use crate::graphics::chain;
-use crate::graphics::modes::{DIPF_IS_EXTRAHALFBRITE, DIPF_IS_HAM, Mode, Overscan};
+use crate::graphics::modes::{DIPF_IS_DUALPF, DIPF_IS_EXTRAHALFBRITE, DIPF_IS_HAM, Mode, Overscan};
 use crate::prelude::*;
 use crate::utility::tags::Tags;
 
 declare! {
     functions {
         -54 rtFileRequestA(request: Ptr<Request> = A1, file: Ptr = A2, title: Text = A3, tags: Ptr = A0) -> u32
-            = |os, request, file, title, tags| open(os, Kind::File, request, file, title, tags);
+            = |os, request, file, title, tags| open(os, RequesterKind::File, request, file, title, tags);
         -60 rtFreeFileList(list: Ptr<FileList> = A0) -> () = free_file_list;
         -96 rtFontRequestA(request: Ptr<Request> = A1, title: Text = A3, tags: Ptr = A0) -> u32
-            = |os, request, title, tags| open(os, Kind::Font, request, Ptr::NULL, title, tags);
+            = |os, request, title, tags| open(os, RequesterKind::Font, request, Ptr::NULL, title, tags);
         -144 rtScreenModeRequestA(request: Ptr<Request> = A1, title: Text = A3, tags: Ptr = A0) -> u32
-            = |os, request, title, tags| open(os, Kind::ScreenMode, request, Ptr::NULL, title, tags);
+            = |os, request, title, tags| open(os, RequesterKind::ScreenMode, request, Ptr::NULL, title, tags);
     }
     steps {
         RtFileChosen(request: Ptr<Request>, asl: Ptr, tags: Ptr, file: Ptr) -> u32
@@ -38,7 +38,6 @@ declare! {
 
 /// The size of the program's buffer for a file's name.
 const FILE_SIZE: u32 = 108;
-const DIPF_IS_DUALPF: u32 = 2;
 /// The narrowest mode that `SCREQF_GUIMODES` offers.
 const GUI_WIDTH: u32 = 640;
 
@@ -47,7 +46,14 @@ fn flags(os: &Context, request: Ptr<Request>, tags: &Tags) -> u32 {
     if tags.get::<u32>(RTFI_VOLUME_REQUEST).is_some() { FREQF_NOFILES } else { flags }
 }
 
-fn open(os: &mut Context, kind: Kind, request: Ptr<Request>, file: Ptr, title: Text, list: Ptr) -> Result<Flow<u32>> {
+fn open(
+    os: &mut Context,
+    kind: RequesterKind,
+    request: Ptr<Request>,
+    file: Ptr,
+    title: Text,
+    list: Ptr,
+) -> Result<Flow<u32>> {
     let tags = Tags::read(os, list)?;
     if let Some(answer) = options::refuse_handler(os, &tags)? {
         return Ok(Flow::Done(answer));
@@ -64,15 +70,15 @@ fn open(os: &mut Context, kind: Kind, request: Ptr<Request>, file: Ptr, title: T
         settings.push((ASL_POSITIVE_TEXT, request.ok_text().raw()));
     }
     settings.extend(match kind {
-        Kind::File => file_settings(os, request, file, &tags),
-        Kind::Font => font_settings(os, request, &tags),
+        RequesterKind::File => file_settings(os, request, file, &tags),
+        RequesterKind::Font => font_settings(os, request, &tags),
         _ => mode_settings(os, request, &tags),
     });
     let Some(asl) = asl::create(os, kind, &settings, Prompt::default())?.non_null() else { return Ok(Flow::Done(0)) };
     let call = asl::request_call(asl);
     Ok(match kind {
-        Kind::File => Flow::call(call, RtFileChosen(request, asl, list, file)),
-        Kind::Font => Flow::call(call, RtFontChosen(request, asl)),
+        RequesterKind::File => Flow::call(call, RtFileChosen(request, asl, list, file)),
+        RequesterKind::Font => Flow::call(call, RtFontChosen(request, asl)),
         _ => Flow::call(call, RtModeChosen(request, asl, list)),
     })
 }

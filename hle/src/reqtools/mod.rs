@@ -15,7 +15,7 @@ use crate::exec::{rom_modules, semaphores};
 use crate::gadtools::GADTOOLS;
 use crate::graphics::modes::Mode;
 use crate::intuition::INTUITION;
-use crate::intuition::orders::Orders;
+use crate::intuition::call_queue::CallQueue;
 use crate::intuition::types::Screen;
 use crate::modules::{DOS, EXEC, GRAPHICS, Module, Parts, Start, library};
 use crate::prelude::*;
@@ -62,9 +62,9 @@ fn prefs(os: &Context) -> Ptr<ReqToolsPrefs> {
 }
 
 fn lock_prefs(os: &mut Context) -> Result<Flow<Ptr<ReqToolsPrefs>>> {
-    let (mut orders, prefs) = (Orders::default(), prefs(os));
-    orders.call(os, &EXEC, semaphores::ObtainSemaphore).with(Reg::A0, prefs.semaphore());
-    orders.run(os, prefs)
+    let (mut calls, prefs) = (CallQueue::default(), prefs(os));
+    calls.call(os, &EXEC, semaphores::ObtainSemaphore).with(Reg::A0, prefs.semaphore());
+    calls.run(os, prefs)
 }
 
 /// An `rtReqInfo` gets a block of the same size as the others.

@@ -5,11 +5,11 @@ use super::types::*;
 use super::{REQTOOLS, options};
 use crate::asl::prompt::Prompt;
 use crate::asl::types::{ASL_HEIGHT, ASL_WIDTH, OWNER, PromptRequester};
-use crate::asl::{self, Kind};
+use crate::asl::{self, RequesterKind};
 use crate::exec::raw_do_fmt::format;
 use crate::intuition::INTUITION;
+use crate::intuition::call_queue::CallQueue;
 use crate::intuition::easy_request::EasyRequestArgs;
-use crate::intuition::orders::Orders;
 use crate::intuition::types::EasyStruct;
 use crate::prelude::*;
 use crate::utility::tags::Tags;
@@ -46,25 +46,25 @@ fn ez_request(
     data: Ptr,
     tags: Ptr,
 ) -> Result<Flow<u32>> {
-    let (tags, mut orders) = (Tags::read(os, tags)?, Orders::default());
+    let (tags, mut calls) = (Tags::read(os, tags)?, CallQueue::default());
     if let Some(answer) = options::refuse_handler(os, &tags)? {
         return Ok(Flow::Done(answer));
     }
     let buttons = buttons.0.non_null().map(|_| options::without_underscores(&tags, &os.text(buttons)));
     let buttons = buttons.unwrap_or_default();
     let size = buttons.chars().count() as u32 + 1;
-    let (easy, labels) = (orders.scratch::<EasyStruct>(os)?, orders.scratch_bytes(os, size)?);
-    let classes = orders.scratch::<u32>(os)?;
+    let (easy, labels) = (calls.scratch::<EasyStruct>(os)?, calls.scratch_bytes(os, size)?);
+    let classes = calls.scratch::<u32>(os)?;
     os.write_text(labels, size, &buttons);
     os.set(classes, tags.get(RT_IDCMP_FLAGS).unwrap_or(0));
     os.set(easy.cast(), EasyStruct::SIZE);
     os.set(easy.title(), tags.get(RTEZ_REQ_TITLE).or(info.non_null().map(|it| os.get(it.title()))).unwrap_or_default());
     os.set(easy.text_format(), body);
     os.set(easy.gadget_format(), Text(labels));
-    let ask = orders.call(os, &INTUITION, EasyRequestArgs).with(Reg::A0, options::window(os, &tags));
+    let ask = calls.call(os, &INTUITION, EasyRequestArgs).with(Reg::A0, options::window(os, &tags));
     ask.with(Reg::A1, easy).with(Reg::A2, classes).with(Reg::A3, data);
-    orders.routine(&TranslateAnswer, classes);
-    orders.run_for_result(os)
+    calls.routine(&TranslateAnswer, classes);
+    calls.run_for_result(os)
 }
 
 /// Opens a prompt for this field, and goes on at the step that `then` makes of asl.library's requester.
@@ -87,7 +87,7 @@ fn ask<S: crate::call::Step<Output = u32>>(
     let mut settings = options::common(os, tags, title, info.non_null().map(|info| info.sharing()));
     let width = tags.get(RTGL_WIDTH).or(info.non_null().map(|info| os.get(info.width())));
     settings.extend([(OWNER, info.raw()), (ASL_WIDTH, width.unwrap_or(0)), (ASL_HEIGHT, 0)]);
-    let asl = asl::create(os, Kind::Prompt, &settings, Prompt { lines, buttons, ..field })?;
+    let asl = asl::create(os, RequesterKind::Prompt, &settings, Prompt { lines, buttons, ..field })?;
     Ok(if asl.is_null() { Flow::Done(0) } else { Flow::call(asl::request_call(asl), then(asl)) })
 }
 

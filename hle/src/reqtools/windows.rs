@@ -5,7 +5,8 @@ use crate::asl::sleep::{self, Sleep};
 use crate::exec::memory;
 use crate::graphics::modes::Mode;
 use crate::graphics::monitors::read_rectangle;
-use crate::intuition::orders::Orders;
+use crate::intuition::call_queue::CallQueue;
+use crate::intuition::remake_display::ScreenToFront;
 use crate::intuition::types::{NewWindow, Screen, Window};
 use crate::intuition::{INTUITION, check_screen, check_window, pointer, read_box, windows, write_box};
 use crate::prelude::*;
@@ -32,12 +33,10 @@ declare! {
     }
 }
 
-const SCREEN_TO_FRONT: i16 = -252;
-
 fn set_wait_pointer(os: &mut Context, window: Ptr<Window>) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
-    sleep::order_busy_pointer(os, &mut orders, window)?;
-    orders.run(os, ())
+    let mut calls = CallQueue::default();
+    sleep::queue_busy_pointer(os, &mut calls, window)?;
+    calls.run(os, ())
 }
 
 /// The part of a screen that is on display, in its own pixels.
@@ -85,30 +84,30 @@ fn spread(os: &mut Context, positions: Ptr<i32>, sizes: Ptr<i32>, total: i32, mi
 }
 
 fn screen_to_front(os: &mut Context, screen: Ptr<Screen>) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     if check_screen(os, screen).is_ok() {
-        orders.call(os, &INTUITION, SCREEN_TO_FRONT).with(Reg::A0, screen);
+        calls.call(os, &INTUITION, ScreenToFront).with(Reg::A0, screen);
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }
 
 /// Our `CloseWindow` takes the window's messages off a port that is shared, and leaves the port alone.
 fn close_window(os: &mut Context, window: Ptr<Window>) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     if check_window(os, window).is_ok() {
         // The port may be the one that Intuition made for this window, and others may still be using it.
         os.set(window.own_port(), Ptr::NULL);
     }
-    orders.call(os, &INTUITION, windows::CloseWindow).with(Reg::A0, window);
-    orders.run(os, ())
+    calls.call(os, &INTUITION, windows::CloseWindow).with(Reg::A0, window);
+    calls.run(os, ())
 }
 
 fn lock_window(os: &mut Context, window: Ptr<Window>) -> Result<Flow<Ptr<Sleep>>> {
     check_window(os, window)?;
     let Some(lock) = memory::allocate_own(os, Sleep::SIZE)? else { return Ok(Flow::Done(Ptr::NULL)) };
-    let mut orders = Orders::default();
-    sleep::order_sleep(os, &mut orders, lock, window)?;
-    orders.run(os, lock)
+    let mut calls = CallQueue::default();
+    sleep::queue_sleep(os, &mut calls, lock, window)?;
+    calls.run(os, lock)
 }
 
 fn unlock_window(os: &mut Context, window: Ptr<Window>, lock: Ptr<Sleep>) -> Result<Flow<()>> {
@@ -116,8 +115,8 @@ fn unlock_window(os: &mut Context, window: Ptr<Window>, lock: Ptr<Sleep>) -> Res
         return Ok(Flow::Done(()));
     }
     check_window(os, window)?;
-    let mut orders = Orders::default();
-    sleep::order_wake(os, &mut orders, lock, window);
+    let mut calls = CallQueue::default();
+    sleep::queue_wake(os, &mut calls, lock, window);
     pointer::show(os)?;
-    Ok(Flow::call(orders.into_call(os), RtWindowUnlocked(lock)))
+    Ok(Flow::call(calls.into_call(os), RtWindowUnlocked(lock)))
 }

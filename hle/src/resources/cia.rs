@@ -2,7 +2,7 @@
 //!
 //! Reading a CIA's ICR clears it, so the resource keeps what has been read, and the mask, in its base.
 
-use spellbound_amiga::cia::{CIAA_ICR, CIAB_ICR};
+use spellbound_amiga::cia::{CIAA_ICR, CIAB_ICR, CRA, ICR, SPACING, TALO};
 use spellbound_amiga::custom::SETCLR;
 use spellbound_amiga::custom::ptr::INTREQ;
 use spellbound_amiga::exec::*;
@@ -56,9 +56,12 @@ pub const CIAICRB_TB: u16 = 1;
 const SOURCES: u16 = 5;
 const ALL_SOURCES: u8 = (1 << SOURCES) - 1;
 const CIAICRF_SETCLR: u8 = 0x80;
-/// Registers lie this many bytes apart.
-const SPACING: u32 = 0x100;
-const ICR: u32 = 13;
+pub const CIACRF_START: u8 = 0x01;
+/// The timer stops when it runs out, and writing its high byte starts it.
+pub const CIACRF_ONE_SHOT: u8 = 0x08;
+pub const CIACRF_LOAD: u8 = 0x10;
+pub const CIACRAF_SPMODE: u8 = 0x40;
+pub const CIACRBF_ALARM: u8 = 0x80;
 
 layout! {
     /// Private, but programs that take over a timer read and write it.
@@ -74,7 +77,7 @@ layout! {
 }
 
 fn init(os: &mut Context, cia: Ptr<CiaBase>, icr: Ptr, number: u32) -> Result<()> {
-    os.set(cia.chip(), icr.before(ICR * SPACING));
+    os.set(cia.chip(), icr.before(u32::from(ICR) * SPACING));
     os.set(cia.request(), 1 << number);
     let server = cia.server();
     os.set(server.node().kind(), NT_INTERRUPT);
@@ -86,8 +89,21 @@ fn init(os: &mut Context, cia: Ptr<CiaBase>, icr: Ptr, number: u32) -> Result<()
 }
 
 /// One of the chip's sixteen registers.
-pub fn register(os: &Context, cia: Ptr<CiaBase>, number: u32) -> Ptr {
-    os.get(cia.chip()).index(number * SPACING)
+pub fn register(os: &Context, cia: Ptr<CiaBase>, number: u8) -> Ptr {
+    os.get(cia.chip()).index(u32::from(number) * SPACING)
+}
+
+/// Writes the control register of timer A (0) or B (1), but for the bit that belongs to the serial port or the time of day.
+pub fn set_timer_mode(os: &mut Context, cia: Ptr<CiaBase>, timer: u8, mode: u8) {
+    let (control, kept) = (register(os, cia, CRA + timer), [CIACRAF_SPMODE, CIACRBF_ALARM][usize::from(timer)]);
+    os.set(control, os.get(control) & kept | mode);
+}
+
+/// Writes the latch of timer A (0) or B (1), low byte first.
+pub fn set_timer_latch(os: &mut Context, cia: Ptr<CiaBase>, timer: u8, count: u16) {
+    for (number, byte) in (TALO + 2 * timer..).zip(count.to_le_bytes()) {
+        os.set(register(os, cia, number), byte);
+    }
 }
 
 fn vector(cia: Ptr<CiaBase>, bit: u16) -> Result<Ptr<IntVector>> {

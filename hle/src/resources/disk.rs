@@ -1,5 +1,6 @@
 //! disk.resource, through which a driver borrows the disk controller and its interrupts.
 
+use spellbound_amiga::custom::int;
 use spellbound_amiga::exec::*;
 
 use super::cia;
@@ -50,8 +51,8 @@ const DRF_ACTIVE: u8 = 0x80;
 const DRT_AMIGA: u32 = 0;
 const DRT_150RPM: u32 = 0xAAAA_AAAA;
 const DRT_EMPTY: u32 = u32::MAX;
-const INTB_DSKBLK: u32 = 1;
-const INTB_DSKSYNC: u32 = 12;
+const INTB_DSKBLK: u32 = int::DSKBLK.ilog2();
+const INTB_DSKSYNC: u32 = int::DSKSYN.ilog2();
 const CIAICRB_FLG: u16 = 4;
 
 fn base(os: &Context) -> Ptr<DiscResource> {

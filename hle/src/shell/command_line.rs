@@ -8,7 +8,7 @@ use crate::names::same_name;
 const BLANKS: [char; 3] = [' ', '\t', '\r'];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Line {
+pub struct CommandLine {
     pub command: String,
     /// As typed, less the redirections and the comment.
     pub arguments: String,
@@ -71,8 +71,8 @@ pub fn words(mut text: &str) -> Vec<String> {
 }
 
 /// `None` for a blank line or a comment.
-pub fn parse(mut rest: &str) -> Option<Line> {
-    let mut line = Line { command: more(&mut rest).then(|| word(&mut rest))?, ..Line::default() };
+pub fn parse(mut rest: &str) -> Option<CommandLine> {
+    let mut line = CommandLine { command: more(&mut rest).then(|| word(&mut rest))?, ..CommandLine::default() };
     // These take a whole command, whose redirections are its own.
     let takes_command = ["Run", "Alias"].iter().any(|name| same_name(name, file_part(&line.command)));
     loop {

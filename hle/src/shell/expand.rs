@@ -3,7 +3,7 @@
 use spellbound_amiga::dos::Process;
 
 use super::command_line;
-use crate::dos::buffered_io::LONGEST_LINE;
+use crate::dos::buffered_io::MAX_LINE_LEN;
 use crate::dos::process;
 use crate::dos::variables::{self, GVF_LOCAL_ONLY, LV_ALIAS, LV_VAR};
 use crate::prelude::*;
@@ -11,7 +11,7 @@ use crate::prelude::*;
 /// Replaces `$name`, `${name}` and `$$`. A name that is not defined stays, and `*$` is a plain dollar.
 pub fn variables(os: &mut Context, mut rest: &str) -> Result<String> {
     let mut done = String::new();
-    while let Some((before, after)) = rest.split_once('$').filter(|_| done.len() < LONGEST_LINE) {
+    while let Some((before, after)) = rest.split_once('$').filter(|_| done.len() < MAX_LINE_LEN) {
         let (name, following) = match after.strip_prefix('{').and_then(|inside| inside.split_once('}')) {
             Some(braced) => braced,
             None => after.split_at(after.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(after.len())),
@@ -32,7 +32,7 @@ pub fn variables(os: &mut Context, mut rest: &str) -> Result<String> {
 /// The arguments go where an alias has `[]`, or else after it. No alias is used twice.
 pub fn aliases(os: &mut Context, mut text: String) -> Result<String> {
     let mut used = Vec::new();
-    while let Some((command, arguments)) = command_line::split_command(&text).filter(|_| text.len() < LONGEST_LINE)
+    while let Some((command, arguments)) = command_line::split_command(&text).filter(|_| text.len() < MAX_LINE_LEN)
         && !used.contains(&command.to_lowercase())
         && let Some(alias) = variables::get(os, &command, LV_ALIAS | GVF_LOCAL_ONLY)?
     {

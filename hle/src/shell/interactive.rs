@@ -23,7 +23,7 @@ declare! {
 
 fn typed_line(os: &mut Context) -> Result<String> {
     Ok(latin1::decode(
-        &split(buffered_io::read_line(os, process::input(os), buffered_io::LONGEST_LINE))?.unwrap_or_default(),
+        &split(buffered_io::read_line(os, process::input(os), buffered_io::MAX_LINE_LEN))?.unwrap_or_default(),
     ))
 }
 

@@ -63,7 +63,7 @@ struct Shell {
     /// The line that is being expanded: what is done, and what is to do.
     expanded: String,
     unexpanded: String,
-    line: command_line::Line,
+    line: command_line::CommandLine,
     /// The files that were opened for the command.
     redirections: Vec<File>,
     /// The command's file, or its place on the resident list.

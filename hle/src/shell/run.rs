@@ -3,7 +3,7 @@
 use spellbound_amiga::dos::*;
 use spellbound_amiga::exec::SIGF_SINGLE;
 
-use super::script::{self, LARGEST_SCRIPT, Script};
+use super::script::{self, MAX_SCRIPT_SIZE, Script};
 use super::{
     Role, blame_damaged_file, command_line, commands, expand, interactive, load, search, system, this_shell, workbench,
 };
@@ -214,7 +214,7 @@ fn finish_own_command(os: &mut Context, done: DosResult<i32>) -> Result<Flow<()>
     }
 }
 
-fn redirect(os: &mut Context, line: &command_line::Line) -> DosResult<()> {
+fn redirect(os: &mut Context, line: &command_line::CommandLine) -> DosResult<()> {
     let (process, _) = this_cli(os)?;
     let output_mode = if line.append { MODE_READWRITE } else { MODE_NEWFILE };
     for (path, mode, stream) in [(&line.input, MODE_OLDFILE, process.cis()), (&line.output, output_mode, process.cos())]
@@ -310,7 +310,7 @@ fn adopt_script(os: &mut Context, cli: Ptr<Cli>) -> DosResult<()> {
         return Ok(());
     }
     let name = files::object(os, files::id(os, file))?.place(os)?;
-    let bytes = read_write::read(os, files::id(os, file), LARGEST_SCRIPT)?;
+    let bytes = read_write::read(os, files::id(os, file), MAX_SCRIPT_SIZE)?;
     files::close(os, file)?;
     script::enter(os, Script::new(Some(name), &bytes), "")
 }

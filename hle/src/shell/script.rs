@@ -8,8 +8,8 @@ use crate::dos::template::Arguments;
 use crate::dos::{file_part, paths, process, template};
 use crate::prelude::*;
 
-pub const LARGEST_SCRIPT: u32 = 1 << 20;
-const DEEPEST: usize = 64;
+pub const MAX_SCRIPT_SIZE: u32 = 1 << 20;
+const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Script {
@@ -37,7 +37,7 @@ impl Script {
     }
 
     pub fn of_file(os: &mut Context, file: &paths::Object) -> DosResult<Self> {
-        Ok(Self::new(Some(file.place(os)?), &file.read(os, 0, LARGEST_SCRIPT)?))
+        Ok(Self::new(Some(file.place(os)?), &file.read(os, 0, MAX_SCRIPT_SIZE)?))
     }
 
     /// A line's command without its directory, in lower case, and its arguments.
@@ -65,7 +65,7 @@ impl Script {
             values: Vec::new(),
             shell_number,
         };
-        let mut room = LARGEST_SCRIPT as usize;
+        let mut room = MAX_SCRIPT_SIZE as usize;
         for line in &mut self.lines {
             *line = match line.strip_prefix(it.dot) {
                 Some(directive) => it.obey(directive, arguments).map(|()| String::new())?,
@@ -152,7 +152,7 @@ pub fn enter(os: &mut Context, mut script: Script, arguments: &str) -> DosResult
     let scripts = &mut this_shell(os).scripts;
     // A script that ends by starting another has no more need of its place.
     scripts.pop_if(|caller| caller.position >= caller.lines.len());
-    if scripts.len() >= DEEPEST {
+    if scripts.len() >= MAX_DEPTH {
         return Err(DosError::TooManyLevels.into());
     }
     scripts.push(script);

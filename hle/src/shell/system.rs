@@ -3,7 +3,7 @@
 use spellbound_amiga::dos::Process;
 use spellbound_amiga::exec::SIGF_SINGLE;
 
-use super::script::{LARGEST_SCRIPT, Script};
+use super::script::{MAX_SCRIPT_SIZE, Script};
 use super::{Role, SHELL_STACK, Shell, run};
 use crate::dos::create_proc::*;
 use crate::dos::errors::DosResult;
@@ -89,7 +89,7 @@ fn execute(os: &mut Context, command: Text, input: File, output: File) -> DosRes
         make_interactive(os, process);
         return Ok(execute_awaited(os));
     }
-    let more = if input.is_null() { Vec::new() } else { read_write::read(os, files::id(os, input), LARGEST_SCRIPT)? };
+    let more = if input.is_null() { Vec::new() } else { read_write::read(os, files::id(os, input), MAX_SCRIPT_SIZE)? };
     let script = Script::new(None, &[os.text_bytes(command), more].join(&b'\n'));
     start(os, script, [Bptr::NULL, output], true, Tags::default())?;
     Ok(execute_awaited(os))

@@ -17,7 +17,7 @@ const PKCTRL_PACKONLY: u32 = 1 << 30;
 const PKCTRL_UNPACKONLY: u32 = 1 << 29;
 const PSTF_EXISTS: u32 = 1 << 26;
 const NEW_BASE_TAG: u32 = u32::MAX;
-const LONGEST_TABLE: u32 = 1 << 14;
+const MAX_TABLE_LEN: u32 = 1 << 14;
 
 enum Width {
     Byte,
@@ -27,7 +27,7 @@ enum Width {
 }
 
 /// An entry of a pack table, with the data of the tag item that it names.
-struct Field {
+struct PackField {
     offset: u32,
     width: Width,
     signed: bool,
@@ -36,16 +36,16 @@ struct Field {
 }
 
 /// The entries whose tags are in the list, bar those with the `skipped` bit.
-fn fields(os: &Context, table: Ptr<u32>, list: Ptr<TagItem>, skipped: u32) -> Result<Vec<Field>> {
+fn fields(os: &Context, table: Ptr<u32>, list: Ptr<TagItem>, skipped: u32) -> Result<Vec<PackField>> {
     let items = tag_lists::index(os, list)?;
-    let mut longs = (1..LONGEST_TABLE).map(|index| os.get(table.index(index)));
+    let mut longs = (1..MAX_TABLE_LEN).map(|index| os.get(table.index(index)));
     let (mut base_tag, mut fields) = (os.get(table), Vec::new());
     while let Some(entry) = longs.next() {
         match entry {
             0 => return Ok(fields),
             NEW_BASE_TAG => base_tag = longs.next().unwrap_or_default(),
             _ if entry & skipped != 0 => {}
-            _ => fields.extend(items.get(&base_tag.wrapping_add(entry >> 16 & 0x3FF)).map(|item| Field {
+            _ => fields.extend(items.get(&base_tag.wrapping_add(entry >> 16 & 0x3FF)).map(|item| PackField {
                 offset: entry & 0x1FFF,
                 width: match entry >> 27 & 3 {
                     0 => Width::Byte,

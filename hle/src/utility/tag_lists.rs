@@ -27,7 +27,7 @@ declare! {
     }
 }
 
-const LONGEST_ARRAY: u32 = 1 << 14;
+const MAX_ARRAY_LEN: u32 = 1 << 14;
 
 /// The first item with each tag.
 pub fn index(os: &Context, list: List) -> Result<HashMap<u32, List>> {
@@ -112,7 +112,7 @@ fn refresh_clone(os: &mut Context, clone: List, original: List) -> Result<()> {
 }
 
 fn read_array(os: &Context, array: Ptr<u32>) -> Vec<u32> {
-    (0..LONGEST_ARRAY).map(|index| os.get(array.index(index))).take_while(|&tag| tag != TAG_DONE).collect()
+    (0..MAX_ARRAY_LEN).map(|index| os.get(array.index(index))).take_while(|&tag| tag != TAG_DONE).collect()
 }
 
 fn tag_in_array(os: &mut Context, Bits(tag): Bits, array: Ptr<u32>) -> bool {

@@ -8,7 +8,7 @@ pub const TAG_MORE: u32 = 2;
 pub const TAG_SKIP: u32 = 3;
 pub const TAG_USER: u32 = 1 << 31;
 
-const LONGEST_LIST: usize = 1 << 14;
+const MAX_LIST_LEN: usize = 1 << 14;
 
 layout! {
     TagItem[8] {
@@ -24,7 +24,7 @@ fn endless(list: Ptr<TagItem>) -> Fault {
 /// The first item at or after this one that is not a control tag.
 pub fn next(os: &Context, start: Ptr<TagItem>) -> Result<Option<Ptr<TagItem>>> {
     let mut item = start;
-    for _ in 0..LONGEST_LIST {
+    for _ in 0..MAX_LIST_LEN {
         if item.is_null() {
             return Ok(None);
         }
@@ -44,7 +44,7 @@ pub fn next(os: &Context, start: Ptr<TagItem>) -> Result<Option<Ptr<TagItem>>> {
 pub fn items(os: &Context, list: Ptr<TagItem>) -> Result<Vec<Ptr<TagItem>>> {
     let (mut items, mut rest) = (Vec::new(), list);
     while let Some(item) = next(os, rest)? {
-        if items.len() == LONGEST_LIST {
+        if items.len() == MAX_LIST_LEN {
             return Err(endless(list));
         }
         items.push(item);

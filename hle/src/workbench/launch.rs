@@ -11,7 +11,7 @@ use crate::dos::create_proc::*;
 use crate::dos::errors::{DosResult, split, store};
 use crate::dos::load_seg::LoadSeg;
 use crate::dos::paths::Object;
-use crate::dos::run_command::SMALLEST_STACK;
+use crate::dos::run_command::MIN_STACK_SIZE;
 use crate::dos::{create_proc, file_part, load_seg, locks, template};
 use crate::exec::alloc_vec::free_vec;
 use crate::exec::{memory, ports, scheduler, signals};
@@ -140,7 +140,7 @@ fn workbench_start(os: &mut Context) -> Result<Flow<()>> {
     os.state.shell.command = file_part::file_part(&files[0].path).into();
     os.state.workbench.tool = Some(Tool {
         files,
-        stack_size: stack_size.max(SMALLEST_STACK).next_multiple_of(4),
+        stack_size: stack_size.max(MIN_STACK_SIZE).next_multiple_of(4),
         priority: number("TOOLPRI").map_or(0, |priority| priority.clamp(-128, 127) as i8),
         window: icon.and_then(|icon| icon.tool_window),
         parent: os.this_task(),

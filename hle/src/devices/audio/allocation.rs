@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::*;
 
-const MOST_CHOICES: u32 = 16;
+const MAX_CHOICES: u32 = 16;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Owner {
@@ -46,7 +46,7 @@ pub fn owned(os: &Context, request: Request, set: u32) -> u32 {
 
 /// The first of a request's choices that is free, or else the one that steals at the lowest precedence.
 fn choose(os: &Context, request: Request) -> Option<u32> {
-    let (choices, count) = (os.get(request.data()), os.get(request.length()).min(MOST_CHOICES));
+    let (choices, count) = (os.get(request.data()), os.get(request.length()).min(MAX_CHOICES));
     if count == 0 {
         return Some(0);
     }

@@ -1,14 +1,14 @@
 //! A channel's registers.
 
 use spellbound_amiga::custom;
-use spellbound_amiga::custom::SETCLR;
 use spellbound_amiga::custom::ptr::{ADKCON, DMACON, INTENA, INTREQ, INTREQR};
+use spellbound_amiga::custom::{SETCLR, int};
 
 use super::{Channel, Request};
 use crate::prelude::*;
 
 const AUD0: Ptr<AudChannel> = Ptr::at(custom::BASE + 0x0A0);
-const INTB_AUD0: u32 = 7;
+const INTB_AUD0: u32 = int::AUD0.ilog2();
 
 layout! {
     AudChannel[16] {

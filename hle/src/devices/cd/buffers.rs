@@ -4,7 +4,7 @@
 use spellbound_amiga::exec::{MEMF_CHIP, MEMF_REVERSE};
 use spellbound_media::Start;
 
-use crate::dos::cd_file_system::SECTOR_SIZE;
+use super::read::SECTOR_SIZE;
 use crate::dos::cd_timing::BUFFERS;
 use crate::exec::memory;
 use crate::prelude::*;

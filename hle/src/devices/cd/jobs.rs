@@ -20,12 +20,12 @@ declare! {
 
 /// The least time to an interrupt, in colour clocks. One that came while the servers still ran would be cleared with
 /// the one that they were serving.
-const SOONEST: u64 = 2000;
+const MIN_INTERRUPT_DELAY: u64 = 2000;
 /// How long a stopped disc takes to come up to speed, in sectors' time. It is not measured.
 const SPIN_UP: u64 = 75;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub enum Job {
+pub enum DriveJob {
     Play(Play),
     Read(Read),
     /// A seek, or the motor starting.
@@ -35,9 +35,9 @@ pub enum Job {
 /// What a job does next.
 pub enum Progress {
     /// Goes on at this colour clock.
-    At(u64, Job),
+    At(u64, DriveJob),
     /// Calls guest code, and goes on straight after.
-    Calls(Call, Job),
+    Calls(Call, DriveJob),
     /// Ends with this `io_Error`.
     Ends(i8),
 }
@@ -45,7 +45,7 @@ pub enum Progress {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Current {
     request: Request,
-    job: Job,
+    job: DriveJob,
     due: u64,
 }
 
@@ -61,7 +61,7 @@ fn jobs<'a>(os: &'a mut Context) -> &'a mut State {
     &mut state(os).jobs
 }
 
-pub fn current(os: &Context) -> Option<Job> {
+pub fn current(os: &Context) -> Option<DriveJob> {
     os.state.devices.cd.jobs.current.map(|current| current.job)
 }
 
@@ -89,7 +89,7 @@ pub fn withdraw(os: &mut Context, request: Request) -> Result<bool> {
     let Some(current) = jobs(os).current.take_if(|current| current.request == request) else {
         return Ok(jobs(os).waiting.remove(request));
     };
-    if let Job::Play(_) = current.job {
+    if let DriveJob::Play(_) = current.job {
         play::stop(os)?;
     }
     Ok(true)
@@ -147,7 +147,7 @@ fn start(os: &mut Context, request: Request) -> Result<Progress> {
         CD_MOTOR => {
             os.set(request.actual(), (!was_off).into());
             let ready = os.now() + SPIN_UP * sector_time(os);
-            if was_off && length != 0 { Progress::At(ready, Job::Wait) } else { Progress::Ends(0) }
+            if was_off && length != 0 { Progress::At(ready, DriveJob::Wait) } else { Progress::Ends(0) }
         }
         _ => play::start(os, disc, request).unwrap_or_else(Progress::Ends),
     })
@@ -160,7 +160,7 @@ pub fn sector_time(os: &Context) -> u64 {
 
 fn ask_for_interrupt(os: &mut Context) {
     if let Some(Current { due, .. }) = jobs(os).current {
-        let time = due.max(os.now() + SOONEST);
+        let time = due.max(os.now() + MIN_INTERRUPT_DELAY);
         os.board().drive(DriveCommand::InterruptAt(time));
     }
 }
@@ -179,9 +179,9 @@ fn serve(os: &mut Context) -> Result<Flow<bool>> {
     let now = os.now();
     while let Some(Current { request, job, .. }) = jobs(os).current.filter(|current| current.due <= now) {
         let progress = match job {
-            Job::Play(play) => play::tick(os, play)?,
-            Job::Read(read) => read::transfer(os, request, read)?,
-            Job::Wait => Progress::Ends(0),
+            DriveJob::Play(play) => play::tick(os, play)?,
+            DriveJob::Read(read) => read::transfer(os, request, read)?,
+            DriveJob::Wait => Progress::Ends(0),
         };
         match progress {
             Progress::At(due, job) => jobs(os).current = Some(Current { request, job, due }),

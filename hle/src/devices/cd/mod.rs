@@ -6,7 +6,7 @@
 pub mod buffers;
 mod jobs;
 mod play;
-mod read;
+pub mod read;
 mod status;
 mod toc;
 
@@ -76,7 +76,7 @@ const CDERR_INVALID_STATE: i8 = 37;
 const FRAME_RATE: u32 = 75;
 
 /// A request's `io_Error`, if it has one.
-type Answer<T = ()> = std::result::Result<T, i8>;
+type IoResult<T = ()> = std::result::Result<T, i8>;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct State {
@@ -100,7 +100,7 @@ fn state<'a>(os: &'a mut Context) -> &'a mut State {
 }
 
 /// The disc in the drive. A folder or a single program is not one.
-fn disc<'a>(os: &Context<'a>) -> Answer<&'a Disc> {
+fn disc<'a>(os: &Context<'a>) -> IoResult<&'a Disc> {
     os.media.disc().filter(|_| !os.state.devices.cd.door_is_open).ok_or(CDERR_NO_DISK)
 }
 
@@ -167,7 +167,7 @@ fn handlers<'a>(os: &'a mut Context, command: u16) -> &'a mut Handlers {
 }
 
 /// The request should be the one that added the handler. If it is another that names the same handler, both end.
-fn remove_handler(os: &mut Context, request: Request, command: u16) -> Result<Answer<u32>> {
+fn remove_handler(os: &mut Context, request: Request, command: u16) -> Result<IoResult<u32>> {
     let named = os.get(request.data()).cast();
     let handlers = handlers(os, command);
     if handlers.remove(&request).is_none() {

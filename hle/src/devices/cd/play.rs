@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use spellbound_media::TrackKind;
 
-use super::jobs::{self, Job, Progress};
+use super::jobs::{self, DriveJob, Progress};
 use super::*;
 use crate::board::DriveCommand;
 
@@ -16,7 +16,7 @@ const SEARCH_PACE: i8 = 10;
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Play {
     /// The colour clock at which the sound starts.
-    #[serde(deserialize_with = "within::<_, _, 0, { crate::stored::LATEST }>")]
+    #[serde(deserialize_with = "within::<_, _, 0, { crate::stored::MAX_TIME }>")]
     begins: u64,
     /// Sectors passed for each one of time, outside a search.
     pace: i8,
@@ -60,7 +60,7 @@ fn controls<'a>(os: &'a mut Context) -> &'a mut State {
 }
 
 pub fn current(os: &Context) -> Option<Play> {
-    if let Some(Job::Play(play)) = jobs::current(os) { Some(play) } else { None }
+    if let Some(DriveJob::Play(play)) = jobs::current(os) { Some(play) } else { None }
 }
 
 /// The first sector that a request asks for, and the one after its last.
@@ -85,7 +85,7 @@ fn extent(os: &Context, disc: &Disc, request: Request) -> Option<(u32, u32)> {
     })
 }
 
-pub fn start(os: &mut Context, disc: &Disc, request: Request) -> Answer<Progress> {
+pub fn start(os: &mut Context, disc: &Disc, request: Request) -> IoResult<Progress> {
     let (start, end) = extent(os, disc, request).filter(|(start, end)| start < end).ok_or(IOERR_BADLENGTH)?;
     if toc::track_at(disc, start).ok_or(IOERR_BADLENGTH)?.kind != TrackKind::Audio {
         return Err(CDERR_BAD_DATA_TYPE);
@@ -94,7 +94,7 @@ pub fn start(os: &mut Context, disc: &Disc, request: Request) -> Answer<Progress
     set_pace(os, pace);
     let begins = os.board().drive(DriveCommand::Play { start, end: end.min(disc.lead_out().0) });
     let play = Play { begins, pace };
-    Ok(Progress::At(play.next_frame(os), Job::Play(play)))
+    Ok(Progress::At(play.next_frame(os), DriveJob::Play(play)))
 }
 
 impl Play {
@@ -124,7 +124,7 @@ pub fn tick(os: &mut Context, play: Play) -> Result<Progress> {
     for request in controls(os).askers.take() {
         report_position(os, request)?;
     }
-    Ok(Progress::At(play.next_frame(os), Job::Play(play)))
+    Ok(Progress::At(play.next_frame(os), DriveJob::Play(play)))
 }
 
 pub fn stop(os: &mut Context) -> Result<()> {
@@ -165,7 +165,7 @@ pub fn pause(os: &mut Context, paused: bool) -> bool {
 }
 
 /// Gives the former mode.
-pub fn search(os: &mut Context, mode: u32) -> Answer<u32> {
+pub fn search(os: &mut Context, mode: u32) -> IoResult<u32> {
     if mode > CDMODE_FREV {
         return Err(IOERR_BADLENGTH);
     }

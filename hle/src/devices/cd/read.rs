@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use spellbound_amiga::layout;
 use spellbound_media::{Lba, TrackKind};
 
-use super::jobs::{Job, Progress};
+use super::jobs::{DriveJob, Progress};
 use super::*;
 use crate::board::DriveCommand;
 use crate::context::ADDRESS_SPACE;
@@ -68,7 +68,7 @@ impl Read {
         Ok(())
     }
 
-    fn check(&self, disc: &Disc) -> Answer {
+    fn check(&self, disc: &Disc) -> IoResult {
         match toc::track_at(disc, self.position / SECTOR_SIZE).map(|track| track.kind) {
             None => Err(CDERR_SEEK_ERROR),
             Some(TrackKind::Audio) => Err(CDERR_BAD_DATA_TYPE),
@@ -77,15 +77,15 @@ impl Read {
     }
 
     /// Has the head pass over the next sector, unless the buffer holds it.
-    fn order(mut self, os: &mut Context, disc: &Disc) -> Progress {
+    fn start_sector(mut self, os: &mut Context, disc: &Disc) -> Progress {
         if let Err(error) = self.check(disc) {
             return Progress::Ends(error);
         }
         let start = self.position / SECTOR_SIZE;
-        let order = DriveCommand::Read { start, sectors: 1, double_speed: self.double_speed };
-        let due = if state(os).buffered == Some(start) { 0 } else { os.board().drive(order) };
+        let command = DriveCommand::Read { start, sectors: 1, double_speed: self.double_speed };
+        let due = if state(os).buffered == Some(start) { 0 } else { os.board().drive(command) };
         self.is_ordered = true;
-        Progress::At(due, Job::Read(self))
+        Progress::At(due, DriveJob::Read(self))
     }
 }
 
@@ -111,12 +111,12 @@ pub fn start(os: &mut Context, disc: &Disc, request: Request, is_list: bool) -> 
         // A list's header has NULL where a node has its predecessor, so the first node can stand for the list.
         let is_header = os.get(to.cast::<List>().tail()).is_null();
         let first = if is_header { read.next_node(os, to.cast()) } else { read.enter(os, to.cast()) };
-        return Ok(first.map_or(Progress::Ends(0), |()| read.order(os, disc)));
+        return Ok(first.map_or(Progress::Ends(0), |()| read.start_sector(os, disc)));
     }
     while os.options.instant_loads && read.left != 0 && read.check(disc).is_ok() {
         read.copy(os, disc, request)?;
     }
-    Ok(if read.left == 0 { Progress::Ends(0) } else { read.order(os, disc) })
+    Ok(if read.left == 0 { Progress::Ends(0) } else { read.start_sector(os, disc) })
 }
 
 /// Goes on when a sector has arrived, or a node's routine has returned.
@@ -126,18 +126,18 @@ pub fn transfer(os: &mut Context, request: Request, mut read: Read) -> Result<Pr
         read.copy(os, disc, request)?;
         if let Some(node) = read.node.filter(|node| read.room == 0 && !os.get(node.int_code()).is_null()) {
             let call = interrupts::interrupt_call(os, os.get(node.int_code()), os.get(node.int_data()));
-            return Ok(Progress::Calls(call.with(Reg::A2, node), Job::Read(read)));
+            return Ok(Progress::Calls(call.with(Reg::A2, node), DriveJob::Read(read)));
         }
     }
     // The next node is looked up only now, because the routine may have changed the list.
     let is_over = read.left == 0 || read.room == 0 && read.node.and_then(|node| read.next_node(os, node)).is_none();
-    Ok(if is_over { Progress::Ends(0) } else { read.order(os, disc) })
+    Ok(if is_over { Progress::Ends(0) } else { read.start_sector(os, disc) })
 }
 
 /// The autodoc makes the offset a sector. One that is past the end can only be in bytes, as a read's is.
 pub fn seek(os: &mut Context, disc: &Disc, offset: u32) -> Progress {
     match [offset, offset / SECTOR_SIZE].into_iter().find(|&sector| sector < disc.lead_out().0) {
-        Some(sector) => Progress::At(os.board().drive(DriveCommand::Seek(sector)), Job::Wait),
+        Some(sector) => Progress::At(os.board().drive(DriveCommand::Seek(sector)), DriveJob::Wait),
         None => Progress::Ends(CDERR_SEEK_ERROR),
     }
 }

@@ -14,7 +14,7 @@ const TAGCD_READXLSPEED: u32 = 3;
 const TAGCD_SECTORSIZE: u32 = 4;
 const TAGCD_XLECC: u32 = 5;
 const TAGCD_EJECTRESET: u32 = 6;
-const MOST_TAGS: u32 = 256;
+const MAX_TAGS: u32 = 256;
 
 const MAX_SPEED: u32 = 2 * FRAME_RATE;
 const FORM_2_SECTOR_SIZE: u32 = 2328;
@@ -47,9 +47,9 @@ impl Default for Config {
 }
 
 /// These tags have the numbers of `TAG_IGNORE` and its kin, so the list is a plain array. One bad value spoils it all.
-pub fn configure(os: &mut Context, request: Request) -> Answer<u32> {
+pub fn configure(os: &mut Context, request: Request) -> IoResult<u32> {
     let (mut config, tags) = (state(os).config, os.get(request.data()).cast::<TagItem>());
-    for item in (0..if tags.is_null() { 0 } else { MOST_TAGS }).map(|index| tags.index(index)) {
+    for item in (0..if tags.is_null() { 0 } else { MAX_TAGS }).map(|index| tags.index(index)) {
         match (os.get(item.tag()), os.get(item.data())) {
             (0, _) => break,
             (TAGCD_PLAYSPEED, speed @ (FRAME_RATE | MAX_SPEED)) => config.play_speed = speed,
@@ -96,7 +96,7 @@ pub fn info(os: &mut Context, request: Request) -> u32 {
 }
 
 /// A `DriveGeometry`, with a sector to each cylinder.
-pub fn geometry(os: &mut Context, request: Request) -> Answer<u32> {
+pub fn geometry(os: &mut Context, request: Request) -> IoResult<u32> {
     let sectors = disc(os)?.lead_out().0;
     let kind = u32::from_be_bytes([DG_CDROM, DGF_REMOVABLE, 0, 0]);
     let longs = [state(os).config.sector_size, sectors, sectors, 1, 1, 1, MEMF_PUBLIC, kind];

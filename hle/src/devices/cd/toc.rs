@@ -52,7 +52,7 @@ fn ctl_adr(track: &Track) -> u8 {
 }
 
 /// Gives the number of entries copied.
-pub fn copy_table(os: &mut Context, request: Request, as_msf: bool) -> Answer<u32> {
+pub fn copy_table(os: &mut Context, request: Request, as_msf: bool) -> IoResult<u32> {
     let disc = disc(os)?;
     let tracks = disc.tracks();
     let summary = (tracks[0].number, tracks[tracks.len() - 1].number, disc.lead_out());
@@ -73,7 +73,7 @@ pub fn copy_table(os: &mut Context, request: Request, as_msf: bool) -> Answer<u3
 }
 
 /// In the gap before a track the index is 0, and the track's time counts down.
-pub fn write_q_code(os: &mut Context, request: Request, sector: u32) -> Answer {
+pub fn write_q_code(os: &mut Context, request: Request, sector: u32) -> IoResult {
     let track = track_at(disc(os)?, sector).ok_or(CDERR_INVALID_STATE)?;
     let (code, as_msf) = (os.get(request.data()).cast::<QCode>(), os.get(request.command()) == CD_QCODEMSF);
     let within = sector.abs_diff(track.start.0);

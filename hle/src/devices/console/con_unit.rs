@@ -29,7 +29,7 @@ const CHARACTER_CLOCKS: u32 = 16;
 
 /// Where the cells are, in the coordinates of the window's rastport.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Geometry {
+pub struct ConsoleGeometry {
     pub left: u16,
     pub top: u16,
     /// The first pixels of the window's border.
@@ -39,7 +39,7 @@ pub struct Geometry {
     pub cell_height: u8,
 }
 
-impl Geometry {
+impl ConsoleGeometry {
     pub fn area(self) -> Rect {
         Rect { left: self.left.into(), top: self.top.into(), right: self.right.into(), bottom: self.bottom.into() }
     }
@@ -63,7 +63,7 @@ pub struct ConsoleUnit {
     pub number: i32,
     pub flags: u32,
     pub terminal: Terminal,
-    pub geometry: Geometry,
+    pub geometry: ConsoleGeometry,
     /// The read stream, and the requests that wait for it.
     pub input: VecDeque<u8>,
     pub readers: Queue,
@@ -85,7 +85,7 @@ impl ConsoleUnit {
             number,
             flags,
             terminal: Terminal::new(),
-            geometry: Geometry::default(),
+            geometry: ConsoleGeometry::default(),
             input: VecDeque::new(),
             readers: Queue::default(),
             cursor: None,
@@ -122,14 +122,14 @@ impl ConsoleUnit {
     }
 
     /// With the numbers of columns and rows.
-    fn measure(&self, os: &Context) -> (Geometry, usize, usize) {
+    fn measure(&self, os: &Context) -> (ConsoleGeometry, usize, usize) {
         let (window, page) = (self.window, self.terminal.settings.page);
         let [left, top, right, bottom] = [0, 1, 2, 3].map(|side| u16::from(os.get(window.borders().index(side))));
         let [width, height] = [window.bounds().width(), window.bounds().height()].map(|it| os.get(it).max(0) as u16);
         let (x, y) = if os.get(window.flags()) & WFLG_GIMMEZEROZERO != 0 { (left, top) } else { (0, 0) };
         let [cell_width, cell_height] =
             [self.base.tx_width(), self.base.tx_height()].map(|size| os.get(size).clamp(1, u8::MAX.into()) as u8);
-        let geometry = Geometry {
+        let geometry = ConsoleGeometry {
             left: page.left.unwrap_or(left - x),
             top: page.top.unwrap_or(top - y),
             right: width.saturating_sub(right + x),

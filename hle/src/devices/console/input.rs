@@ -12,6 +12,7 @@ use crate::devices::timer::clock::MICROS;
 use crate::graphics::rectangles::Shape;
 use crate::graphics::{chain, region};
 use crate::intuition::INTUITION;
+use crate::intuition::alerts::DisplayBeep;
 use crate::intuition::types::{IntuitionBase, Window};
 use crate::keymap;
 use crate::layers::clip_rects;
@@ -27,7 +28,6 @@ declare! {
 }
 
 const PRIORITY: i8 = 0;
-const DISPLAY_BEEP: i16 = -96;
 
 const IECLASS_CLOSEWINDOW: u8 = 0x0B;
 const IECLASS_SIZEWINDOW: u8 = 0x0C;
@@ -55,7 +55,7 @@ pub fn listen(os: &mut Context) -> Result<()> {
     if std::mem::replace(&mut state(os).is_listening, true) {
         return Ok(());
     }
-    let handler = crate::rom::Stub::Function { slot: CONSOLE.slot, offset: CDInputHandler }.address();
+    let handler = crate::rom::RomStub::Function { slot: CONSOLE.slot, lvo: CDInputHandler }.address();
     input::add_own_handler(os, &CONSOLE, PRIORITY, handler)
 }
 
@@ -86,7 +86,7 @@ fn handle_input(os: &mut Context, events: Ptr<InputEvent>) -> Result<Flow<Ptr<In
     let ringing = state(os).units.iter_mut().find_map(|it| std::mem::take(&mut it.wants_beep).then_some(it.window));
     Ok(match ringing.filter(|&window| crate::intuition::check_window(os, window).is_ok()) {
         Some(window) => {
-            let beep = Call::vector(intuition, DISPLAY_BEEP).with(Reg::A0, os.get(window.screen()));
+            let beep = Call::vector(intuition, DisplayBeep).with(Reg::A0, os.get(window.screen()));
             Flow::call(beep, ConsoleBeeped(events))
         }
         None => Flow::Done(events),

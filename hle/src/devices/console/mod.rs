@@ -52,15 +52,15 @@ const MAX_UNITS: usize = 64;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct State {
-    #[serde(deserialize_with = "crate::stored::whole")]
+    #[serde(deserialize_with = "crate::stored::validate")]
     units: Vec<ConsoleUnit>,
     is_listening: bool,
     /// The text that was last copied with the right Amiga key and C.
     snip: Vec<u8>,
 }
 
-impl crate::stored::Whole for ConsoleUnit {
-    fn is_whole(&self) -> bool {
+impl crate::stored::Validate for ConsoleUnit {
+    fn is_valid(&self) -> bool {
         self.terminal.is_valid()
     }
 }

@@ -2,9 +2,9 @@
 
 use super::con_unit::ConsoleUnit;
 use super::grid::{Cell, Look, Shift};
-use crate::graphics::blit::{Blit, COPY, Input};
+use crate::graphics::blit::{Blit, BlitInput, COPY};
 use crate::graphics::canvas::Canvas;
-use crate::graphics::raster_types::{COMPLEMENT, FSF_UNDERLINED};
+use crate::graphics::raster_types::{COMPLEMENT, FSF_UNDERLINED, JAM1};
 use crate::graphics::rastport::Pens;
 use crate::graphics::rectangles::{Rect, Shape};
 use crate::graphics::{draw_job, rastport, text};
@@ -13,7 +13,6 @@ use crate::prelude::*;
 
 /// The most that drawing costs the CPU at a time, in 7 MHz clocks. On an Amiga the Blitter does the rest meanwhile.
 const MAX_PAINT_CLOCKS: u32 = 6000;
-const JAM1: u8 = 0;
 /// The cursor complements the first two planes, which makes pen 3 of the background.
 const CURSOR_PLANES: u8 = 3;
 const GHOST: [u16; 2] = [0xAAAA, 0x5555];
@@ -37,8 +36,8 @@ impl Cursor {
         let pens = Pens { mode: COMPLEMENT, ..Pens::plain(0) };
         for piece in canvas.within(self.area())? {
             let row = |y: i32| GHOST[y as usize & 1].rotate_right(piece.offset.0 as u32 & 1);
-            let pattern = Input::Pattern(vec![row(piece.area.top), row(piece.area.top + 1)]);
-            let source = if self.is_ghosted { pattern } else { Input::solid(true) };
+            let pattern = BlitInput::Pattern(vec![row(piece.area.top), row(piece.area.top + 1)]);
+            let source = if self.is_ghosted { pattern } else { BlitInput::solid(true) };
             for plane in piece.planes(CURSOR_PLANES) {
                 piece.blit(plane, source.clone(), pens.minterm(plane)).run_on_host(os);
             }
@@ -50,7 +49,7 @@ impl Cursor {
 fn fill(os: &mut Context, canvas: &Canvas, area: Rect, pen: u8) -> Result<()> {
     for piece in canvas.within(area)? {
         for plane in piece.planes(canvas.mask) {
-            piece.blit(plane, Input::solid(pen >> plane & 1 != 0), COPY).run_on_host(os);
+            piece.blit(plane, BlitInput::solid(pen >> plane & 1 != 0), COPY).run_on_host(os);
         }
     }
     Ok(())
@@ -62,7 +61,7 @@ fn scroll(os: &mut Context, canvas: &Canvas, area: Rect, (dx, dy): (i32, i32), p
     let (mut blits, mut copied) = (Vec::<Blit>::new(), Vec::new());
     for from in canvas.within(target.moved(-dx, -dy))? {
         for to in canvas.within(from.area.moved(dx, dy))? {
-            let source = |plane| Input::Memory(from.window(plane, to.area.left - dx, to.area.top - dy));
+            let source = |plane| BlitInput::Memory(from.window(plane, to.area.left - dx, to.area.top - dy));
             let both = to.planes(planes).zip(from.planes(planes));
             blits.extend(both.map(|(plane, _)| to.blit(plane, source(plane), COPY)));
             copied.push(to.area);

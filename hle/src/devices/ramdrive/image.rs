@@ -12,9 +12,9 @@ use crate::prelude::*;
 const FLOPPY_SIZES: [u32; 2] = [880 << 10, 1760 << 10];
 
 /// A disk's blocks, in memory.
-pub struct Image<'a>(pub &'a mut [[u8; BLOCK_SIZE]]);
+pub struct DiskImage<'a>(pub &'a mut [[u8; BLOCK_SIZE]]);
 
-impl Blocks for Image<'_> {
+impl Blocks for DiskImage<'_> {
     fn count(&self) -> u32 {
         self.0.len() as u32
     }
@@ -34,7 +34,7 @@ pub fn write_files(os: &mut Context, number: u32, storage: Storage) {
     let Some((_, disk)) = ram_drive::volume(os, number).filter(|(_, disk)| !disk.matches_blocks) else { return };
     disk.matches_blocks = true;
     let mut blocks = vec![[0; BLOCK_SIZE]; storage.size as usize / BLOCK_SIZE];
-    if FLOPPY_SIZES.contains(&storage.size) && lay_out(disk, Image(&mut blocks)).is_ok() {
+    if FLOPPY_SIZES.contains(&storage.size) && lay_out(disk, DiskImage(&mut blocks)).is_ok() {
         os.write_block(storage.blocks(), blocks.as_flattened());
     } else {
         os.notice(format!("ramdrive.device unit {number} is no AmigaDOS floppy disk, so its blocks hold no files"));
@@ -42,7 +42,7 @@ pub fn write_files(os: &mut Context, number: u32, storage: Storage) {
 }
 
 /// A directory sorts before all that it holds.
-fn lay_out(disk: &RamDisk, image: Image) -> std::result::Result<(), ffs::Error> {
+fn lay_out(disk: &RamDisk, image: DiskImage) -> std::result::Result<(), ffs::Error> {
     let date = disk.nodes.get("").map(|root| root.notes.date).unwrap_or_default();
     let mut files = ffs::FileSystem::format(image, disk.dos_type as u8, &latin1::encode(&disk.name), date)?;
     let mut keys = std::collections::BTreeMap::from([("", files.root())]);

@@ -1,7 +1,7 @@
 //! Moving characters through Paula's UART, in its interrupts.
 
-use spellbound_amiga::custom::SETCLR;
 use spellbound_amiga::custom::ptr::{ADKCON, INTREQ, SERDAT, SERDATR, SERPER};
+use spellbound_amiga::custom::{SETCLR, int};
 use spellbound_amiga::exec::{CMD_WRITE, IOStdReq};
 
 use super::types::*;
@@ -19,8 +19,8 @@ declare! {
     }
 }
 
-pub const INTB_TBE: u32 = 0;
-pub const INTB_RBF: u32 = 11;
+pub const INTB_TBE: u32 = int::TBE.ilog2();
+pub const INTB_RBF: u32 = int::RBF.ilog2();
 const UARTBRK: u16 = 1 << 11;
 /// In SERDATR: a character came before the last one was taken.
 const OVRUN: u16 = 1 << 15;

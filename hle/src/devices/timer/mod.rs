@@ -47,14 +47,6 @@ const TR_ADDREQUEST: u16 = CMD_NONSTD;
 const TR_GETSYSTIME: u16 = CMD_NONSTD + 1;
 const TR_SETSYSTIME: u16 = CMD_NONSTD + 2;
 
-const TALO: u32 = 4;
-const CRA: u32 = 14;
-/// In a control register: the timer stops when it runs out, and writing its high byte starts it.
-const ONE_SHOT: u8 = 0x08;
-const START: u8 = 0x01;
-/// The bit of each control register that belongs to the serial port or the time of day.
-const NOT_THE_TIMERS: [u8; 2] = [0x40, 0x80];
-
 layout! {
     TimeRequest[40] {
         0 request: IORequest,
@@ -124,13 +116,11 @@ pub fn give_way(os: &mut Context, cia: Ptr<CiaBase>, bit: u16) -> Result<()> {
 }
 
 fn set_mode(os: &mut Context, mode: u8) {
-    let timer = os.state.resources.timer.timer;
-    let control = cia::register(os, ciaa(os), CRA + u32::from(timer));
-    os.set(control, os.get(control) & NOT_THE_TIMERS[usize::from(timer)] | mode);
+    cia::set_timer_mode(os, ciaa(os), os.state.resources.timer.timer as u8, mode);
 }
 
 fn stop_timer(os: &mut Context) {
-    set_mode(os, ONE_SHOT);
+    set_mode(os, cia::CIACRF_ONE_SHOT);
 }
 
 /// Sets the timer for the next precise request, or as near to it as the timer reaches. With none, it counts freely.
@@ -146,11 +136,9 @@ fn start_timer(os: &mut Context) {
         cia::mute(os, ciaa(os), timer, due.is_none());
     }
     let count = due.map_or(u16::MAX, |due| due.saturating_sub(clock::e_clock(os)).clamp(1, 0xFFFF) as u16);
-    for (register, byte) in (TALO + 2 * u32::from(timer)..).zip(count.to_le_bytes()) {
-        os.set(cia::register(os, ciaa(os), register), byte);
-    }
+    cia::set_timer_latch(os, ciaa(os), timer as u8, count);
     if due.is_none() {
-        set_mode(os, START);
+        set_mode(os, cia::CIACRF_START);
     }
 }
 

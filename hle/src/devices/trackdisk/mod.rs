@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use spellbound_amiga::exec::*;
 
 use self::drive::{SETTLE_TIME, STEP_TIME};
-use self::transfer::{Answer, TrackBuffer};
+use self::transfer::{IoResult, TrackBuffer};
 use super::request_queue::Queue;
 use super::{input, input_events, request_queue};
 use crate::dos::{date_stamp, floppy_volumes};
@@ -191,7 +191,7 @@ fn begin_io(os: &mut Context, request: Request) -> Result<Flow<()>> {
     end(os, request, answer).map(Flow::Done)
 }
 
-fn end(os: &mut Context, request: Request, answer: Answer<u32>) -> Result<()> {
+fn end(os: &mut Context, request: Request, answer: IoResult<u32>) -> Result<()> {
     os.set(request.actual(), answer.unwrap_or(0));
     io::complete(os, request, answer.err().unwrap_or(0))
 }
@@ -231,7 +231,7 @@ fn advance(os: &mut Context, unit: u8) -> Result<()> {
     }
 }
 
-fn control(os: &mut Context, unit: u8, command: u16) -> Result<Answer<u32>> {
+fn control(os: &mut Context, unit: u8, command: u16) -> Result<IoResult<u32>> {
     if command != CMD_FLUSH {
         state(os, unit).stopped = command == CMD_STOP;
     }

@@ -20,13 +20,13 @@ const TDERR_NO_SEC_HDR: i8 = 21;
 const TDERR_WRITE_PROT: i8 = 28;
 pub const TDERR_DISK_CHANGED: i8 = 29;
 const IOTDF_WORDSYNC: u8 = 1 << 5;
-const LONGEST_RAW: u32 = 32768;
+const MAX_RAW_LEN: u32 = 32768;
 const SYNC: u16 = 0x4489;
 /// The heads reach four cylinders beyond those that AmigaDOS uses.
 const REACHABLE_TRACKS: u32 = TRACKS + 8;
 
 /// A request's `io_Error`, if it has one.
-pub type Answer<T> = std::result::Result<T, i8>;
+pub type IoResult<T> = std::result::Result<T, i8>;
 
 /// Sectors of one track that have been written, and have yet to reach the disk.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
@@ -37,7 +37,7 @@ pub struct TrackBuffer {
 }
 
 /// A request that makes sense for the disk in the drive.
-struct Order {
+struct Transfer {
     command: u16,
     disk: u8,
     kind: FloppyKind,
@@ -45,7 +45,7 @@ struct Order {
     labels: Ptr,
 }
 
-impl Order {
+impl Transfer {
     fn tracks(&self) -> Range<u32> {
         let each = self.kind.sectors_per_track;
         if self.blocks.is_empty() { 0..0 } else { self.blocks.start / each..self.blocks.end.div_ceil(each) }
@@ -53,7 +53,7 @@ impl Order {
 }
 
 /// Gives `None` for a command that needs no disk.
-fn check(os: &mut Context, unit: u8, request: Request) -> Answer<Option<Order>> {
+fn check(os: &mut Context, unit: u8, request: Request) -> IoResult<Option<Transfer>> {
     let (drive, extended) = (os.board().floppy_drive(unit), request.cast::<IOExtTD>());
     let (command, offset, length) = (os.get(request.command()), os.get(request.offset()), os.get(request.length()));
     let (is_extended, command) = (command & TDF_EXTCOM != 0, command & !TDF_EXTCOM);
@@ -73,7 +73,7 @@ fn check(os: &mut Context, unit: u8, request: Request) -> Answer<Option<Order>> 
     let (first, count) = match command {
         CMD_UPDATE => (0, Some(0)),
         TD_SEEK => (offset / size, Some(1)),
-        TD_RAWREAD | TD_RAWWRITE => (offset.min(REACHABLE_TRACKS) * each, (length <= LONGEST_RAW).then_some(each)),
+        TD_RAWREAD | TD_RAWWRITE => (offset.min(REACHABLE_TRACKS) * each, (length <= MAX_RAW_LEN).then_some(each)),
         TD_FORMAT => (offset / size, whole(each * size)),
         _ => (offset / size, whole(size)),
     };
@@ -83,22 +83,22 @@ fn check(os: &mut Context, unit: u8, request: Request) -> Answer<Option<Order>> 
         return Err(TDERR_WRITE_PROT);
     }
     let labels = if is_extended { os.get(extended.labels()) } else { Ptr::NULL };
-    Ok(Some(Order { command, disk, kind, blocks: first..end, labels }))
+    Ok(Some(Transfer { command, disk, kind, blocks: first..end, labels }))
 }
 
 /// Moves the motor and the head, and gives the colour clock at which the request ends.
-pub fn start(os: &mut Context, unit: u8, request: Request) -> Answer<u64> {
-    let order = check(os, unit, request)?;
+pub fn start(os: &mut Context, unit: u8, request: Request) -> IoResult<u64> {
+    let transfer = check(os, unit, request)?;
     let (command, length) = (os.get(request.command()) & !TDF_EXTCOM, os.get(request.length()));
     let was_on = os.board().floppy_drive(unit).motor;
     os.set(request.actual(), was_on.into());
     let (board, mechanism) = (&mut **os.board.get_mut(), &mut os.state.floppy.mechanisms[usize::from(unit)]);
-    match order {
+    match transfer {
         None if command == TD_MOTOR => mechanism.switch_motor(board, unit, length != 0),
         None => mechanism.buffered = None,
-        Some(order) => {
-            let sectors = order.kind.sectors_per_track;
-            for track in order.tracks() {
+        Some(transfer) => {
+            let sectors = transfer.kind.sectors_per_track;
+            for track in transfer.tracks() {
                 mechanism.switch_motor(board, unit, was_on || command != TD_SEEK);
                 match command {
                     TD_SEEK => mechanism.seek(board, unit, track),
@@ -115,10 +115,10 @@ pub fn start(os: &mut Context, unit: u8, request: Request) -> Answer<u64> {
 }
 
 /// Gives `io_Actual`.
-pub fn finish(os: &mut Context, unit: u8, request: Request) -> Result<Answer<u32>> {
+pub fn finish(os: &mut Context, unit: u8, request: Request) -> Result<IoResult<u32>> {
     let (data, length) = (os.get(request.data()), os.get(request.length()));
-    let order = match check(os, unit, request) {
-        Ok(Some(order)) => order,
+    let transfer = match check(os, unit, request) {
+        Ok(Some(transfer)) => transfer,
         Ok(None) if os.get(request.command()) & !TDF_EXTCOM == TD_MOTOR => return Ok(Ok(os.get(request.actual()))),
         Ok(None) => {
             state(os, unit).buffer.sectors.clear();
@@ -126,18 +126,18 @@ pub fn finish(os: &mut Context, unit: u8, request: Request) -> Result<Answer<u32
         }
         Err(error) => return Ok(Err(error)),
     };
-    if !matches!(order.command, CMD_READ | CMD_WRITE) {
-        update(os, unit, order.disk);
+    if !matches!(transfer.command, CMD_READ | CMD_WRITE) {
+        update(os, unit, transfer.disk);
     }
-    match order.command {
+    match transfer.command {
         CMD_UPDATE | TD_SEEK => return Ok(Ok(0)),
-        TD_RAWREAD => read_raw(os, &order, request),
+        TD_RAWREAD => read_raw(os, &transfer, request),
         TD_RAWWRITE => {
             let bytes = os.read_block(data, length)?;
             let words: Vec<_> = bytes.as_chunks().0.iter().copied().map(u16::from_be_bytes).collect();
-            os.board().write_track(order.disk, order.tracks().start, &words);
+            os.board().write_track(transfer.disk, transfer.tracks().start, &words);
         }
-        _ => return Ok(move_sectors(os, unit, &order, data)?.map(|()| length)),
+        _ => return Ok(move_sectors(os, unit, &transfer, data)?.map(|()| length)),
     }
     Ok(Ok(length))
 }
@@ -148,29 +148,29 @@ fn update(os: &mut Context, unit: u8, disk: u8) {
     }
 }
 
-fn move_sectors(os: &mut Context, unit: u8, order: &Order, data: Ptr) -> Result<Answer<()>> {
-    let each = order.kind.sectors_per_track;
-    for (block, index) in order.blocks.clone().zip(0..) {
+fn move_sectors(os: &mut Context, unit: u8, transfer: &Transfer, data: Ptr) -> Result<IoResult<()>> {
+    let each = transfer.kind.sectors_per_track;
+    for (block, index) in transfer.blocks.clone().zip(0..) {
         if state(os, unit).buffer.sectors.keys().any(|written| written / each != block / each) {
-            update(os, unit, order.disk);
+            update(os, unit, transfer.disk);
         }
         let data = data.index(index * SECTOR_SIZE as u32);
-        let label = order.labels.non_null().map(|labels| labels.index(index * LABEL_SIZE as u32));
+        let label = transfer.labels.non_null().map(|labels| labels.index(index * LABEL_SIZE as u32));
         let buffered = state(os, unit).buffer.sectors.get(&block).cloned();
-        let blank = || (order.command == TD_FORMAT).then(|| vec![0; LABEL_SIZE + SECTOR_SIZE]);
-        let Some(mut sector) = blank().or(buffered).or_else(|| os.board().read_sector(order.disk, block)) else {
+        let blank = || (transfer.command == TD_FORMAT).then(|| vec![0; LABEL_SIZE + SECTOR_SIZE]);
+        let Some(mut sector) = blank().or(buffered).or_else(|| os.board().read_sector(transfer.disk, block)) else {
             return Ok(Err(TDERR_NO_SEC_HDR));
         };
         let (old_label, old_data) = sector.split_at_mut(LABEL_SIZE);
         for (place, field) in label.map(|label| (label, old_label)).into_iter().chain([(data, old_data)]) {
-            match order.command {
+            match transfer.command {
                 CMD_READ => os.write_block(place, field),
                 _ => os.board().read_bytes(place.address(), field),
             }
         }
-        match order.command {
+        match transfer.command {
             CMD_WRITE => drop(state(os, unit).buffer.sectors.insert(block, sector)),
-            TD_FORMAT => os.board().write_sector(order.disk, block, &sector),
+            TD_FORMAT => os.board().write_sector(transfer.disk, block, &sector),
             _ => {}
         }
     }
@@ -178,8 +178,8 @@ fn move_sectors(os: &mut Context, unit: u8, order: &Order, data: Ptr) -> Result<
 }
 
 /// It starts at the index pulse, or just after the sync word that follows it.
-fn read_raw(os: &mut Context, order: &Order, request: Request) {
-    let words = os.board().read_track(order.disk, order.tracks().start);
+fn read_raw(os: &mut Context, transfer: &Transfer, request: Request) {
+    let words = os.board().read_track(transfer.disk, transfer.tracks().start);
     let wants_sync = os.get(request.flags()) & IOTDF_WORDSYNC != 0;
     let start = words.iter().position(|&word| wants_sync && word == SYNC).map_or(0, |sync| sync + 1);
     let stream = words.iter().cycle().skip(start).flat_map(|word| word.to_be_bytes()).chain(std::iter::repeat(0));

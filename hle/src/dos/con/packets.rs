@@ -4,14 +4,13 @@ use spellbound_amiga::dos::{DosPacket, InfoData};
 
 use super::reading::{self, Want};
 use super::{Phase, Port, console, keys, task, waiting};
+use crate::dos::actions::{ACTION_DISK_INFO, ACTION_READ};
 use crate::dos::errors::{DOSTRUE, DosError};
 use crate::dos::handlers::Handler;
 use crate::dos::packets::send_pkt;
 use crate::prelude::*;
 
 const ACTION_WAIT_CHAR: i32 = 20;
-const ACTION_DISK_INFO: i32 = 25;
-const ACTION_READ: i32 = 82;
 const ACTION_SCREEN_MODE: i32 = 994;
 const ACTION_CHANGE_SIGNAL: i32 = 995;
 

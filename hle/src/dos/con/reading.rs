@@ -9,7 +9,7 @@ use crate::dos::files::{self, File};
 use crate::dos::{buffered_io, date_stamp};
 use crate::modules::DOS;
 use crate::prelude::*;
-use crate::rom::Stub;
+use crate::rom::RomStub;
 
 declare! {
     functions {
@@ -38,7 +38,7 @@ pub enum Want {
 }
 
 impl Want {
-    pub const LINE: Self = Self::Line(buffered_io::LONGEST_LINE as u32);
+    pub const LINE: Self = Self::Line(buffered_io::MAX_LINE_LEN as u32);
 
     fn is_met_by(self, input: impl Iterator<Item = Option<u8>>) -> bool {
         let (count, ends_at_line_feed) = match self {
@@ -93,20 +93,20 @@ fn await_typing(os: &mut Context, file: File, kind: u8, count: u32) -> Result<Fl
 }
 
 /// Makes the call, and then starts the function of dos.library at this LVO again.
-pub fn restart<R>(call: Call, offset: i16) -> Flow<R> {
-    Flow::Call(call, EnoughTyped(Stub::Function { slot: DOS.slot, offset }.address()).resume())
+pub fn restart<R>(call: Call, lvo: i16) -> Flow<R> {
+    Flow::Call(call, EnoughTyped(RomStub::Function { slot: DOS.slot, lvo }.address()).resume())
 }
 
 /// Runs the body of the function at this LVO once its file has what it wants.
 pub fn when_ready<R>(
     os: &mut Context,
-    offset: i16,
+    lvo: i16,
     file: File,
     want: Want,
     body: impl FnOnce(&mut Context) -> DosResult<R>,
 ) -> DosResult<Flow<R>> {
     match wait(os, file, want)? {
-        Some(call) => Ok(restart(call, offset)),
+        Some(call) => Ok(restart(call, lvo)),
         None => body(os).map(Flow::Done),
     }
 }

@@ -1,5 +1,6 @@
 //! How much of the machine a program has taken from the OS. Such a program may still print.
 
+use spellbound_amiga::custom::dma;
 use spellbound_amiga::custom::int::INTEN;
 use spellbound_amiga::custom::ptr::{DMACONR, INTENAR};
 
@@ -9,10 +10,6 @@ use crate::exec::scheduler::INTERRUPT_MASK;
 use crate::graphics::gfx;
 use crate::prelude::*;
 
-const DMAF_MASTER: u16 = 1 << 9;
-const DMAF_COPPER: u16 = 1 << 7;
-const DMAF_BLITTER: u16 = 1 << 6;
-
 /// Whether a task can sleep now without turning interrupts back on, and will be woken again.
 pub fn may_sleep(os: &Context) -> bool {
     let is_masked = os.sr() & INTERRUPT_MASK != 0 || os.get(INTENAR) & INTEN == 0;
@@ -20,12 +17,12 @@ pub fn may_sleep(os: &Context) -> bool {
 }
 
 fn has_dma(os: &Context, channel: u16) -> bool {
-    os.get(DMACONR) & (DMAF_MASTER | channel) == DMAF_MASTER | channel
+    os.get(DMACONR) & (dma::DMAEN | channel) == dma::DMAEN | channel
 }
 
 /// Without its DMA a blit never ends.
 pub fn blitter_runs(os: &Context) -> bool {
-    has_dma(os, DMAF_BLITTER)
+    has_dma(os, dma::BLTEN)
 }
 
 /// Whether opening a screen would spoil a picture that is not Intuition's, or wait for a Blitter that is kept.
@@ -33,6 +30,6 @@ pub fn has_display(os: &Context) -> bool {
     let (gfx, copper_list) = (gfx(os), os.board().copper_list());
     os.get(gfx.acti_view()) != intuition(os).view_lord()
         || copper_list.is_some_and(|list| list != os.get(gfx.copinit()).address())
-        || !has_dma(os, DMAF_COPPER)
+        || !has_dma(os, dma::COPEN)
         || !os.get(gfx.blit_owner()).is_null()
 }

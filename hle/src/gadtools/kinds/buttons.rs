@@ -49,8 +49,8 @@ fn make_boolean(os: &mut Context, gadget: Gt, image: Ptr<Image>, class: &str, ar
 }
 
 /// The program fills in the rest of a generic gadget.
-impl Control for Gt {
-    fn init(&self, os: &mut Context, _: &mut Request) -> Result<bool> {
+impl GadgetKind for Gt {
+    fn init(&self, os: &mut Context, _: &mut GadgetSpec) -> Result<bool> {
         os.set(self.public().kind(), GTYP_GADTOOLS);
         os.set(self.public().activation(), 0);
         os.set(self.public().mutual_exclude(), Ptr::NULL);
@@ -58,19 +58,19 @@ impl Control for Gt {
     }
 }
 
-impl Control for Ptr<Button> {
+impl GadgetKind for Ptr<Button> {
     fn label_place(&self) -> u32 {
         PLACETEXT_IN
     }
 
-    fn init(&self, os: &mut Context, request: &mut Request) -> Result<bool> {
+    fn init(&self, os: &mut Context, request: &mut GadgetSpec) -> Result<bool> {
         os.set(self.frame().kind(), FRAME_BUTTON);
         make_boolean(os, self.common(), self.frame().cast(), "frameiclass", request.area).map(|()| true)
     }
 }
 
-impl Control for Ptr<Checkbox> {
-    fn init(&self, os: &mut Context, request: &mut Request) -> Result<bool> {
+impl GadgetKind for Ptr<Checkbox> {
+    fn init(&self, os: &mut Context, request: &mut GadgetSpec) -> Result<bool> {
         let gadget = self.common();
         if !is_on(&request.tags, GTCB_SCALED) {
             request.resize(os, gadget, CHECKBOX_SIZE);

@@ -18,8 +18,8 @@ layout! {
     }
 }
 
-impl Control for Ptr<Cycle> {
-    fn init(&self, _: &mut Context, _: &mut Request) -> Result<bool> {
+impl GadgetKind for Ptr<Cycle> {
+    fn init(&self, _: &mut Context, _: &mut GadgetSpec) -> Result<bool> {
         Ok(true)
     }
 
@@ -42,7 +42,7 @@ impl Control for Ptr<Cycle> {
         os.get(self.active())
     }
 
-    fn paint(&self, os: &mut Context, canvas: &mut Canvas) -> Result<()> {
+    fn paint(&self, os: &mut Context, canvas: &mut GadgetCanvas) -> Result<()> {
         let (area, is_pressed) = (canvas.area, os.get(self.is_pressed()) != 0);
         let ([left, top, width, height], [face, ink]) = (area, face_pens(is_pressed));
         plate(os, canvas, area, face, is_pressed)?;
@@ -64,10 +64,10 @@ impl Control for Ptr<Cycle> {
         canvas.write_centred(os, canvas.colour(ink), &os.text_bytes(label.unwrap_or_default()), room)
     }
 
-    fn input(&self, os: &mut Context, input: Input) -> Result<Reaction> {
+    fn input(&self, os: &mut Context, input: GadgetInput) -> Result<Reaction> {
         let is_inside = box_contains(input.area, input.mouse);
-        let is_pressed = u8::from(is_inside && !matches!(input.event, Event::Release | Event::Abort));
-        let is_chosen = is_inside && input.event == Event::Release;
+        let is_pressed = u8::from(is_inside && !matches!(input.event, InputKind::Release | InputKind::Abort));
+        let is_chosen = is_inside && input.event == InputKind::Release;
         if is_chosen {
             let count = labels_of(os, os.get(self.labels()), MAX_LABELS).len().max(1);
             let step = if input.is_shifted { count - 1 } else { 1 };

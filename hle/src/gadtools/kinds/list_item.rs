@@ -38,7 +38,7 @@ layout! {
 
 pub fn paint(
     os: &mut Context,
-    canvas: &mut Canvas,
+    canvas: &mut GadgetCanvas,
     hook: Ptr,
     node: Ptr<Node>,
     is_marked: bool,
@@ -47,7 +47,7 @@ pub fn paint(
     if hook.is_null() {
         return paint_name(os, canvas, node, is_marked, area);
     }
-    let (message, rast_port) = (canvas.orders.scratch::<LvDrawMsg>(os)?, canvas.orders.borrow(os, canvas.rast_port)?);
+    let (message, rast_port) = (canvas.calls.scratch::<LvDrawMsg>(os)?, canvas.calls.borrow(os, canvas.rast_port)?);
     let states = match canvas.gadget.is_disabled(os) {
         true => [LVR_NORMALDISABLED, LVR_SELECTEDDISABLED],
         false => [LVR_NORMAL, LVR_SELECTED],
@@ -59,12 +59,12 @@ pub fn paint(
     os.set(message.state(), states[usize::from(is_marked)]);
     os.set(message.listview(), canvas.gadget);
     os.set(message.node(), node);
-    canvas.orders.hook(os, hook, node, message);
-    canvas.orders.routine(&ItemHookReturned, message);
+    canvas.calls.hook(os, hook, node, message);
+    canvas.calls.routine(&ItemHookReturned, message);
     Ok(())
 }
 
-fn paint_name(os: &mut Context, canvas: &mut Canvas, node: Ptr<Node>, is_marked: bool, area: Area) -> Result<()> {
+fn paint_name(os: &mut Context, canvas: &mut GadgetCanvas, node: Ptr<Node>, is_marked: bool, area: Area) -> Result<()> {
     let [face, ink] = face_pens(is_marked).map(|pen| canvas.colour(pen));
     canvas.fill(os, face, area);
     canvas.write(os, ink, &line_of(os, os.get(node.name())), inset(area, [2, 0]), 0, true).map(drop)
@@ -72,13 +72,13 @@ fn paint_name(os: &mut Context, canvas: &mut Canvas, node: Ptr<Node>, is_marked:
 
 /// A hook that does not know the method leaves the item to be drawn as usual.
 fn item_hook_returned(os: &mut Context, answer: u32, message: Ptr<LvDrawMsg>) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     if answer == LVCB_UNKNOWN {
         let (bounds, gadget) = (Rect::read(os, message.bounds()), os.get(message.listview()));
         let area = [bounds.left, bounds.top, bounds.width(), bounds.height()];
         let is_marked = matches!(os.get(message.state()), LVR_SELECTED | LVR_SELECTEDDISABLED);
-        let mut canvas = Canvas::new(os, &mut orders, gadget, os.get(message.rast_port()), area)?;
+        let mut canvas = GadgetCanvas::new(os, &mut calls, gadget, os.get(message.rast_port()), area)?;
         paint_name(os, &mut canvas, os.get(message.node()), is_marked, area)?;
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }

@@ -88,12 +88,12 @@ impl Listview {
     }
 
     /// The mouse button is down in the list itself. Above or below it, each tick scrolls by a line.
-    fn point(self, os: &mut Context, input: Input, parts: &Parts, count: usize) -> bool {
+    fn point(self, os: &mut Context, input: GadgetInput, parts: &Parts, count: usize) -> bool {
         let row = (input.mouse[1] - parts.room[1]).div_euclid(parts.pitch);
-        let reach = i32::from(input.event == Event::Tick);
+        let reach = i32::from(input.event == InputKind::Tick);
         let item = self.bar().current(os) + row.min(parts.rows - 1 + reach).max(-reach);
         let is_started = os.get(self.pointed()) != NONE;
-        if count == 0 || !is_started && (input.event != Event::Press || item >= count as i32) {
+        if count == 0 || !is_started && (input.event != InputKind::Press || item >= count as i32) {
             return false;
         }
         let item = item.clamp(0, count as i32 - 1);
@@ -101,12 +101,12 @@ impl Listview {
     }
 }
 
-impl Control for Ptr<Listview> {
+impl GadgetKind for Ptr<Listview> {
     fn label_place(&self) -> u32 {
         PLACETEXT_ABOVE
     }
 
-    fn init(&self, os: &mut Context, request: &mut Request) -> Result<bool> {
+    fn init(&self, os: &mut Context, request: &mut GadgetSpec) -> Result<bool> {
         let (gadget, tags) = (self.common(), &request.tags);
         let positive = |tag| tags.get::<i16>(tag).filter(|&size| size > 0);
         let font_height = gadget.font_height(os) as i16;
@@ -174,43 +174,43 @@ impl Control for Ptr<Listview> {
         Ok(Some(string.common()))
     }
 
-    fn paint(&self, os: &mut Context, canvas: &mut Canvas) -> Result<()> {
+    fn paint(&self, os: &mut Context, canvas: &mut GadgetCanvas) -> Result<()> {
         let Parts { frame, bar, room: [left, first_top, width, _], pitch, rows } = self.parts(os, canvas.area);
         let nodes = self.nodes(os, rows)?;
-        if canvas.is_whole {
+        if canvas.is_full_redraw {
             plate(os, canvas, frame, BACKGROUNDPEN, os.get(self.is_read_only()) != 0)?;
         }
         self.bar().paint(os, canvas, bar)?;
         let Some(nodes) = nodes else { return Ok(()) };
         let (top, marked) = (os.get(self.bar().position()), self.marked(os));
         let changed = [os.replace(self.drawn_mark(), marked), marked];
-        let is_all = (os.replace(self.drawn_top(), top) != top) | canvas.is_whole;
+        let is_all = (os.replace(self.drawn_top(), top) != top) | canvas.is_full_redraw;
         for (row, item) in (0..rows).zip(top..NONE).filter(|(_, item)| is_all || changed.contains(item)) {
             let area = [left, first_top + row * pitch, width, os.get(self.item_height()).into()];
             match nodes.get(usize::from(item)) {
                 Some(&node) => list_item::paint(os, canvas, os.get(self.hook()), node, item == marked, area)?,
-                None if canvas.is_whole => break,
+                None if canvas.is_full_redraw => break,
                 None => canvas.fill(os, canvas.colour(BACKGROUNDPEN), area),
             }
         }
         Ok(())
     }
 
-    fn input(&self, os: &mut Context, input: Input) -> Result<Reaction> {
+    fn input(&self, os: &mut Context, input: GadgetInput) -> Result<Reaction> {
         let parts = self.parts(os, input.area);
         let count = self.nodes(os, parts.rows)?.map_or(0, |nodes| nodes.len().min(NONE.into()));
-        if input.event == Event::Press {
+        if input.event == InputKind::Press {
             os.set(self.is_scrolling(), box_contains(parts.bar, input.mouse).into());
         }
         if os.get(self.is_scrolling()) != 0 {
             return Ok(Reaction { redraw: self.bar().input(os, input, parts.bar), is_chosen: false });
         }
-        if !matches!(input.event, Event::Release | Event::Abort) {
+        if !matches!(input.event, InputKind::Release | InputKind::Abort) {
             let redraw = os.get(self.is_read_only()) == 0 && self.point(os, input, &parts, count);
             return Ok(Reaction { redraw, is_chosen: false });
         }
         let pointed = os.replace(self.pointed(), NONE);
-        let is_chosen = pointed != NONE && input.event == Event::Release;
+        let is_chosen = pointed != NONE && input.event == InputKind::Release;
         if is_chosen {
             os.set(self.selected(), pointed);
         }

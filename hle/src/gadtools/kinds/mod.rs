@@ -12,13 +12,13 @@ pub mod slider;
 mod strings;
 mod texts;
 
-use super::canvas::Canvas;
+use super::canvas::GadgetCanvas;
 use super::gadget::{Area, Gt, GtGadget};
 use super::labels::{LabelStyle, PLACETEXT_LEFT};
 use super::tags::*;
 use crate::intuition::boopsi::painter::inset;
 use crate::intuition::boopsi::types::{BACKGROUNDPEN, FILLPEN, FILLTEXTPEN, TEXTPEN};
-use crate::intuition::orders::Orders;
+use crate::intuition::call_queue::CallQueue;
 use crate::intuition::{box_contains, write_box};
 use crate::prelude::*;
 use crate::utility::tags::Tags;
@@ -43,14 +43,14 @@ const BEVEL: [i32; 2] = [2, 1];
 const PADDED_BEVEL: [i32; 2] = [4, 2];
 
 /// What `CreateGadgetA` was asked for. A kind may change the area and the label.
-pub struct Request {
+pub struct GadgetSpec {
     pub area: Area,
     pub label: Text,
     pub style: LabelStyle,
     pub tags: Tags,
 }
 
-impl Request {
+impl GadgetSpec {
     fn resize(&mut self, os: &mut Context, gadget: Gt, size: [i32; 2]) {
         self.area[2..].copy_from_slice(&size);
         write_box(os, gadget.public().bounds(), self.area);
@@ -58,7 +58,7 @@ impl Request {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Event {
+pub enum InputKind {
     Press,
     Move,
     /// Ten come in a second.
@@ -69,8 +69,8 @@ pub enum Event {
 
 /// The area and the mouse are in the coordinates of the gadget's layer.
 #[derive(Clone, Copy)]
-pub struct Input {
-    pub event: Event,
+pub struct GadgetInput {
+    pub event: InputKind,
     pub area: Area,
     pub mouse: [i32; 2],
     pub is_shifted: bool,
@@ -83,14 +83,14 @@ pub struct Reaction {
     pub is_chosen: bool,
 }
 
-pub trait Control {
+pub trait GadgetKind {
     /// Where the label goes if the program does not say.
     fn label_place(&self) -> u32 {
         PLACETEXT_LEFT
     }
 
     /// Takes the tags that count only at creation. It fails if memory runs out, or a required tag is absent.
-    fn init(&self, os: &mut Context, request: &mut Request) -> Result<bool>;
+    fn init(&self, os: &mut Context, request: &mut GadgetSpec) -> Result<bool>;
 
     /// Takes the other tags, and says whether the gadget needs drawing.
     fn set(&self, _os: &mut Context, _tags: &Tags) -> Result<bool> {
@@ -121,7 +121,7 @@ pub trait Control {
     }
 
     /// Adds any calls of the program's code that must precede drawing. They are made in the program's own task.
-    fn recompute(&self, _os: &Context, _orders: &mut Orders) {}
+    fn recompute(&self, _os: &Context, _calls: &mut CallQueue) {}
 
     /// Brings up to date another gadget that shows this one's value, after these tags or the user's choice.
     fn companion(&self, _os: &mut Context, _tags: Option<&Tags>) -> Result<Option<Gt>> {
@@ -129,22 +129,22 @@ pub trait Control {
     }
 
     /// Only for a custom gadget, as `input` is.
-    fn paint(&self, _os: &mut Context, _canvas: &mut Canvas) -> Result<()> {
+    fn paint(&self, _os: &mut Context, _canvas: &mut GadgetCanvas) -> Result<()> {
         Ok(())
     }
 
-    fn input(&self, _os: &mut Context, _input: Input) -> Result<Reaction> {
+    fn input(&self, _os: &mut Context, _input: GadgetInput) -> Result<Reaction> {
         Ok(Reaction::default())
     }
 }
 
-type Constructor = fn(Gt) -> Box<dyn Control>;
+type Constructor = fn(Gt) -> Box<dyn GadgetKind>;
 
 /// The size of a kind's gadgets, and its behaviour.
 pub fn find(kind: u8) -> Option<(u32, Constructor)> {
     fn entry<T: Layout + 'static>() -> (u32, Constructor)
     where
-        Ptr<T>: Control,
+        Ptr<T>: GadgetKind,
     {
         (T::SIZE, |gadget| Box::new(gadget.cast::<T>()))
     }
@@ -164,7 +164,7 @@ pub fn find(kind: u8) -> Option<(u32, Constructor)> {
     })
 }
 
-pub fn of(os: &Context, gadget: Gt) -> Box<dyn Control> {
+pub fn of(os: &Context, gadget: Gt) -> Box<dyn GadgetKind> {
     find(os.get(gadget.kind())).map_or(Box::new(gadget), |(_, control)| control(gadget))
 }
 
@@ -190,7 +190,7 @@ fn face_pens(is_selected: bool) -> [u32; 2] {
 }
 
 /// A bevel with its inside filled.
-fn plate(os: &mut Context, canvas: &mut Canvas, area: Area, pen: u32, is_recessed: bool) -> Result<()> {
+fn plate(os: &mut Context, canvas: &mut GadgetCanvas, area: Area, pen: u32, is_recessed: bool) -> Result<()> {
     let mut painter = canvas.painter(os)?;
     painter.fill(pen, inset(area, BEVEL));
     painter.bevel(is_recessed, BEVEL[0], area);

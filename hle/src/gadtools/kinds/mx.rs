@@ -27,8 +27,8 @@ impl Mx {
     }
 }
 
-impl Control for Ptr<Mx> {
-    fn init(&self, os: &mut Context, request: &mut Request) -> Result<bool> {
+impl GadgetKind for Ptr<Mx> {
+    fn init(&self, os: &mut Context, request: &mut GadgetSpec) -> Result<bool> {
         let (gadget, tags) = (self.common(), &request.tags);
         let choices = labels_of(os, tags.get(GTMX_LABELS).unwrap_or_default(), MAX_CHOICES);
         let Some(last) = choices.len().checked_sub(1) else { return Ok(false) };
@@ -69,12 +69,12 @@ impl Control for Ptr<Mx> {
         os.get(self.active()).into()
     }
 
-    fn paint(&self, os: &mut Context, canvas: &mut Canvas) -> Result<()> {
+    fn paint(&self, os: &mut Context, canvas: &mut GadgetCanvas) -> Result<()> {
         let (active, area) = (os.get(self.active()), canvas.area);
         let changed = [os.replace(self.drawn(), active), active];
-        let due = (0..os.get(self.count())).filter(|index| canvas.is_whole || changed.contains(index));
+        let due = (0..os.get(self.count())).filter(|index| canvas.is_full_redraw || changed.contains(index));
         let buttons: Vec<_> = due.map(|index| (index, self.button(os, area, index))).collect();
-        if canvas.is_whole {
+        if canvas.is_full_redraw {
             canvas.fill(os, canvas.colour(BACKGROUNDPEN), area);
         }
         let mut painter = canvas.painter(os)?;
@@ -84,10 +84,10 @@ impl Control for Ptr<Mx> {
         Ok(())
     }
 
-    fn input(&self, os: &mut Context, input: Input) -> Result<Reaction> {
+    fn input(&self, os: &mut Context, input: GadgetInput) -> Result<Reaction> {
         let hit =
             (0..os.get(self.count())).find(|&index| box_contains(self.button(os, input.area, index), input.mouse));
-        let hit = hit.filter(|_| input.event == Event::Press);
+        let hit = hit.filter(|_| input.event == InputKind::Press);
         let is_chosen = hit.is_some_and(|index| os.replace(self.active(), index) != index);
         Ok(Reaction { redraw: is_chosen, is_chosen })
     }

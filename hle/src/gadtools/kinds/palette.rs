@@ -49,12 +49,12 @@ impl Palette {
     }
 }
 
-impl Control for Ptr<Palette> {
+impl GadgetKind for Ptr<Palette> {
     fn label_place(&self) -> u32 {
         PLACETEXT_ABOVE
     }
 
-    fn init(&self, os: &mut Context, request: &mut Request) -> Result<bool> {
+    fn init(&self, os: &mut Context, request: &mut GadgetSpec) -> Result<bool> {
         let tags = &request.tags;
         let has_indicator =
             [GTPA_INDICATOR_WIDTH, GTPA_INDICATOR_HEIGHT].iter().any(|&it| tags.get::<u32>(it).is_some());
@@ -86,19 +86,19 @@ impl Control for Ptr<Palette> {
         os.get(self.colour()).into()
     }
 
-    fn paint(&self, os: &mut Context, canvas: &mut Canvas) -> Result<()> {
+    fn paint(&self, os: &mut Context, canvas: &mut GadgetCanvas) -> Result<()> {
         let (cells, pointed) = (self.cells(os, canvas.area), os.get(self.pointed()));
         let chosen = cells.iter().position(|cell| cell.0 == os.get(self.colour()));
         let chosen = chosen.filter(|_| os.get(self.has_indicator()) != 0).map_or(-1, |index| index as i16);
         let marked = if pointed >= 0 { pointed } else { chosen };
         let changed = [os.replace(self.drawn(), marked), marked];
-        let is_whole = (os.replace(self.is_stale(), 0) != 0) | canvas.is_whole;
-        if is_whole {
+        let is_full_redraw = (os.replace(self.is_stale(), 0) != 0) | canvas.is_full_redraw;
+        if is_full_redraw {
             plate(os, canvas, canvas.area, BACKGROUNDPEN, false)?;
         }
-        for (index, (colour, cell)) in (0..).zip(cells).filter(|(index, _)| is_whole || changed.contains(index)) {
+        for (index, (colour, cell)) in (0..).zip(cells).filter(|(index, _)| is_full_redraw || changed.contains(index)) {
             let swatch = inset(cell, [i32::from(cell[2] > 4), i32::from(cell[3] > 4)]);
-            if !is_whole {
+            if !is_full_redraw {
                 canvas.fill(os, canvas.colour(BACKGROUNDPEN), cell);
             }
             canvas.fill(os, colour, swatch);
@@ -111,12 +111,14 @@ impl Control for Ptr<Palette> {
         Ok(())
     }
 
-    fn input(&self, os: &mut Context, input: Input) -> Result<Reaction> {
+    fn input(&self, os: &mut Context, input: GadgetInput) -> Result<Reaction> {
         let (cells, before) = (self.cells(os, input.area), os.get(self.pointed()));
         let hit = cells.iter().position(|cell| box_contains(cell.1, input.mouse));
         let cell = hit.or(usize::try_from(before).ok()).filter(|&index| index < cells.len());
-        let chosen = cell.filter(|_| input.event == Event::Release).inspect(|&it| os.set(self.colour(), cells[it].0));
-        let pointed = cell.filter(|_| !matches!(input.event, Event::Release | Event::Abort)).map_or(-1, |it| it as i16);
+        let chosen =
+            cell.filter(|_| input.event == InputKind::Release).inspect(|&it| os.set(self.colour(), cells[it].0));
+        let pointed =
+            cell.filter(|_| !matches!(input.event, InputKind::Release | InputKind::Abort)).map_or(-1, |it| it as i16);
         os.set(self.pointed(), pointed);
         Ok(Reaction { redraw: pointed != before || chosen.is_some(), is_chosen: chosen.is_some() })
     }

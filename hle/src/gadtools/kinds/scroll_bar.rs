@@ -4,10 +4,9 @@ use spellbound_amiga::layout;
 
 use super::*;
 use crate::intuition::boopsi::types::SHADOWPEN;
+use crate::intuition::gadgets::prop::MIN_KNOB;
 
 const LORIENT_VERT: u16 = 2;
-/// Along each axis.
-const MIN_KNOB: [i32; 2] = [6, 4];
 /// The ticks for which an arrow is held before it repeats.
 const REPEAT_DELAY: u8 = 3;
 
@@ -82,9 +81,9 @@ impl ScrollBar {
         Parts { axis, frame, track, knob: slice(track, axis, start as i32, size as i32), arrows }
     }
 
-    pub fn paint(self, os: &mut Context, canvas: &mut Canvas, area: Area) -> Result<()> {
+    pub fn paint(self, os: &mut Context, canvas: &mut GadgetCanvas, area: Area) -> Result<()> {
         let (Parts { axis, frame, track, knob, arrows }, lit) = (self.parts(os, area), os.get(self.lit()));
-        if canvas.is_whole {
+        if canvas.is_full_redraw {
             plate(os, canvas, frame, BACKGROUNDPEN, false)?;
         }
         let (start, end) = (knob[axis] - track[axis], knob[axis] - track[axis] + knob[2 + axis]);
@@ -92,7 +91,7 @@ impl ScrollBar {
         painter.fill(BACKGROUNDPEN, slice(track, axis, 0, start));
         painter.fill(BACKGROUNDPEN, slice(track, axis, end, track[2 + axis] - end));
         painter.fill(SHADOWPEN, knob);
-        if (os.replace(self.drawn_lit(), lit) != lit) | canvas.is_whole {
+        if (os.replace(self.drawn_lit(), lit) != lit) | canvas.is_full_redraw {
             for (index, arrow) in arrows.into_iter().enumerate().filter(|(_, arrow)| arrow[2 + axis] > 0) {
                 paint_arrow(os, canvas, arrow, axis, index == 1, lit == ARROWS[index])?;
             }
@@ -101,13 +100,13 @@ impl ScrollBar {
     }
 
     /// Says whether it needs drawing. A click beside the knob moves by a page, less one line.
-    pub fn input(self, os: &mut Context, input: Input, area: Area) -> bool {
+    pub fn input(self, os: &mut Context, input: GadgetInput, area: Area) -> bool {
         let Parts { axis, track, knob, arrows, .. } = self.parts(os, area);
         let (mouse, position) = (input.mouse[axis], self.current(os));
         let pointed = arrows.iter().position(|&arrow| box_contains(arrow, input.mouse)).map(|index| ARROWS[index]);
         let mut target = position;
         match input.event {
-            Event::Press => {
+            InputKind::Press => {
                 let is_on_knob = (knob[axis]..knob[axis] + knob[2 + axis]).contains(&mouse);
                 os.set(self.held(), pointed.unwrap_or(if is_on_knob { KNOB } else { NOTHING }));
                 os.set(self.grip(), (mouse - knob[axis]) as i16);
@@ -117,7 +116,7 @@ impl ScrollBar {
                     target += if mouse < knob[axis] { -page } else { page };
                 }
             }
-            Event::Move if os.get(self.held()) == KNOB => {
+            InputKind::Move if os.get(self.held()) == KNOB => {
                 let travel = i64::from(track[2 + axis] - knob[2 + axis]).max(1);
                 let along = i64::from(mouse - i32::from(os.get(self.grip())) - track[axis]).clamp(0, travel);
                 // With more positions than pixels, a knob that has not moved must not lose its exact place.
@@ -125,13 +124,13 @@ impl ScrollBar {
                     target = ((along * i64::from(os.get(self.range())) + travel / 2) / travel) as i32;
                 }
             }
-            Event::Tick => os.set(self.ticks(), os.get(self.ticks()).saturating_add(1)),
-            Event::Release | Event::Abort => os.set(self.held(), NOTHING),
-            Event::Move => {}
+            InputKind::Tick => os.set(self.ticks(), os.get(self.ticks()).saturating_add(1)),
+            InputKind::Release | InputKind::Abort => os.set(self.held(), NOTHING),
+            InputKind::Move => {}
         }
         let lit = pointed.filter(|&arrow| arrow == os.get(self.held())).unwrap_or(NOTHING);
-        let is_repeat = input.event == Event::Tick && os.get(self.ticks()) > REPEAT_DELAY;
-        if lit != NOTHING && (input.event == Event::Press || is_repeat) {
+        let is_repeat = input.event == InputKind::Tick && os.get(self.ticks()) > REPEAT_DELAY;
+        if lit != NOTHING && (input.event == InputKind::Press || is_repeat) {
             target += if lit == ARROWS[0] { -1 } else { 1 };
         }
         self.move_to(os, target) | (os.replace(self.lit(), lit) != lit)
@@ -139,7 +138,14 @@ impl ScrollBar {
 }
 
 /// A button with a solid triangle.
-fn paint_arrow(os: &mut Context, canvas: &mut Canvas, area: Area, axis: usize, forward: bool, lit: bool) -> Result<()> {
+fn paint_arrow(
+    os: &mut Context,
+    canvas: &mut GadgetCanvas,
+    area: Area,
+    axis: usize,
+    forward: bool,
+    lit: bool,
+) -> Result<()> {
     const MAX_STEPS: i32 = 4;
     let ([face, ink], room, across) = (face_pens(lit), inset(area, PADDED_BEVEL), 1 - axis);
     plate(os, canvas, area, face, lit)?;

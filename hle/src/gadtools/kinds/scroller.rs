@@ -13,8 +13,8 @@ layout! {
     }
 }
 
-impl Control for Ptr<Scroller> {
-    fn init(&self, os: &mut Context, request: &mut Request) -> Result<bool> {
+impl GadgetKind for Ptr<Scroller> {
+    fn init(&self, os: &mut Context, request: &mut GadgetSpec) -> Result<bool> {
         self.bar().orient(os, &request.tags);
         take(os, &request.tags, GTSC_ARROWS, self.bar().arrow_size());
         os.set(self.bar().visible(), 2);
@@ -46,11 +46,11 @@ impl Control for Ptr<Scroller> {
         true
     }
 
-    fn paint(&self, os: &mut Context, canvas: &mut Canvas) -> Result<()> {
+    fn paint(&self, os: &mut Context, canvas: &mut GadgetCanvas) -> Result<()> {
         self.bar().paint(os, canvas, canvas.area)
     }
 
-    fn input(&self, os: &mut Context, input: Input) -> Result<Reaction> {
+    fn input(&self, os: &mut Context, input: GadgetInput) -> Result<Reaction> {
         Ok(Reaction { redraw: self.bar().input(os, input, input.area), is_chosen: false })
     }
 }

@@ -64,8 +64,8 @@ fn disp_func_returned(os: &mut Context, shown: u32) {
     os.set(slider.shown(), shown);
 }
 
-impl Control for Ptr<Slider> {
-    fn init(&self, os: &mut Context, request: &mut Request) -> Result<bool> {
+impl GadgetKind for Ptr<Slider> {
+    fn init(&self, os: &mut Context, request: &mut GadgetSpec) -> Result<bool> {
         let (tags, font) = (&request.tags, os.get(self.common().font()));
         self.bar().orient(os, tags);
         os.set(self.max_level(), DEFAULT_MAX);
@@ -111,13 +111,13 @@ impl Control for Ptr<Slider> {
         true
     }
 
-    fn recompute(&self, os: &Context, orders: &mut Orders) {
+    fn recompute(&self, os: &Context, calls: &mut CallQueue) {
         if !os.get(self.disp_func()).is_null() && os.get(self.level_place()) != 0 {
-            orders.routine(&CallDispFunc, *self);
+            calls.routine(&CallDispFunc, *self);
         }
     }
 
-    fn paint(&self, os: &mut Context, canvas: &mut Canvas) -> Result<()> {
+    fn paint(&self, os: &mut Context, canvas: &mut GadgetCanvas) -> Result<()> {
         self.bar().paint(os, canvas, canvas.area)?;
         let place = os.get(self.level_place());
         if place == 0 {
@@ -132,7 +132,7 @@ impl Control for Ptr<Slider> {
         canvas.show(os, self.readout(), (canvas.colour(TEXTPEN), None), &text, [left, top, size[0], size[1]])
     }
 
-    fn input(&self, os: &mut Context, input: Input) -> Result<Reaction> {
+    fn input(&self, os: &mut Context, input: GadgetInput) -> Result<Reaction> {
         Ok(Reaction { redraw: self.bar().input(os, input, input.area), is_chosen: false })
     }
 }

@@ -56,8 +56,8 @@ impl StringGadget {
     }
 }
 
-impl Control for Ptr<StringGadget> {
-    fn init(&self, os: &mut Context, request: &mut Request) -> Result<bool> {
+impl GadgetKind for Ptr<StringGadget> {
+    fn init(&self, os: &mut Context, request: &mut GadgetSpec) -> Result<bool> {
         let (gadget, tags, info, extension) = (self.common(), &request.tags, self.info(), self.extension());
         let (public, is_integer) = (gadget.public(), self.is_integer(os));
         let length = match is_integer {

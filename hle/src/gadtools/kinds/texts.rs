@@ -35,8 +35,8 @@ impl TextGadget {
     }
 }
 
-impl Control for Ptr<TextGadget> {
-    fn init(&self, os: &mut Context, request: &mut Request) -> Result<bool> {
+impl GadgetKind for Ptr<TextGadget> {
+    fn init(&self, os: &mut Context, request: &mut GadgetSpec) -> Result<bool> {
         let (gadget, tags) = (self.common(), &mut request.tags);
         let has_border = is_on(tags, GTTX_BORDER) || is_on(tags, GTNM_BORDER);
         let is_clipped = tags.get::<u16>(GTTX_CLIPPED).map_or(has_border, |word| word != 0);
@@ -68,7 +68,7 @@ impl Control for Ptr<TextGadget> {
         false
     }
 
-    fn paint(&self, os: &mut Context, canvas: &mut Canvas) -> Result<()> {
+    fn paint(&self, os: &mut Context, canvas: &mut GadgetCanvas) -> Result<()> {
         let (area, has_border) = (canvas.area, os.get(self.has_border()) != 0);
         let [inside, room] = if has_border { [inset(area, BEVEL), inset(area, [4, 1])] } else { [area; 2] };
         let back = (os.get(self.has_back_pen()) != 0).then(|| os.get(self.back_pen()));
@@ -81,7 +81,7 @@ impl Control for Ptr<TextGadget> {
         };
         canvas.show(os, self.readout(), (os.get(self.front_pen()), back), &text, room)?;
         // In a low box, wiping the old text wipes part of the bevel.
-        if has_border && (canvas.is_whole || inside[3] < self.common().font_height(os)) {
+        if has_border && (canvas.is_full_redraw || inside[3] < self.common().font_height(os)) {
             canvas.painter(os)?.bevel(true, BEVEL[0], area);
         }
         Ok(())

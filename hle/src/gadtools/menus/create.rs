@@ -46,14 +46,14 @@ layout! {
 }
 
 /// The entries to be made, each with its level.
-struct Plan {
+struct MenuPlan {
     entries: Vec<(u8, Ptr<NewMenu>)>,
     is_trimmed: bool,
 }
 
 /// Nothing, if the array is no menu.
-fn plan(os: &Context, first: Ptr<NewMenu>, must_be_full: bool) -> Option<Plan> {
-    let mut plan = Plan { entries: Vec::new(), is_trimmed: false };
+fn plan(os: &Context, first: Ptr<NewMenu>, must_be_full: bool) -> Option<MenuPlan> {
+    let mut plan = MenuPlan { entries: Vec::new(), is_trimmed: false };
     let (mut counts, mut outermost, mut last) = ([0; 3], None, NM_TITLE);
     for new in (0..MAX_ENTRIES).map(|index| first.index(index)) {
         let level = match os.get(new.kind()) {
@@ -95,7 +95,7 @@ fn create_menus(os: &mut Context, new_menus: Ptr<NewMenu>, tags: Ptr) -> Result<
     Ok(menu)
 }
 
-fn build(os: &mut Context, plan: &Plan, pen: u8) -> Result<Option<Ptr>> {
+fn build(os: &mut Context, plan: &MenuPlan, pen: u8) -> Result<Option<Ptr>> {
     let size_of = |level| if level == NM_TITLE { Title::SIZE } else { Item::SIZE };
     let size = Header::SIZE + plan.entries.iter().map(|&(level, _)| size_of(level)).sum::<u32>();
     let Some(header) = memory::allocate_own::<Header>(os, size)? else { return Ok(None) };

@@ -6,6 +6,7 @@ use crate::gadtools::visual::{VisualInfo, line_of, text_width};
 use crate::graphics::chain;
 use crate::graphics::raster_types::{TextAttr, TextFont};
 use crate::intuition::boopsi::system_art::Glyph;
+use crate::intuition::menus::paint::OLD_SYMBOL_HEIGHT;
 use crate::intuition::types::{BARDETAILPEN, SCREENHIRES, Screen};
 use crate::intuition::{imagery, write_box};
 use crate::utility::tags::Tags;
@@ -17,8 +18,6 @@ declare! {
     }
 }
 
-/// The height of the checkmark and the Amiga key in the old look. In the new, they are as tall as the font.
-const OLD_SYMBOL_HEIGHT: i32 = 8;
 /// After either of them.
 const SYMBOL_GAP: i32 = 4;
 /// Between an item's edge and its text.

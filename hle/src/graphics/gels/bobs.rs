@@ -5,7 +5,7 @@ use super::{Gel, area, area_at, gels, is_sprite, plane_size, rem_vsprite, vsprit
 use crate::graphics::bitmap::Surface;
 use crate::graphics::blt_bitmap::Transfer;
 use crate::graphics::canvas::{Canvas, Piece};
-use crate::graphics::draw_job::Job;
+use crate::graphics::draw_job::DrawJob;
 use crate::graphics::draw_lock::draw;
 use crate::graphics::raster_types::RastPort;
 use crate::graphics::rectangles::Rect;
@@ -42,7 +42,7 @@ fn clipped(canvas: &Canvas, area: Rect) -> Transfer {
 }
 
 /// The last to be drawn is the first to be erased.
-fn erase(os: &mut Context, canvas: &Canvas, job: &mut Job, bobs: &[Gel]) -> Result<()> {
+fn erase(os: &mut Context, canvas: &Canvas, job: &mut DrawJob, bobs: &[Gel]) -> Result<()> {
     check_size(bobs.iter().flat_map(|&gel| [area(os, gel); 3]), canvas.depth())?;
     let mut saved: Vec<_> = bobs.iter().map(|&gel| (os.replace(gel.clear_path(), 0), gel)).collect();
     saved.sort_unstable();
@@ -61,7 +61,7 @@ fn erase(os: &mut Context, canvas: &Canvas, job: &mut Job, bobs: &[Gel]) -> Resu
     Ok(())
 }
 
-fn paint(os: &mut Context, canvas: &Canvas, job: &mut Job, gel: Gel, order: u32) -> Result<()> {
+fn paint(os: &mut Context, canvas: &Canvas, job: &mut DrawJob, gel: Gel, order: u32) -> Result<()> {
     let (bob, area, flags) = (os.get(gel.vs_bob()), area(os, gel), os.get(gel.flags()));
     os.set(gel.old_x(), area.left as i16);
     os.set(gel.old_y(), area.top as i16);
@@ -114,7 +114,7 @@ fn remove(os: &mut Context, gel: Gel) {
     os.set_bits(os.get(gel.vs_bob()).flags(), BOBNIX);
 }
 
-fn draw_g_list(os: &mut Context, canvas: &Canvas, job: &mut Job, view_port: Ptr<ViewPort>) -> Result<()> {
+fn draw_g_list(os: &mut Context, canvas: &Canvas, job: &mut DrawJob, view_port: Ptr<ViewPort>) -> Result<()> {
     let bobs = bobs(os, canvas.rp)?;
     // With two buffers, this one holds what was drawn the time before last.
     for &gel in &bobs {
@@ -140,7 +140,7 @@ fn draw_g_list(os: &mut Context, canvas: &Canvas, job: &mut Job, view_port: Ptr<
 }
 
 /// Bobs that were drawn over it are erased too, until the list is next drawn.
-fn rem_i_bob(os: &mut Context, canvas: &Canvas, job: &mut Job, bob: Ptr<Bob>) -> Result<()> {
+fn rem_i_bob(os: &mut Context, canvas: &Canvas, job: &mut DrawJob, bob: Ptr<Bob>) -> Result<()> {
     let (gel, mut bobs) = (os.get(bob.bob_vsprite()), bobs(os, canvas.rp)?);
     if !bobs.contains(&gel) {
         return Ok(());

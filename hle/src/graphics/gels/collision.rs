@@ -2,7 +2,7 @@
 
 use super::types::*;
 use super::{Gel, area, gels, info, is_sprite, plane_size};
-use crate::graphics::draw_job::Job;
+use crate::graphics::draw_job::DrawJob;
 use crate::graphics::raster_types::RastPort;
 use crate::graphics::rectangles::Rect;
 use crate::graphics::stencil::{Stencil, Window, check_size};
@@ -66,7 +66,7 @@ fn touch(a: &Stencil, b: &Stencil) -> bool {
 }
 
 fn do_collision(os: &mut Context, rp: Ptr<RastPort>) -> Result<Flow<()>> {
-    let (info, gels, mut job) = (info(os, rp)?, gels(os, rp)?, Job::default());
+    let (info, gels, mut job) = (info(os, rp)?, gels(os, rp)?, DrawJob::default());
     let Some(handlers) = os.get(info.coll_handler()).non_null() else { return Ok(Flow::Done(())) };
     check_size(gels.iter().map(|&gel| area(os, gel)), 16)?;
     let mask =

@@ -23,14 +23,14 @@ declare! {
     }
 }
 
-const LONGEST_LIST: usize = 1024;
+const MAX_LIST_LEN: usize = 1024;
 
 /// A list that ends with NULL, or comes back to its start.
 fn follow<T: Structure>(os: &Context, first: Ptr<T>, next: Field<T, Ptr<T>>) -> Result<Vec<Ptr<T>>> {
     let walk =
         std::iter::successors(first.non_null(), |&it| os.get(next(*it)).non_null().filter(|&next| next != first));
-    let members: Vec<_> = walk.take(LONGEST_LIST + 1).collect();
-    if members.len() > LONGEST_LIST {
+    let members: Vec<_> = walk.take(MAX_LIST_LEN + 1).collect();
+    if members.len() > MAX_LIST_LEN {
         return Err(Fault::misuse(format!("the list of graphics elements at {first:?} has no end")));
     }
     Ok(members)

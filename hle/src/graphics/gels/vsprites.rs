@@ -4,10 +4,10 @@ use spellbound_amiga::custom::ptr::{COLOR00, SPR0POS, SPR0PTH};
 
 use super::types::*;
 use super::{area, gels, info, is_sprite};
-use crate::graphics::copper::{Instruction, Op};
+use crate::graphics::copper::{CopperOp, Instruction};
 use crate::graphics::raster_types::RastPort;
 use crate::graphics::types::ViewPort;
-use crate::graphics::view_geometry::Geometry;
+use crate::graphics::view_geometry::ViewGeometry;
 use crate::graphics::{copper, viewports};
 use crate::prelude::*;
 
@@ -27,7 +27,7 @@ pub fn show(os: &mut Context, rp: Ptr<RastPort>, view_port: Ptr<ViewPort>) -> Re
     if view_port.is_null() || sprites.is_empty() && os.get(view_port.spr_ins()).is_null() {
         return Ok(());
     }
-    let Geometry { mode, origin, lines, .. } = Geometry::of(os, viewports::view_of(os, view_port), view_port);
+    let ViewGeometry { mode, origin, lines, .. } = ViewGeometry::of(os, viewports::view_of(os, view_port), view_port);
     let usable = os.get(info(os, rp)?.spr_rsrvd());
     let (mut channels, mut moves) = ([Channel { free_from: i32::MIN, colours: Ptr::NULL }; 8], Vec::new());
     for gel in sprites {
@@ -74,7 +74,7 @@ pub fn show(os: &mut Context, rp: Ptr<RastPort>, view_port: Ptr<ViewPort>) -> Re
     let mut list = Vec::new();
     for same in moves.chunk_by(|a, b| a.0 == b.0) {
         let row = (same[0].0 - origin[1]) * mode.rows_per_line();
-        list.push(Instruction { op: Op::Wait(row, AFTER_SPRITE_DMA), not_in: 0 });
+        list.push(Instruction { op: CopperOp::Wait(row, AFTER_SPRITE_DMA), not_in: 0 });
         list.extend(same.iter().map(|&(_, instruction)| instruction));
     }
     copper::store_in(os, view_port, view_port.spr_ins(), &list).map(drop)

@@ -4,9 +4,9 @@ use spellbound_amiga::exec::List;
 
 use super::objects::{self, members};
 use super::types::*;
-use super::{Answer, Method, done, root};
+use super::{Method, MethodResult, done, root};
 use crate::exec::lists;
-use crate::intuition::orders::Orders;
+use crate::intuition::call_queue::CallQueue;
 use crate::intuition::{INTUITION, idcmp};
 use crate::prelude::*;
 use crate::utility::tags::{TAG_IGNORE, TAG_USER, Tags};
@@ -40,7 +40,7 @@ layout! {
     }
 }
 
-pub fn dispatch(os: &mut Context, method: Method) -> Answer {
+pub fn dispatch(os: &mut Context, method: Method) -> MethodResult {
     match method.id {
         OM_NEW => root::create(os, method, |os, connection, tags| {
             set(os, connection, tags);
@@ -56,7 +56,7 @@ pub fn dispatch(os: &mut Context, method: Method) -> Answer {
 }
 
 /// The methods that gadgetclass has in common with icclass.
-pub fn dispatch_shared(os: &mut Context, method: Method, connection: Ptr<Connection>) -> Answer {
+pub fn dispatch_shared(os: &mut Context, method: Method, connection: Ptr<Connection>) -> MethodResult {
     match method.id {
         OM_NOTIFY => notify(os, method, connection, &[]),
         OM_GET if method.wanted(os) == ICA_TARGET => method.give(os, os.get(connection.target())),
@@ -68,7 +68,7 @@ pub fn dispatch_shared(os: &mut Context, method: Method, connection: Ptr<Connect
     }
 }
 
-pub fn dispatch_model(os: &mut Context, method: Method) -> Answer {
+pub fn dispatch_model(os: &mut Context, method: Method) -> MethodResult {
     let model = method.object.cast::<Model>();
     match method.id {
         OM_NEW => root::create(os, method, |os, model: Ptr<Model>, tags| {
@@ -95,14 +95,14 @@ pub fn set(os: &mut Context, connection: Ptr<Connection>, tags: &Tags) {
 }
 
 /// Passes the attributes to the members as they are, and to the target through the map.
-fn notify(os: &mut Context, method: Method, connection: Ptr<Connection>, members: &[Ptr]) -> Answer {
+fn notify(os: &mut Context, method: Method, connection: Ptr<Connection>, members: &[Ptr]) -> MethodResult {
     if os.get(connection.loop_count()) != 0 {
         return done(0);
     }
-    let (message, mut orders) = (method.message.cast::<OpUpdate>(), Orders::default());
+    let (message, mut calls) = (method.message.cast::<OpUpdate>(), CallQueue::default());
     let (tags, info, flags) = (method.tags(os)?.0, os.get(message.g_info()), os.get(message.flags()));
     for &member in members {
-        objects::order_attributes(os, &mut orders, member, OM_UPDATE, &tags, (info, flags))?;
+        objects::queue_attributes(os, &mut calls, member, OM_UPDATE, &tags, (info, flags))?;
     }
     let map = Tags::read(os, os.get(connection.map()))?;
     // An attribute that is mapped to `TAG_DONE` is dropped, and does not end the list.
@@ -110,11 +110,11 @@ fn notify(os: &mut Context, method: Method, connection: Ptr<Connection>, members
     let mapped = Tags(tags.into_iter().map(|(tag, data)| (rename(tag), data)).collect());
     let target = os.get(connection.target());
     if target != ICTARGET_IDCMP {
-        objects::order_attributes(os, &mut orders, target, OM_UPDATE, &mapped.0, (info, flags))?;
+        objects::queue_attributes(os, &mut calls, target, OM_UPDATE, &mapped.0, (info, flags))?;
     } else if let Some(window) = info.non_null().and_then(|info| os.get(info.window()).non_null()) {
         idcmp::send_update(os, window, mapped.get(ICSPECIAL_CODE).unwrap_or(0), &mapped.0)?;
     }
     os.add(connection.loop_count(), 1);
-    orders.routine(&ClearLoop, connection);
-    orders.run(os, 1)
+    calls.routine(&ClearLoop, connection);
+    calls.run(os, 1)
 }

@@ -94,7 +94,7 @@ pub struct Method {
     message: Ptr<Msg>,
 }
 
-type Answer = Result<Flow<u32>>;
+type MethodResult = Result<Flow<u32>>;
 
 impl Method {
     /// The attributes of `OM_NEW`, `OM_SET`, `OM_NOTIFY` or `OM_UPDATE`.
@@ -118,17 +118,17 @@ impl Method {
     }
 
     /// Answers `OM_GET`.
-    fn give(self, os: &mut Context, value: impl Value) -> Answer {
+    fn give(self, os: &mut Context, value: impl Value) -> MethodResult {
         os.set(os.get(self.message.cast::<OpGet>().storage()), value.raw());
         done(true)
     }
 }
 
-fn done(result: impl Value) -> Answer {
+fn done(result: impl Value) -> MethodResult {
     Ok(Flow::Done(result.raw()))
 }
 
-fn enter(os: &mut Context, dispatch: fn(&mut Context, Method) -> Answer) -> Answer {
+fn enter(os: &mut Context, dispatch: fn(&mut Context, Method) -> MethodResult) -> MethodResult {
     let message: Ptr<Msg> = os.reg(Reg::A1);
     os.charge(100);
     dispatch(os, Method { id: os.get(message.method_id()), object: os.reg(Reg::A2), message })

@@ -3,10 +3,10 @@
 use spellbound_amiga::exec::{List, Node};
 
 use super::types::*;
-use super::{Answer, classes, done, pointer, root};
+use super::{MethodResult, classes, done, pointer, root};
 use crate::exec::lists;
 use crate::intuition::INTUITION;
-use crate::intuition::orders::{Order, Orders};
+use crate::intuition::call_queue::{CallQueue, QueuedCall};
 use crate::prelude::*;
 use crate::utility::tags::TagItem;
 
@@ -61,7 +61,7 @@ fn coerce<R>(os: &mut Context, class: Ptr<Class>, object: Ptr, words: &[u32]) ->
 }
 
 /// Ends a function with the result of a method. NULL answers 0 to all of them.
-pub fn invoke<T>(os: &mut Context, object: Ptr<T>, words: &[u32]) -> Answer {
+pub fn invoke<T>(os: &mut Context, object: Ptr<T>, words: &[u32]) -> MethodResult {
     if object.is_null() { done(0) } else { coerce(os, class_of(os, object), object.cast(), words) }
 }
 
@@ -71,54 +71,59 @@ fn method_answered(os: &mut Context, message_size: u32) -> u32 {
 }
 
 /// A message that lasts as long as these orders.
-pub fn message(os: &mut Context, orders: &mut Orders, words: &[u32]) -> Result<Ptr<Msg>> {
-    let message = orders.scratch(os)?;
+pub fn message(os: &mut Context, calls: &mut CallQueue, words: &[u32]) -> Result<Ptr<Msg>> {
+    let message = calls.scratch(os)?;
     write_message(os, message, words);
     Ok(message)
 }
 
 /// Adds the call of a method to a run of calls.
-pub fn order<'a, T>(os: &mut Context, orders: &'a mut Orders, object: Ptr<T>, words: &[u32]) -> Result<&'a mut Order> {
-    let message = message(os, orders, words)?;
-    Ok(order_message(orders, object, message))
+pub fn queue<'a, T>(
+    os: &mut Context,
+    calls: &'a mut CallQueue,
+    object: Ptr<T>,
+    words: &[u32],
+) -> Result<&'a mut QueuedCall> {
+    let message = message(os, calls, words)?;
+    Ok(queue_message(calls, object, message))
 }
 
-pub fn order_message<T>(orders: &mut Orders, object: Ptr<T>, message: Ptr<Msg>) -> &mut Order {
-    orders.add(DoMethod.address()).with(Reg::A2, object).with(Reg::A1, message)
+pub fn queue_message<T>(calls: &mut CallQueue, object: Ptr<T>, message: Ptr<Msg>) -> &mut QueuedCall {
+    calls.add(DoMethod.address()).with(Reg::A2, object).with(Reg::A1, message)
 }
 
 /// Adds `OM_SET`, `OM_NOTIFY` or `OM_UPDATE`, with a tag list of its own, since a receiver may change it.
-pub fn order_attributes<T>(
+pub fn queue_attributes<T>(
     os: &mut Context,
-    orders: &mut Orders,
+    calls: &mut CallQueue,
     object: Ptr<T>,
     method: u32,
     tags: &[(u32, u32)],
     (info, flags): (Ptr<GadgetInfo>, u32),
 ) -> Result<()> {
-    let list = tag_list(os, orders, tags)?;
-    order(os, orders, object, &[method, list.raw(), info.raw(), flags]).map(drop)
+    let list = tag_list(os, calls, tags)?;
+    queue(os, calls, object, &[method, list.raw(), info.raw(), flags]).map(drop)
 }
 
 /// A tag list that lasts as long as these orders.
-pub fn tag_list(os: &mut Context, orders: &mut Orders, tags: &[(u32, u32)]) -> Result<Ptr> {
-    let list = orders.scratch_bytes(os, TagItem::SIZE * (tags.len() as u32 + 1))?;
+pub fn tag_list(os: &mut Context, calls: &mut CallQueue, tags: &[(u32, u32)]) -> Result<Ptr> {
+    let list = calls.scratch_bytes(os, TagItem::SIZE * (tags.len() as u32 + 1))?;
     write_message(os, list.cast(), &tags.iter().flat_map(|&(tag, data)| [tag, data]).collect::<Vec<_>>());
     Ok(list)
 }
 
 /// `OM_DISPOSE` for an object that owns the objects on a list.
-pub fn dispose_with_members<T>(os: &mut Context, object: Ptr<T>, list: Ptr<List>) -> Answer {
-    let mut orders = Orders::default();
+pub fn dispose_with_members<T>(os: &mut Context, object: Ptr<T>, list: Ptr<List>) -> MethodResult {
+    let mut calls = CallQueue::default();
     for member in members::<u8>(os, list)? {
-        order(os, &mut orders, member, &[OM_REMOVE])?;
-        order(os, &mut orders, member, &[OM_DISPOSE])?;
+        queue(os, &mut calls, member, &[OM_REMOVE])?;
+        queue(os, &mut calls, member, &[OM_DISPOSE])?;
     }
-    orders.routine(&FreeObject, object);
-    orders.run(os, 1)
+    calls.routine(&FreeObject, object);
+    calls.run(os, 1)
 }
 
-fn do_method(os: &mut Context, object: Ptr) -> Answer {
+fn do_method(os: &mut Context, object: Ptr) -> MethodResult {
     if object.is_null() {
         return done(0);
     }
@@ -134,7 +139,7 @@ fn new_object(os: &mut Context, class: Ptr<Class>, id: Text, tags: Ptr) -> Resul
     }
 }
 
-fn dispose_object(os: &mut Context, object: Ptr) -> Answer {
+fn dispose_object(os: &mut Context, object: Ptr) -> MethodResult {
     if pointer::is_headerless(object) {
         return pointer::dispose_headerless(os, object.cast()).and_then(|()| done(0));
     }

@@ -2,8 +2,8 @@
 
 use super::types::*;
 use crate::graphics::raster_types::RastPort;
+use crate::intuition::call_queue::{CallQueue, lvo};
 pub use crate::intuition::gadgets::painter::inset;
-use crate::intuition::orders::{Orders, vectors};
 use crate::prelude::*;
 
 /// What images use when they are given no `DrawInfo`: the pens of a four-colour Workbench.
@@ -12,7 +12,7 @@ const DEFAULT_PENS: [u8; NUMDRIPENS] = [0, 1, 1, 2, 1, 3, 1, 0, 2, 1, 2, 1];
 /// Adds calls to a run. A pen is an index into the `DrawInfo`'s, and an area is a left, top, width and height.
 pub struct Painter<'a, 'os> {
     os: &'a Context<'os>,
-    orders: &'a mut Orders,
+    calls: &'a mut CallQueue,
     rast_port: Ptr<RastPort>,
     pens: [u8; NUMDRIPENS],
     colour: Option<u8>,
@@ -31,14 +31,14 @@ impl<'a, 'os> Painter<'a, 'os> {
     /// The rastport is left as it was.
     pub fn new(
         os: &'a mut Context<'os>,
-        orders: &'a mut Orders,
+        calls: &'a mut CallQueue,
         rast_port: Ptr<RastPort>,
         draw_info: Ptr<DrawInfo>,
     ) -> Result<Self> {
-        let rast_port = orders.borrow(os, rast_port)?;
+        let rast_port = calls.borrow(os, rast_port)?;
         os.set(rast_port.area_ptrn(), Ptr::NULL);
         os.set(rast_port.line_ptrn(), !0);
-        Ok(Self { pens: pens(os, draw_info), os, orders, rast_port, colour: None })
+        Ok(Self { pens: pens(os, draw_info), os, calls, rast_port, colour: None })
     }
 
     /// Uses these pens in place of the `DrawInfo`'s.
@@ -49,7 +49,7 @@ impl<'a, 'os> Painter<'a, 'os> {
     fn choose(&mut self, pen: u32) {
         let colour = self.pens[pen as usize];
         if self.colour.replace(colour) != Some(colour) {
-            self.orders.draw(self.os, vectors::SetABPenDrMd, self.rast_port).data([colour.into(), 0, 0]);
+            self.calls.draw(self.os, lvo::SetABPenDrMd, self.rast_port).data([colour.into(), 0, 0]);
         }
     }
 
@@ -57,7 +57,7 @@ impl<'a, 'os> Painter<'a, 'os> {
         if width > 0 && height > 0 {
             self.choose(pen);
             let corners = [left, top, left + width - 1, top + height - 1];
-            self.orders.draw(self.os, vectors::RectFill, self.rast_port).data(corners);
+            self.calls.draw(self.os, lvo::RectFill, self.rast_port).data(corners);
         }
     }
 
@@ -65,8 +65,8 @@ impl<'a, 'os> Painter<'a, 'os> {
     pub fn lines(&mut self, pen: u32, points: &[[i32; 2]]) {
         self.choose(pen);
         for (index, &point) in points.iter().enumerate() {
-            let function = if index == 0 { vectors::Move } else { vectors::Draw };
-            self.orders.draw(self.os, function, self.rast_port).data(point);
+            let function = if index == 0 { lvo::Move } else { lvo::Draw };
+            self.calls.draw(self.os, function, self.rast_port).data(point);
         }
     }
 

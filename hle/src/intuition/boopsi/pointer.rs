@@ -1,7 +1,7 @@
 //! pointerclass: a bitmap and its hot spot, for `WA_Pointer`.
 
 use super::types::*;
-use super::{Answer, Method, root};
+use super::{Method, MethodResult, root};
 use crate::exec::memory;
 use crate::intuition::pointer::forget;
 use crate::prelude::*;
@@ -11,7 +11,7 @@ const POINTERA_BIT_MAP: u32 = TAG_USER + 0x3_9001;
 const POINTERA_OFFSETS: [u32; 2] = [TAG_USER + 0x3_9002, TAG_USER + 0x3_9003];
 const POINTERA_X_RESOLUTION: u32 = TAG_USER + 0x3_9005;
 
-pub fn dispatch(os: &mut Context, method: Method) -> Answer {
+pub fn dispatch(os: &mut Context, method: Method) -> MethodResult {
     match method.id {
         OM_NEW => return root::create(os, method, init),
         OM_DISPOSE => forget(os, method.object.cast()),

@@ -2,12 +2,12 @@
 
 use super::objects::{class_of, header_of};
 use super::types::*;
-use super::{Answer, Method, classes, done};
+use super::{Method, MethodResult, classes, done};
 use crate::exec::{lists, memory};
 use crate::prelude::*;
 use crate::utility::tags::Tags;
 
-pub fn dispatch(os: &mut Context, method: Method) -> Answer {
+pub fn dispatch(os: &mut Context, method: Method) -> MethodResult {
     let node = header_of(method.object).cast();
     match method.id {
         OM_NEW => return create(os, method, |_, _: Ptr, _| Ok(true)),
@@ -24,7 +24,7 @@ pub fn create<T>(
     os: &mut Context,
     method: Method,
     init: impl FnOnce(&mut Context, Ptr<T>, &Tags) -> Result<bool>,
-) -> Answer {
+) -> MethodResult {
     done(make(os, method, init)?)
 }
 

@@ -2,13 +2,13 @@
 //!
 //! The steps here continue a function whose result says whether the event has been used up.
 
-use super::gadget_info::Place;
+use super::gadget_info::GadgetPlace;
 use super::types::*;
 use super::{gadget_info, has_activation, has_flag, is_open, kind, list, methods, render, requester, state};
 use crate::devices::input::qualifiers;
 use crate::devices::input_events::*;
-use crate::intuition::idcmp::{self, Note};
-use crate::intuition::orders::Orders;
+use crate::intuition::call_queue::CallQueue;
+use crate::intuition::idcmp::{self, Notification};
 use crate::intuition::types::*;
 use crate::intuition::{base, input, input_capture};
 use crate::prelude::*;
@@ -24,7 +24,7 @@ declare! {
             gadget: Ptr<Gadget>, window: Ptr<Window>, requester: Ptr<Requester>, event: Ptr<InputEvent>, answer: u32,
             code: u16
         ) -> bool = |os, gadget, window, requester, event, answer, code| {
-            left(os, Active { gadget, place: Place { window, requester } }, event, answer, code)
+            left(os, Active { gadget, place: GadgetPlace { window, requester } }, event, answer, code)
         };
     }
 }
@@ -32,7 +32,7 @@ declare! {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Active {
     pub gadget: Ptr<Gadget>,
-    pub place: Place,
+    pub place: GadgetPlace,
 }
 
 pub fn current(os: &Context) -> Option<Active> {
@@ -44,30 +44,30 @@ pub fn is_held(os: &Context) -> bool {
     qualifiers(os) & IEQUALIFIER_LEFTBUTTON != 0 && !input::is_own_task(os)
 }
 
-fn order_end(os: &mut Context, Active { gadget, place }: Active, abort: bool, orders: &mut Orders) -> Result<()> {
+fn queue_end(os: &mut Context, Active { gadget, place }: Active, abort: bool, calls: &mut CallQueue) -> Result<()> {
     state(os).active = None;
     os.clear_bits(gadget.activation(), GACT_ACTIVEGADGET);
-    let info = place.info(os, gadget, orders)?;
-    let message = methods::order::<GpGoInactive>(os, orders, gadget, info, GM_GOINACTIVE)?;
+    let info = place.info(os, gadget, calls)?;
+    let message = methods::queue::<GpGoInactive>(os, calls, gadget, info, GM_GOINACTIVE)?;
     os.set(message.abort(), abort.into());
     Ok(())
 }
 
 /// Ends the active gadget, if there is one, without asking it.
-pub fn abort(os: &mut Context, orders: &mut Orders) -> Result<()> {
-    current(os).map_or(Ok(()), |active| order_end(os, active, true, orders))
+pub fn abort(os: &mut Context, calls: &mut CallQueue) -> Result<()> {
+    current(os).map_or(Ok(()), |active| queue_end(os, active, true, calls))
 }
 
 /// Ends a gadget whose window is no longer the active one. A state of an earlier release may have a boolean gadget
 /// that is held down, which becomes the active one and gets its highlight.
-pub fn review(os: &mut Context, orders: &mut Orders) -> Result<()> {
+pub fn review(os: &mut Context, calls: &mut CallQueue) -> Result<()> {
     let window = os.get(base(os).active_window());
     if let Some(gadget) = os.state.intuition.pressed.take() {
-        state(os).active = Some(Active { gadget, place: Place::window(window) });
-        render::order_gadget(orders, Place::window(window), gadget, GREDRAW_TOGGLE);
+        state(os).active = Some(Active { gadget, place: GadgetPlace::window(window) });
+        render::queue_gadget(calls, GadgetPlace::window(window), gadget, GREDRAW_TOGGLE);
     }
     state(os).active = current(os);
-    if current(os).is_some_and(|active| active.place.window != window) { abort(os, orders) } else { Ok(()) }
+    if current(os).is_some_and(|active| active.place.window != window) { abort(os, calls) } else { Ok(()) }
 }
 
 fn activate_gadget(
@@ -76,7 +76,7 @@ fn activate_gadget(
     window: Ptr<Window>,
     requester: Ptr<Requester>,
 ) -> Result<Flow<bool>> {
-    let place = Place::of(os, gadget, window, requester);
+    let place = GadgetPlace::of(os, gadget, window, requester);
     let is_free = current(os).is_none_or(|active| active.place.window != window) && !input_capture::is_busy(os);
     let can_activate = is_free
         && is_open(os, window)
@@ -96,21 +96,21 @@ pub fn choose(os: &mut Context, active: Active, event: Ptr<InputEvent>) -> Resul
     start(os, active, event)
 }
 
-fn note(os: &Context, class: u32, gadget: Ptr<Gadget>, event: Ptr<InputEvent>) -> Note {
+fn note(os: &Context, class: u32, gadget: Ptr<Gadget>, event: Ptr<InputEvent>) -> Notification {
     let qualifier = event.non_null().map(|event| os.get(event.qualifier()));
-    Note { address: gadget.cast(), qualifier, ..Note::of(class) }
+    Notification { address: gadget.cast(), qualifier, ..Notification::of(class) }
 }
 
 fn start(os: &mut Context, active: Active, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
-    let mut orders = Orders::default();
-    abort(os, &mut orders)?;
+    let mut calls = CallQueue::default();
+    abort(os, &mut calls)?;
     (state(os).active, state(os).has_left) = (Some(active), false);
     os.set_bits(active.gadget.activation(), GACT_ACTIVEGADGET);
-    ask(os, active, GM_GOACTIVE, event, orders)
+    ask(os, active, GM_GOACTIVE, event, calls)
 }
 
 pub fn feed(os: &mut Context, active: Active, event: Ptr<InputEvent>) -> Result<Flow<bool>> {
-    ask(os, active, GM_HANDLEINPUT, event, Orders::default())
+    ask(os, active, GM_HANDLEINPUT, event, CallQueue::default())
 }
 
 /// The termination code is kept on the stack.
@@ -119,15 +119,15 @@ fn ask(
     active: Active,
     method: u32,
     event: Ptr<InputEvent>,
-    mut orders: Orders,
+    mut calls: CallQueue,
 ) -> Result<Flow<bool>> {
-    let info = active.place.info(os, active.gadget, &mut orders)?;
-    let message = methods::order::<GpInput>(os, &mut orders, active.gadget, info, method)?;
+    let info = active.place.info(os, active.gadget, &mut calls)?;
+    let message = methods::queue::<GpInput>(os, &mut calls, active.gadget, info, method)?;
     os.push(0_u32);
     os.set(message.event(), event);
     os.set(message.termination(), os.sp());
     gadget_info::gadget_mouse(os, active.gadget, info, message.mouse());
-    Ok(Flow::call(orders.into_call(os), GadgetAnswered(active.gadget, event, method)))
+    Ok(Flow::call(calls.into_call(os), GadgetAnswered(active.gadget, event, method)))
 }
 
 fn answered(os: &mut Context, gadget: Ptr<Gadget>, event: Ptr<InputEvent>, method: u32) -> Result<Flow<bool>> {
@@ -136,8 +136,8 @@ fn answered(os: &mut Context, gadget: Ptr<Gadget>, event: Ptr<InputEvent>, metho
         return Ok(Flow::Done(true));
     };
     if answer != GMR_MEACTIVE {
-        let mut orders = Orders::default();
-        order_end(os, active, false, &mut orders)?;
+        let mut calls = CallQueue::default();
+        queue_end(os, active, false, &mut calls)?;
         // A click that a gadget hands straight back would only hit it again, and a tab might go round for ever.
         let unwanted = match method {
             GM_GOACTIVE if event.is_null() => GMR_REUSE | GMR_NEXTACTIVE | GMR_PREVACTIVE,
@@ -145,7 +145,7 @@ fn answered(os: &mut Context, gadget: Ptr<Gadget>, event: Ptr<InputEvent>, metho
             _ => 0,
         };
         let then = GadgetLeft(gadget, place.window, place.requester, event, answer & !unwanted, code);
-        return Ok(Flow::call(orders.into_call(os), then));
+        return Ok(Flow::call(calls.into_call(os), then));
     }
     let takes_keys = matches!(kind(os, gadget), GTYP_STRGADGET | GTYP_CUSTOMGADGET);
     let is_taken =
@@ -155,31 +155,31 @@ fn answered(os: &mut Context, gadget: Ptr<Gadget>, event: Ptr<InputEvent>, metho
 
 /// Acts on the answer with which a gadget ended.
 fn left(os: &mut Context, active: Active, event: Ptr<InputEvent>, answer: u32, code: u16) -> Result<Flow<bool>> {
-    let (Active { gadget, place }, mut orders) = (active, Orders::default());
+    let (Active { gadget, place }, mut calls) = (active, CallQueue::default());
     if !is_open(os, place.window) {
         return Ok(Flow::Done(true));
     }
     if answer & GMR_VERIFY != 0 {
         let closes = os.get(gadget.kind()) & GTYP_SYSTYPEMASK == GTYP_CLOSE;
         let class = if closes { IDCMP_CLOSEWINDOW } else { IDCMP_GADGETUP };
-        let ends = has_activation(os, gadget, GACT_ENDGADGET) && requester::order_removal(os, place, &mut orders)?;
+        let ends = has_activation(os, gadget, GACT_ENDGADGET) && requester::queue_removal(os, place, &mut calls)?;
         if closes || has_activation(os, gadget, GACT_RELVERIFY) {
-            idcmp::order(os, &mut orders, place.window, Note { code, ..note(os, class, gadget, event) });
+            idcmp::queue(os, &mut calls, place.window, Notification { code, ..note(os, class, gadget, event) });
         }
         if ends {
-            requester::order_clear_message(os, place, &mut orders);
-            return orders.run(os, true);
+            requester::queue_clear_message(os, place, &mut calls);
+            return calls.run(os, true);
         }
     }
     if answer & (GMR_NEXTACTIVE | GMR_PREVACTIVE) != 0 {
         if let Some(next) = list::tab_neighbour(os, place, gadget, answer & GMR_NEXTACTIVE == 0)? {
             return Ok(Flow::call(
-                orders.into_call(os),
+                calls.into_call(os),
                 super::select::GadgetTabbed(next, place.window, place.requester),
             ));
         }
     } else if answer & GMR_REUSE != 0 {
-        return Ok(Flow::call(orders.into_call(os), input::EventReused(event)));
+        return Ok(Flow::call(calls.into_call(os), input::EventReused(event)));
     }
-    orders.run(os, true)
+    calls.run(os, true)
 }

@@ -1,11 +1,11 @@
 //! Boolean gadgets.
 
-use super::painter::{self, Painter, around, highlight, inset};
+use super::painter::{self, GadgetPainter, around, highlight, inset};
 use super::types::*;
 use super::{gadget_info, has_activation, has_flag, kind, read_point};
 use crate::devices::input_events::*;
 use crate::graphics::raster_types::COMPLEMENT;
-use crate::intuition::orders::{Orders, vectors};
+use crate::intuition::call_queue::{CallQueue, lvo};
 use crate::intuition::types::*;
 use crate::intuition::{INTUITION, box_contains, switch};
 use crate::prelude::*;
@@ -55,12 +55,12 @@ fn dispatch(os: &mut Context, gadget: Ptr<Gadget>, message: Ptr<GpMessage>) -> R
         GM_GOINACTIVE => (toggles && is_selected, 0),
         _ => (is_selected, 0),
     };
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     if select != is_selected {
         switch(os, gadget.flags(), GFLG_SELECTED, select);
-        painter::repaint(os, gadget, info, &mut orders, paint_change)?;
+        painter::repaint(os, gadget, info, &mut calls, paint_change)?;
     }
-    orders.run(os, answer)
+    calls.run(os, answer)
 }
 
 pub fn is_button(os: &Context, event: Ptr<InputEvent>, code: u16) -> bool {
@@ -81,7 +81,7 @@ fn covers(os: &Context, gadget: Ptr<Gadget>, info: Ptr<GadgetInfo>, point: Ptr<i
             .is_none_or(|(plane, row)| os.get(plane.index((y * row + x / 8) as u32)) << (x % 8) >= 0x80)
 }
 
-fn paint(os: &mut Context, painter: &mut Painter) -> Result<()> {
+fn paint(os: &mut Context, painter: &mut GadgetPainter) -> Result<()> {
     painter.imagery(os)?;
     painter.label(os)?;
     if has_flag(os, painter.gadget, GFLG_SELECTED) {
@@ -90,7 +90,7 @@ fn paint(os: &mut Context, painter: &mut Painter) -> Result<()> {
     painter.ghost_if_disabled(os)
 }
 
-fn paint_change(os: &mut Context, painter: &mut Painter) -> Result<()> {
+fn paint_change(os: &mut Context, painter: &mut GadgetPainter) -> Result<()> {
     if highlight(os, painter.gadget) == GFLG_GADGHIMAGE {
         return paint(os, painter);
     }
@@ -99,12 +99,12 @@ fn paint_change(os: &mut Context, painter: &mut Painter) -> Result<()> {
 }
 
 /// The two highlights that undo themselves.
-fn invert(os: &Context, painter: &mut Painter) {
+fn invert(os: &Context, painter: &mut GadgetPainter) {
     let area @ [x, y, width, height] = painter.select_box(os);
     match (highlight(os, painter.gadget), mask(os, painter.gadget, width)) {
         (GFLG_GADGHCOMP, Some((plane, row))) if width > 0 && height > 0 => {
-            painter.orders.draw(os, vectors::SetABPenDrMd, painter.rast_port).data([0xFF, 0, COMPLEMENT.into()]);
-            let blit = painter.orders.draw(os, vectors::BltPattern, painter.rast_port).with(Reg::A0, plane);
+            painter.calls.draw(os, lvo::SetABPenDrMd, painter.rast_port).data([0xFF, 0, COMPLEMENT.into()]);
+            let blit = painter.calls.draw(os, lvo::BltPattern, painter.rast_port).with(Reg::A0, plane);
             blit.data([x, y, x + width - 1, y + height - 1, row]);
         }
         (GFLG_GADGHCOMP, _) => painter.complement(os, area),

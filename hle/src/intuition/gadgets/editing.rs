@@ -7,8 +7,8 @@ use crate::devices::input_events::*;
 use crate::exec::memory;
 use crate::intuition::INTUITION;
 use crate::intuition::input::{CURSORLEFT, CURSORRIGHT, SHIFT};
-use crate::intuition::orders::H_ENTRY;
 use crate::prelude::*;
+use crate::utility::Hook;
 
 declare! {
     functions {
@@ -46,13 +46,12 @@ const KEY_TAB: u16 = 0x42;
 const KEY_ENTER: u16 = 0x43;
 const KEY_RETURN: u16 = 0x44;
 const KEY_DEL: u16 = 0x46;
-const KEY_HELP: u16 = 0x5F;
-const HOOK_SIZE: u32 = 20;
+pub const KEY_HELP: u16 = 0x5F;
 
 fn set_edit_hook(os: &mut Context, hook: Ptr) -> Result<Ptr> {
     if state(os).own_edit_hook.is_null() {
-        let own = memory::require::<u8>(os, HOOK_SIZE)?;
-        os.set(own.after(H_ENTRY), EditKey.address());
+        let own = memory::require::<u8>(os, Hook::SIZE)?;
+        os.set(own.cast::<Hook>().entry(), EditKey.address());
         state(os).own_edit_hook = own;
     }
     let state = state(os);

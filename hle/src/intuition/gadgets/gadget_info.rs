@@ -4,7 +4,7 @@ use super::types::*;
 use crate::exec::memory;
 use crate::graphics::raster_types::RastPort;
 use crate::graphics::{font, rastport};
-use crate::intuition::orders::{Orders, vectors};
+use crate::intuition::call_queue::{CallQueue, lvo};
 use crate::intuition::types::*;
 use crate::intuition::{mouse, read_box, window_box, write_box};
 use crate::layers::types::{LAYERUPDATING, Layer};
@@ -29,12 +29,12 @@ layout! {
 
 /// The window, and perhaps the requester, whose list a gadget is on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
+pub struct GadgetPlace {
     pub window: Ptr<Window>,
     pub requester: Ptr<Requester>,
 }
 
-impl Place {
+impl GadgetPlace {
     /// Programs pass anything as the requester of a gadget that is not in one.
     pub fn of(os: &Context, gadget: Ptr<Gadget>, window: Ptr<Window>, requester: Ptr<Requester>) -> Self {
         let is_in_requester = os.get(gadget.kind()) & GTYP_REQGADGET != 0
@@ -70,11 +70,11 @@ impl Place {
     }
 
     /// A `GadgetInfo` that lasts as long as the orders. It is NULL if the window is not open.
-    pub fn info(self, os: &mut Context, gadget: Ptr<Gadget>, orders: &mut Orders) -> Result<Ptr<GadgetInfo>> {
+    pub fn info(self, os: &mut Context, gadget: Ptr<Gadget>, calls: &mut CallQueue) -> Result<Ptr<GadgetInfo>> {
         if !os.state.intuition.windows.contains_key(&self.window) {
             return Ok(Ptr::NULL);
         }
-        let (info, screen) = (orders.scratch::<GadgetInfo>(os)?, os.get(self.window.screen()));
+        let (info, screen) = (calls.scratch::<GadgetInfo>(os)?, os.get(self.window.screen()));
         let (layer, domain) = self.domain(os, gadget);
         os.set(info.screen(), screen);
         os.set(info.window(), self.window);
@@ -117,27 +117,27 @@ pub fn gadget_mouse(os: &mut Context, gadget: Ptr<Gadget>, info: Ptr<GadgetInfo>
 }
 
 /// Fills in a rastport for a gadget's layer, and adds the calls that lock the layer.
-fn order_obtain(os: &mut Context, info: Ptr<GadgetInfo>, own: Ptr<GadgetRastPort>, orders: &mut Orders) {
+fn queue_obtain(os: &mut Context, info: Ptr<GadgetInfo>, own: Ptr<GadgetRastPort>, calls: &mut CallQueue) {
     let (rast_port, layer) = (own.rast_port(), os.get(info.layer()));
     rastport::init_rast_port(os, rast_port);
     os.set(rast_port.layer(), layer);
     os.set(rast_port.bit_map(), os.get(os.get(layer.rp()).bit_map()));
     let window_font = os.get(info.window()).non_null().map(|window| os.get(window.font()));
     font::set_font(os, rast_port, window_font.unwrap_or(os.get(os.get(info.draw_info()).font())));
-    orders.graphics(os, vectors::LockLayerRom).with(Reg::A5, layer);
+    calls.graphics(os, lvo::LockLayerRom).with(Reg::A5, layer);
     let region = os.get(layer.clip_region());
     if !region.is_null() && os.get(layer.flags()) & LAYERUPDATING == 0 {
         os.set(own.clip_region(), region.cast());
-        orders.layers(os, vectors::InstallClipRegion).with(Reg::A0, layer).with(Reg::A1, 0);
+        calls.layers(os, lvo::InstallClipRegion).with(Reg::A0, layer).with(Reg::A1, 0);
     }
 }
 
-fn order_release(os: &Context, own: Ptr<GadgetRastPort>, orders: &mut Orders) {
+fn queue_release(os: &Context, own: Ptr<GadgetRastPort>, calls: &mut CallQueue) {
     let layer = os.get(own.rast_port().layer());
     if let Some(region) = os.get(own.clip_region()).non_null() {
-        orders.layers(os, vectors::InstallClipRegion).with(Reg::A0, layer).with(Reg::A1, region);
+        calls.layers(os, lvo::InstallClipRegion).with(Reg::A0, layer).with(Reg::A1, region);
     }
-    orders.graphics(os, vectors::UnlockLayerRom).with(Reg::A5, layer);
+    calls.graphics(os, lvo::UnlockLayerRom).with(Reg::A5, layer);
 }
 
 fn has_layer(os: &Context, info: Ptr<GadgetInfo>) -> bool {
@@ -149,30 +149,30 @@ fn has_layer(os: &Context, info: Ptr<GadgetInfo>) -> bool {
 pub fn with_rast_port(
     os: &mut Context,
     info: Ptr<GadgetInfo>,
-    orders: &mut Orders,
-    paint: impl FnOnce(&mut Context, &mut Orders, Ptr<RastPort>) -> Result<()>,
+    calls: &mut CallQueue,
+    paint: impl FnOnce(&mut Context, &mut CallQueue, Ptr<RastPort>) -> Result<()>,
 ) -> Result<()> {
     if has_layer(os, info) {
-        let own = orders.scratch(os)?;
-        order_obtain(os, info, own, orders);
-        paint(os, orders, own.rast_port())?;
-        order_release(os, own, orders);
+        let own = calls.scratch(os)?;
+        queue_obtain(os, info, own, calls);
+        paint(os, calls, own.rast_port())?;
+        queue_release(os, own, calls);
     }
     Ok(())
 }
 
 fn obtain_gi_rport(os: &mut Context, info: Ptr<GadgetInfo>) -> Result<Flow<Ptr<RastPort>>> {
     let own = if has_layer(os, info) { memory::allocate_own(os, GadgetRastPort::SIZE)? } else { None };
-    let (Some(own), mut orders) = (own, Orders::default()) else { return Ok(Flow::Done(Ptr::NULL)) };
-    order_obtain(os, info, own, &mut orders);
-    orders.run(os, own.rast_port())
+    let (Some(own), mut calls) = (own, CallQueue::default()) else { return Ok(Flow::Done(Ptr::NULL)) };
+    queue_obtain(os, info, own, &mut calls);
+    calls.run(os, own.rast_port())
 }
 
 fn release_gi_rport(os: &mut Context, rast_port: Ptr<RastPort>) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     if !rast_port.is_null() {
-        order_release(os, rast_port.cast(), &mut orders);
+        queue_release(os, rast_port.cast(), &mut calls);
         memory::free(os, rast_port, GadgetRastPort::SIZE)?;
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::active::Active;
 use super::types::*;
 use super::{has_more_flag, is_open, layout, list, select};
-use crate::intuition::idcmp::{self, IDCMP_GADGETHELP, Note};
-use crate::intuition::orders::Orders;
+use crate::intuition::call_queue::CallQueue;
+use crate::intuition::idcmp::{self, IDCMP_GADGETHELP, Notification};
 use crate::intuition::types::*;
 use crate::intuition::{check_window, input, mouse};
 use crate::prelude::*;
@@ -96,13 +96,13 @@ pub fn tick(os: &mut Context) -> Result<Flow<bool>> {
 }
 
 fn search(os: &mut Context, window: Ptr<Window>, from: u32) -> Result<Flow<bool>> {
-    let (place, mut orders) = (select::live_place(os, window), Orders::default());
+    let (place, mut calls) = (select::live_place(os, window), CallQueue::default());
     for (position, gadget) in (0..).zip(list(os, os.get(place.list()))?).skip(from as usize) {
         let bounds = |os: &Context, domain| layout::bounding_box(os, gadget, domain);
         if has_more_flag(os, gadget, GMORE_GADGETHELP)
-            && select::order_test(os, Active { gadget, place }, GM_HELPTEST, bounds, &mut orders)?
+            && select::queue_test(os, Active { gadget, place }, GM_HELPTEST, bounds, &mut calls)?
         {
-            return Ok(Flow::call(orders.into_call(os), GadgetHelpTested(window, gadget, position)));
+            return Ok(Flow::call(calls.into_call(os), GadgetHelpTested(window, gadget, position)));
         }
     }
     tell(os, window, window.cast(), NOTHING_PARTICULAR)
@@ -118,7 +118,7 @@ fn tested(os: &mut Context, window: Ptr<Window>, gadget: Ptr<Gadget>, position: 
 
 fn tell(os: &mut Context, window: Ptr<Window>, address: Ptr, code: u16) -> Result<Flow<bool>> {
     if state(os).told.replace((address, code)) != Some((address, code)) {
-        idcmp::send(os, window, Note { address, code, ..Note::of(IDCMP_GADGETHELP) })?;
+        idcmp::send(os, window, Notification { address, code, ..Notification::of(IDCMP_GADGETHELP) })?;
     }
     Ok(Flow::Done(false))
 }

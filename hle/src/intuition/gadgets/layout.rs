@@ -1,9 +1,11 @@
 //! What gadgets need when they join a window, and when it changes size or closes.
 
-use super::gadget_info::Place;
+use super::gadget_info::GadgetPlace;
 use super::types::*;
 use super::{gadget_info, has_activation, has_flag, has_more_flag, kind, list, methods, string};
-use crate::intuition::orders::Orders;
+use crate::intuition::boopsi::objects::GetAttr;
+use crate::intuition::boopsi::types::IA_SUPPORTS_DISABLE;
+use crate::intuition::call_queue::CallQueue;
 use crate::intuition::types::*;
 use crate::intuition::{INTUITION, imagery, switch};
 use crate::prelude::*;
@@ -17,8 +19,6 @@ declare! {
     }
 }
 
-const GET_ATTR: i16 = -654;
-const IA_SUPPORTS_DISABLE: u32 = 0x8002_001A;
 const GFLG_RELATIVE: u16 = GFLG_RELRIGHT | GFLG_RELBOTTOM | GFLG_RELWIDTH | GFLG_RELHEIGHT | GFLG_RELSPECIAL;
 
 /// The box that holds all of a gadget's imagery, as far as Intuition knows.
@@ -32,54 +32,65 @@ pub fn bounding_box(os: &Context, gadget: Ptr<Gadget>, domain: [i32; 4]) -> [i32
     )
 }
 
-fn order_layout(os: &mut Context, place: Place, gadget: Ptr<Gadget>, initial: bool, orders: &mut Orders) -> Result<()> {
+fn queue_layout(
+    os: &mut Context,
+    place: GadgetPlace,
+    gadget: Ptr<Gadget>,
+    initial: bool,
+    calls: &mut CallQueue,
+) -> Result<()> {
     if kind(os, gadget) == GTYP_CUSTOMGADGET && has_flag(os, gadget, GFLG_RELATIVE) {
-        let info = place.info(os, gadget, orders)?;
-        let message = methods::order::<GpLayout>(os, orders, gadget, info, GM_LAYOUT)?;
+        let info = place.info(os, gadget, calls)?;
+        let message = methods::queue::<GpLayout>(os, calls, gadget, info, GM_LAYOUT)?;
         os.set(message.initial(), initial.into());
     }
     Ok(())
 }
 
 /// For gadgets that have just joined a window or a requester.
-pub fn order_arrival(os: &mut Context, place: Place, gadgets: &[Ptr<Gadget>], orders: &mut Orders) -> Result<()> {
+pub fn queue_arrival(
+    os: &mut Context,
+    place: GadgetPlace,
+    gadgets: &[Ptr<Gadget>],
+    calls: &mut CallQueue,
+) -> Result<()> {
     for &gadget in gadgets {
         if kind(os, gadget) == GTYP_STRGADGET {
             string::count(os, gadget);
         }
         let image = os.get(gadget.gadget_render()).cast::<Image>();
         if has_flag(os, gadget, GFLG_GADGIMAGE) && !image.is_null() && imagery::is_object(os, image) {
-            let answer = orders.scratch::<u32>(os)?;
-            let ask = orders.call(os, &INTUITION, GET_ATTR).with(Reg::D0, IA_SUPPORTS_DISABLE);
+            let answer = calls.scratch::<u32>(os)?;
+            let ask = calls.call(os, &INTUITION, GetAttr).with(Reg::D0, IA_SUPPORTS_DISABLE);
             ask.with(Reg::A0, image).with(Reg::A1, answer);
-            orders.add(NoteImageDisable.address()).with(Reg::A0, gadget).with(Reg::A1, answer);
+            calls.add(NoteImageDisable.address()).with(Reg::A0, gadget).with(Reg::A1, answer);
         }
-        order_layout(os, place, gadget, true, orders)?;
+        queue_layout(os, place, gadget, true, calls)?;
     }
     Ok(())
 }
 
 /// For a window that has its layers, before its gadgets are first drawn.
-pub fn order_opening(os: &mut Context, window: Ptr<Window>, orders: &mut Orders) -> Result<()> {
-    order_arrival(os, Place::window(window), &list(os, os.get(window.first_gadget()))?, orders)
+pub fn queue_opening(os: &mut Context, window: Ptr<Window>, calls: &mut CallQueue) -> Result<()> {
+    queue_arrival(os, GadgetPlace::window(window), &list(os, os.get(window.first_gadget()))?, calls)
 }
 
 /// Before a window changes size: erases the gadgets that will move.
-pub fn order_erasure(os: &mut Context, window: Ptr<Window>, orders: &mut Orders) -> Result<()> {
+pub fn queue_erasure(os: &mut Context, window: Ptr<Window>, calls: &mut CallQueue) -> Result<()> {
     for gadget in list(os, os.get(window.first_gadget()))? {
-        let (layer, domain) = Place::window(window).domain(os, gadget);
+        let (layer, domain) = GadgetPlace::window(window).domain(os, gadget);
         let area @ [_, _, width, height] = bounding_box(os, gadget, domain);
         if has_flag(os, gadget, GFLG_RELATIVE) && width > 0 && height > 0 {
-            imagery::order_erase_box(os, orders, os.get(layer.rp()), area);
+            imagery::queue_erase_box(os, calls, os.get(layer.rp()), area);
         }
     }
     Ok(())
 }
 
 /// After a window has changed size, before its gadgets are drawn again.
-pub fn order_new_size(os: &mut Context, window: Ptr<Window>, orders: &mut Orders) -> Result<()> {
+pub fn queue_new_size(os: &mut Context, window: Ptr<Window>, calls: &mut CallQueue) -> Result<()> {
     let gadgets = list(os, os.get(window.first_gadget()))?;
-    gadgets.into_iter().try_for_each(|gadget| order_layout(os, Place::window(window), gadget, false, orders))
+    gadgets.into_iter().try_for_each(|gadget| queue_layout(os, GadgetPlace::window(window), gadget, false, calls))
 }
 
 /// A new window's left, top, right and bottom borders, with room for the gadgets that ask to be in them.

@@ -1,10 +1,10 @@
 //! The lists of gadgets that windows and requesters have.
 
-use super::gadget_info::Place;
+use super::gadget_info::GadgetPlace;
 use super::types::*;
 use super::{active, layout, list, requester};
+use crate::intuition::call_queue::{CallQueue, lvo};
 use crate::intuition::check_window;
-use crate::intuition::orders::{Orders, vectors};
 use crate::intuition::types::*;
 use crate::modules::GRAPHICS;
 use crate::prelude::*;
@@ -34,7 +34,7 @@ pub fn take(os: &Context, first: Ptr<Gadget>, count: u16) -> Result<Vec<Ptr<Gadg
     Ok(std::iter::successors(first.non_null(), |gadget| os.get(gadget.next()).non_null()).take(count.into()).collect())
 }
 
-fn link(os: &mut Context, place: Place, gadgets: &[Ptr<Gadget>]) {
+fn link(os: &mut Context, place: GadgetPlace, gadgets: &[Ptr<Gadget>]) {
     let last = gadgets.iter().fold(place.list(), |field, &gadget| {
         os.set(field, gadget);
         gadget.next()
@@ -51,32 +51,32 @@ fn add_g_list(
     requester: Ptr<Requester>,
 ) -> Result<Flow<u32>> {
     check_window(os, window)?;
-    let (place, added) = (Place::of(os, first, window, requester), take(os, first, count)?);
+    let (place, added) = (GadgetPlace::of(os, first, window, requester), take(os, first, count)?);
     // A gadget that is added twice would make the list a circle.
     let again: std::collections::BTreeSet<_> = added.iter().collect();
     let mut all = list(os, os.get(place.list()))?;
     all.retain(|gadget| !again.contains(gadget));
-    let (position, mut orders) = (all.len().min(position.into()), Orders::default());
+    let (position, mut calls) = (all.len().min(position.into()), CallQueue::default());
     all.splice(position..position, added.iter().copied());
     link(os, place, &all);
-    layout::order_arrival(os, place, &added, &mut orders)?;
-    orders.run(os, position as u32)
+    layout::queue_arrival(os, place, &added, &mut calls)?;
+    calls.run(os, position as u32)
 }
 
 fn remove_g_list(os: &mut Context, window: Ptr<Window>, first: Ptr<Gadget>, count: u16) -> Result<Flow<i32>> {
     check_window(os, window)?;
     for requester in [Ptr::NULL].into_iter().chain(requester::of_window(os, window)?) {
-        let place = Place { window, requester };
+        let place = GadgetPlace { window, requester };
         let mut all = list(os, os.get(place.list()))?;
         let Some(position) = all.iter().position(|&gadget| gadget == first) else { continue };
         let removed: Vec<_> = all.drain(position..all.len().min(position + usize::from(count))).collect();
         if active::current(os).is_some_and(|active| removed.contains(&active.gadget)) {
             let call = if active::is_held(os) {
-                Call::vector(os.base(&GRAPHICS), vectors::WaitTOF)
+                Call::vector(os.base(&GRAPHICS), lvo::WaitTOF)
             } else {
-                let mut orders = Orders::default();
-                active::abort(os, &mut orders)?;
-                orders.into_call(os)
+                let mut calls = CallQueue::default();
+                active::abort(os, &mut calls)?;
+                calls.into_call(os)
             };
             return Ok(Flow::call(call, RemoveGListAgain(window, first, count)));
         }
@@ -91,7 +91,12 @@ fn remove_g_list(os: &mut Context, window: Ptr<Window>, first: Ptr<Gadget>, coun
 }
 
 /// The gadget after or before this one that a tab goes to. It is the same one if no other will do.
-pub fn tab_neighbour(os: &Context, place: Place, gadget: Ptr<Gadget>, backwards: bool) -> Result<Option<Ptr<Gadget>>> {
+pub fn tab_neighbour(
+    os: &Context,
+    place: GadgetPlace,
+    gadget: Ptr<Gadget>,
+    backwards: bool,
+) -> Result<Option<Ptr<Gadget>>> {
     let mut all = list(os, os.get(place.list()))?;
     if backwards {
         all.reverse();

@@ -1,13 +1,14 @@
 //! Sending messages to gadgets, for Intuition and for programs.
 
 use super::boolean::BoolGadgetMethod;
-use super::gadget_info::Place;
+use super::gadget_info::GadgetPlace;
 use super::prop::PropGadgetMethod;
 use super::string::StringGadgetMethod;
 use super::types::*;
 use super::{is_open, kind, list};
 use crate::intuition::INTUITION;
-use crate::intuition::orders::Orders;
+use crate::intuition::boopsi::types::{OM_NEW, OM_NOTIFY, OM_SET, OM_UPDATE};
+use crate::intuition::call_queue::CallQueue;
 use crate::intuition::types::*;
 use crate::prelude::*;
 
@@ -19,33 +20,28 @@ declare! {
         -810 DoGadgetMethodA(
             gadget: Ptr<Gadget> = A0, window: Ptr<Window> = A1, requester: Ptr<Requester> = A2, message: Ptr<u32> = A3
         ) -> u32 = |os, gadget, window, requester, message| {
-            do_gadget_method(os, gadget, window, requester, message, Orders::default())
+            do_gadget_method(os, gadget, window, requester, message, CallQueue::default())
         };
     }
 }
 
-const OM_NEW: u32 = 0x101;
-const OM_SET: u32 = 0x103;
-const OM_NOTIFY: u32 = 0x107;
-const OM_UPDATE: u32 = 0x108;
-
 /// Adds a call that gives a gadget a `GM_` message, and gives that message for the caller to complete.
-pub fn order<T: Layout>(
+pub fn queue<T: Layout>(
     os: &mut Context,
-    orders: &mut Orders,
+    calls: &mut CallQueue,
     gadget: Ptr<Gadget>,
     info: Ptr<GadgetInfo>,
     method: u32,
 ) -> Result<Ptr<T>> {
-    let (message, hook) = (orders.scratch::<T>(os)?.cast::<GpMessage>(), os.get(gadget.mutual_exclude()));
+    let (message, hook) = (calls.scratch::<T>(os)?.cast::<GpMessage>(), os.get(gadget.mutual_exclude()));
     os.set(message.method(), method);
     os.set(message.info(), info);
     let has_info = !os.get(gadget.special_info()).is_null();
     let call = match kind(os, gadget) {
-        GTYP_CUSTOMGADGET if !hook.is_null() => orders.hook(os, hook, gadget, message),
-        GTYP_PROPGADGET if has_info => orders.add(PropGadgetMethod.address()),
-        GTYP_STRGADGET if has_info => orders.add(StringGadgetMethod.address()),
-        _ => orders.add(BoolGadgetMethod.address()),
+        GTYP_CUSTOMGADGET if !hook.is_null() => calls.hook(os, hook, gadget, message),
+        GTYP_PROPGADGET if has_info => calls.add(PropGadgetMethod.address()),
+        GTYP_STRGADGET if has_info => calls.add(StringGadgetMethod.address()),
+        _ => calls.add(BoolGadgetMethod.address()),
     };
     call.with(Reg::A2, gadget).with(Reg::A1, message).with(Reg::A6, os.base(&INTUITION));
     Ok(message.cast())
@@ -58,11 +54,11 @@ fn set_gadget_attrs(
     requester: Ptr<Requester>,
     tags: Ptr,
 ) -> Result<Flow<u32>> {
-    let mut orders = Orders::default();
-    let message = orders.scratch_bytes(os, 3 * u32::SIZE)?.cast::<u32>();
+    let mut calls = CallQueue::default();
+    let message = calls.scratch_bytes(os, 3 * u32::SIZE)?.cast::<u32>();
     os.set(message, OM_SET);
     os.set(message.index(1), tags.address());
-    do_gadget_method(os, gadget, window, requester, message, orders)
+    do_gadget_method(os, gadget, window, requester, message, calls)
 }
 
 /// The object may be a model, which has a class before it as every object has, but no hook.
@@ -72,12 +68,12 @@ fn do_gadget_method(
     window: Ptr<Window>,
     requester: Ptr<Requester>,
     message: Ptr<u32>,
-    mut orders: Orders,
+    mut calls: CallQueue,
 ) -> Result<Flow<u32>> {
     if object.is_null() || message.is_null() {
-        return orders.run(os, 0);
+        return calls.run(os, 0);
     }
-    let place = Place::of(os, object, window, requester);
+    let place = GadgetPlace::of(os, object, window, requester);
     let is_listed = is_open(os, window) && list(os, os.get(place.list()))?.contains(&object);
     let hook = match kind(os, object) {
         _ if !is_listed => os.get(object.before(4)),
@@ -85,11 +81,11 @@ fn do_gadget_method(
         _ => Ptr::NULL,
     };
     if hook.is_null() {
-        return orders.run(os, 0);
+        return calls.run(os, 0);
     }
-    let info = place.info(os, object, &mut orders)?;
+    let info = place.info(os, object, &mut calls)?;
     let slot = if matches!(os.get(message), OM_NEW | OM_SET | OM_NOTIFY | OM_UPDATE) { 2 } else { 1 };
     os.set(message.index(slot), info.address());
-    orders.hook(os, hook, object, message);
-    orders.run_for_result(os)
+    calls.hook(os, hook, object, message);
+    calls.run_for_result(os)
 }

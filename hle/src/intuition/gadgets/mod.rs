@@ -3,11 +3,11 @@
 
 pub mod active;
 mod boolean;
-mod editing;
+pub mod editing;
 pub mod gadget_info;
 pub mod help;
 pub mod layout;
-mod list;
+pub mod list;
 mod methods;
 pub mod painter;
 pub mod prop;

@@ -3,18 +3,15 @@
 use super::types::*;
 use super::{gadget_info, has_activation, has_flag};
 use crate::graphics::raster_types::{COMPLEMENT, JAM1, JAM2, RastPort};
-use crate::intuition::orders::{Orders, vectors};
+use crate::intuition::boopsi::types::{IDS_DISABLED, IDS_INACTIVENORMAL, IDS_SELECTED, IDS_SELECTEDDISABLED};
+use crate::intuition::call_queue::{CallQueue, lvo};
+use crate::intuition::imagery::DrawImageState;
 use crate::intuition::types::*;
 use crate::intuition::{INTUITION, imagery};
 use crate::prelude::*;
 
-const DRAW_IMAGE_STATE: i16 = -618;
-const IDS_SELECTED: i32 = 1;
-const IDS_DISABLED: i32 = 2;
-const IDS_INACTIVENORMAL: i32 = 5;
-const IDS_SELECTEDDISABLED: i32 = 8;
 /// Two rows of an area pattern.
-const GHOST: u32 = 0x4444_1111;
+pub const GHOST: u32 = 0x4444_1111;
 const GACT_BORDER: u16 = GACT_LEFTBORDER | GACT_RIGHTBORDER | GACT_TOPBORDER | GACT_BOTTOMBORDER;
 
 /// The pens of a `DrawInfo`.
@@ -28,8 +25,8 @@ pub enum Pen {
 }
 
 /// Draws one gadget.
-pub struct Painter<'a> {
-    pub orders: &'a mut Orders,
+pub struct GadgetPainter<'a> {
+    pub calls: &'a mut CallQueue,
     pub rast_port: Ptr<RastPort>,
     pub gadget: Ptr<Gadget>,
     pub info: Ptr<GadgetInfo>,
@@ -40,14 +37,14 @@ pub fn render(
     os: &mut Context,
     gadget: Ptr<Gadget>,
     message: Ptr<GpRender>,
-    paint: impl FnOnce(&mut Context, &mut Painter, u32) -> Result<()>,
+    paint: impl FnOnce(&mut Context, &mut GadgetPainter, u32) -> Result<()>,
 ) -> Result<Flow<u32>> {
-    let (mut orders, info, given) = (Orders::default(), os.get(message.info()), os.get(message.rast_port()));
+    let (mut calls, info, given) = (CallQueue::default(), os.get(message.info()), os.get(message.rast_port()));
     if !info.is_null() && !given.is_null() {
-        let (rast_port, redraw) = (orders.borrow(os, given)?, os.get(message.redraw()));
-        paint(os, &mut Painter { orders: &mut orders, rast_port, gadget, info }, redraw)?;
+        let (rast_port, redraw) = (calls.borrow(os, given)?, os.get(message.redraw()));
+        paint(os, &mut GadgetPainter { calls: &mut calls, rast_port, gadget, info }, redraw)?;
     }
-    orders.run(os, 0)
+    calls.run(os, 0)
 }
 
 /// Draws for any other message.
@@ -55,15 +52,15 @@ pub fn repaint(
     os: &mut Context,
     gadget: Ptr<Gadget>,
     info: Ptr<GadgetInfo>,
-    orders: &mut Orders,
-    paint: impl FnOnce(&mut Context, &mut Painter) -> Result<()>,
+    calls: &mut CallQueue,
+    paint: impl FnOnce(&mut Context, &mut GadgetPainter) -> Result<()>,
 ) -> Result<()> {
-    gadget_info::with_rast_port(os, info, orders, |os, orders, rast_port| {
-        paint(os, &mut Painter { orders, rast_port, gadget, info })
+    gadget_info::with_rast_port(os, info, calls, |os, calls, rast_port| {
+        paint(os, &mut GadgetPainter { calls, rast_port, gadget, info })
     })
 }
 
-impl Painter<'_> {
+impl GadgetPainter<'_> {
     pub fn select_box(&self, os: &Context) -> [i32; 4] {
         gadget_info::select_box(os, self.gadget, self.info)
     }
@@ -85,8 +82,8 @@ impl Painter<'_> {
 
     fn rectangle(&mut self, os: &Context, rast_port: Ptr<RastPort>, pens: [u8; 3], [x, y, width, height]: [i32; 4]) {
         if width > 0 && height > 0 {
-            self.orders.draw(os, vectors::SetABPenDrMd, rast_port).data(pens.map(i32::from));
-            self.orders.draw(os, vectors::RectFill, rast_port).data([x, y, x + width - 1, y + height - 1]);
+            self.calls.draw(os, lvo::SetABPenDrMd, rast_port).data(pens.map(i32::from));
+            self.calls.draw(os, lvo::RectFill, rast_port).data([x, y, x + width - 1, y + height - 1]);
         }
     }
 
@@ -107,7 +104,7 @@ impl Painter<'_> {
         behind: Option<u8>,
         areas: &[[i32; 4]],
     ) -> Result<()> {
-        let (rast_port, pattern) = (self.orders.borrow(os, self.rast_port)?, self.orders.scratch::<u32>(os)?);
+        let (rast_port, pattern) = (self.calls.borrow(os, self.rast_port)?, self.calls.scratch::<u32>(os)?);
         os.set(pattern, rows);
         os.set(rast_port.area_ptrn(), pattern.cast());
         os.set(rast_port.area_pt_sz(), 1);
@@ -122,16 +119,16 @@ impl Painter<'_> {
         let state = match (is_disabled, is_selected) {
             (true, true) => IDS_SELECTEDDISABLED,
             _ => {
-                let state = if is_disabled { IDS_DISABLED } else { IDS_SELECTED * i32::from(is_selected) };
+                let state = if is_disabled { IDS_DISABLED } else { IDS_SELECTED * u32::from(is_selected) };
                 state + if self.border_state(os) == Some(false) { IDS_INACTIVENORMAL } else { 0 }
             }
         };
         self.plain_image(os, image, [x, y], state);
     }
 
-    pub fn plain_image(&mut self, os: &Context, image: Ptr<Image>, [x, y]: [i32; 2], state: i32) {
+    pub fn plain_image(&mut self, os: &Context, image: Ptr<Image>, [x, y]: [i32; 2], state: u32) {
         if !image.is_null() {
-            let call = self.orders.call(os, &INTUITION, DRAW_IMAGE_STATE).data([x, y, state]);
+            let call = self.calls.call(os, &INTUITION, DrawImageState).data([x, y, state as i32]);
             call.with(Reg::A0, self.rast_port).with(Reg::A1, image).with(Reg::A2, os.get(self.info.draw_info()));
         }
     }
@@ -147,7 +144,7 @@ impl Painter<'_> {
         let ([x, y, ..], is_selected) = (self.select_box(os), has_flag(os, self.gadget, GFLG_SELECTED));
         let imagery = self.chosen_imagery(os, is_selected);
         if !has_flag(os, self.gadget, GFLG_GADGIMAGE) {
-            return imagery::order_borders(os, self.orders, self.rast_port, imagery.cast(), [x, y]);
+            return imagery::queue_borders(os, self.calls, self.rast_port, imagery.cast(), [x, y]);
         }
         self.image(os, imagery.cast(), [x, y], is_selected && highlight(os, self.gadget) == GFLG_GADGHIMAGE);
         Ok(())
@@ -157,7 +154,7 @@ impl Painter<'_> {
     pub fn label(&mut self, os: &mut Context) -> Result<()> {
         let [x, y, ..] = self.select_box(os);
         let text = if has_flag(os, self.gadget, GFLG_LABELMASK) { Ptr::NULL } else { os.get(self.gadget.text()) };
-        imagery::order_texts(os, self.orders, self.rast_port, text, [x, y])
+        imagery::queue_texts(os, self.calls, self.rast_port, text, [x, y])
     }
 
     pub fn ghost_if_disabled(&mut self, os: &mut Context) -> Result<()> {

@@ -1,12 +1,12 @@
 //! Proportional gadgets: where the knob is, and how the mouse moves it.
 
 use super::boolean::is_button;
-use super::gadget_info::Place;
+use super::gadget_info::GadgetPlace;
 use super::painter::{self, inset};
 use super::types::*;
 use super::{gadget_info, is_open, prop_render, read_point, render, state};
 use crate::devices::input_events::*;
-use crate::intuition::orders::Orders;
+use crate::intuition::call_queue::CallQueue;
 use crate::intuition::types::*;
 use crate::intuition::{INTUITION, box_contains, read_box, write_box};
 use crate::prelude::*;
@@ -33,7 +33,7 @@ declare! {
 
 const FREEDOM: [u16; 2] = [FREEHORIZ, FREEVERT];
 /// `KNOBHMIN` and `KNOBVMIN`.
-const MIN_KNOB: [i32; 2] = [6, 4];
+pub const MIN_KNOB: [i32; 2] = [6, 4];
 
 pub fn prop_info(os: &Context, gadget: Ptr<Gadget>) -> Ptr<PropInfo> {
     os.get(gadget.special_info()).cast()
@@ -45,14 +45,14 @@ fn scale(value: i32, numerator: i32, denominator: i32) -> i64 {
 }
 
 /// The boxes of a gadget, in its layer.
-pub struct Geometry {
+pub struct PropGeometry {
     /// What the knob moves in.
     pub container: [i32; 4],
     pub knob: [i32; 4],
 }
 
 /// Works out the boxes, and the fields of the `PropInfo` and of the knob's image that Intuition maintains.
-pub fn measure(os: &mut Context, gadget: Ptr<Gadget>, info: Ptr<GadgetInfo>) -> Geometry {
+pub fn measure(os: &mut Context, gadget: Ptr<Gadget>, info: Ptr<GadgetInfo>) -> PropGeometry {
     let (prop, image) = (prop_info(os, gadget), os.get(gadget.gadget_render()).cast::<Image>());
     let (flags, outer) = (os.get(prop.flags()), gadget_info::select_box(os, gadget, info));
     let border = match flags {
@@ -81,7 +81,7 @@ pub fn measure(os: &mut Context, gadget: Ptr<Gadget>, info: Ptr<GadgetInfo>) -> 
     if !image.is_null() {
         write_box(os, image.bounds(), knob);
     }
-    Geometry { container, knob: [container[0] + knob[0], container[1] + knob[1], knob[2], knob[3]] }
+    PropGeometry { container, knob: [container[0] + knob[0], container[1] + knob[1], knob[2], knob[3]] }
 }
 
 /// Obeys any `GM_` message for a gadget whose `SpecialInfo` is a `PropInfo`, whatever its type, and redraws what moves.
@@ -111,15 +111,15 @@ pub fn dispatch(os: &mut Context, gadget: Ptr<Gadget>, message: Ptr<GpMessage>) 
         }
         _ => (false, 0),
     };
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     if has_changed {
-        painter::repaint(os, gadget, info, &mut orders, |os, painter| prop_render::paint(os, painter, GREDRAW_UPDATE))?;
+        painter::repaint(os, gadget, info, &mut calls, |os, painter| prop_render::paint(os, painter, GREDRAW_UPDATE))?;
     }
-    orders.run(os, answer)
+    calls.run(os, answer)
 }
 
 /// The boxes, and the mouse in the same coordinates.
-fn survey(os: &mut Context, gadget: Ptr<Gadget>, input: Ptr<GpInput>) -> (Geometry, [i32; 2]) {
+fn survey(os: &mut Context, gadget: Ptr<Gadget>, input: Ptr<GpInput>) -> (PropGeometry, [i32; 2]) {
     let (info, mouse) = (os.get(input.info()), read_point(os, input.mouse()));
     let corner = gadget_info::select_box(os, gadget, info);
     (measure(os, gadget, info), [0, 1].map(|i| corner[i] + mouse[i]))
@@ -127,7 +127,7 @@ fn survey(os: &mut Context, gadget: Ptr<Gadget>, input: Ptr<GpInput>) -> (Geomet
 
 /// Takes hold of the knob, or moves it a step towards the mouse.
 fn press(os: &mut Context, gadget: Ptr<Gadget>, input: Ptr<GpInput>) {
-    let ((Geometry { knob, .. }, mouse), prop) = (survey(os, gadget, input), prop_info(os, gadget));
+    let ((PropGeometry { knob, .. }, mouse), prop) = (survey(os, gadget, input), prop_info(os, gadget));
     let flags = os.get(prop.flags());
     os.set_bits(gadget.flags(), GFLG_SELECTED);
     // Along an axis on which the knob cannot move, the container's border counts as the knob.
@@ -150,7 +150,7 @@ fn press(os: &mut Context, gadget: Ptr<Gadget>, input: Ptr<GpInput>) {
 
 /// A pot is finer than a pixel, so it changes only when the knob moves.
 fn drag(os: &mut Context, gadget: Ptr<Gadget>, input: Ptr<GpInput>) -> bool {
-    let ((Geometry { container, knob }, mouse), prop) = (survey(os, gadget, input), prop_info(os, gadget));
+    let ((PropGeometry { container, knob }, mouse), prop) = (survey(os, gadget, input), prop_info(os, gadget));
     let mut has_moved = false;
     for (i, axis) in (0..).zip(0..2) {
         let (slack, pot) = (container[axis + 2] - knob[axis + 2], prop.horiz_pot().index(i));
@@ -172,7 +172,7 @@ fn modify(
     values: [u16; 5],
     count: i16,
 ) -> Result<Flow<()>> {
-    let (prop, mut orders) = (prop_info(os, gadget), Orders::default());
+    let (prop, mut calls) = (prop_info(os, gadget), CallQueue::default());
     if gadget.is_null() || prop.is_null() {
         return Ok(Flow::Done(()));
     }
@@ -181,11 +181,11 @@ fn modify(
         os.set(prop.flags().index(i), value);
     }
     os.set(prop.flags(), values[0] & !KNOBHIT | old_flags & KNOBHIT);
-    let place = Place::of(os, gadget, window, requester);
+    let place = GadgetPlace::of(os, gadget, window, requester);
     if count == 1 && os.get(prop.flags()) == old_flags {
-        render::order_gadget(&mut orders, place, gadget, GREDRAW_UPDATE);
+        render::queue_gadget(&mut calls, place, gadget, GREDRAW_UPDATE);
     } else if is_open(os, window) {
-        render::order_list(os, place, gadget, count, &mut orders)?;
+        render::queue_list(os, place, gadget, count, &mut calls)?;
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }

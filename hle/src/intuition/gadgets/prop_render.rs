@@ -1,8 +1,8 @@
 //! Drawing proportional gadgets, in the old look and the new.
 
-use super::painter::{Painter, Pen, around, highlight, inset};
+use super::painter::{GadgetPainter, Pen, around, highlight, inset};
 use super::prop;
-use super::prop::Geometry;
+use super::prop::PropGeometry;
 use super::types::*;
 use crate::intuition::read_box;
 use crate::intuition::types::Image;
@@ -12,8 +12,8 @@ use crate::prelude::*;
 const CHECKERED: u32 = 0x5555_AAAA;
 
 /// The container is filled around the knob, which so never flickers.
-pub fn paint(os: &mut Context, painter: &mut Painter, redraw: u32) -> Result<()> {
-    let Geometry { container, knob } = prop::measure(os, painter.gadget, painter.info);
+pub fn paint(os: &mut Context, painter: &mut GadgetPainter, redraw: u32) -> Result<()> {
+    let PropGeometry { container, knob } = prop::measure(os, painter.gadget, painter.info);
     let (flags, outer) = (os.get(prop::prop_info(os, painter.gadget).flags()), painter.select_box(os));
     let (is_new_look, is_hit) = (flags & PROPNEWLOOK != 0, flags & KNOBHIT != 0);
     let is_auto = flags & AUTOKNOB != 0 || os.get(painter.gadget.gadget_render()).is_null();
@@ -57,7 +57,7 @@ fn clip(inner: [i32; 4], outer: [i32; 4]) -> [i32; 4] {
 }
 
 /// In a window's border the knob is raised, and has the border's colour.
-fn paint_new_knob(os: &Context, painter: &mut Painter, knob: [i32; 4], is_hit: bool, border_pen: u8) {
+fn paint_new_knob(os: &Context, painter: &mut GadgetPainter, knob: [i32; 4], is_hit: bool, border_pen: u8) {
     let [shine, shadow] = [Pen::Shine, Pen::Shadow].map(|pen| painter.pen(os, pen));
     let can_shine = shine != shadow && shine != border_pen;
     if painter.border_state(os).is_none() || !can_shine {

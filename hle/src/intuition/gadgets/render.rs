@@ -1,9 +1,9 @@
 //! Refreshing gadgets.
 
-use super::gadget_info::Place;
+use super::gadget_info::GadgetPlace;
 use super::types::*;
 use super::{active, gadget_info, is_open, list, methods};
-use crate::intuition::orders::Orders;
+use crate::intuition::call_queue::CallQueue;
 use crate::intuition::types::*;
 use crate::intuition::{INTUITION, check_window, switch};
 use crate::prelude::*;
@@ -30,16 +30,22 @@ declare! {
 /// As a count: the rest of a window's gadgets, or all of a requester's.
 pub const WHOLE_REQUESTER: i16 = -2;
 
-pub fn order_gadget(orders: &mut Orders, place: Place, gadget: Ptr<Gadget>, redraw: u32) {
-    let call = orders.add(DrawGadget.address()).with(Reg::A0, gadget).with(Reg::D0, redraw);
+pub fn queue_gadget(calls: &mut CallQueue, place: GadgetPlace, gadget: Ptr<Gadget>, redraw: u32) {
+    let call = calls.add(DrawGadget.address()).with(Reg::A0, gadget).with(Reg::D0, redraw);
     call.with(Reg::A1, place.window).with(Reg::A2, place.requester);
 }
 
 /// The first gadget wins where several are hit, so it is drawn last.
-pub fn order_list(os: &Context, place: Place, first: Ptr<Gadget>, count: i16, orders: &mut Orders) -> Result<()> {
+pub fn queue_list(
+    os: &Context,
+    place: GadgetPlace,
+    first: Ptr<Gadget>,
+    count: i16,
+    calls: &mut CallQueue,
+) -> Result<()> {
     let first = if count == WHOLE_REQUESTER && !place.requester.is_null() { os.get(place.list()) } else { first };
     for gadget in list::take(os, first, count as u16)?.into_iter().rev() {
-        order_gadget(orders, place, gadget, GREDRAW_REDRAW);
+        queue_gadget(calls, place, gadget, GREDRAW_REDRAW);
     }
     Ok(())
 }
@@ -51,15 +57,15 @@ fn draw_gadget(
     requester: Ptr<Requester>,
     redraw: u32,
 ) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
-    let info = Place { window, requester }.info(os, gadget, &mut orders)?;
-    gadget_info::with_rast_port(os, info, &mut orders, |os, orders, rast_port| {
-        let message = methods::order::<GpRender>(os, orders, gadget, info, GM_RENDER)?;
+    let mut calls = CallQueue::default();
+    let info = GadgetPlace { window, requester }.info(os, gadget, &mut calls)?;
+    gadget_info::with_rast_port(os, info, &mut calls, |os, calls, rast_port| {
+        let message = methods::queue::<GpRender>(os, calls, gadget, info, GM_RENDER)?;
         os.set(message.rast_port(), rast_port);
         os.set(message.redraw(), redraw);
         Ok(())
     })?;
-    orders.run(os, ())
+    calls.run(os, ())
 }
 
 fn refresh_g_list(
@@ -69,12 +75,12 @@ fn refresh_g_list(
     requester: Ptr<Requester>,
     count: i16,
 ) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     if !window.is_null() && !first.is_null() {
         check_window(os, window)?;
-        order_list(os, Place::of(os, first, window, requester), first, count, &mut orders)?;
+        queue_list(os, GadgetPlace::of(os, first, window, requester), first, count, &mut calls)?;
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }
 
 fn enable(
@@ -84,13 +90,13 @@ fn enable(
     requester: Ptr<Requester>,
     on: bool,
 ) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     switch(os, gadget.flags(), GFLG_DISABLED, !on);
     if !on && active::current(os).is_some_and(|active| active.gadget == gadget) {
-        active::abort(os, &mut orders)?;
+        active::abort(os, &mut calls)?;
     }
     if is_open(os, window) {
-        order_list(os, Place::of(os, gadget, window, requester), gadget, WHOLE_REQUESTER, &mut orders)?;
+        queue_list(os, GadgetPlace::of(os, gadget, window, requester), gadget, WHOLE_REQUESTER, &mut calls)?;
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }

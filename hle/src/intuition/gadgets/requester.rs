@@ -1,13 +1,14 @@
 //! Requesters in windows. Each has a layer of its own just in front of its window's, and keeps the input from it.
 
-use super::gadget_info::Place;
-use super::painter::Painter;
+use super::gadget_info::GadgetPlace;
+use super::painter::GadgetPainter;
 use super::types::*;
 use super::{active, gadget_info, help, is_open, layout, list, painter, read_point, render, write_point};
+use crate::graphics::blit::COPY;
 use crate::graphics::chain;
 use crate::graphics::rectangles::Rect;
-use crate::intuition::idcmp::Note;
-use crate::intuition::orders::{Orders, vectors};
+use crate::intuition::call_queue::{CallQueue, lvo};
+use crate::intuition::idcmp::Notification;
 use crate::intuition::types::*;
 use crate::intuition::{INTUITION, check_window, idcmp, imagery, read_box, refresh, switch, window_box};
 use crate::layers::types::{LAYERBACKDROP, LAYERS_NOBACKFILL, LAYERSMART};
@@ -19,14 +20,14 @@ declare! {
         -120 EndRequest(requester: Ptr<Requester> = A0, window: Ptr<Window> = A1) -> () = end_request;
         -138 InitRequester(requester: Ptr<Requester> = A0) -> () = |os: &mut Context, it| os.clear(it, Requester::SIZE);
         -240 Request(requester: Ptr<Requester> = A0, window: Ptr<Window> = A1) -> bool
-            = |os, requester, window| request(os, Place { window, requester }, false);
+            = |os, requester, window| request(os, GadgetPlace { window, requester }, false);
         -258 SetDMRequest(window: Ptr<Window> = A0, requester: Ptr = A1) -> bool = set_dm_request;
     }
     routines of INTUITION {
         208 FinishRequest(requester: Ptr<Requester> = A0, window: Ptr<Window> = A1) -> bool
-            = |os, requester, window| finish(os, Place { window, requester });
+            = |os, requester, window| finish(os, GadgetPlace { window, requester });
         209 DrawRequester(requester: Ptr<Requester> = A0, window: Ptr<Window> = A1) -> ()
-            = |os, requester, window| draw(os, Place { window, requester });
+            = |os, requester, window| draw(os, GadgetPlace { window, requester });
         210 StackRequesters(window: Ptr<Window> = A0) -> () = stack;
     }
 }
@@ -41,14 +42,13 @@ pub const REQACTIVE: u16 = 0x2000;
 const WFLG_INREQUEST: u32 = 0x4000;
 const IDCMP_REQSET: u32 = 0x80;
 const IDCMP_REQCLEAR: u32 = 0x1000;
-const COPY: i32 = 0xC0;
 
 /// From the latest to the oldest.
 pub fn of_window(os: &Context, window: Ptr<Window>) -> Result<Vec<Ptr<Requester>>> {
     chain(os, os.get(window.first_request()), Requester::older)
 }
 
-fn is_up(os: &Context, place: Place) -> Result<bool> {
+fn is_up(os: &Context, place: GadgetPlace) -> Result<bool> {
     Ok(is_open(os, place.window) && of_window(os, place.window)?.contains(&place.requester))
 }
 
@@ -59,7 +59,7 @@ pub fn blocks(os: &Context, window: Ptr<Window>) -> bool {
 
 fn set_dm_request(os: &mut Context, window: Ptr<Window>, requester: Ptr) -> Result<bool> {
     check_window(os, window)?;
-    let is_free = !is_up(os, Place { window, requester: os.get(window.dm_request()).cast() })?;
+    let is_free = !is_up(os, GadgetPlace { window, requester: os.get(window.dm_request()).cast() })?;
     if is_free {
         os.set(window.dm_request(), requester);
     }
@@ -67,35 +67,35 @@ fn set_dm_request(os: &mut Context, window: Ptr<Window>, requester: Ptr) -> Resu
 }
 
 /// The part of a requester that its window's right and bottom borders leave, on the screen.
-fn visible_box(os: &Context, place: Place) -> Option<[i32; 4]> {
+fn visible_box(os: &Context, place: GadgetPlace) -> Option<[i32; 4]> {
     let (window, borders) = (read_box(os, place.window.bounds()), window_box::borders(os, place.window));
     let (_, own) = place.domain(os, Ptr::NULL);
     let [width, height] = [0, 1].map(|i| own[i + 2].min(window[i + 2] - borders[i + 2] - own[i]));
     (width > 0 && height > 0).then_some([window[0] + own[0], window[1] + own[1], width, height])
 }
 
-fn order_routine(orders: &mut Orders, routine: &crate::call::Routine, place: Place) {
-    orders.add(routine.address()).with(Reg::A0, place.requester).with(Reg::A1, place.window);
+fn queue_routine(calls: &mut CallQueue, routine: &crate::call::Routine, place: GadgetPlace) {
+    calls.add(routine.address()).with(Reg::A0, place.requester).with(Reg::A1, place.window);
 }
 
 /// A smart layer needs no repair, so `SIMPLEREQ` gets one too.
-fn order_layer(os: &Context, place: Place, [left, top, width, height]: [i32; 4], orders: &mut Orders) {
+fn queue_layer(os: &Context, place: GadgetPlace, [left, top, width, height]: [i32; 4], calls: &mut CallQueue) {
     let (screen, backdrop) =
         (os.get(place.window.screen()), os.get(os.get(place.window.layer()).flags()) & LAYERBACKDROP);
-    let create = orders.layers(os, vectors::CreateUpfrontHookLayer);
+    let create = calls.layers(os, lvo::CreateUpfrontHookLayer);
     create.data([left, top, left + width - 1, top + height - 1, (LAYERSMART | backdrop).into()]);
     create.with(Reg::A0, screen.layer_info()).with(Reg::A1, os.get(screen.rast_port().bit_map()));
     create.with(Reg::A2, 0).with(Reg::A3, LAYERS_NOBACKFILL).store(place.requester.layer());
 }
 
 /// `POINTREL` places a requester from the pointer if the user asked for it, and otherwise from the window's centre.
-pub fn request(os: &mut Context, place: Place, at_pointer: bool) -> Result<Flow<bool>> {
-    let (Place { window, requester }, mut orders) = (place, Orders::default());
+pub fn request(os: &mut Context, place: GadgetPlace, at_pointer: bool) -> Result<Flow<bool>> {
+    let (GadgetPlace { window, requester }, mut calls) = (place, CallQueue::default());
     check_window(os, window)?;
     if requester.is_null() || is_up(os, place)? {
         return Ok(Flow::Done(false));
     }
-    let (own, room) = (read_box(os, requester.bounds()), Place::window(window).domain(os, Ptr::NULL).1);
+    let (own, room) = (read_box(os, requester.bounds()), GadgetPlace::window(window).domain(os, Ptr::NULL).1);
     let (offset, mouse) = (read_point(os, requester.rel_left()), gadget_info::mouse_in(os, window, (Ptr::NULL, room)));
     let (is_relative, borders) = (os.get(requester.flags()) & POINTREL != 0, window_box::borders(os, window));
     let corner = [0, 1].map(|i| {
@@ -105,7 +105,7 @@ pub fn request(os: &mut Context, place: Place, at_pointer: bool) -> Result<Flow<
     });
     write_point(os, requester.bounds().left(), corner);
     if active::current(os).is_some_and(|active| active.place.window == window) {
-        active::abort(os, &mut orders)?;
+        active::abort(os, &mut calls)?;
     }
     let older = os.replace(window.first_request(), requester);
     os.set(requester.older(), older);
@@ -115,43 +115,48 @@ pub fn request(os: &mut Context, place: Place, at_pointer: bool) -> Result<Flow<
     os.set_bits(window.flags(), WFLG_INREQUEST);
     os.add(window.req_count(), 1);
     if let Some(area) = visible_box(os, place) {
-        order_layer(os, place, area, &mut orders);
+        queue_layer(os, place, area, &mut calls);
     }
-    order_routine(&mut orders, &FinishRequest, place);
-    orders.run_for_result(os)
+    queue_routine(&mut calls, &FinishRequest, place);
+    calls.run_for_result(os)
 }
 
 /// A requester of no size has no layer. Programs use one to put a window to sleep.
-fn finish(os: &mut Context, place: Place) -> Result<Flow<bool>> {
-    let mut orders = Orders::default();
+fn finish(os: &mut Context, place: GadgetPlace) -> Result<Flow<bool>> {
+    let mut calls = CallQueue::default();
     if !is_up(os, place)? || visible_box(os, place).is_some() && os.get(place.requester.layer()).is_null() {
-        order_removal(os, place, &mut orders)?;
-        return orders.run(os, false);
+        queue_removal(os, place, &mut calls)?;
+        return calls.run(os, false);
     }
     let gadgets = list(os, os.get(place.list()))?;
     gadgets.iter().for_each(|gadget| os.set_bits(gadget.kind(), GTYP_REQGADGET));
-    orders.routine(&StackRequesters, place.window);
-    layout::order_arrival(os, place, &gadgets, &mut orders)?;
-    order_routine(&mut orders, &DrawRequester, place);
-    orders.routine(&refresh::Repair, os.get(place.window.screen()));
-    idcmp::order(os, &mut orders, place.window, Note { address: place.requester.cast(), ..Note::of(IDCMP_REQSET) });
-    orders.run(os, true)
+    calls.routine(&StackRequesters, place.window);
+    layout::queue_arrival(os, place, &gadgets, &mut calls)?;
+    queue_routine(&mut calls, &DrawRequester, place);
+    calls.routine(&refresh::Repair, os.get(place.window.screen()));
+    idcmp::queue(
+        os,
+        &mut calls,
+        place.window,
+        Notification { address: place.requester.cast(), ..Notification::of(IDCMP_REQSET) },
+    );
+    calls.run(os, true)
 }
 
-fn draw(os: &mut Context, place: Place) -> Result<Flow<()>> {
-    let (requester, mut orders) = (place.requester, Orders::default());
+fn draw(os: &mut Context, place: GadgetPlace) -> Result<Flow<()>> {
+    let (requester, mut calls) = (place.requester, CallQueue::default());
     if !is_up(os, place)? {
         return Ok(Flow::Done(()));
     }
     let (flags, [_, _, width, height]) = (os.get(requester.flags()), read_box(os, requester.bounds()));
     switch(os, requester.flags(), REQOFFWINDOW, visible_box(os, place).is_none_or(|area| area[2..] != [width, height]));
-    let (info, picture) = (place.info(os, Ptr::NULL, &mut orders)?, os.get(requester.image_bit_map()));
+    let (info, picture) = (place.info(os, Ptr::NULL, &mut calls)?, os.get(requester.image_bit_map()));
     let is_predrawn = flags & PREDRAWN != 0 && !picture.is_null();
-    painter::repaint(os, Ptr::NULL, info, &mut orders, |os, painter: &mut Painter| {
+    painter::repaint(os, Ptr::NULL, info, &mut calls, |os, painter: &mut GadgetPainter| {
         let rast_port = painter.rast_port;
         if is_predrawn {
-            let blit = painter.orders.draw(os, vectors::BltBitMapRastPort, rast_port).with(Reg::A0, picture);
-            blit.data([0, 0, 0, 0, width, height, COPY]);
+            let blit = painter.calls.draw(os, lvo::BltBitMapRastPort, rast_port).with(Reg::A0, picture);
+            blit.data([0, 0, 0, 0, width, height, COPY.into()]);
             return Ok(());
         }
         if flags & NOREQBACKFILL == 0 {
@@ -160,69 +165,69 @@ fn draw(os: &mut Context, place: Place) -> Result<Flow<()>> {
         if flags & USEREQIMAGE != 0 {
             painter.plain_image(os, os.get(requester.image()), [0, 0], 0);
         }
-        imagery::order_borders(os, painter.orders, rast_port, os.get(requester.border()), [0, 0])?;
-        imagery::order_texts(os, painter.orders, rast_port, os.get(requester.text()), [0, 0])
+        imagery::queue_borders(os, painter.calls, rast_port, os.get(requester.border()), [0, 0])?;
+        imagery::queue_texts(os, painter.calls, rast_port, os.get(requester.text()), [0, 0])
     })?;
     if !is_predrawn {
-        render::order_list(os, place, os.get(place.list()), -1, &mut orders)?;
+        render::queue_list(os, place, os.get(place.list()), -1, &mut calls)?;
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }
 
 /// Puts the requesters' layers in order just in front of their window's.
 fn stack(os: &mut Context, window: Ptr<Window>) -> Result<Flow<()>> {
-    let (mut orders, mut behind) = (Orders::default(), os.get(window.layer()));
+    let (mut calls, mut behind) = (CallQueue::default(), os.get(window.layer()));
     let requesters = if is_open(os, window) { of_window(os, window)? } else { Vec::new() };
     for requester in requesters.into_iter().rev() {
         if let Some(layer) = os.get(requester.layer()).non_null() {
             os.set(layer.window(), window.cast());
-            orders.layers(os, vectors::MoveLayerInFrontOf).with(Reg::A0, layer).with(Reg::A1, behind);
+            calls.layers(os, lvo::MoveLayerInFrontOf).with(Reg::A0, layer).with(Reg::A1, behind);
             behind = layer;
         }
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }
 
 /// Keeps the requesters with a window whose box or depth has been changed. The screen needs repair afterwards.
-pub fn order_following(os: &mut Context, window: Ptr<Window>, orders: &mut Orders) -> Result<()> {
+pub fn queue_following(os: &mut Context, window: Ptr<Window>, calls: &mut CallQueue) -> Result<()> {
     let requesters = of_window(os, window)?;
     for &requester in &requesters {
-        let (place, layer) = (Place { window, requester }, os.get(requester.layer()));
+        let (place, layer) = (GadgetPlace { window, requester }, os.get(requester.layer()));
         let old = layer.non_null().map(|layer| Rect::read(os, layer.bounds()));
         match (old.map(|old| [old.left, old.top, old.width(), old.height()]), visible_box(os, place)) {
             (None, None) => continue,
-            (None, Some(new)) => order_layer(os, place, new, orders),
-            (Some(_), None) => order_layer_deletion(os, requester, orders),
+            (None, Some(new)) => queue_layer(os, place, new, calls),
+            (Some(_), None) => queue_layer_deletion(os, requester, calls),
             (Some(old), Some(new)) => {
                 let changes: [i32; 4] = std::array::from_fn(|i| new[i] - old[i]);
-                orders.layers(os, vectors::MoveSizeLayer).with(Reg::A0, layer).data(changes);
+                calls.layers(os, lvo::MoveSizeLayer).with(Reg::A0, layer).data(changes);
                 if new[2..] == old[2..] {
                     continue;
                 }
             }
         }
-        order_routine(orders, &DrawRequester, place);
+        queue_routine(calls, &DrawRequester, place);
     }
     if !requesters.is_empty() {
-        orders.routine(&StackRequesters, window);
+        calls.routine(&StackRequesters, window);
     }
     Ok(())
 }
 
-fn order_layer_deletion(os: &mut Context, requester: Ptr<Requester>, orders: &mut Orders) {
+fn queue_layer_deletion(os: &mut Context, requester: Ptr<Requester>, calls: &mut CallQueue) {
     if let Some(layer) = os.replace(requester.layer(), Ptr::NULL).non_null() {
-        orders.layers(os, vectors::DeleteLayer).with(Reg::A1, layer);
+        calls.layers(os, lvo::DeleteLayer).with(Reg::A1, layer);
     }
 }
 
 /// Takes a requester down, and says whether it was up.
-pub fn order_removal(os: &mut Context, place: Place, orders: &mut Orders) -> Result<bool> {
-    let Place { window, requester } = place;
+pub fn queue_removal(os: &mut Context, place: GadgetPlace, calls: &mut CallQueue) -> Result<bool> {
+    let GadgetPlace { window, requester } = place;
     if !is_up(os, place)? {
         return Ok(false);
     }
     if active::current(os).is_some_and(|active| active.place == place) {
-        active::abort(os, orders)?;
+        active::abort(os, calls)?;
     }
     let mut links = of_window(os, window)?.into_iter().map(|other| other.older()).chain([window.first_request()]);
     if let Some(link) = links.find(|&link| os.get(link) == requester) {
@@ -231,31 +236,36 @@ pub fn order_removal(os: &mut Context, place: Place, orders: &mut Orders) -> Res
     os.clear_bits(requester.flags(), REQACTIVE);
     os.add(window.req_count(), -1);
     switch(os, window.flags(), WFLG_INREQUEST, !os.get(window.first_request()).is_null());
-    order_layer_deletion(os, requester, orders);
-    orders.routine(&refresh::Repair, os.get(window.screen()));
+    queue_layer_deletion(os, requester, calls);
+    calls.routine(&refresh::Repair, os.get(window.screen()));
     Ok(true)
 }
 
-pub fn order_clear_message(os: &Context, place: Place, orders: &mut Orders) {
-    idcmp::order(os, orders, place.window, Note { address: place.requester.cast(), ..Note::of(IDCMP_REQCLEAR) });
+pub fn queue_clear_message(os: &Context, place: GadgetPlace, calls: &mut CallQueue) {
+    idcmp::queue(
+        os,
+        calls,
+        place.window,
+        Notification { address: place.requester.cast(), ..Notification::of(IDCMP_REQCLEAR) },
+    );
 }
 
 fn end_request(os: &mut Context, requester: Ptr<Requester>, window: Ptr<Window>) -> Result<Flow<()>> {
-    let (place, mut orders) = (Place { window, requester }, Orders::default());
-    if order_removal(os, place, &mut orders)? {
-        order_clear_message(os, place, &mut orders);
+    let (place, mut calls) = (GadgetPlace { window, requester }, CallQueue::default());
+    if queue_removal(os, place, &mut calls)? {
+        queue_clear_message(os, place, &mut calls);
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }
 
 /// Ends the active gadget and the requesters of a window that is about to close. The orders need the window whole.
-pub fn order_closing(os: &mut Context, window: Ptr<Window>, orders: &mut Orders) -> Result<()> {
+pub fn queue_closing(os: &mut Context, window: Ptr<Window>, calls: &mut CallQueue) -> Result<()> {
     help::leave_group(os, window);
     if active::current(os).is_some_and(|active| active.place.window == window) {
-        active::abort(os, orders)?;
+        active::abort(os, calls)?;
     }
     for requester in of_window(os, window)? {
-        order_removal(os, Place { window, requester }, orders)?;
+        queue_removal(os, GadgetPlace { window, requester }, calls)?;
     }
     Ok(())
 }

@@ -5,7 +5,8 @@ use super::editing::*;
 use super::types::*;
 use super::{gadget_info, has_activation, has_flag, painter, read_point, state, string_render};
 use crate::devices::input_events::*;
-use crate::intuition::orders::Orders;
+use crate::intuition::alerts::DisplayBeep;
+use crate::intuition::call_queue::CallQueue;
 use crate::intuition::types::*;
 use crate::intuition::{INTUITION, box_contains};
 use crate::keymap;
@@ -17,8 +18,6 @@ declare! {
         206 FinishEdit(work: Ptr<SGWork> = A0, termination: Ptr<u32> = A1, allowed: Bits = D0) -> u32 = finish_edit;
     }
 }
-
-const DISPLAY_BEEP: i16 = -96;
 
 pub fn string_info(os: &Context, gadget: Ptr<Gadget>) -> Ptr<StringInfo> {
     os.get(gadget.special_info()).cast()
@@ -58,7 +57,7 @@ pub fn count(os: &mut Context, gadget: Ptr<Gadget>) -> Vec<u8> {
 /// changes. `GREDRAW_UPDATE` shows a buffer that has been rewritten. A class calls [`StringGadgetMethod`] and reads the
 /// buffer afterwards.
 pub fn dispatch(os: &mut Context, gadget: Ptr<Gadget>, message: Ptr<GpMessage>) -> Result<Flow<u32>> {
-    let (info, input, mut orders) = (os.get(message.info()), message.cast::<GpInput>(), Orders::default());
+    let (info, input, mut calls) = (os.get(message.info()), message.cast::<GpInput>(), CallQueue::default());
     let answer = match os.get(message.method()) {
         GM_RENDER => return painter::render(os, gadget, message.cast(), string_render::paint),
         GM_HITTEST => GMR_GADGETHIT,
@@ -83,26 +82,26 @@ pub fn dispatch(os: &mut Context, gadget: Ptr<Gadget>, message: Ptr<GpMessage>) 
         }
         GM_GOINACTIVE => {
             os.clear_bits(gadget.flags(), GFLG_SELECTED);
-            redisplay(os, gadget, info, &mut orders)?;
+            redisplay(os, gadget, info, &mut calls)?;
             0
         }
         _ => 0,
     };
-    orders.run(os, answer)
+    calls.run(os, answer)
 }
 
-fn redisplay(os: &mut Context, gadget: Ptr<Gadget>, info: Ptr<GadgetInfo>, orders: &mut Orders) -> Result<()> {
-    painter::repaint(os, gadget, info, orders, |os, painter| string_render::paint(os, painter, GREDRAW_UPDATE))
+fn redisplay(os: &mut Context, gadget: Ptr<Gadget>, info: Ptr<GadgetInfo>, calls: &mut CallQueue) -> Result<()> {
+    painter::repaint(os, gadget, info, calls, |os, painter| string_render::paint(os, painter, GREDRAW_UPDATE))
 }
 
 /// Fills in an `SGWork`, and has the global hook and then the gadget's own work on it.
 fn edit(os: &mut Context, gadget: Ptr<Gadget>, input: Ptr<GpInput>, command: u32) -> Result<Flow<u32>> {
     let (text, string, extension) = (count(os, gadget), string_info(os, gadget), extension(os, gadget));
-    let (event, info, mut orders) = (os.get(input.event()), os.get(input.info()), Orders::default());
-    let (work, message) = (orders.scratch::<SGWork>(os)?, orders.scratch::<u32>(os)?);
+    let (event, info, mut calls) = (os.get(input.event()), os.get(input.info()), CallQueue::default());
+    let (work, message) = (calls.scratch::<SGWork>(os)?, calls.scratch::<u32>(os)?);
     let buffer = match extension.and_then(|extension| os.get(extension.work_buffer()).non_null()) {
         Some(buffer) => buffer,
-        None => orders.scratch_bytes(os, capacity(os, string) as u32 + 1)?,
+        None => calls.scratch_bytes(os, capacity(os, string) as u32 + 1)?,
     };
     write(os, buffer, &text);
     let modes = extension.map_or(0, |extension| os.get(extension.initial_modes()));
@@ -126,31 +125,31 @@ fn edit(os: &mut Context, gadget: Ptr<Gadget>, input: Ptr<GpInput>, command: u32
         }
         os.set(work.actions(), SGA_USE);
         if let Some(hook) = state(os).edit_hook.non_null() {
-            orders.hook(os, hook, work, message);
+            calls.hook(os, hook, work, message);
         } else {
             edit_key(os, work, message);
         }
     } else {
         if !event.is_null() && !info.is_null() {
-            let position = string_render::position_at(os, gadget, info, os.get(input.mouse()).into(), &mut orders)?;
+            let position = string_render::position_at(os, gadget, info, os.get(input.mouse()).into(), &mut calls)?;
             os.set(work.buffer_pos(), position as i16);
         }
         os.set(work.actions(), SGA_USE | SGA_REDISPLAY);
         os.set(work.edit_op(), EO_MOVECURSOR);
     }
     if let Some(hook) = extension.and_then(|extension| os.get(extension.edit_hook()).non_null()) {
-        orders.hook(os, hook, work, message);
+        calls.hook(os, hook, work, message);
     }
     let allowed = if command == SGH_KEY { !0 } else { !(SGA_END | SGA_REUSE) };
-    let finish = orders.add(FinishEdit.address()).with(Reg::A0, work).with(Reg::D0, allowed);
+    let finish = calls.add(FinishEdit.address()).with(Reg::A0, work).with(Reg::D0, allowed);
     finish.with(Reg::A1, os.get(input.termination()));
-    orders.run_for_result(os)
+    calls.run_for_result(os)
 }
 
 /// Does what the hooks have left in `Actions`.
 fn finish_edit(os: &mut Context, work: Ptr<SGWork>, termination: Ptr<u32>, Bits(allowed): Bits) -> Result<Flow<u32>> {
     let (gadget, string, info) = (os.get(work.gadget()), os.get(work.string_info()), os.get(work.gadget_info()));
-    let (actions, mut orders) = (os.get(work.actions()) & allowed, Orders::default());
+    let (actions, mut calls) = (os.get(work.actions()) & allowed, CallQueue::default());
     if actions & SGA_USE != 0 {
         let text = read(os, string, os.get(work.work_buffer()));
         write(os, os.get(string.buffer()), &text);
@@ -162,18 +161,18 @@ fn finish_edit(os: &mut Context, work: Ptr<SGWork>, termination: Ptr<u32>, Bits(
         }
     }
     if actions & SGA_BEEP != 0 && !info.is_null() {
-        orders.call(os, &INTUITION, DISPLAY_BEEP).with(Reg::A0, os.get(info.screen()));
+        calls.call(os, &INTUITION, DisplayBeep).with(Reg::A0, os.get(info.screen()));
     }
     if actions & SGA_END == 0 {
         if actions & SGA_REDISPLAY != 0 {
-            redisplay(os, gadget, info, &mut orders)?;
+            redisplay(os, gadget, info, &mut calls)?;
         }
-        return orders.run(os, GMR_MEACTIVE);
+        return calls.run(os, GMR_MEACTIVE);
     }
     if !termination.is_null() {
         os.set(termination, os.get(work.code()).into());
     }
     let when = |action: u32, answer: u32| if actions & action != 0 { answer } else { 0 };
     let reuse = if actions & SGA_REUSE != 0 { GMR_REUSE } else { GMR_NOREUSE };
-    orders.run(os, GMR_VERIFY | reuse | when(SGA_NEXTACTIVE, GMR_NEXTACTIVE) | when(SGA_PREVACTIVE, GMR_PREVACTIVE))
+    calls.run(os, GMR_VERIFY | reuse | when(SGA_NEXTACTIVE, GMR_NEXTACTIVE) | when(SGA_PREVACTIVE, GMR_PREVACTIVE))
 }

@@ -1,18 +1,18 @@
 //! Drawing string gadgets: which characters show, and where.
 
-use super::painter::{Painter, Pen, around, highlight};
+use super::painter::{GadgetPainter, Pen, around, highlight};
 use super::string::{extension, string_info};
 use super::types::*;
 use super::{gadget_info, has_activation, has_flag, string, write_point};
 use crate::graphics::raster_types::{JAM2, RastPort};
-use crate::graphics::text_extent::Line;
+use crate::graphics::text_extent::TextLayout;
 use crate::graphics::{font, rastport};
-use crate::intuition::orders::{Orders, vectors};
+use crate::intuition::call_queue::{CallQueue, lvo};
 use crate::intuition::types::*;
 use crate::prelude::*;
 
 /// The part of the text that shows.
-struct View {
+struct VisibleText {
     first: usize,
     /// The left edge of each character that shows and then the right edge of the last, from the gadget's left edge.
     edges: Vec<i32>,
@@ -21,7 +21,7 @@ struct View {
 }
 
 /// Gives the rastport the gadget's font, and scrolls the text until the cursor shows.
-fn view(os: &mut Context, gadget: Ptr<Gadget>, info: Ptr<GadgetInfo>, rast_port: Ptr<RastPort>) -> View {
+fn view(os: &mut Context, gadget: Ptr<Gadget>, info: Ptr<GadgetInfo>, rast_port: Ptr<RastPort>) -> VisibleText {
     let (text, string) = (string::count(os, gadget), string_info(os, gadget));
     let [left, top, room, height] = gadget_info::select_box(os, gadget, info);
     let own = extension(os, gadget).and_then(|extension| os.get(extension.font()).non_null());
@@ -32,7 +32,7 @@ fn view(os: &mut Context, gadget: Ptr<Gadget>, info: Ptr<GadgetInfo>, rast_port:
     let (cursor, end) = (text.len().min(os.get(string.buffer_pos()) as usize), text.len());
     let mut edges = vec![0];
     for &character in text.iter().chain(b" ") {
-        edges.push(edges[edges.len() - 1] + Line::of(os, rast_port, &[character]).advance.max(0));
+        edges.push(edges[edges.len() - 1] + TextLayout::of(os, rast_port, &[character]).advance.max(0));
     }
     let is_active = has_flag(os, gadget, GFLG_SELECTED);
     let last_cell = if is_active && end < string::capacity(os, string) { end + 1 } else { end };
@@ -53,7 +53,7 @@ fn view(os: &mut Context, gadget: Ptr<Gadget>, info: Ptr<GadgetInfo>, rast_port:
     write_point(os, string.c_left(), [left, top]);
     let place = |position: usize| edges[position] - edges[first] + indent;
     let width = edges[cursor + 1] - edges[cursor];
-    View {
+    VisibleText {
         first,
         edges: (first..=first + count).map(place).collect(),
         cursor: [place(cursor).min(room - width).max(0), width.min(room)],
@@ -66,20 +66,21 @@ pub fn position_at(
     gadget: Ptr<Gadget>,
     info: Ptr<GadgetInfo>,
     x: i32,
-    orders: &mut Orders,
+    calls: &mut CallQueue,
 ) -> Result<usize> {
-    let rast_port = orders.scratch(os)?;
+    let rast_port = calls.scratch(os)?;
     rastport::init_rast_port(os, rast_port);
     let view = view(os, gadget, info, rast_port);
     Ok(view.first + view.edges[1..].partition_point(|&edge| edge <= x))
 }
 
-pub fn paint(os: &mut Context, painter: &mut Painter, redraw: u32) -> Result<()> {
-    let (gadget, rast_port) = (painter.gadget, painter.orders.borrow(os, painter.rast_port)?);
+pub fn paint(os: &mut Context, painter: &mut GadgetPainter, redraw: u32) -> Result<()> {
+    let (gadget, rast_port) = (painter.gadget, painter.calls.borrow(os, painter.rast_port)?);
     if redraw == GREDRAW_REDRAW || highlight(os, gadget) == GFLG_GADGHIMAGE {
         painter.imagery(os)?;
     }
-    let (View { first, edges, cursor }, extension) = (view(os, gadget, painter.info, rast_port), extension(os, gadget));
+    let (VisibleText { first, edges, cursor }, extension) =
+        (view(os, gadget, painter.info, rast_port), extension(os, gadget));
     let ([left, top, width, height], is_active) = (painter.select_box(os), has_flag(os, gadget, GFLG_SELECTED));
     let [front, back] = match extension.map(|it| if is_active { it.active_pens() } else { it.pens() }) {
         Some(pens) => [0, 1].map(|i| os.get(pens.index(i))),
@@ -92,12 +93,9 @@ pub fn paint(os: &mut Context, painter: &mut Painter, redraw: u32) -> Result<()>
     around(field, line).into_iter().for_each(|part| painter.fill(os, back, part));
     if count != 0 {
         let text = os.get(string_info(os, gadget).buffer()).index(first as u32);
-        painter.orders.draw(os, vectors::SetABPenDrMd, rast_port).data([front, back, JAM2].map(i32::from));
-        painter
-            .orders
-            .draw(os, vectors::Move, rast_port)
-            .data([line[0], top + i32::from(os.get(rast_port.tx_baseline()))]);
-        painter.orders.draw(os, vectors::Text, rast_port).with(Reg::A0, text).data([count as i32]);
+        painter.calls.draw(os, lvo::SetABPenDrMd, rast_port).data([front, back, JAM2].map(i32::from));
+        painter.calls.draw(os, lvo::Move, rast_port).data([line[0], top + i32::from(os.get(rast_port.tx_baseline()))]);
+        painter.calls.draw(os, lvo::Text, rast_port).with(Reg::A0, text).data([count as i32]);
     }
     if is_active {
         painter.complement(os, [left + cursor[0], top, cursor[1], rows]);

@@ -1,14 +1,14 @@
 //! Menu strips, and choosing their items.
 
-mod paint;
+pub mod paint;
 mod panel;
 pub mod session;
 pub mod types;
 
 use self::types::*;
-use super::idcmp::{self, Note};
+use super::call_queue::CallQueue;
+use super::idcmp::{self, Notification};
 use super::idcmp_verify::{CANCELLED, MENUHOT, VERIFIED};
-use super::orders::Orders;
 use super::types::*;
 use super::{INTUITION, check_window, idcmp_verify, input, switch};
 use crate::graphics::chain;
@@ -42,12 +42,12 @@ fn set_menu_strip<R: Value>(os: &mut Context, window: Ptr<Window>, strip: Ptr<Me
     }
     check_window(os, window)?;
     os.set(window.menu_strip(), strip);
-    let (screen, mut orders) = (os.get(window.screen()), Orders::default());
+    let (screen, mut calls) = (os.get(window.screen()), CallQueue::default());
     if session::shows_on(os, screen) && !input::is_own_task(os) {
-        orders.layers(os, LockLayerInfo).with(Reg::A0, screen.layer_info());
-        orders.layers(os, UnlockLayerInfo).with(Reg::A0, screen.layer_info());
+        calls.layers(os, LockLayerInfo).with(Reg::A0, screen.layer_info());
+        calls.layers(os, UnlockLayerInfo).with(Reg::A0, screen.layer_info());
     }
-    orders.run(os, result)
+    calls.run(os, result)
 }
 
 fn lend_menus(os: &mut Context, from: Ptr<Window>, to: Ptr<Window>) -> Result<()> {
@@ -127,7 +127,7 @@ fn report(
             os.set(item.next_select(), std::mem::replace(&mut code, number));
         }
     }
-    idcmp::send(os, window, Note { code, qualifier, ..Note::of(IDCMP_MENUPICK) }).map(drop)
+    idcmp::send(os, window, Notification { code, qualifier, ..Notification::of(IDCMP_MENUPICK) }).map(drop)
 }
 
 /// The number of the first enabled item with this command key, in either case.
@@ -152,12 +152,12 @@ pub fn command_key(
     window: Ptr<Window>,
     key: u8,
     qualifier: u16,
-    orders: &mut Orders,
+    calls: &mut CallQueue,
 ) -> Result<bool> {
     let window = owner(os, window);
     let Some(number) = find_command(os, os.get(window.menu_strip()), key)? else { return Ok(false) };
-    idcmp_verify::order(os, IDCMP_MENUVERIFY, &[(window, MENUHOT)], orders)?;
-    orders.add(PickCommand.address()).with(Reg::A0, window).with(Reg::D1, number).with(Reg::D2, qualifier);
+    idcmp_verify::queue(os, IDCMP_MENUVERIFY, &[(window, MENUHOT)], calls)?;
+    calls.add(PickCommand.address()).with(Reg::A0, window).with(Reg::D1, number).with(Reg::D2, qualifier);
     Ok(true)
 }
 

@@ -1,25 +1,24 @@
 //! Drawing the panels of menus, and highlighting their entries.
 
-use super::panel::{Entry, Panel};
+use super::panel::{Panel, PanelEntry};
 use super::types::*;
 use crate::graphics::raster_types::RastPort;
-use crate::graphics::text_extent::Line;
+use crate::graphics::text_extent::TextLayout;
 use crate::intuition::boopsi::painter::{self, Painter, inset};
 use crate::intuition::boopsi::system_art::{self, Glyph};
 use crate::intuition::boopsi::types::*;
-use crate::intuition::orders::{Orders, vectors};
+use crate::intuition::call_queue::{CallQueue, lvo};
+use crate::intuition::gadgets::painter::GHOST;
 use crate::intuition::{imagery, overlay, read_box, windows};
 use crate::prelude::*;
 
-/// The dots that ghost what is disabled: two rows of an area pattern.
-const GHOST: u32 = 0x4444_1111;
 /// How far a `HIGHBOX` reaches beyond its item.
 const BOX_MARGIN: [i32; 2] = [4, 2];
-const OLD_SYMBOL_HEIGHT: i32 = 8;
+pub const OLD_SYMBOL_HEIGHT: i32 = 8;
 
 /// Adds the drawing of one panel to a run.
 pub struct MenuPainter<'a> {
-    orders: &'a mut Orders,
+    calls: &'a mut CallQueue,
     window: Ptr<Window>,
     panel: Panel,
     rast_port: Ptr<RastPort>,
@@ -29,19 +28,19 @@ pub struct MenuPainter<'a> {
 }
 
 impl<'a> MenuPainter<'a> {
-    pub fn new(os: &mut Context, orders: &'a mut Orders, window: Ptr<Window>, panel: Panel) -> Result<Self> {
+    pub fn new(os: &mut Context, calls: &'a mut CallQueue, window: Ptr<Window>, panel: Panel) -> Result<Self> {
         let (screen, is_new_look) = (os.get(window.screen()), os.get(window.flags()) & WFLG_NEWLOOKMENUS != 0);
         let mut pens = painter::pens(os, screen.draw_info());
         if !is_new_look {
             let (detail, block) = (os.get(window.detail_pen()), os.get(window.block_pen()));
             pens[BARDETAILPEN as usize..].copy_from_slice(&[detail, block, block]);
         }
-        let rast_port = overlay::rast_port(os, orders, screen, panel.bounds())?;
-        Ok(Self { orders, window, panel, rast_port, pens, is_new_look })
+        let rast_port = overlay::rast_port(os, calls, screen, panel.bounds())?;
+        Ok(Self { calls, window, panel, rast_port, pens, is_new_look })
     }
 
     fn paint(&mut self, os: &mut Context, paint: impl FnOnce(&mut Painter)) -> Result<()> {
-        paint(&mut Painter::new(os, self.orders, self.rast_port, Ptr::NULL)?.with_pens(self.pens));
+        paint(&mut Painter::new(os, self.calls, self.rast_port, Ptr::NULL)?.with_pens(self.pens));
         Ok(())
     }
 
@@ -68,7 +67,7 @@ impl<'a> MenuPainter<'a> {
                 Some(menu) => {
                     let margin = i32::from(os.get(os.get(self.window.screen()).bar_v_border()));
                     let (corner, pens) = ([entry.bounds[0] + margin, margin], self.detail());
-                    imagery::write(os, self.orders, self.rast_port, pens, corner, os.get(menu.name()));
+                    imagery::write(os, self.calls, self.rast_port, pens, corner, os.get(menu.name()));
                 }
                 None => self.item(os, entry, os.get(entry.item.item_fill()))?,
             }
@@ -79,14 +78,14 @@ impl<'a> MenuPainter<'a> {
         Ok(())
     }
 
-    fn item(&mut self, os: &mut Context, Entry { item, bounds, .. }: Entry, fill: Ptr) -> Result<()> {
+    fn item(&mut self, os: &mut Context, PanelEntry { item, bounds, .. }: PanelEntry, fill: Ptr) -> Result<()> {
         let ([left, top, width, _], flags) = (bounds, os.get(item.flags()));
-        let (rast_port, mut row) = (self.orders.borrow(os, self.rast_port)?, top);
+        let (rast_port, mut row) = (self.calls.borrow(os, self.rast_port)?, top);
         if flags & ITEMTEXT == 0 {
             let state = (IDS_NORMAL, os.get(self.window.screen()).draw_info());
-            imagery::order_image_state(os, self.orders, self.rast_port, fill.cast(), [left, top], state)?;
+            imagery::queue_image_state(os, self.calls, self.rast_port, fill.cast(), [left, top], state)?;
         } else if let Some(text) = fill.cast::<IntuiText>().non_null() {
-            imagery::order_texts(os, self.orders, self.rast_port, text, [left, top])?;
+            imagery::queue_texts(os, self.calls, self.rast_port, text, [left, top])?;
             imagery::use_font(os, rast_port, os.get(text.font()))?;
             row += i32::from(os.get(text.top_edge()));
         }
@@ -94,13 +93,13 @@ impl<'a> MenuPainter<'a> {
             self.symbol(os, os.get(self.window.check_mark()).cast(), Glyph::MenuCheck, rast_port, |_| [left, row])?;
         }
         if flags & COMMSEQ != 0 {
-            let key_width = Line::of(os, rast_port, &[os.get(item.command())]).advance;
+            let key_width = TextLayout::of(os, rast_port, &[os.get(item.command())]).advance;
             let x = left + width - key_width.max(os.get(rast_port.tx_width()).into()) - 1;
             let amiga_key = windows::extras(os, self.window).amiga_key;
             self.symbol(os, amiga_key, Glyph::AmigaKey, rast_port, |width| [x - width - 1, row])?;
-            let (key, pens) = (self.orders.scratch::<u16>(os)?.cast::<u8>(), self.detail());
+            let (key, pens) = (self.calls.scratch::<u16>(os)?.cast::<u8>(), self.detail());
             os.set(key, os.get(item.command()));
-            imagery::write(os, self.orders, rast_port, pens, [x, row], Text(key));
+            imagery::write(os, self.calls, rast_port, pens, [x, row], Text(key));
         }
         Ok(())
     }
@@ -116,7 +115,7 @@ impl<'a> MenuPainter<'a> {
     ) -> Result<()> {
         if !own.is_null() {
             let corner = corner_for_width(read_box(os, own.bounds())[2]);
-            return imagery::order_images(os, self.orders, self.rast_port, own, corner);
+            return imagery::queue_images(os, self.calls, self.rast_port, own, corner);
         }
         let font_height = if self.is_new_look { os.get(text.tx_height()).into() } else { OLD_SYMBOL_HEIGHT };
         let [width, height] = glyph.size(!self.is_hires(os), font_height);
@@ -126,12 +125,12 @@ impl<'a> MenuPainter<'a> {
 
     fn ghost(&mut self, os: &mut Context, [left, top, width, height]: [i32; 4]) -> Result<()> {
         if width > 0 && height > 0 {
-            let (rast_port, pattern) = (self.orders.borrow(os, self.rast_port)?, self.orders.scratch(os)?);
+            let (rast_port, pattern) = (self.calls.borrow(os, self.rast_port)?, self.calls.scratch(os)?);
             os.set(pattern, GHOST);
             os.set(rast_port.area_ptrn(), pattern.cast());
             os.set(rast_port.area_pt_sz(), 1);
-            self.orders.draw(os, vectors::SetABPenDrMd, rast_port).data([self.pens[BARBLOCKPEN as usize].into(), 0, 0]);
-            self.orders.draw(os, vectors::RectFill, rast_port).data([left, top, left + width - 1, top + height - 1]);
+            self.calls.draw(os, lvo::SetABPenDrMd, rast_port).data([self.pens[BARBLOCKPEN as usize].into(), 0, 0]);
+            self.calls.draw(os, lvo::RectFill, rast_port).data([left, top, left + width - 1, top + height - 1]);
         }
         Ok(())
     }
@@ -153,12 +152,12 @@ impl<'a> MenuPainter<'a> {
             }
             _ => return Ok(()),
         };
-        let rast_port = self.orders.borrow(os, self.rast_port)?;
+        let rast_port = self.calls.borrow(os, self.rast_port)?;
         if self.is_new_look {
             // Inverting only these planes swaps the two pens.
             os.set(rast_port.mask(), self.pens[BARDETAILPEN as usize] ^ self.pens[BARBLOCKPEN as usize]);
         }
-        areas.into_iter().for_each(|area| overlay::complement(os, self.orders, rast_port, area));
+        areas.into_iter().for_each(|area| overlay::complement(os, self.calls, rast_port, area));
         Ok(())
     }
 }

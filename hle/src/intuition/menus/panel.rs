@@ -3,17 +3,17 @@
 use super::types::*;
 use super::{items, menus};
 use crate::graphics::bitmap::{FreeBitMap, alloc_bit_map};
+use crate::graphics::blit::COPY;
 use crate::graphics::blitter::WaitBlit;
 use crate::graphics::chain;
 use crate::graphics::raster_types::{BitMap, RastPort};
 use crate::graphics::rectangles::Rect;
-use crate::graphics::text_extent::Line;
-use crate::intuition::orders::{Orders, vectors};
+use crate::graphics::text_extent::TextLayout;
+use crate::intuition::call_queue::{CallQueue, lvo};
 use crate::intuition::types::*;
 use crate::intuition::{box_contains, imagery, overlay, read_box, remake_display};
 use crate::prelude::*;
 
-const COPY: i32 = 0xC0;
 /// Of the texts or images of one item, no more than these are measured.
 const MAX_LINKS: usize = 16;
 
@@ -35,7 +35,7 @@ pub struct Panel {
 
 /// A menu's title or an item.
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub struct PanelEntry {
     pub bounds: [i32; 4],
     pub is_enabled: bool,
     /// One of these two is NULL.
@@ -56,7 +56,7 @@ impl Panel {
     }
 
     /// The panel of an entry's children. It holds all their boxes and imagery, and is moved to lie on the screen.
-    pub fn below(os: &mut Context, screen: Ptr<Screen>, parent: Entry, orders: &mut Orders) -> Result<Self> {
+    pub fn below(os: &mut Context, screen: Ptr<Screen>, parent: PanelEntry, calls: &mut CallQueue) -> Result<Self> {
         let [x, y] = [screen.menu_h_border(), screen.menu_v_border()].map(|border| i32::from(os.get(border)));
         let [left, top, width, height] = parent.bounds;
         // A menu's panel hangs from the bar, and is as wide as its title at least.
@@ -65,7 +65,7 @@ impl Panel {
         } else {
             ([left, top], None)
         };
-        let ruler = overlay::in_layer(os, orders, screen, Ptr::NULL)?;
+        let ruler = overlay::in_layer(os, calls, screen, Ptr::NULL)?;
         for item in items(os, parent.children)? {
             hull = extents(os, screen, item, ruler)?.into_iter().chain(hull).reduce(Rect::hull);
         }
@@ -90,11 +90,11 @@ impl Panel {
         !self.strip.is_null()
     }
 
-    pub fn entries(&self, os: &Context) -> Result<Vec<Entry>> {
+    pub fn entries(&self, os: &Context) -> Result<Vec<PanelEntry>> {
         let [x, y] = self.origin.map(i32::from);
         let titles = menus(os, self.strip)?.into_iter().map(|menu| {
             let [left, _, width, _] = read_box(os, menu.bounds());
-            Entry {
+            PanelEntry {
                 bounds: [x + left, y, width, self.bounds()[3] - 1],
                 is_enabled: os.get(menu.flags()) & MENUENABLED != 0,
                 menu,
@@ -104,7 +104,7 @@ impl Panel {
         });
         let items = items(os, self.first_item)?.into_iter().map(|item| {
             let [left, top, width, height] = read_box(os, item.bounds());
-            Entry {
+            PanelEntry {
                 bounds: [x + left, y + top, width, height],
                 is_enabled: self.is_enabled && os.get(item.flags()) & ITEMENABLED != 0,
                 menu: Ptr::NULL,
@@ -115,7 +115,7 @@ impl Panel {
         Ok(titles.chain(items).collect())
     }
 
-    pub fn current_entry(&self, os: &Context) -> Result<Option<Entry>> {
+    pub fn current_entry(&self, os: &Context) -> Result<Option<PanelEntry>> {
         let entries = self.entries(os)?;
         Ok(self.current.and_then(|index| entries.get(usize::from(index)).copied()))
     }
@@ -127,27 +127,27 @@ impl Panel {
     }
 
     /// Keeps the pixels that it is about to cover. Without the chip RAM for them, it cannot be shown.
-    pub fn save(mut self, os: &mut Context, screen: Ptr<Screen>, orders: &mut Orders) -> Result<Option<Self>> {
+    pub fn save(mut self, os: &mut Context, screen: Ptr<Screen>, calls: &mut CallQueue) -> Result<Option<Self>> {
         let ([left, top, width, height], shown) = (self.bounds(), os.get(screen.rast_port().bit_map()));
         let depth = os.get(shown.depth()).min(8);
         let saved =
             if width > 0 && height > 0 { alloc_bit_map(os, width as u16, height as u16, depth, 0)? } else { None };
         let Some(saved) = saved else { return Ok(None) };
-        order_copy(os, orders, shown, saved, [left, top, 0, 0, width, height]);
+        queue_copy(os, calls, shown, saved, [left, top, 0, 0, width, height]);
         self.saved = saved;
         Ok(Some(self))
     }
 
-    pub fn restore(self, os: &Context, screen: Ptr<Screen>, orders: &mut Orders) {
+    pub fn restore(self, os: &Context, screen: Ptr<Screen>, calls: &mut CallQueue) {
         let [left, top, width, height] = self.bounds();
-        order_copy(os, orders, self.saved, os.get(screen.rast_port().bit_map()), [0, 0, left, top, width, height]);
-        orders.graphics(os, WaitBlit);
-        orders.graphics(os, FreeBitMap).with(Reg::A0, self.saved);
+        queue_copy(os, calls, self.saved, os.get(screen.rast_port().bit_map()), [0, 0, left, top, width, height]);
+        calls.graphics(os, WaitBlit);
+        calls.graphics(os, FreeBitMap).with(Reg::A0, self.saved);
     }
 }
 
-fn order_copy(os: &Context, orders: &mut Orders, from: Ptr<BitMap>, to: Ptr<BitMap>, places: [i32; 6]) {
-    let copy = orders.graphics(os, vectors::BltBitMap).data(places).with(Reg::D6, COPY).with(Reg::D7, 0xFF);
+fn queue_copy(os: &Context, calls: &mut CallQueue, from: Ptr<BitMap>, to: Ptr<BitMap>, places: [i32; 6]) {
+    let copy = calls.graphics(os, lvo::BltBitMap).data(places).with(Reg::D6, COPY).with(Reg::D7, 0xFF);
     copy.with(Reg::A0, from).with(Reg::A1, to).with(Reg::A2, 0);
 }
 
@@ -162,7 +162,7 @@ fn extents(os: &mut Context, screen: Ptr<Screen>, item: Ptr<MenuItem>, ruler: Pt
         for text in chain(os, fill.cast(), IntuiText::next)?.into_iter().take(MAX_LINKS) {
             crate::graphics::font::set_font(os, ruler, os.get(screen.draw_info().font()));
             imagery::use_font(os, ruler, os.get(text.font()))?;
-            let width = Line::of(os, ruler, &os.text_bytes(os.get(text.text()))).advance.min(i16::MAX.into());
+            let width = TextLayout::of(os, ruler, &os.text_bytes(os.get(text.text()))).advance.min(i16::MAX.into());
             let [left, top] = [text.left_edge(), text.top_edge()].map(|edge| os.get(edge).into());
             parts.push([left, top, width, os.get(ruler.tx_height()).into()]);
         }

@@ -5,9 +5,10 @@ use super::panel::Panel;
 use super::types::*;
 use super::{check, owner, report};
 use crate::devices::input_events::*;
-use crate::intuition::idcmp::{self, Note};
+use crate::intuition::call_queue::CallQueue;
+use crate::intuition::gadgets::editing::KEY_HELP;
+use crate::intuition::idcmp::{self, Notification};
 use crate::intuition::idcmp_verify::{CANCELLED, MENUHOT, MENUWAITING, VERIFIED};
-use crate::intuition::orders::Orders;
 use crate::intuition::types::*;
 use crate::intuition::{
     INTUITION, box_contains, check_window, idcmp_verify, input, mouse, overlay, switch, windows, windows_of,
@@ -21,7 +22,6 @@ declare! {
 }
 
 const MENUUP: u16 = IECODE_RBUTTON | IECODE_UP_PREFIX;
-const KEY_HELP: u16 = 0x5F;
 /// The bar, the items and the sub-items.
 const MAX_PANELS: usize = 3;
 
@@ -43,59 +43,59 @@ pub fn shows_on(os: &Context, screen: Ptr<Screen>) -> bool {
 }
 
 /// Every window on the screen may ask to be warned first.
-pub fn order_opening(os: &mut Context, window: Ptr<Window>, orders: &mut Orders) -> Result<()> {
+pub fn queue_opening(os: &mut Context, window: Ptr<Window>, calls: &mut CallQueue) -> Result<()> {
     let window = owner(os, window);
     let others = windows_of(os, os.get(window.screen()))?.into_iter().filter(|&other| other != window);
     let asked: Vec<_> = [(window, MENUHOT)].into_iter().chain(others.map(|other| (other, MENUWAITING))).collect();
-    idcmp_verify::order(os, IDCMP_MENUVERIFY, &asked, orders)?;
-    orders.routine(&OpenMenus, window);
+    idcmp_verify::queue(os, IDCMP_MENUVERIFY, &asked, calls)?;
+    calls.routine(&OpenMenus, window);
     Ok(())
 }
 
 fn open(os: &mut Context, window: Ptr<Window>, verdict: u32) -> Result<Flow<()>> {
-    let mut orders = Orders::default();
+    let mut calls = CallQueue::default();
     if check_window(os, window).is_ok() {
         let (screen, strip) = (os.get(window.screen()), os.get(window.menu_strip()));
         let mut session = Session { window, screen, strip, is_cancelled: verdict == CANCELLED, ..Session::default() };
         if verdict == VERIFIED && !strip.is_null() {
-            overlay::lock(os, screen, &mut orders);
-            session.show(os, Panel::bar(os, screen, strip), &mut orders)?;
-            session.track(os, &mut orders)?;
+            overlay::lock(os, screen, &mut calls);
+            session.show(os, Panel::bar(os, screen, strip), &mut calls)?;
+            session.track(os, &mut calls)?;
             if session.panels.is_empty() {
-                overlay::unlock(os, screen, &mut orders);
+                overlay::unlock(os, screen, &mut calls);
             }
         }
         switch(os, window.flags(), WFLG_MENUSTATE, verdict == VERIFIED);
         os.state.intuition.menus = Some(session);
     }
-    orders.run(os, ())
+    calls.run(os, ())
 }
 
-pub fn feed(os: &mut Context, event: Ptr<InputEvent>, orders: &mut Orders) -> Result<()> {
+pub fn feed(os: &mut Context, event: Ptr<InputEvent>, calls: &mut CallQueue) -> Result<()> {
     let Some(mut session) = os.state.intuition.menus.take() else { return Ok(()) };
     let (code, qualifier) = (os.get(event.code()), os.get(event.qualifier()));
     if check_window(os, session.window).is_err() {
-        return session.close(os, orders);
+        return session.close(os, calls);
     }
     if input::is_mouse(os, event) {
-        session.track(os, orders)?;
+        session.track(os, calls)?;
         // The left button chooses each item that it is clicked on or dragged over.
         if code == MENUUP || code == IECODE_LBUTTON || qualifier & IEQUALIFIER_LEFTBUTTON != 0 {
-            session.pick(os, code == IECODE_LBUTTON, code != MENUUP, orders)?;
+            session.pick(os, code == IECODE_LBUTTON, code != MENUUP, calls)?;
         }
         if code == MENUUP {
             if session.is_cancelled {
-                idcmp::send(os, session.window, Note { code, ..Note::of(IDCMP_MOUSEBUTTONS) })?;
+                idcmp::send(os, session.window, Notification { code, ..Notification::of(IDCMP_MOUSEBUTTONS) })?;
             } else {
                 report(os, session.window, session.strip, &session.picks, Some(qualifier))?;
             }
-            return session.close(os, orders);
+            return session.close(os, calls);
         }
     } else if (os.get(event.class()), code) == (IECLASS_RAWKEY, KEY_HELP)
         && windows::extras(os, session.window).menu_help
     {
-        idcmp::send(os, session.window, Note { code: session.number(), ..Note::of(IDCMP_MENUHELP) })?;
-        return session.close(os, orders);
+        idcmp::send(os, session.window, Notification { code: session.number(), ..Notification::of(IDCMP_MENUHELP) })?;
+        return session.close(os, calls);
     }
     os.state.intuition.menus = Some(session);
     Ok(())
@@ -108,48 +108,48 @@ impl Session {
         part(0, NOMENU) | part(1, NOITEM) << 5 | part(2, NOSUB) << 11
     }
 
-    fn show(&mut self, os: &mut Context, panel: Panel, orders: &mut Orders) -> Result<()> {
-        let Some(panel) = panel.save(os, self.screen, orders)? else { return Ok(()) };
+    fn show(&mut self, os: &mut Context, panel: Panel, calls: &mut CallQueue) -> Result<()> {
+        let Some(panel) = panel.save(os, self.screen, calls)? else { return Ok(()) };
         self.panels.push(panel);
-        MenuPainter::new(os, orders, self.window, panel)?.panel(os)
+        MenuPainter::new(os, calls, self.window, panel)?.panel(os)
     }
 
     /// Takes away the panels after the first `count`.
-    fn keep(&mut self, os: &Context, count: usize, orders: &mut Orders) {
+    fn keep(&mut self, os: &Context, count: usize, calls: &mut CallQueue) {
         let gone = self.panels.drain(count.min(self.panels.len())..);
-        gone.rev().for_each(|panel| panel.restore(os, self.screen, orders));
+        gone.rev().for_each(|panel| panel.restore(os, self.screen, calls));
     }
 
-    fn track(&mut self, os: &mut Context, orders: &mut Orders) -> Result<()> {
+    fn track(&mut self, os: &mut Context, calls: &mut CallQueue) -> Result<()> {
         let point = mouse::on_screen(os, self.screen);
         match self.panels.iter().rposition(|panel| box_contains(panel.bounds(), point)) {
             Some(level) => {
-                self.choose(os, level, self.panels[level].index_at(os, point)?, orders)?;
-                self.choose(os, level + 1, None, orders)
+                self.choose(os, level, self.panels[level].index_at(os, point)?, calls)?;
+                self.choose(os, level + 1, None, calls)
             }
-            None if self.panels.len() > 1 => self.choose(os, self.panels.len() - 1, None, orders),
-            None => self.choose(os, 0, None, orders),
+            None if self.panels.len() > 1 => self.choose(os, self.panels.len() - 1, None, calls),
+            None => self.choose(os, 0, None, calls),
         }
     }
 
     /// Moves a panel's highlight, and shows the children of the entry that gets it.
-    fn choose(&mut self, os: &mut Context, level: usize, index: Option<u16>, orders: &mut Orders) -> Result<()> {
+    fn choose(&mut self, os: &mut Context, level: usize, index: Option<u16>, calls: &mut CallQueue) -> Result<()> {
         let Some(&old) = self.panels.get(level).filter(|panel| panel.current != index) else { return Ok(()) };
-        self.keep(os, level + 1, orders);
+        self.keep(os, level + 1, calls);
         self.panels[level].current = index;
         for (panel, on) in [(old, false), (self.panels[level], true)].into_iter().filter(|it| it.0.current.is_some()) {
-            MenuPainter::new(os, orders, self.window, panel)?.highlight(os, on)?;
+            MenuPainter::new(os, calls, self.window, panel)?.highlight(os, on)?;
         }
         let parent = self.panels[level].current_entry(os)?.filter(|entry| !entry.children.is_null());
         if let Some(parent) = parent.filter(|_| level + 1 < MAX_PANELS) {
-            let panel = Panel::below(os, self.screen, parent, orders)?;
-            self.show(os, panel, orders)?;
+            let panel = Panel::below(os, self.screen, parent, calls)?;
+            self.show(os, panel, calls)?;
         }
         Ok(())
     }
 
     /// Chooses the item under the mouse. Only a click toggles one that has been chosen already.
-    fn pick(&mut self, os: &mut Context, is_click: bool, stays_open: bool, orders: &mut Orders) -> Result<()> {
+    fn pick(&mut self, os: &mut Context, is_click: bool, stays_open: bool, calls: &mut CallQueue) -> Result<()> {
         let (Some(&panel), number) = (self.panels.last().filter(|panel| !panel.is_bar()), self.number()) else {
             return Ok(());
         };
@@ -160,7 +160,7 @@ impl Session {
         self.picks.extend(is_new.then_some(number));
         check(os, self.strip, number)?;
         if stays_open && (os.get(entry.item.flags()) & CHECKIT != 0 || os.get(entry.item.mutual_exclude()) != 0) {
-            let mut painter = MenuPainter::new(os, orders, self.window, panel)?;
+            let mut painter = MenuPainter::new(os, calls, self.window, panel)?;
             painter.panel(os)?;
             painter.highlight(os, true)?;
         }
@@ -168,17 +168,17 @@ impl Session {
     }
 
     /// The other windows that were warned hear that the button is up.
-    fn close(mut self, os: &mut Context, orders: &mut Orders) -> Result<()> {
+    fn close(mut self, os: &mut Context, calls: &mut CallQueue) -> Result<()> {
         if !self.panels.is_empty() {
-            self.keep(os, 0, orders);
-            overlay::unlock(os, self.screen, orders);
+            self.keep(os, 0, calls);
+            overlay::unlock(os, self.screen, calls);
         }
         if check_window(os, self.window).is_ok() {
             os.clear_bits(self.window.flags(), WFLG_MENUSTATE);
         }
         for (window, message) in std::mem::take(&mut os.state.intuition.verifying) {
             if window != self.window && !message.is_null() {
-                idcmp::send(os, window, Note { code: MENUUP, ..Note::of(IDCMP_MOUSEBUTTONS) })?;
+                idcmp::send(os, window, Notification { code: MENUUP, ..Notification::of(IDCMP_MOUSEBUTTONS) })?;
             }
         }
         Ok(())

@@ -3,6 +3,7 @@
 use spellbound_amiga::dos::*;
 
 use super::say;
+use crate::dos::date_stamp::TICKS_PER_MINUTE;
 use crate::dos::errors::{DosError, DosResult, split};
 use crate::dos::template::Arguments;
 use crate::dos::{date_stamp, date_to_str, files, paths, process, template};
@@ -13,7 +14,6 @@ use crate::shell::script::Script;
 use crate::shell::{Role, command_line, interactive, script, system, this_shell};
 
 const SHELL_WINDOW: &str = "CON:0/50//130/AmigaShell/CLOSE/AUTO";
-const TICKS_PER_MINUTE: u32 = 3000;
 const TICKS_PER_DAY: u32 = 24 * 60 * TICKS_PER_MINUTE;
 
 pub fn condition(os: &mut Context, given: &Arguments) -> DosResult<i32> {

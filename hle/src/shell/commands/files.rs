@@ -5,8 +5,8 @@ use spellbound_amiga::dos::*;
 use super::say;
 use crate::context::ADDRESS_SPACE;
 use crate::dos::errors::{DosError, DosResult, split};
-use crate::dos::file_ops::Note;
-use crate::dos::file_system::{Info, Notes, below};
+use crate::dos::file_ops::Attribute;
+use crate::dos::file_system::{FileInfo, Notes, below};
 use crate::dos::handlers::file_system;
 use crate::dos::match_first::Match;
 use crate::dos::paths::{self, Found, Object};
@@ -33,7 +33,7 @@ pub fn make_dir(os: &mut Context, given: &Arguments) -> DosResult<i32> {
     let mut return_code = RETURN_OK;
     for name in given.all("NAME") {
         match paths::resolve(os, name)? {
-            Found { info: Some(Info { is_directory: true, .. }), .. } => return_code = RETURN_WARN,
+            Found { info: Some(FileInfo { is_directory: true, .. }), .. } => return_code = RETURN_WARN,
             found => drop(file_ops::make_directory(os, found)?),
         }
     }
@@ -73,11 +73,11 @@ pub fn copy(os: &mut Context, given: &Arguments) -> DosResult<i32> {
     Ok(if sources.is_empty() { RETURN_WARN } else { RETURN_OK })
 }
 
-pub(super) fn contents(os: &mut Context, directory: &Object) -> DosResult<Vec<(Object, Info)>> {
+pub(super) fn contents(os: &mut Context, directory: &Object) -> DosResult<Vec<(Object, FileInfo)>> {
     Ok(directory.list(os)?.into_iter().map(|info| (directory.child(&info.name), info)).collect())
 }
 
-fn copy_into(os: &mut Context, sources: &[(Object, Info)], directory: &str, given: &Arguments) -> DosResult<()> {
+fn copy_into(os: &mut Context, sources: &[(Object, FileInfo)], directory: &str, given: &Arguments) -> DosResult<()> {
     let found = paths::resolve(os, directory)?;
     let target = if found.info.is_none() { file_ops::make_directory(os, found)? } else { found.object };
     for (object, info) in sources {
@@ -93,7 +93,7 @@ fn copy_into(os: &mut Context, sources: &[(Object, Info)], directory: &str, give
     Ok(())
 }
 
-fn copy_file(os: &mut Context, from: &Object, info: &Info, to: &str, given: &Arguments) -> DosResult<()> {
+fn copy_file(os: &mut Context, from: &Object, info: &FileInfo, to: &str, given: &Arguments) -> DosResult<()> {
     let bytes = from.read(os, 0, ADDRESS_SPACE + 1)?;
     if let Err(error) = split(read_write::write_whole(os, to, &bytes))? {
         if error == DosError::DiskFull {
@@ -109,7 +109,7 @@ fn copy_file(os: &mut Context, from: &Object, info: &Info, to: &str, given: &Arg
         comment: if keeps("COM") { info.notes.comment.clone() } else { String::new() },
         owner: 0,
     };
-    file_ops::annotate(os, copy, Note::All(notes))
+    file_ops::annotate(os, copy, Attribute::All(notes))
 }
 
 /// What is not there is only a warning.

@@ -5,8 +5,8 @@ use spellbound_amiga::dos::RETURN_OK;
 use super::say;
 use crate::context::ADDRESS_SPACE;
 use crate::dos::errors::{DosError, DosResult, split};
-use crate::dos::file_ops::Note;
-use crate::dos::file_system::Info;
+use crate::dos::file_ops::Attribute;
+use crate::dos::file_system::FileInfo;
 use crate::dos::match_first::Match;
 use crate::dos::paths::{self, Found, Object};
 use crate::dos::template::Arguments;
@@ -46,7 +46,7 @@ pub fn concatenate(os: &mut Context, given: &Arguments) -> DosResult<i32> {
 }
 
 /// What a directory holds, or what a pattern matches, by name.
-fn entries(os: &mut Context, pattern: &str) -> DosResult<Vec<(Object, Info)>> {
+fn entries(os: &mut Context, pattern: &str) -> DosResult<Vec<(Object, FileInfo)>> {
     match match_first::expand(os, pattern)? {
         (named, false) if named[0].info.is_directory => super::files::contents(os, &named[0].object),
         (found, _) => Ok(found.into_iter().map(|it| (it.object, it.info)).collect()),
@@ -59,7 +59,12 @@ pub fn dir(os: &mut Context, given: &Arguments) -> DosResult<i32> {
 }
 
 /// Directories come first, and then the files in two columns.
-fn show_directory(os: &mut Context, entries: Vec<(Object, Info)>, given: &Arguments, depth: usize) -> DosResult<()> {
+fn show_directory(
+    os: &mut Context,
+    entries: Vec<(Object, FileInfo)>,
+    given: &Arguments,
+    depth: usize,
+) -> DosResult<()> {
     let option = |letter| given.text("OPT").is_some_and(|letters| letters.to_uppercase().contains(letter));
     let (directories, mut files): (Vec<_>, Vec<_>) = entries.into_iter().partition(|(_, info)| info.is_directory);
     let indent = "     ".repeat(depth);
@@ -109,14 +114,14 @@ pub fn protect(os: &mut Context, given: &Arguments) -> DosResult<i32> {
             (_, true) => old & !named,
             _ => old & !0xFF | named,
         };
-        file_ops::annotate(os, Found { object, info: Some(info) }, Note::Protection(new ^ FORBIDDING_BITS))?;
+        file_ops::annotate(os, Found { object, info: Some(info) }, Attribute::Protection(new ^ FORBIDDING_BITS))?;
     }
     Ok(RETURN_OK)
 }
 
 pub fn file_note(os: &mut Context, given: &Arguments) -> DosResult<i32> {
     for Match { object, info, .. } in matches(os, given.all("FILE"))? {
-        let comment = Note::Comment(given.text("COMMENT").unwrap_or_default().into());
+        let comment = Attribute::Comment(given.text("COMMENT").unwrap_or_default().into());
         file_ops::annotate(os, Found { object, info: Some(info) }, comment)?;
     }
     Ok(RETURN_OK)

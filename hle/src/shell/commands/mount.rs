@@ -8,7 +8,7 @@ use crate::dos::template::Arguments;
 use crate::dos::{dos_list, file_part, handlers, match_first, paths};
 use crate::names::same_name;
 use crate::prelude::*;
-use crate::shell::script::LARGEST_SCRIPT;
+use crate::shell::script::MAX_SCRIPT_SIZE;
 
 /// The keyword and the default of each longword of a `DosEnvec`, after the first. The block size is given in bytes.
 const ENVIRONMENT: [(&str, u32); DE_DOSTYPE as usize] = [
@@ -56,7 +56,7 @@ fn words(mut rest: &str) -> Vec<&str> {
 }
 
 fn read(os: &mut Context, path: &str) -> DosResult<String> {
-    Ok(latin1::decode(&paths::find_file(os, path)?.read(os, 0, LARGEST_SCRIPT)?))
+    Ok(latin1::decode(&paths::find_file(os, path)?.read(os, 0, MAX_SCRIPT_SIZE)?))
 }
 
 /// A name with a colon is looked up. Anything else names files, each of which describes the device of its own name.

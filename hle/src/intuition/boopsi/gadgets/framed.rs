@@ -1,13 +1,13 @@
 //! frbuttonclass: a button whose label is centred in a frame, which many buttons can share.
 
 use super::attributes::{GA_DRAW_INFO, GA_HEIGHT, GA_IMAGE, GA_INTUI_TEXT, GA_LABEL_IMAGE, GA_TEXT, GA_WIDTH};
-use super::button::{self, Face, image_of, is_given};
+use super::button::{self, ButtonFace, image_of, is_given};
 use super::label;
 use crate::graphics::raster_types::RastPort;
 use crate::graphics::{font, rastport};
 use crate::intuition::boopsi::types::*;
-use crate::intuition::boopsi::{Answer, Method, done, objects, pack};
-use crate::intuition::orders::Orders;
+use crate::intuition::boopsi::{Method, MethodResult, done, objects, pack};
+use crate::intuition::call_queue::CallQueue;
 use crate::intuition::{INTUITION, imagery, write_box};
 use crate::prelude::*;
 use crate::utility::tags::Tags;
@@ -19,7 +19,7 @@ declare! {
     }
 }
 
-pub fn dispatch(os: &mut Context, method: Method) -> Answer {
+pub fn dispatch(os: &mut Context, method: Method) -> MethodResult {
     match method.id {
         OM_NEW | OM_SET | OM_UPDATE => button::set(os, method, fit_label),
         GM_HITTEST => done(GMR_GADGETHIT),
@@ -33,38 +33,38 @@ fn frame_of(os: &Context, gadget: Ptr<Gadget>) -> Option<Ptr<Image>> {
 }
 
 /// Asks the frame how large it has to be. A button keeps a size that it was given, and keeps its size for a new label.
-fn fit_label(os: &mut Context, orders: &mut Orders, gadget: Ptr<Gadget>, tags: &Tags, method: Method) -> Result<()> {
+fn fit_label(os: &mut Context, calls: &mut CallQueue, gadget: Ptr<Gadget>, tags: &Tags, method: Method) -> Result<()> {
     let has_label = tags.0.iter().any(|&(tag, _)| matches!(tag, GA_TEXT | GA_INTUI_TEXT | GA_LABEL_IMAGE));
     if !has_label || method.id != OM_NEW && tags.get::<Ptr>(GA_IMAGE).is_none() {
         return Ok(());
     }
     let draw_info = tags.get::<Ptr<DrawInfo>>(GA_DRAW_INFO).unwrap_or_default();
-    let (rast_port, contents, outside) = (orders.scratch::<RastPort>(os)?, orders.scratch(os)?, orders.scratch(os)?);
+    let (rast_port, contents, outside) = (calls.scratch::<RastPort>(os)?, calls.scratch(os)?, calls.scratch(os)?);
     rastport::init_rast_port(os, rast_port);
     if !draw_info.is_null() {
         font::set_font(os, rast_port, os.get(draw_info.font()));
     }
-    let [width, height] = label::size(os, orders, gadget, rast_port)?;
+    let [width, height] = label::size(os, calls, gadget, rast_port)?;
     [contents, outside].into_iter().for_each(|area| write_box(os, area, [0, 0, width, height]));
     if let Some(frame) = frame_of(os, gadget) {
-        objects::order(os, orders, frame, &[IM_FRAMEBOX, contents.raw(), outside.raw(), draw_info.raw(), 0])?;
+        objects::queue(os, calls, frame, &[IM_FRAMEBOX, contents.raw(), outside.raw(), draw_info.raw(), 0])?;
     }
     for (index, _) in (0..).zip([GA_WIDTH, GA_HEIGHT]).filter(|&(_, tag)| !is_given(tags, tag)) {
         let [from, to] = [outside, gadget.bounds()].map(|area| area.width().index(index));
-        orders.add(CopyFrameSize.address()).with(Reg::A0, from).with(Reg::A1, to);
+        calls.add(CopyFrameSize.address()).with(Reg::A0, from).with(Reg::A1, to);
     }
     Ok(())
 }
 
-fn paint(os: &mut Context, orders: &mut Orders, face: &Face) -> Result<()> {
+fn paint(os: &mut Context, calls: &mut CallQueue, face: &ButtonFace) -> Result<()> {
     let ([left, top, width, height], (state, draw_info)) = (face.area, face.look);
     if let Some(frame) = frame_of(os, face.gadget) {
         let (corner, size) = (pack([left, top]), pack([width, height]));
-        objects::order(os, orders, frame, &[IM_DRAWFRAME, face.rast_port.raw(), corner, state, draw_info.raw(), size])?;
+        objects::queue(os, calls, frame, &[IM_DRAWFRAME, face.rast_port.raw(), corner, state, draw_info.raw(), size])?;
     } else {
-        button::paint_imagery(os, orders, face)?;
+        button::paint_imagery(os, calls, face)?;
     }
-    let size = label::size(os, orders, face.gadget, face.rast_port)?;
+    let size = label::size(os, calls, face.gadget, face.rast_port)?;
     let corner = [left + (width - size[0]) / 2, top + (height - size[1]) / 2];
-    label::order(os, orders, face.gadget, face.rast_port, corner, face.look)
+    label::queue(os, calls, face.gadget, face.rast_port, corner, face.look)
 }

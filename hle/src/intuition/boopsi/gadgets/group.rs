@@ -6,9 +6,9 @@ use super::attributes::{GA_LEFT, GA_TOP};
 use crate::exec::lists;
 use crate::intuition::boopsi::objects::{self, members};
 use crate::intuition::boopsi::types::*;
-use crate::intuition::boopsi::{Answer, Method, done, pack, read_pair};
+use crate::intuition::boopsi::{Method, MethodResult, done, pack, read_pair};
+use crate::intuition::call_queue::CallQueue;
 use crate::intuition::gadgets::gadget_info::select_box;
-use crate::intuition::orders::Orders;
 use crate::intuition::{box_contains, read_box, write_box};
 use crate::prelude::*;
 use crate::utility::tags::Tags;
@@ -28,7 +28,7 @@ layout! {
     }
 }
 
-pub fn dispatch(os: &mut Context, method: Method) -> Answer {
+pub fn dispatch(os: &mut Context, method: Method) -> MethodResult {
     let group = method.object.cast::<Group>();
     match method.id {
         OM_NEW => done(super::make(os, method, init)?),
@@ -43,11 +43,11 @@ pub fn dispatch(os: &mut Context, method: Method) -> Answer {
             objects::invoke(os, member, &[OM_REMOVE])
         }
         GM_RENDER | GM_LAYOUT => {
-            let mut orders = Orders::default();
+            let mut calls = CallQueue::default();
             for member in members::<Gadget>(os, group.members())? {
-                objects::order_message(&mut orders, member, method.message);
+                objects::queue_message(&mut calls, member, method.message);
             }
-            orders.run(os, 0)
+            calls.run(os, 0)
         }
         GM_HITTEST => hit_test(os, group, method.message.cast(), 0),
         GM_GOACTIVE | GM_HANDLEINPUT | GM_GOINACTIVE => forward(os, group, method),
@@ -62,36 +62,36 @@ fn init(os: &mut Context, group: Ptr<Group>, _: &Tags) -> Result<bool> {
     Ok(true)
 }
 
-fn order_move(os: &mut Context, orders: &mut Orders, member: Ptr<Gadget>, [x, y]: [i32; 2]) -> Result<()> {
+fn queue_move(os: &mut Context, calls: &mut CallQueue, member: Ptr<Gadget>, [x, y]: [i32; 2]) -> Result<()> {
     let [left, top, ..] = read_box(os, member.bounds());
     let tags = [(GA_LEFT, (left + x).raw()), (GA_TOP, (top + y).raw())];
-    objects::order_attributes(os, orders, member, OM_SET, &tags, (Ptr::NULL, 0))
+    objects::queue_attributes(os, calls, member, OM_SET, &tags, (Ptr::NULL, 0))
 }
 
 /// The members move with the group.
-fn set(os: &mut Context, group: Ptr<Group>, tags: &Tags) -> Answer {
-    let (mut orders, old) = (Orders::default(), read_box(os, group.gadget().bounds()));
+fn set(os: &mut Context, group: Ptr<Group>, tags: &Tags) -> MethodResult {
+    let (mut calls, old) = (CallQueue::default(), read_box(os, group.gadget().bounds()));
     let has_changed = super::set(os, group.gadget(), tags);
     let new = read_box(os, group.gadget().bounds());
     if new[..2] != old[..2] {
         for member in members(os, group.members())? {
-            order_move(os, &mut orders, member, [new[0] - old[0], new[1] - old[1]])?;
+            queue_move(os, &mut calls, member, [new[0] - old[0], new[1] - old[1]])?;
         }
     }
-    orders.run(os, has_changed.into())
+    calls.run(os, has_changed.into())
 }
 
 /// A new member's position counts from the group's corner, and the group grows to hold it.
-fn add_member(os: &mut Context, group: Ptr<Group>, member: Ptr<Gadget>) -> Answer {
+fn add_member(os: &mut Context, group: Ptr<Group>, member: Ptr<Gadget>) -> MethodResult {
     if member.is_null() {
         return done(0);
     }
-    let (mut orders, [left, top, width, height]) = (Orders::default(), read_box(os, group.gadget().bounds()));
+    let (mut calls, [left, top, width, height]) = (CallQueue::default(), read_box(os, group.gadget().bounds()));
     let area = read_box(os, member.bounds());
     write_box(os, group.gadget().bounds(), [left, top, width.max(area[0] + area[2]), height.max(area[1] + area[3])]);
-    order_move(os, &mut orders, member, [left, top])?;
-    objects::order(os, &mut orders, member, &[OM_ADDTAIL, group.members().raw()])?;
-    orders.run(os, 1)
+    queue_move(os, &mut calls, member, [left, top])?;
+    objects::queue(os, &mut calls, member, &[OM_ADDTAIL, group.members().raw()])?;
+    calls.run(os, 1)
 }
 
 /// A point that counts from the group's corner, as it counts from a member's.
@@ -101,27 +101,27 @@ fn translate(os: &Context, group: Ptr<Group>, member: Ptr<Gadget>, info: Ptr<Gad
 }
 
 /// Asks the members under the mouse, starting with the one at this index.
-fn hit_test(os: &mut Context, group: Ptr<Group>, test: Ptr<GpHitTest>, first: u32) -> Answer {
+fn hit_test(os: &mut Context, group: Ptr<Group>, test: Ptr<GpHitTest>, first: u32) -> MethodResult {
     let info = os.get(test.info());
     for (index, member) in (0..).zip(members::<Gadget>(os, group.members())?).skip(first as usize) {
         let (point, [_, _, width, height]) =
             (translate(os, group, member, info, test.mouse()), select_box(os, member, info));
         if os.get(member.flags()) & GFLG_DISABLED == 0 && box_contains([0, 0, width, height], point) {
-            let mut orders = Orders::default();
+            let mut calls = CallQueue::default();
             os.set(group.active(), member);
-            objects::order(os, &mut orders, member, &[GM_HITTEST, info.raw(), pack(point)])?;
-            return Ok(Flow::call(orders.into_call(os), GroupMemberTested(group, test, index)));
+            objects::queue(os, &mut calls, member, &[GM_HITTEST, info.raw(), pack(point)])?;
+            return Ok(Flow::call(calls.into_call(os), GroupMemberTested(group, test, index)));
         }
     }
     os.set(group.active(), Ptr::NULL);
     done(0)
 }
 
-fn member_tested(os: &mut Context, group: Ptr<Group>, test: Ptr<GpHitTest>, index: u32) -> Answer {
+fn member_tested(os: &mut Context, group: Ptr<Group>, test: Ptr<GpHitTest>, index: u32) -> MethodResult {
     if os.returned.d0::<u32>() != 0 { done(GMR_GADGETHIT) } else { hit_test(os, group, test, index.saturating_add(1)) }
 }
 
-fn forward(os: &mut Context, group: Ptr<Group>, method: Method) -> Answer {
+fn forward(os: &mut Context, group: Ptr<Group>, method: Method) -> MethodResult {
     let Some(member) = os.get(group.active()).non_null() else { return done(GMR_NOREUSE) };
     let input = method.message.cast::<GpInput>();
     let mut words = [0, 1, 2, 3, 4, 5].map(|index| os.get(method.message.method_id().index(index)));

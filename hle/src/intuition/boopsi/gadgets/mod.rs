@@ -10,15 +10,14 @@ pub mod string;
 
 use self::attributes::{GA_ID, GA_PREVIOUS};
 use super::connection::{self, Connection};
+use super::images::DEFAULT_BOX;
 use super::types::*;
-use super::{Answer, Method, done, objects, root};
+use super::{Method, MethodResult, done, objects, root};
+use crate::intuition::call_queue::CallQueue;
 use crate::intuition::gadgets::gadget_info;
-use crate::intuition::orders::Orders;
 use crate::intuition::write_box;
 use crate::prelude::*;
 use crate::utility::tags::Tags;
-
-const DEFAULT_BOX: [i32; 4] = [0, 0, 80, 40];
 
 layout! {
     GadgetObject[68] {
@@ -27,7 +26,7 @@ layout! {
     }
 }
 
-pub fn dispatch(os: &mut Context, method: Method) -> Answer {
+pub fn dispatch(os: &mut Context, method: Method) -> MethodResult {
     let object = method.object.cast::<GadgetObject>();
     match method.id {
         OM_NEW => done(make(os, method, |_, _: Ptr, _| Ok(true))?),
@@ -73,31 +72,37 @@ fn set(os: &mut Context, gadget: Ptr<Gadget>, tags: &Tags) -> bool {
 }
 
 /// Has the gadget's own class draw it, if it is in a window.
-fn order_render(
+fn queue_render(
     os: &mut Context,
-    orders: &mut Orders,
+    calls: &mut CallQueue,
     gadget: Ptr<Gadget>,
     info: Ptr<GadgetInfo>,
     redraw: u32,
 ) -> Result<()> {
-    gadget_info::with_rast_port(os, info, orders, |os, orders, rast_port| {
-        objects::order(os, orders, gadget, &[GM_RENDER, info.raw(), rast_port.raw(), redraw]).map(drop)
+    gadget_info::with_rast_port(os, info, calls, |os, calls, rast_port| {
+        objects::queue(os, calls, gadget, &[GM_RENDER, info.raw(), rast_port.raw(), redraw]).map(drop)
     })
 }
 
 /// Ends `OM_SET`. The result asks for a refresh if one is due and there is no `GadgetInfo` to do it with.
-fn finish_set(os: &mut Context, method: Method, mut orders: Orders, redraw: Option<u32>) -> Answer {
+fn finish_set(os: &mut Context, method: Method, mut calls: CallQueue, redraw: Option<u32>) -> MethodResult {
     let info = method.info(os);
     if let Some(redraw) = redraw {
-        order_render(os, &mut orders, method.object.cast(), info, redraw)?;
+        queue_render(os, &mut calls, method.object.cast(), info, redraw)?;
     }
-    orders.run(os, (redraw.is_some() && info.is_null()).into())
+    calls.run(os, (redraw.is_some() && info.is_null()).into())
 }
 
 /// Ends an input method with its result, after the gadget has told its target of a new value.
-fn announce(os: &mut Context, gadget: Ptr<Gadget>, input: Ptr<GpInput>, value: (u32, u32), result: u32) -> Answer {
-    let (mut orders, tags) = (Orders::default(), [value, (GA_ID, os.get(gadget.gadget_id()).into())]);
+fn announce(
+    os: &mut Context,
+    gadget: Ptr<Gadget>,
+    input: Ptr<GpInput>,
+    value: (u32, u32),
+    result: u32,
+) -> MethodResult {
+    let (mut calls, tags) = (CallQueue::default(), [value, (GA_ID, os.get(gadget.gadget_id()).into())]);
     let flags = if result == GMR_MEACTIVE { OPUF_INTERIM } else { 0 };
-    objects::order_attributes(os, &mut orders, gadget, OM_NOTIFY, &tags, (os.get(input.info()), flags))?;
-    orders.run(os, result)
+    objects::queue_attributes(os, &mut calls, gadget, OM_NOTIFY, &tags, (os.get(input.info()), flags))?;
+    calls.run(os, result)
 }

@@ -3,9 +3,9 @@
 use super::attributes::{GA_BORDER, GA_IMAGE};
 use super::{announce, finish_set};
 use crate::intuition::boopsi::types::*;
-use crate::intuition::boopsi::{Answer, Method, done};
+use crate::intuition::boopsi::{Method, MethodResult, done};
+use crate::intuition::call_queue::CallQueue;
 use crate::intuition::gadgets::prop::{self, PropGadgetMethod};
-use crate::intuition::orders::Orders;
 use crate::intuition::switch;
 use crate::prelude::*;
 use crate::utility::tags::{TAG_USER, Tags};
@@ -38,7 +38,7 @@ layout! {
     }
 }
 
-pub fn dispatch(os: &mut Context, method: Method) -> Answer {
+pub fn dispatch(os: &mut Context, method: Method) -> MethodResult {
     let object = method.object.cast::<PropObject>();
     match method.id {
         OM_NEW => done(super::make(os, method, init)?),
@@ -46,7 +46,7 @@ pub fn dispatch(os: &mut Context, method: Method) -> Answer {
             let tags = method.tags(os)?;
             let has_changed = super::set(os, object.gadget(), &tags);
             let redraw = set(os, object, &tags);
-            finish_set(os, method, Orders::default(), if has_changed { Some(GREDRAW_REDRAW) } else { redraw })
+            finish_set(os, method, CallQueue::default(), if has_changed { Some(GREDRAW_REDRAW) } else { redraw })
         }
         OM_GET => match method.wanted(os) {
             PGA_FREEDOM => method.give(os, os.get(object.info().flags()) & (FREEHORIZ | FREEVERT)),
@@ -129,7 +129,7 @@ fn place_knob(os: &mut Context, object: Ptr<PropObject>) {
     os.set(body, (page * i64::from(MAXBODY) / (page + hidden)) as u16);
 }
 
-fn moved(os: &mut Context, object: Ptr<PropObject>, input: Ptr<GpInput>) -> Answer {
+fn moved(os: &mut Context, object: Ptr<PropObject>, input: Ptr<GpInput>) -> MethodResult {
     let (result, pot) = (os.returned.d0(), i64::from(os.get(axis(os, object)[0])));
     let top = ((hidden(os, object) * pot + i64::from(MAXPOT / 2)) / i64::from(MAXPOT)) as i32;
     let is_same = os.replace(object.top(), top) == top;

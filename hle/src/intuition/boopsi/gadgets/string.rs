@@ -4,9 +4,9 @@ use super::attributes::replace_bits;
 use super::{announce, finish_set};
 use crate::exec::memory;
 use crate::intuition::boopsi::types::*;
-use crate::intuition::boopsi::{Answer, Method, done};
+use crate::intuition::boopsi::{Method, MethodResult, done};
+use crate::intuition::call_queue::CallQueue;
 use crate::intuition::gadgets::string::{self, StringGadgetMethod};
-use crate::intuition::orders::Orders;
 use crate::intuition::switch;
 use crate::prelude::*;
 use crate::utility::tags::{TAG_USER, Tags};
@@ -49,7 +49,7 @@ layout! {
     }
 }
 
-pub fn dispatch(os: &mut Context, method: Method) -> Answer {
+pub fn dispatch(os: &mut Context, method: Method) -> MethodResult {
     let object = method.object.cast::<StringObject>();
     let info = object.info();
     match method.id {
@@ -62,7 +62,7 @@ pub fn dispatch(os: &mut Context, method: Method) -> Answer {
             let tags = method.tags(os)?;
             let has_changed = super::set(os, object.gadget(), &tags);
             let redraw = set(os, object, &tags).then_some(GREDRAW_UPDATE);
-            finish_set(os, method, Orders::default(), if has_changed { Some(GREDRAW_REDRAW) } else { redraw })
+            finish_set(os, method, CallQueue::default(), if has_changed { Some(GREDRAW_REDRAW) } else { redraw })
         }
         OM_GET => match method.wanted(os) {
             STRINGA_TEXT_VAL => method.give(os, os.get(info.buffer())),
@@ -147,7 +147,7 @@ fn set_text(os: &mut Context, info: Ptr<StringInfo>, text: &str) {
 }
 
 /// The target hears the value when the editing ends.
-fn edited(os: &mut Context, object: Ptr<StringObject>, input: Ptr<GpInput>) -> Answer {
+fn edited(os: &mut Context, object: Ptr<StringObject>, input: Ptr<GpInput>) -> MethodResult {
     let result = os.returned.d0();
     if result == GMR_MEACTIVE {
         return done(result);

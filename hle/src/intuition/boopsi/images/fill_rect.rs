@@ -2,8 +2,8 @@
 
 use crate::graphics::raster_types::JAM2;
 use crate::intuition::boopsi::types::*;
-use crate::intuition::boopsi::{Answer, Method, images};
-use crate::intuition::orders::vectors;
+use crate::intuition::boopsi::{Method, MethodResult, images};
+use crate::intuition::call_queue::lvo;
 use crate::prelude::*;
 use crate::utility::tags::Tags;
 
@@ -20,7 +20,7 @@ layout! {
     }
 }
 
-pub fn dispatch(os: &mut Context, method: Method) -> Answer {
+pub fn dispatch(os: &mut Context, method: Method) -> MethodResult {
     let rect = method.object.cast::<FillRect>();
     match method.id {
         OM_NEW => images::create(os, method, |os, rect: Ptr<FillRect>, tags| {
@@ -32,14 +32,14 @@ pub fn dispatch(os: &mut Context, method: Method) -> Answer {
             set(os, rect, &method.tags(os)?);
             images::dispatch(os, method)
         }
-        IM_DRAW | IM_DRAWFRAME => images::draw(os, method, |os, orders, drawing| {
-            let (rast_port, [left, top, width, height]) = (orders.borrow(os, drawing.rast_port)?, drawing.area);
+        IM_DRAW | IM_DRAWFRAME => images::draw(os, method, |os, calls, drawing| {
+            let (rast_port, [left, top, width, height]) = (calls.borrow(os, drawing.rast_port)?, drawing.area);
             os.set(rast_port.area_ptrn(), os.get(rect.pattern()));
             os.set(rast_port.area_pt_sz(), os.get(rect.pattern_size()));
             let pens = [rect.image().plane_pick(), rect.image().plane_on_off(), rect.mode()];
             if width > 0 && height > 0 {
-                orders.draw(os, vectors::SetABPenDrMd, rast_port).data(pens.map(|field| os.get(field).into()));
-                orders.draw(os, vectors::RectFill, rast_port).data([left, top, left + width - 1, top + height - 1]);
+                calls.draw(os, lvo::SetABPenDrMd, rast_port).data(pens.map(|field| os.get(field).into()));
+                calls.draw(os, lvo::RectFill, rast_port).data([left, top, left + width - 1, top + height - 1]);
             }
             Ok(())
         }),

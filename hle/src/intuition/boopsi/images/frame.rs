@@ -2,7 +2,7 @@
 
 use crate::intuition::boopsi::painter::{Painter, inset, is_selected};
 use crate::intuition::boopsi::types::*;
-use crate::intuition::boopsi::{Answer, Method, done, images};
+use crate::intuition::boopsi::{Method, MethodResult, done, images};
 use crate::intuition::{read_box, write_box};
 use crate::prelude::*;
 use crate::utility::tags::Tags;
@@ -25,7 +25,7 @@ layout! {
     }
 }
 
-pub fn dispatch(os: &mut Context, method: Method) -> Answer {
+pub fn dispatch(os: &mut Context, method: Method) -> MethodResult {
     let frame = method.object.cast::<FrameImage>();
     match method.id {
         OM_NEW => images::create(os, method, set),
@@ -33,11 +33,11 @@ pub fn dispatch(os: &mut Context, method: Method) -> Answer {
             set(os, frame, &method.tags(os)?);
             images::dispatch(os, method)
         }
-        IM_DRAW | IM_DRAWFRAME => images::draw(os, method, |os, orders, drawing| {
+        IM_DRAW | IM_DRAWFRAME => images::draw(os, method, |os, calls, drawing| {
             let (kind, edges_only, selected) =
                 (os.get(frame.kind()), os.get(frame.edges_only()), is_selected(drawing.state));
             let is_recessed = os.get(frame.is_recessed()) != selected;
-            let mut painter = Painter::new(os, orders, drawing.rast_port, drawing.draw_info)?;
+            let mut painter = Painter::new(os, calls, drawing.rast_port, drawing.draw_info)?;
             paint_edges(&mut painter, kind, is_recessed, drawing.area);
             if !edges_only {
                 painter.fill(if selected { FILLPEN } else { BACKGROUNDPEN }, inset(drawing.area, thickness(kind)));
@@ -80,7 +80,7 @@ pub fn paint_edges(painter: &mut Painter, kind: u32, is_recessed: bool, area: [i
 }
 
 /// Centres the frame on its contents.
-fn frame_box(os: &mut Context, frame: Ptr<FrameImage>, message: Ptr<ImpFrameBox>) -> Answer {
+fn frame_box(os: &mut Context, frame: Ptr<FrameImage>, message: Ptr<ImpFrameBox>) -> MethodResult {
     let (contents, result) = (read_box(os, os.get(message.contents_box())), os.get(message.frame_box()));
     let (given, edges) = (read_box(os, result), thickness(os.get(frame.kind())));
     let is_specified = os.get(message.flags()) & FRAMEF_SPECIFY != 0;

@@ -8,8 +8,8 @@ pub mod system_image;
 use crate::graphics::raster_types::RastPort;
 use crate::intuition::boopsi::objects::invoke;
 use crate::intuition::boopsi::types::*;
-use crate::intuition::boopsi::{Answer, Method, done, read_pair, root};
-use crate::intuition::orders::Orders;
+use crate::intuition::boopsi::{Method, MethodResult, done, read_pair, root};
+use crate::intuition::call_queue::CallQueue;
 use crate::intuition::{box_contains, imagery, read_box, write_box};
 use crate::prelude::*;
 use crate::utility::tags::Tags;
@@ -17,9 +17,9 @@ use crate::utility::tags::Tags;
 const IA_FG_PEN: u32 = IA_DUMMY + 0x05;
 const IA_BG_PEN: u32 = IA_DUMMY + 0x06;
 const IA_DATA: u32 = IA_DUMMY + 0x07;
-const DEFAULT_BOX: [i32; 4] = [0, 0, 80, 40];
+pub const DEFAULT_BOX: [i32; 4] = [0, 0, 80, 40];
 
-pub fn dispatch(os: &mut Context, method: Method) -> Answer {
+pub fn dispatch(os: &mut Context, method: Method) -> MethodResult {
     let image = method.object.cast::<Image>();
     match method.id {
         OM_NEW => create(os, method, |_, _: Ptr, _| true),
@@ -34,8 +34,8 @@ pub fn dispatch(os: &mut Context, method: Method) -> Answer {
             IA_DATA => method.give(os, os.get(image.image_data())),
             _ => done(0),
         },
-        IM_DRAW => draw(os, method, |os, orders, drawing| {
-            imagery::order_planes(os, orders, drawing.rast_port, image, drawing.area)
+        IM_DRAW => draw(os, method, |os, calls, drawing| {
+            imagery::queue_planes(os, calls, drawing.rast_port, image, drawing.area)
         }),
         // An image that cannot change its size is drawn as it is.
         IM_DRAWFRAME => {
@@ -48,18 +48,18 @@ pub fn dispatch(os: &mut Context, method: Method) -> Answer {
             done(box_contains(read_box(os, image.bounds()), point))
         }
         IM_ERASE | IM_ERASEFRAME => {
-            let (message, mut orders) = (method.message.cast::<ImpErase>(), Orders::default());
+            let (message, mut calls) = (method.message.cast::<ImpErase>(), CallQueue::default());
             let size = (method.id == IM_ERASEFRAME).then_some(message.dimensions());
             let area = area(os, image, read_pair(os, message.offset()), size);
-            imagery::order_erase_box(os, &mut orders, os.get(message.rast_port()), area);
-            orders.run(os, 1)
+            imagery::queue_erase_box(os, &mut calls, os.get(message.rast_port()), area);
+            calls.run(os, 1)
         }
         _ => root::dispatch(os, method),
     }
 }
 
 /// `OM_NEW` for a subclass, whose `init` says whether it accepts the attributes.
-pub fn create<T>(os: &mut Context, method: Method, init: fn(&mut Context, Ptr<T>, &Tags) -> bool) -> Answer {
+pub fn create<T>(os: &mut Context, method: Method, init: fn(&mut Context, Ptr<T>, &Tags) -> bool) -> MethodResult {
     root::create(os, method, |os, image: Ptr<Image>, tags| {
         write_box(os, image.bounds(), DEFAULT_BOX);
         os.set(image.depth(), CUSTOMIMAGEDEPTH);
@@ -98,9 +98,9 @@ pub struct Drawing {
 pub fn draw(
     os: &mut Context,
     method: Method,
-    paint: impl FnOnce(&mut Context, &mut Orders, Drawing) -> Result<()>,
-) -> Answer {
-    let (message, mut orders) = (method.message.cast::<ImpDraw>(), Orders::default());
+    paint: impl FnOnce(&mut Context, &mut CallQueue, Drawing) -> Result<()>,
+) -> MethodResult {
+    let (message, mut calls) = (method.message.cast::<ImpDraw>(), CallQueue::default());
     let size = (method.id == IM_DRAWFRAME).then_some(message.dimensions());
     let drawing = Drawing {
         rast_port: os.get(message.rast_port()),
@@ -108,12 +108,12 @@ pub fn draw(
         state: os.get(message.state()),
         draw_info: os.get(message.draw_info()),
     };
-    paint(os, &mut orders, drawing)?;
-    orders.run(os, 1)
+    paint(os, &mut calls, drawing)?;
+    calls.run(os, 1)
 }
 
 /// `IM_HITFRAME` for an image that fills whatever size it is given.
-pub fn hit_frame(os: &Context, method: Method) -> Answer {
+pub fn hit_frame(os: &Context, method: Method) -> MethodResult {
     let message = method.message.cast::<ImpHitTest>();
     let area = area(os, method.object.cast(), [0, 0], Some(message.dimensions()));
     done(box_contains(area, read_pair(os, message.point())))

@@ -4,7 +4,7 @@ use crate::graphics::raster_types::TextFont;
 use crate::intuition::boopsi::painter::Painter;
 use crate::intuition::boopsi::system_art::{self, Glyph};
 use crate::intuition::boopsi::types::*;
-use crate::intuition::boopsi::{Answer, Method, images};
+use crate::intuition::boopsi::{Method, MethodResult, images};
 use crate::prelude::*;
 use crate::utility::tags::Tags;
 
@@ -22,14 +22,14 @@ layout! {
     }
 }
 
-pub fn dispatch(os: &mut Context, method: Method) -> Answer {
+pub fn dispatch(os: &mut Context, method: Method) -> MethodResult {
     let object = method.object.cast::<SystemImage>();
     match method.id {
         OM_NEW => images::create(os, method, init),
-        IM_DRAW | IM_DRAWFRAME => images::draw(os, method, |os, orders, drawing| {
+        IM_DRAW | IM_DRAWFRAME => images::draw(os, method, |os, calls, drawing| {
             let Some(glyph) = Glyph::of(os.get(object.which())) else { return Ok(()) };
             let draw_info = drawing.draw_info.non_null().unwrap_or(os.get(object.draw_info()));
-            let mut painter = Painter::new(os, orders, drawing.rast_port, draw_info)?;
+            let mut painter = Painter::new(os, calls, drawing.rast_port, draw_info)?;
             system_art::paint(&mut painter, glyph, drawing.state, drawing.area);
             Ok(())
         }),

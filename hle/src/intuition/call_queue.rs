@@ -1,4 +1,4 @@
-//! Runs of calls to other libraries. Intuition draws and arranges layers through their jump tables, as Kickstart's does,
+//! Queues of calls to other libraries. Intuition draws and arranges layers through their jump tables, as Kickstart's does,
 //! and any of those calls may wait for a lock or the Blitter.
 
 use std::collections::{BTreeMap, VecDeque};
@@ -10,59 +10,45 @@ use crate::graphics::raster_types::RastPort;
 use crate::layers::LAYERS;
 use crate::modules::{GRAPHICS, Module};
 use crate::prelude::*;
+use crate::utility::Hook;
 
 declare! {
     routines of INTUITION {
-        200 ObeyOrders(run: u32 = D0) -> Bits = obey_orders;
+        200 RunCallQueue(run: u32 = D0) -> Bits = run_queue;
     }
     steps {
-        OrderObeyed(run: u32) -> Bits = order_obeyed;
+        QueuedCallReturned as "OrderObeyed" (run: u32) -> Bits = queued_call_returned;
     }
 }
 
-const LONGEST_RUN: usize = 1 << 14;
-pub const H_ENTRY: u32 = 8;
+const MAX_CALLS: usize = 1 << 14;
 
-/// The offsets of what Intuition calls.
-#[allow(non_upper_case_globals)]
-pub mod vectors {
-    pub const BltBitMap: i16 = -30;
-    pub const TextLength: i16 = -54;
-    pub const Text: i16 = -60;
-    pub const Move: i16 = -240;
-    pub const Draw: i16 = -246;
-    pub const WaitTOF: i16 = -270;
-    pub const RectFill: i16 = -306;
-    pub const BltPattern: i16 = -312;
-    pub const LockLayerRom: i16 = -432;
-    pub const UnlockLayerRom: i16 = -438;
-    pub const BltBitMapRastPort: i16 = -606;
-    pub const EraseRect: i16 = -810;
-    pub const SetABPenDrMd: i16 = -894;
-    pub const ScrollRasterBF: i16 = -1002;
-
-    pub const InitLayers: i16 = -30;
-    pub const UpfrontLayer: i16 = -48;
-    pub const BehindLayer: i16 = -54;
-    pub const BeginUpdate: i16 = -78;
-    pub const EndUpdate: i16 = -84;
-    pub const DeleteLayer: i16 = -90;
-    pub const MoveLayerInFrontOf: i16 = -168;
-    pub const InstallClipRegion: i16 = -174;
-    pub const MoveSizeLayer: i16 = -180;
-    pub const CreateUpfrontHookLayer: i16 = -186;
-    pub const InstallLayerInfoHook: i16 = -204;
+/// The LVOs of the functions that Intuition calls in graphics.library and layers.library.
+pub mod lvo {
+    pub use crate::graphics::blt_bitmap::{BltBitMap, BltBitMapRastPort, ScrollRasterBF};
+    pub use crate::graphics::layer_rom::{LockLayerRom, UnlockLayerRom};
+    pub use crate::graphics::lines::Draw;
+    pub use crate::graphics::load_view::WaitTOF;
+    pub use crate::graphics::rastport::{Move, SetABPenDrMd};
+    pub use crate::graphics::rect_fill::{BltPattern, EraseRect, RectFill};
+    pub use crate::graphics::text::Text;
+    pub use crate::graphics::text_extent::TextLength;
+    pub use crate::layers::layer_info::{InitLayers, InstallLayerInfoHook};
+    pub use crate::layers::stack::{
+        BehindLayer, CreateUpfrontHookLayer, DeleteLayer, MoveLayerInFrontOf, MoveSizeLayer, UpfrontLayer,
+    };
+    pub use crate::layers::update::{BeginUpdate, EndUpdate, InstallClipRegion};
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Order {
+pub struct QueuedCall {
     address: Ptr,
     registers: Vec<(Reg, u32)>,
     /// Where its result goes, or NULL.
     result: Ptr<u32>,
 }
 
-impl Order {
+impl QueuedCall {
     pub fn with(&mut self, reg: Reg, value: impl Value) -> &mut Self {
         self.registers.push((reg, value.raw()));
         self
@@ -81,8 +67,8 @@ impl Order {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Orders {
-    calls: VecDeque<Order>,
+pub struct CallQueue {
+    calls: VecDeque<QueuedCall>,
     /// Blocks to free at the end.
     scratch: Vec<(Ptr, u32)>,
     /// The function's result, if it is not that of the last call.
@@ -91,43 +77,43 @@ pub struct Orders {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct State {
-    runs: BTreeMap<u32, Orders>,
+    runs: BTreeMap<u32, CallQueue>,
     started: u32,
 }
 
-impl Orders {
+impl CallQueue {
     pub fn is_empty(&self) -> bool {
         self.calls.is_empty() && self.scratch.is_empty()
     }
 
     /// A call of any code. D0 holds the result of the call before, unless it is given another value.
-    pub fn add(&mut self, address: Ptr) -> &mut Order {
+    pub fn add(&mut self, address: Ptr) -> &mut QueuedCall {
         let last = self.calls.len();
-        self.calls.push_back(Order { address, registers: Vec::new(), result: Ptr::NULL });
+        self.calls.push_back(QueuedCall { address, registers: Vec::new(), result: Ptr::NULL });
         &mut self.calls[last]
     }
 
-    pub fn call(&mut self, os: &Context, module: &Module, offset: i16) -> &mut Order {
+    pub fn call(&mut self, os: &Context, module: &Module, lvo: i16) -> &mut QueuedCall {
         let base = os.base(module);
-        self.add(base.before(offset.unsigned_abs().into())).with(Reg::A6, base)
+        self.add(base.before(lvo.unsigned_abs().into())).with(Reg::A6, base)
     }
 
     /// A call of a `struct Hook`, as `CallHookPkt` makes it.
-    pub fn hook(&mut self, os: &Context, hook: Ptr, object: impl Value, message: impl Value) -> &mut Order {
-        self.add(os.get(hook.after(H_ENTRY))).with(Reg::A0, hook).with(Reg::A2, object).with(Reg::A1, message)
+    pub fn hook(&mut self, os: &Context, hook: Ptr, object: impl Value, message: impl Value) -> &mut QueuedCall {
+        self.add(os.get(hook.cast::<Hook>().entry())).with(Reg::A0, hook).with(Reg::A2, object).with(Reg::A1, message)
     }
 
-    pub fn graphics(&mut self, os: &Context, offset: i16) -> &mut Order {
-        self.call(os, &GRAPHICS, offset)
+    pub fn graphics(&mut self, os: &Context, lvo: i16) -> &mut QueuedCall {
+        self.call(os, &GRAPHICS, lvo)
     }
 
     /// A call to graphics.library with a rastport in A1.
-    pub fn draw(&mut self, os: &Context, offset: i16, rast_port: Ptr<RastPort>) -> &mut Order {
-        self.graphics(os, offset).with(Reg::A1, rast_port)
+    pub fn draw(&mut self, os: &Context, lvo: i16, rast_port: Ptr<RastPort>) -> &mut QueuedCall {
+        self.graphics(os, lvo).with(Reg::A1, rast_port)
     }
 
-    pub fn layers(&mut self, os: &Context, offset: i16) -> &mut Order {
-        self.call(os, &LAYERS, offset)
+    pub fn layers(&mut self, os: &Context, lvo: i16) -> &mut QueuedCall {
+        self.call(os, &LAYERS, lvo)
     }
 
     /// One of Intuition's own routines, for work that depends on the calls before it.
@@ -141,7 +127,7 @@ impl Orders {
     }
 
     pub fn scratch_bytes(&mut self, os: &mut Context, size: u32) -> Result<Ptr> {
-        if self.calls.len() > LONGEST_RUN {
+        if self.calls.len() > MAX_CALLS {
             return Err(Fault::misuse("the list of things to draw has no end"));
         }
         let memory = memory::require(os, size)?;
@@ -170,38 +156,38 @@ impl Orders {
     /// One call that makes them all, for a function that goes on at a step. Its result is that of the last.
     pub fn into_call(self, os: &mut Context) -> Call {
         let run = new_run(os);
-        os.state.intuition.orders.runs.insert(run, self);
-        Call::to(ObeyOrders.address()).with(Reg::D0, run)
+        os.state.intuition.call_queues.runs.insert(run, self);
+        Call::to(RunCallQueue.address()).with(Reg::D0, run)
     }
 }
 
 fn new_run(os: &mut Context) -> u32 {
-    let state = &mut os.state.intuition.orders;
+    let state = &mut os.state.intuition.call_queues;
     state.started = state.started.wrapping_add(1);
     state.started
 }
 
-fn obey_orders(os: &mut Context, run: u32) -> Result<Flow<Bits>> {
-    let orders = os.state.intuition.orders.runs.remove(&run).unwrap_or_default();
-    next(os, run, orders, 0)
+fn run_queue(os: &mut Context, run: u32) -> Result<Flow<Bits>> {
+    let queue = os.state.intuition.call_queues.runs.remove(&run).unwrap_or_default();
+    next(os, run, queue, 0)
 }
 
-fn next<R: Value>(os: &mut Context, run: u32, orders: Orders, last_result: u32) -> Result<Flow<R>> {
-    let Some(order) = orders.calls.front() else {
-        orders.scratch.into_iter().try_for_each(|(memory, size)| memory::free(os, memory, size))?;
-        return Ok(Flow::Done(R::from_raw(orders.result.unwrap_or(last_result))));
+fn next<R: Value>(os: &mut Context, run: u32, queue: CallQueue, last_result: u32) -> Result<Flow<R>> {
+    let Some(queued) = queue.calls.front() else {
+        queue.scratch.into_iter().try_for_each(|(memory, size)| memory::free(os, memory, size))?;
+        return Ok(Flow::Done(R::from_raw(queue.result.unwrap_or(last_result))));
     };
-    let call = Call::to(order.address).with(Reg::D0, last_result);
-    let call = order.registers.iter().fold(call, |call, &(reg, value)| call.with(reg, value));
-    os.state.intuition.orders.runs.insert(run, orders);
-    Ok(Flow::Call(call, OrderObeyed(run).resume()))
+    let call = Call::to(queued.address).with(Reg::D0, last_result);
+    let call = queued.registers.iter().fold(call, |call, &(reg, value)| call.with(reg, value));
+    os.state.intuition.call_queues.runs.insert(run, queue);
+    Ok(Flow::Call(call, QueuedCallReturned(run).resume()))
 }
 
-fn order_obeyed(os: &mut Context, run: u32) -> Result<Flow<Bits>> {
-    let mut orders = os.state.intuition.orders.runs.remove(&run).unwrap_or_default();
+fn queued_call_returned(os: &mut Context, run: u32) -> Result<Flow<Bits>> {
+    let mut queue = os.state.intuition.call_queues.runs.remove(&run).unwrap_or_default();
     let result = os.returned.d0();
-    if let Some(place) = orders.calls.pop_front().and_then(|order| order.result.non_null()) {
+    if let Some(place) = queue.calls.pop_front().and_then(|queued| queued.result.non_null()) {
         os.set(place, result);
     }
-    next(os, run, orders, result)
+    next(os, run, queue, result)
 }
