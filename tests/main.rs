@@ -11,6 +11,7 @@ mod debugger;
 mod demo;
 mod discs;
 mod dumps;
+mod expressions;
 mod files;
 mod floppy;
 mod fuzzed;

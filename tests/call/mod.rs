@@ -2,6 +2,7 @@
 
 mod batch;
 mod interrupts;
+mod library;
 mod running;
 mod scripts;
 mod single;

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use serde::Serialize;
+use spellbound_debug::expression::Environment;
 use spellbound_debug::why::{Blame, FrameAnalysis};
 use spellbound_debug::{Past, PastError, screenshot};
 use spellbound_emu::Machine;
@@ -105,17 +106,19 @@ impl FrameSearch {
         frames: Frames,
     ) -> (Option<FrameComparison>, Result<()>) {
         let context = session.context().clone();
+        let environment = Environment::new(session.notes());
         let (mut closest, mut past, mut buffer) =
             (Closest::new(&self.capture, &self.options), Past::new(machine), None);
         let outcome = frames.each_with_snapshots(machine, session, Some(&mut past), |frame, machine| {
+            let scope = environment.scope(machine);
             let picture = match &self.buffer {
-                Some((address, shape)) => self.request.image_of(&address.read(&context, machine, *shape)?),
+                Some((address, shape)) => self.request.image_of(&address.read(&context, scope, *shape)?),
                 None => screenshot(&machine.picture()),
             };
             if closest.offer(frame, picture).map_err(Error::input)?
                 && let Some((address, shape)) = &self.buffer
             {
-                buffer = Some((address.resolve(&context, machine)?, *shape));
+                buffer = Some((address.resolve(&context, scope)?, *shape));
             }
             Ok(!closest.is_settled())
         });

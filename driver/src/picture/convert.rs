@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use spellbound_debug::expression::Environment;
 use spellbound_emu::Machine;
 use spellbound_picture::{Bitplanes, Palette};
 
@@ -117,11 +118,13 @@ impl MemoryDump {
     pub fn run(self, session: &mut Session, machine: &mut Machine) -> Result<()> {
         let (context, MemoryRequest { address, planes, frame, colours, .. }) =
             (session.context().clone(), self.request);
+        let environment = Environment::new(session.notes());
         Frames::only(frame).each(machine, session, |_, machine| {
             // Six planes are extra half-brite on a machine that has only 32 colour registers.
             let registers = if machine.palette()[32..].iter().all(|&colour| colour == 0) { 32 } else { 256 };
             let own = Palette::new(machine.palette()[..registers].to_vec());
-            self.out.write(&address.read(&context, machine, planes)?.to_png(colours.palette(Some(&own))))?;
+            let indexed = address.read(&context, environment.scope(machine), planes)?;
+            self.out.write(&indexed.to_png(colours.palette(Some(&own))))?;
             Ok(false)
         })
     }

@@ -1,9 +1,9 @@
 //! Bitplanes in a guest's memory.
 
 use std::fmt::Display;
-use std::str::FromStr;
 
-use spellbound_emu::{ADDRESS_SPACE, Machine};
+use spellbound_debug::expression::{self, Scope, ValueError};
+use spellbound_emu::ADDRESS_SPACE;
 use spellbound_media::text::number;
 use spellbound_picture::{Bitplanes, Indexed};
 
@@ -11,39 +11,39 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::setting::Setting;
 
-/// Where some bitplanes start: a number, or a location such as `Game+0x1200`, whose module may load later.
+/// Where some bitplanes start: an expression such as `0x21000` or `l[Game+0x1200]`, whose module may load later.
 #[derive(Clone, Debug)]
-pub struct Address {
-    module: Option<String>,
-    offset: u32,
-}
+pub struct Address(String);
 
 impl From<u32> for Address {
-    fn from(offset: u32) -> Self {
-        Self { module: None, offset }
+    fn from(address: u32) -> Self {
+        Self(address.to_string())
     }
 }
 
-impl FromStr for Address {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (module, offset) = text.rsplit_once('+').map_or((None, text), |(name, offset)| (Some(name.into()), offset));
-        Ok(Self { module, offset: number(offset).ok_or("write an address such as 0x21000 or Game+0x1200")? })
+impl From<&str> for Address {
+    fn from(text: &str) -> Self {
+        Self(text.into())
     }
 }
 
 impl Address {
-    pub(crate) fn resolve(&self, context: &Context, machine: &Machine) -> Result<u32> {
-        let Self { module: Some(module), offset } = self else { return Ok(self.offset) };
-        let frame = machine.frames().saturating_sub(1);
-        let absent = || error(context, format_args!("{module}+{offset:#x} is not loaded in frame {frame}"));
-        machine.resolve(module, *offset).ok_or_else(absent)
+    pub(crate) fn resolve(&self, context: &Context, scope: Scope) -> Result<u32> {
+        // A plain location needs no quotes, whatever its file is called.
+        let location = self.0.rsplit_once('+').and_then(|(module, offset)| Some((module, number(offset)?)));
+        let address = location.and_then(|(module, offset)| scope.machine.resolve(module, offset));
+        let frame = scope.machine.frames().saturating_sub(1);
+        address.map_or_else(|| scope.address(&self.0), Ok).map_err(|cause| match (location, &cause) {
+            (Some(_), ValueError::Invalid { cause: expression::Error::Unknown(_), .. }) => {
+                error(context, format_args!("{} is not loaded in frame {frame}", self.0))
+            }
+            _ => error(context, format_args!("in frame {frame}, {cause}")),
+        })
     }
 
     /// Reads the bitplanes that are there now.
-    pub fn read(&self, context: &Context, machine: &Machine, shape: Bitplanes) -> Result<Indexed> {
-        let (start, size) = (self.resolve(context, machine)?, shape.size());
+    pub fn read(&self, context: &Context, scope: Scope, shape: Bitplanes) -> Result<Indexed> {
+        let (machine, start, size) = (scope.machine, self.resolve(context, scope)?, shape.size());
         if start as usize + size > ADDRESS_SPACE {
             return Err(error(context, format_args!("the {size} bytes from {start:#x} run past the end of memory")));
         }

@@ -64,6 +64,14 @@ impl Script {
         Self::parse(&name, &text, settings)
     }
 
+    /// The files that it writes.
+    pub fn outputs(&self) -> impl Iterator<Item = &Path> {
+        self.statements.iter().filter_map(|(_, statement)| match statement {
+            Statement::Dump(Dump::Memory { file, .. } | Dump::Picture { file, .. }) => Some(file.as_path()),
+            _ => None,
+        })
+    }
+
     /// Parses a script's text. Errors call it by `name`.
     pub fn parse(name: &str, text: &str, settings: &[(&str, &str)]) -> Result<Self> {
         let (mut statements, mut parameters) = (Vec::new(), Parameters::new());
