@@ -101,7 +101,8 @@ fn a_script_takes_both_spellings() {
     let scratch = folder();
     let script = format!("call Go+4\nprint {}", CASES.map(|case| case.0).join(" "));
     assert_eq!(printed(&scratch, &script), CASES.map(|case| i64::from(case.1)));
-    let script = "call Go+4 --reg d0=-1\npoke score w:9\nblock code=w:$7005,$4e75\nprint score d0.w\ncall @code\nprint d0";
+    let script =
+        "call Go+4 --reg d0=-1\npoke score w:9\nblock code=w:$7005,$4e75\nprint score d0.w\ncall @code\nprint d0";
     assert_eq!(printed(&scratch, script), [9, 0xFFFF, 5]);
 }
 
@@ -111,7 +112,8 @@ fn a_replay_takes_both_spellings() {
     record(&scratch);
     let words = "replay Go go.calls --reg d0=w[table] --reg d1=[sp]-Go --reg d2=l[sp]-Go --poke score=w:[table+2].b \
                  --dump all @all 64 --dump score score 2";
-    let registers = &json_lines(command(&scratch, words).option("--block", format!("all={spec}")))[0]["out"]["registers"];
+    let registers =
+        &json_lines(command(&scratch, words).option("--block", format!("all={spec}")))[0]["out"]["registers"];
     assert_eq!([&registers["d0"], &registers["d1"], &registers["d2"]], [0xFFFE, 2, 2]);
     let dumped = |name| fs::read(scratch.path(name)).unwrap().iter().map(|it| format!("{it:02x}")).collect::<String>();
     assert_eq!([dumped("all"), dumped("score")], [hex.as_str(), "0012"]);

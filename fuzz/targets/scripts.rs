@@ -1,7 +1,5 @@
-//! What the binary itself parses: input scripts, call scripts, batches, expected results and blits' test cases. The
+//! The texts that the driver parses: input scripts, call scripts, batches, expected results and blits' test cases. The
 //! first byte says which.
-//!
-//! These modules are the binary's own, but for stand-ins that keep them from the terminal and from writing files.
 
 #![no_main]
 #![allow(dead_code)]
@@ -9,75 +7,89 @@
 #[macro_use]
 #[path = "shared/target.rs"]
 mod target;
-#[path = "shared/bench.rs"]
-mod bench;
-#[path = "../../app/src/failure.rs"]
-mod failure;
-#[path = "../../app/src/input/mod.rs"]
-mod input;
 #[path = "shared/media.rs"]
 mod media;
-#[path = "shared/output.rs"]
-mod output;
-#[path = "../../app/src/saves/names.rs"]
-mod saves;
-#[path = "../../app/src/text_file.rs"]
-mod text_file;
-#[path = "../../app/src/text_lines.rs"]
-mod text_lines;
 #[path = "../../tests/fuzzed/texts.rs"]
 mod texts;
 
-#[path = "../../app/src/blits"]
-mod blits {
-    pub mod case;
-    mod entry;
-}
+use std::cell::RefCell;
+use std::path::{Component, Path};
 
-#[path = "../../app/src/call"]
-mod call {
-    pub(crate) use crate::bench;
-    pub mod batch;
-    pub mod expect;
-    pub mod expression;
-    mod files;
-    mod json;
-    pub mod request;
-    pub mod script;
-    mod spec;
-    mod text;
-}
-
-use call::batch::{self, Lines};
-use call::expect::Expected;
-use failure::Failure;
-use output::{progress, streams};
+use spellbound_driver::blits::Case;
+use spellbound_driver::call::{Batch, CallOptions, CallSession, Expected, JsonLines, Request, Script};
+use spellbound_driver::{Context, Options, Result, Session, input};
+use spellbound_emu::{Checkpoint, Machine};
 
 target!(run, seeds);
 
+const PROJECT: &str = "math.library:-36";
 const RESULT: &str = r#"{"registers": {"d0": 12, "a0": 0}, "stack": "0001", "blocks": {"p": "0093001e"}, "blits": []}"#;
 
-fn run(bytes: &[u8]) -> Result<(), Failure> {
+fn run(bytes: &[u8]) -> Result<()> {
     let Some((kind, bytes)) = bytes.split_first() else { return Ok(()) };
     // A block could be read from any file of the host.
     if bytes.windows(5).any(|word| word == b"file:") {
         return Ok(());
     }
-    let path = media::put("input", bytes);
+    let (context, path) = (&Context::default(), &media::put("input", bytes));
     match kind % 5 {
-        0 => input::Script::load(&path).map(|script| _ = script.end()),
-        1 => call::script::Script::load(&path, &[]).and_then(|script| bench::with(|it| script.run(it, kind & 8 != 0))),
-        2 => bench::with(|it| {
-            batch::run(it, "math.library:-36", &Default::default(), Lines::open(&path)?, None).map(drop)
-        }),
-        3 => Expected::open(&path)?.check(RESULT.as_bytes()).map(drop),
-        _ => {
-            // The largest blit takes 19 seconds on an Amiga, and is no hang.
-            let case: serde_json::Value = serde_json::from_slice(bytes).unwrap_or_default();
-            let is_long = case["height"].as_u64().is_some_and(|height| (65..=32768).contains(&height));
-            if is_long { Ok(()) } else { blits::case::replay(&path, kind & 8 != 0).map(drop) }
-        }
+        0 => input::Script::load(context, path).map(|script| _ = script.end()),
+        1 => call_script(&Script::load(context, path, &[])?),
+        2 => with_calls(|calls| batch(calls, JsonLines::open(context, path)?)),
+        3 => with_calls(|calls| compare(calls, Expected::new(context, JsonLines::open(context, path)?))),
+        // The largest blit takes 19 seconds on an Amiga, and is no hang.
+        _ => Case::load(context, path).map(|case| _ = (case.blit.height <= 64).then(|| case.replay())),
     }
+}
+
+/// A script may write files, but only into the target's own folder.
+fn call_script(script: &Script) -> Result<()> {
+    let is_plain_name = |path: &Path| matches!(path.components().collect::<Vec<_>>()[..], [Component::Normal(_)]);
+    if !script.outputs().all(is_plain_name) {
+        return Ok(());
+    }
+    let previous = std::env::current_dir().unwrap();
+    std::env::set_current_dir(media::folder()).unwrap();
+    let ran = with_calls(|calls| script.run(calls, |output| Ok(_ = serde_json::to_vec(output).unwrap())));
+    script.outputs().for_each(|path| drop(std::fs::remove_file(path)));
+    std::env::set_current_dir(previous).unwrap();
+    ran
+}
+
+fn batch(calls: &mut CallSession, lines: JsonLines) -> Result<()> {
+    let function = calls.find(PROJECT)?;
+    let mut batch = Batch::start(calls, function, Request::default(), lines, None)?;
+    while let Some(result) = batch.next_result()? {
+        serde_json::to_vec(&result).unwrap();
+    }
+    batch.finish().map(drop)
+}
+
+fn compare(calls: &mut CallSession, mut expected: Expected) -> Result<()> {
+    let (blocks, pushes) = (vec!["p=w:100,-40,499,1,256,96,50".parse()?], vec!["l:@p".parse()?]);
+    let function = calls.find(PROJECT)?;
+    let result = calls.call(function, &Request { blocks, pushes, ..Request::default() })?;
+    expected.compare(calls, &result);
+    expected.finish().map(drop)
+}
+
+/// Does some work on the booted demo disc, where a call may take one frame.
+fn with_calls(work: impl FnOnce(&mut CallSession) -> Result<()>) -> Result<()> {
+    thread_local!(static BOOTED: RefCell<(Checkpoint, Machine, Session)> = RefCell::new(boot().unwrap()));
+    BOOTED.with_borrow_mut(|(start, machine, session)| {
+        machine.rewind(start);
+        work(&mut CallSession::start(machine, session, CallOptions { frames: Some(0), limit: 1, interrupts: false })?)
+    })
+}
+
+fn boot() -> Result<(Checkpoint, Machine, Session)> {
+    let (options, calls) =
+        (Options { saves: Some(media::folder().join("saves")), ..Options::new("demo") }, CallOptions::default());
+    let (mut machine, mut session) =
+        Session::start_with(&Context::default(), &options, |config| calls.configure(&options, config))?;
+    CallSession::start(&mut machine, &mut session, calls)?.find(PROJECT)?;
+    session.run_frame(&mut machine)?;
+    Ok((machine.checkpoint(), machine, session))
 }
 
 fn seeds() -> Vec<Vec<u8>> {
