@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 const LIBRARIES: [&str; 10] =
     ["amiga", "chipset", "cpu", "debug", "driver", "emu", "hle", "libs-shim", "media", "picture"];
+/// A call script's `call` statement has keywords that look like flags, in every front end.
+const SCRIPT_PARSER: &str = "driver/src/call/script/parse.rs";
 
 /// The Rust files under a folder, but for unit tests, which may tell a contributor what to run.
 fn sources(folder: &Path) -> Vec<PathBuf> {
@@ -37,7 +39,11 @@ fn flags_and_commands_are_told_from_other_dashes() {
 fn no_library_names_a_flag_or_a_command() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
     let mut found = Vec::new();
-    for path in LIBRARIES.iter().flat_map(|name| sources(&root.join(name).join("src"))) {
+    for path in LIBRARIES
+        .iter()
+        .flat_map(|name| sources(&root.join(name).join("src")))
+        .filter(|it| !it.ends_with(SCRIPT_PARSER))
+    {
         let (text, name) = (fs::read_to_string(&path).unwrap(), path.strip_prefix(root).unwrap().display());
         let lines = (1..).zip(text.lines()).filter(|(_, line)| names_a_flag_or_command(line));
         found.extend(lines.map(|(number, line)| format!("{name}:{number}: {}", line.trim())));
