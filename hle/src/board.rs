@@ -13,7 +13,7 @@ pub enum Reg { D0, D1, D2, D3, D4, D5, D6, D7, A0, A1, A2, A3, A4, A5, A6, A7 }
 pub enum DriveCommand {
     /// Stops any sound and moves the head.
     Seek(u32),
-    /// Stops any sound and passes the head over these sectors, after the reads already ordered. The drive reads a
+    /// Stops any sound and passes the head over these sectors, after the reads already queued. The drive reads a
     /// little ahead, so a read that follows on from the last loses no time. The data itself comes from the media.
     Read {
         /// The first sector.
@@ -47,7 +47,7 @@ pub enum DriveCommand {
 pub struct DriveStatus {
     /// The sector under the head.
     pub position: u32,
-    /// A play has been ordered and has not reached its end. It may be paused, or still seeking.
+    /// A play has been started and has not reached its end. It may be paused, or still seeking.
     pub playing: bool,
 }
 

@@ -45,7 +45,7 @@ layout! {
     }
 }
 
-/// A `GamePortTrigger`: what is worth a report. A timeout or distance of zero never is.
+/// A `GamePortTrigger`, which says what causes an event. A timeout or distance of zero never does.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Trigger {
     keys: u16,
@@ -129,7 +129,7 @@ impl Controller {
             | flag(self.buttons.middle, IEQUALIFIER_MIDBUTTON)
     }
 
-    /// What a frame's reading of the pins has to report.
+    /// Compares a frame's reading of the pins with the last, and gives the events to report.
     fn observe(&mut self, position: [i8; 2], buttons: Buttons) -> Vec<Report> {
         let before = std::mem::replace(&mut self.position, position);
         self.frames = self.frames.saturating_add(1);
@@ -172,7 +172,7 @@ impl Controller {
     }
 }
 
-/// The work of a vertical blank.
+/// Reads the ports, at each vertical blank.
 pub fn poll(os: &mut Context) -> Result<()> {
     for port in [Port(0), Port(1)] {
         let kind = controller(os, port).kind;

@@ -67,7 +67,7 @@ pub struct State {
     /// No event is passed on, after `CMD_STOP` or lowlevel.library's `SCON_StopInput`.
     pub stopped: bool,
     reports: Vec<Report>,
-    /// What only the task can serve.
+    /// The requests that must be served on the device's task.
     requests: Queue,
     chain_is_running: bool,
     #[serde(deserialize_with = "within::<_, _, 0, 60>")]
@@ -151,7 +151,8 @@ fn enqueue(os: &mut Context, report: Report) -> Result<()> {
     // A controller's report has the buttons as they were at its own moment.
     let qualifier = report.qualifier | if report.class == IECLASS_RAWMOUSE { held & 0xFF } else { held };
     let report = Report { qualifier, seconds: (time / MICROS) as u32, micros: (time % MICROS) as u32, ..report };
-    // While the task is kept waiting, movement adds up and ticks and repeats do not, which leaves room for the rest.
+    // While the task cannot run, mouse movements are summed and extra timer and repeat events are dropped, which leaves
+    // room for the other events.
     let reports = &mut state(os).reports;
     let is_periodic = |report: &Report| report.class == IECLASS_TIMER || report.qualifier & IEQUALIFIER_REPEAT != 0;
     let is_step = |report: &Report| report.code == IECODE_NOBUTTON && report.qualifier & IEQUALIFIER_RELATIVEMOUSE != 0;

@@ -14,7 +14,7 @@ use crate::prelude::*;
 pub struct Queue<P = Ptr<IOStdReq>>(VecDeque<P>);
 
 impl<P: Copy + Eq> Queue<P> {
-    /// One that is sent again while it is held loses its place.
+    /// Adds a request at the end. One that is already queued moves there.
     pub fn push(&mut self, request: P) {
         self.remove(request);
         self.0.push_back(request);
@@ -46,7 +46,7 @@ pub fn complete_all<T>(os: &mut Context, requests: Vec<Ptr<T>>, error: i8) -> Re
     requests.into_iter().try_for_each(|request| io::complete(os, request, error))
 }
 
-/// Ends an AbortIO, given whether the device held the request and has let it go.
+/// Ends an `AbortIO`. `was_held` says whether the device has just removed the request from its queue.
 pub fn aborted<T>(os: &mut Context, request: Ptr<T>, was_held: bool) -> Result<i32> {
     if was_held {
         io::complete(os, request, IOERR_ABORTED)?;
@@ -62,11 +62,11 @@ pub struct EventStream {
     pub stopped: bool,
 }
 
-/// Finds a [`EventStream`] in the OS's state.
+/// Finds an [`EventStream`] in the OS's state.
 pub trait Locate: for<'a> Fn(&'a mut super::State) -> &'a mut EventStream {}
 impl<F: for<'a> Fn(&'a mut super::State) -> &'a mut EventStream> Locate for F {}
 
-/// Later events are lost, as with a full type-ahead buffer.
+/// The most unread events. Later ones are lost, as with a full type-ahead buffer.
 const BUFFERED: usize = 32;
 
 pub fn post(os: &mut Context, stream: impl Locate, report: Report) -> Result<()> {

@@ -45,12 +45,12 @@ const ACTION_PARENT_FH: i32 = 1031;
 const ACTION_EXAMINE_FH: i32 = 1034;
 const ACTION_SET_OWNER: i32 = 1036;
 
-/// `dp_Res1` when an action fails.
+/// The value of `dp_Res1` when this action fails.
 pub fn failure(action: i32) -> u32 {
     if matches!(action, ACTION_READ | ACTION_WRITE | ACTION_SEEK | ACTION_SET_FILE_SIZE) { u32::MAX } else { 0 }
 }
 
-/// A packet's lock of zero is the root of the handler that it is sent to.
+/// The object that a packet's lock is on. A lock of zero stands for the root of the handler's volume.
 fn locked(os: &Context, port: Ptr<MsgPort>, lock: u32) -> DosResult<Object> {
     if lock == 0 { Ok(Object::root(port)) } else { locks::object(os, Bptr::from_raw(lock)) }
 }
@@ -64,7 +64,7 @@ fn bptr<T>(raw: u32) -> Ptr<T> {
     Bptr::from_raw(raw).ptr()
 }
 
-/// Gives `dp_Res1`.
+/// Carries out a packet's action, and gives `dp_Res1`.
 pub fn perform(os: &mut Context, port: Ptr<MsgPort>, packet: Ptr<DosPacket>) -> DosResult<u32> {
     let (port, action) = (floppy_volumes::addressed(os, port)?, os.get(packet.action()));
     let arguments @ [a, b, c, _] = [0, 1, 2, 3].map(|index| os.get(packet.args().index(index)));
@@ -93,13 +93,13 @@ pub fn perform(os: &mut Context, port: Ptr<MsgPort>, packet: Ptr<DosPacket>) -> 
     })
 }
 
-/// The actions that only succeed or fail.
+/// Carries out the actions whose only result is success or failure.
 fn perform_plain(os: &mut Context, port: Ptr<MsgPort>, action: i32, [a, b, c, d]: [u32; 4]) -> DosResult<()> {
     let annotate = |os: &mut Context, note| named(os, port, b, c).and_then(|found| file_ops::annotate(os, found, note));
     let (comment, date) =
         (|os: &Context| os.bstr(Bptr::from_raw(d)), |os: &Context| date_stamp::read_date(os, Ptr::at(d)));
     match action {
-        // The three that open a file are numbered as the modes of `Open`.
+        // The three actions that open a file have the same numbers as the modes of `Open`.
         MODE_READWRITE | MODE_OLDFILE | MODE_NEWFILE => {
             let stream = files::open_stream(os, port, &os.bstr(Bptr::from_raw(c)), action, |os| named(os, port, b, c))?;
             files::attach(os, Bptr::from_raw(a), stream)

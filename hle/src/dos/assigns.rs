@@ -46,8 +46,8 @@ pub fn check_name(name: &str) -> DosResult<()> {
     if is_valid { Ok(()) } else { Err(DosError::InvalidComponentName.into()) }
 }
 
-/// Whether the options have an assign of this name.
-pub fn is_users(os: &Context, name: &str) -> bool {
+/// Whether the user gave an assign of this name in the options.
+pub fn is_in_options(os: &Context, name: &str) -> bool {
     os.options.assigns.iter().any(|(given, _)| same_name(given.trim_end_matches(':'), name))
 }
 
@@ -60,7 +60,7 @@ pub fn locks_of(os: &Context, entry: Ptr<DosList>) -> Result<Vec<Lock>> {
     Ok([os.get(entry.lock())].into_iter().chain(extras(os, entry)?.iter().map(|extra| os.get(extra.lock()))).collect())
 }
 
-/// Makes way for a new assign of this name.
+/// Removes any assign of this name, so that a new one can be made. It fails if a device has the name.
 fn cancel(os: &mut Context, name: &str) -> DosResult<()> {
     check_name(name)?;
     let Some(entry) = dos_list::find(os, name)? else { return Ok(()) };
@@ -76,7 +76,7 @@ fn cancel(os: &mut Context, name: &str) -> DosResult<()> {
     Ok(())
 }
 
-/// Takes over the lock. With none, the assign is removed.
+/// Makes an assign, which then owns the lock. A lock of zero removes the assign.
 pub fn assign(os: &mut Context, name: &str, lock: Lock) -> DosResult<()> {
     let port = locks::object(os, lock)?.port;
     cancel(os, name)?;
@@ -92,7 +92,7 @@ pub fn assign_to(os: &mut Context, name: &str, directory: Object) -> DosResult<(
     assign(os, name, lock).inspect_err(|_| drop(locks::unlock(os, lock)))
 }
 
-/// `kind` is `DLT_LATE` or `DLT_NONBINDING`.
+/// Makes an assign to a path that is resolved later. `kind` is `DLT_LATE` or `DLT_NONBINDING`.
 pub fn defer(os: &mut Context, name: &str, path: &str, kind: i32) -> DosResult<()> {
     cancel(os, name)?;
     let path = store(os, &latin1::encode(path))?;
@@ -108,7 +108,7 @@ fn bound(os: &mut Context, name: &str) -> DosResult<Ptr<DosList>> {
     if os.get(entry.kind()) == DLT_DIRECTORY { Ok(entry) } else { Err(DosError::ObjectWrongType.into()) }
 }
 
-/// Takes over the lock.
+/// Adds a directory to a multiple assign, which then owns the lock.
 pub fn add(os: &mut Context, name: &str, lock: Lock) -> DosResult<()> {
     let entry = bound(os, name)?;
     let link = extras(os, entry)?.last().map_or(entry.assign_list(), |last| last.next());
@@ -118,7 +118,7 @@ pub fn add(os: &mut Context, name: &str, lock: Lock) -> DosResult<()> {
     Ok(())
 }
 
-/// Takes out the directory that `lock` is on, which stays the caller's.
+/// Removes the directory that `lock` is on from a multiple assign. The caller keeps the lock.
 pub fn subtract(os: &mut Context, name: &str, lock: Lock) -> DosResult<()> {
     let (entry, unwanted) = (bound(os, name)?, locks::object(os, lock)?);
     let (mut held, extras) = (locks_of(os, entry)?, extras(os, entry)?);
@@ -134,7 +134,7 @@ pub fn subtract(os: &mut Context, name: &str, lock: Lock) -> DosResult<()> {
     Ok(locks::unlock(os, removed)?)
 }
 
-/// What an assign stands for. A late one is bound now. `depth` counts the assigns that led here.
+/// The directories that an assign stands for. A late assign is bound now. `depth` counts the assigns that led here.
 pub fn directories(os: &mut Context, entry: Ptr<DosList>, depth: u32) -> DosResult<Vec<Object>> {
     let kind = os.get(entry.kind());
     if kind == DLT_DIRECTORY {

@@ -35,9 +35,11 @@ declare! {
 const FIRST_GLOBAL: i32 = -0x84;
 const LAST_GLOBAL: i32 = 0x254;
 const GLOBALS: u32 = (LAST_GLOBAL - FIRST_GLOBAL) as u32 / 4 + 1;
-/// Each global is given the address of an unused routine, from this number on, by which [`call`] knows it.
+/// Each entry of the global vector points at an otherwise unused routine number, from this one up, by which [`call`]
+/// tells the entries apart.
 const FIRST_ROUTINE: u16 = 256;
-/// A frame has the caller's A1, the return address and the routine below it, and starts with four arguments.
+/// Below a BCPL frame lie three longs: the caller's A1, the return address and the routine's address. The frame itself
+/// starts with four arguments.
 const LINKAGE_SIZE: u32 = 12;
 const ARGUMENTS_SIZE: u32 = 16;
 
@@ -45,11 +47,11 @@ const ARGUMENTS_SIZE: u32 = 16;
 #[derive(Clone, Copy)]
 enum Arguments {
     Same,
-    /// D1 is a BCPL string, and D2 is to be this.
+    /// D1 is a BCPL string, which is converted, and D2 gets this value.
     Name(i32),
-    /// D2 is to be D1 or this character, and D1 the current output.
+    /// D2 gets this character, or else D1. D1 then gets the current output.
     Character(Option<u8>),
-    /// D1 is to be the current input.
+    /// D1 gets the current input.
     Input,
 }
 
@@ -99,7 +101,7 @@ fn equivalent(offset: i32) -> Option<(i16, Arguments)> {
     })
 }
 
-/// It is made on first use, and lies in `dl_GV`.
+/// The global vector, which is built on first use and kept in `dl_GV`.
 pub fn global_vector(os: &mut Context) -> Result<Ptr> {
     let dos = os.base(&DOS).cast::<DosLibrary>();
     if let Some(globals) = os.get(dos.gv()).non_null() {
@@ -110,7 +112,7 @@ pub fn global_vector(os: &mut Context) -> Result<Ptr> {
         os.set(table.index(index), RomStub::Routine { slot: DOS.slot, number: FIRST_ROUTINE + index as u16 }.address());
     }
     let globals: Ptr = table.after(FIRST_GLOBAL.unsigned_abs());
-    // Entry 0 is the number of the last.
+    // Entry 0 holds the number of the last entry.
     os.set(globals.cast(), LAST_GLOBAL / 4);
     for (field, value) in [(dos.gv(), globals), (dos.a2(), globals)] {
         os.set(field, value);
@@ -157,7 +159,7 @@ fn leave(os: &mut Context, frame: Ptr<Ptr>) -> Flow<()> {
     Flow::Jump(return_address)
 }
 
-/// `scratch` is the unused part of the BCPL stack.
+/// Calls the function behind an entry of the global vector. `scratch` is the unused part of the BCPL stack.
 fn call_global(os: &mut Context, offset: i32, scratch: Ptr) -> Result<Flow<()>> {
     let Some((lvo, arguments)) = equivalent(offset) else {
         let (number, caller) = (offset / 4, caller(os, os.sp()));

@@ -15,9 +15,10 @@ use crate::modules::DOS;
 use crate::prelude::*;
 use crate::{shell, strap};
 
-/// Each stands for the directory of its name on the boot volume, or for the root if there is none.
+/// Each of these assigns leads to the directory of its name on the boot volume, or to the root if there is none.
 const STANDARD_ASSIGNS: [&str; 6] = ["C", "S", "L", "LIBS", "DEVS", "FONTS"];
-/// Their directories are made on first use, because many scripts make them and would fail if they were there.
+/// The directories of these assigns are made on first use, because many scripts make them and would fail if they
+/// existed.
 const RAM_ASSIGNS: [(&str, &str); 2] = [("T", "RAM:T"), ("ENV", "RAM:ENV")];
 const RAM_BLOCK_SIZE: u32 = 1024;
 
@@ -57,7 +58,7 @@ fn start(os: &mut Context, base: Ptr<DosLibrary>) -> DosResult<()> {
     if has_boot_block { strap::start(os) } else { mount_and_start(os) }
 }
 
-/// Programs take these from the base in place of opening them.
+/// Fills in the pointers to other libraries in `DosLibrary`, which programs read in place of opening those.
 fn link_bases(os: &mut Context, base: Ptr<DosLibrary>) -> Result<()> {
     let request = crate::devices::timer::own_request(os)?;
     os.set(base.time_req(), request);
@@ -66,7 +67,7 @@ fn link_bases(os: &mut Context, base: Ptr<DosLibrary>) -> Result<()> {
     super::bcpl::global_vector(os).map(drop)
 }
 
-/// That of `DF0:` if the media is a floppy disk, and otherwise that of `CD0:`.
+/// Gives the boot volume's handler: that of `DF0:` if the media is a floppy disk, and otherwise that of `CD0:`.
 fn mount_boot_volume(os: &mut Context) -> DosResult<Ptr<MsgPort>> {
     floppy_volumes::mount(os)?;
     if os.media.floppy().is_none() {
@@ -118,7 +119,8 @@ fn mount(os: &mut Context, handler: Handler, names: &[&str]) -> DosResult<Ptr<Ms
     Ok(port)
 }
 
-/// A path off the disc may be one that the script has yet to mount or make.
+/// Makes an assign from the options. If its path is not on the boot volume and does not exist, it becomes a late
+/// assign, since the boot script may yet mount or make it.
 fn add_users_assign(os: &mut Context, name: &str, path: &str) -> DosResult<()> {
     let path = &if path.contains(':') { path.into() } else { format!("SYS:{path}") };
     let is_on_disc = paths::start(os, path).is_ok_and(|start| start.port == os.state.dos.boot_handler);

@@ -1,4 +1,5 @@
-//! Reading and writing by characters and lines. Nothing is held back, so these mix freely with `Read` and `Write`.
+//! dos.library's buffered I/O: `FGetC`, `FPuts` and the like. Nothing is really buffered here, so these mix freely with
+//! `Read` and `Write`.
 //!
 //! A handle's buffer holds only what was put there to be read first, such as a command's arguments.
 
@@ -41,8 +42,8 @@ declare! {
 const END_OF_FILE: i32 = -1;
 pub const MAX_LINE_LEN: usize = 1 << 16;
 
-/// Has these bytes read first, and gives the buffer for the caller to free.
-pub fn stuff(os: &mut Context, file: File, bytes: &[u8]) -> Result<Ptr> {
+/// Puts bytes in a file's buffer, to be read before its contents. The caller frees the buffer that is returned.
+pub fn fill_buffer(os: &mut Context, file: File, bytes: &[u8]) -> Result<Ptr> {
     if open_file(os, id(os, file)).is_err() {
         return Ok(Ptr::NULL);
     }
@@ -61,7 +62,7 @@ pub fn discard_input(os: &mut Context, file: File) {
     }
 }
 
-/// What was put back or stuffed, and has yet to be read.
+/// The unread bytes that `UnGetC` or [`fill_buffer`] has put before the file's contents.
 pub fn buffered(os: &mut Context, file: File) -> Result<Vec<u8>> {
     let pushed_back = open_file(os, id(os, file)).map(|open| open.pushed_back.iter().rev().copied().collect());
     let (pos, end) = (os.get(file.ptr().pos()), os.get(file.ptr().end()));
@@ -70,7 +71,7 @@ pub fn buffered(os: &mut Context, file: File) -> Result<Vec<u8>> {
     Ok([pushed_back.unwrap_or_default(), stuffed].concat())
 }
 
-/// Up to `length` bytes, starting with those that were put back or stuffed.
+/// Reads up to `length` bytes, starting with those that are [`buffered`].
 fn take(os: &mut Context, file: File, length: u32) -> DosResult<Vec<u8>> {
     let (id, handle) = (id(os, file), file.ptr());
     let pushed_back = &mut open_file(os, id)?.pushed_back;
@@ -97,7 +98,7 @@ pub fn read_line(os: &mut Context, file: File, limit: usize) -> DosResult<Vec<u8
     Ok(line)
 }
 
-/// Has these bytes read next.
+/// Puts bytes back, so that they are read next.
 pub fn push_back(os: &mut Context, file: File, bytes: &[u8]) -> DosResult<bool> {
     let pushed_back = &mut open_file(os, id(os, file))?.pushed_back;
     let fits = pushed_back.len() + bytes.len() <= MAX_LINE_LEN;
@@ -110,7 +111,8 @@ fn f_get_c(os: &mut Context, file: File) -> DosResult<i32> {
     Ok(take(os, file, 1)?.pop().map_or(END_OF_FILE, i32::from))
 }
 
-/// −1 stands for the last character read. Where it came from the file, the position steps back, so `Seek` stays true.
+/// −1 stands for the last character read. If that came from the file, the file's position steps back, so that `Seek`
+/// still reports it correctly.
 fn un_get_c(os: &mut Context, file: File, character: i32) -> DosResult<i32> {
     let (id, is_stuffed) = (id(os, file), os.get(file.ptr().pos()) >= 0);
     let open = open_file(os, id)?;
@@ -156,7 +158,7 @@ fn flush(os: &mut Context, file: File) -> DosResult<DosBool> {
     open_file(os, id(os, file)).map(|_| DOSTRUE)
 }
 
-/// With nothing held back, every mode and size behaves alike.
+/// Since nothing is buffered, every mode and size behaves alike.
 fn set_v_buf(os: &mut Context, file: File, _buffer: Ptr, _mode: i32, _size: i32) -> DosResult<i32> {
     open_file(os, id(os, file)).map(|_| 0)
 }
@@ -184,7 +186,7 @@ fn vf_printf(os: &mut Context, file: File, template: Text, arguments: Ptr) -> Do
 
 fn write_chars(os: &mut Context, buffer: Ptr, length: u32) -> DosResult<i32> {
     let (file, mut text) = (output(os), os.read_block(buffer, length)?);
-    // This is for text, in which a console shows nothing for a NUL. `Write` passes every byte on.
+    // A console shows nothing for a NUL in text, so it is left out here. `Write` passes every byte on.
     if port_of(os, id(os, file)).is_none() {
         return write(os, file, &text);
     }

@@ -1,4 +1,4 @@
-//! The boot volume.
+//! The read-only file system of `CD0:`, over the user's media.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -23,7 +23,7 @@ pub struct Disc {
     volume: Volume,
     listings: HashMap<String, Vec<Entry>>,
     sectors: u32,
-    /// The file that was last read from the host, where, and what was there.
+    /// The last host read: the file's path, the offset and the bytes.
     window: (String, u32, Vec<u8>),
 }
 
@@ -72,7 +72,7 @@ impl Disc {
         Ok(&self.listings[directory])
     }
 
-    /// Where names differ only in case, an exact match comes first.
+    /// Finds a name in a directory. Where names differ only in case, an exact match is preferred.
     fn child(&mut self, directory: &str, name: &str) -> DosResult<Option<&Entry>> {
         let name = latin1::encode(name);
         let matches = self.listing(directory)?.iter().filter(|entry| latin1::same_name(entry.name(), &name));

@@ -1,7 +1,7 @@
-//! How long `CD0:` takes.
+//! How long reads from `CD0:` take.
 //!
-//! A handler gets its data from the media at once, and orders the sectors that are not buffered from the drive. Its
-//! caller then sleeps until they have arrived.
+//! A handler gets its data from the media at once, and has the emulated drive read the sectors that are not buffered.
+//! Its caller then sleeps until they have arrived.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -22,18 +22,19 @@ declare! {
     }
 }
 
-/// Sectors kept of files, and as many again of directories, so that a long read does not push those out.
+/// The number of sectors buffered for files. Directories have as many of their own, so that a long read does not evict
+/// them.
 pub const BUFFERS: usize = 32;
-/// The fewest sectors of a file that are ordered at once.
+/// The fewest sectors of a file that the drive is asked for at once.
 const MIN_READ_SECTORS: u32 = 8;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Drive {
-    /// Off while the ROM mounts the disc.
+    /// Whether reads take time. They do not while the OS is mounting the disc.
     pub timed: bool,
     data: Buffers,
     directories: Buffers,
-    /// Who has read sectors that have yet to arrive, and when they will.
+    /// The task that has read sectors which have yet to arrive, and the colour clock at which they will.
     pub due: Option<(Ptr<Task>, u64)>,
 }
 
@@ -111,12 +112,13 @@ fn take_due(os: &mut Context) -> u64 {
     os.state.dos.drive.due.take_if(|(reader, _)| *reader == task).map_or(0, |(_, due)| due)
 }
 
-/// A call that returns when all that the running task has read has arrived, or its console's window has opened.
+/// A call that returns once the sectors that the running task has read have arrived, or its console's window has
+/// opened.
 pub fn wait(os: &mut Context) -> Call {
     con::waiting::wait(os).unwrap_or_else(|| date_stamp::sleep_until(take_due(os)))
 }
 
-/// Returns a result, at that same time.
+/// Returns a result to the guest, after waiting as [`wait`] does.
 pub fn answer<R: Value>(os: &mut Context, result: R) -> Flow<R> {
     if let Some(flow) = con::waiting::answer(os, result) {
         return flow;

@@ -25,7 +25,8 @@ declare! {
 
 /// The size of each of a CLI's string buffers.
 pub const TEXT_CAPACITY: u8 = 104;
-/// Four times Kickstart's, so that a program which only just fitted there is safe with our frames beneath it.
+/// This is four times Kickstart's default, so that a program which only just fits there still has room for the frames
+/// of our OS functions.
 const COMMAND_STACK: u32 = 16384;
 const MAX_CLIS: u32 = 64;
 
@@ -42,7 +43,7 @@ pub fn init(os: &mut Context) -> DosResult<()> {
     Ok(())
 }
 
-/// Its size, and then each CLI's port.
+/// `rn_TaskArray`: the number of entries, and then each CLI's port.
 fn table(os: &Context) -> Ptr<u32> {
     os.get(root(os).task_array()).ptr()
 }
@@ -52,7 +53,7 @@ pub fn find_cli_proc(os: &mut Context, number: u32) -> Ptr<Process> {
     port.map_or(Ptr::NULL, |port| Ptr::<u8>::at(port).before(Ptr::<Process>::NULL.port().address()))
 }
 
-/// Its strings lie behind it, in the same allocation.
+/// Allocates a `CommandLineInterface`, with its four string buffers behind it in the same block.
 pub fn allocate_cli(os: &mut Context) -> DosResult<Ptr<Cli>> {
     let cli = allocate::<Cli>(os, Cli::SIZE + 4 * u32::from(TEXT_CAPACITY))?;
     for (field, index) in [cli.set_name(), cli.command_name(), cli.prompt(), cli.command_file()].into_iter().zip(0..) {
@@ -110,7 +111,7 @@ pub fn path(os: &Context, cli: Ptr<Cli>) -> Result<Vec<Ptr<PathNode>>> {
     chain(os.get(cli.command_dir()).ptr(), |node| os.get(node.next()).ptr())
 }
 
-/// Takes over the lock.
+/// Adds a directory to a CLI's command path, which then owns the lock.
 pub fn extend_path(os: &mut Context, cli: Ptr<Cli>, lock: Bptr<FileLock>) -> DosResult<()> {
     let link = path(os, cli)?.last().map_or(cli.command_dir(), |last| last.next());
     let node = allocate::<PathNode>(os, PathNode::SIZE)?;

@@ -89,7 +89,8 @@ pub fn create(os: &mut Context, name: &str, pri: i8, stack_size: u32) -> DosResu
     os.set(task.node().kind(), NT_PROCESS);
     os.set(task.node().pri(), pri);
 
-    // Above the return address lies the size of the stack, and `Exit` finds its way back from there.
+    // The stack's size lies above the return address. `pr_ReturnAddr` points at it, so that `Exit` can unwind the
+    // stack.
     let (lower, upper) = (process.after::<u8>(stack_offset), process.after::<u8>(size));
     let top = upper.before(4);
     os.set(top, stack_size);
@@ -154,14 +155,15 @@ pub fn spawn(os: &mut Context, tags: &Tags, default_name: &str) -> DosResult<Ptr
     let name = tags.get(NP_NAME).map_or(default_name.into(), |name| os.text(name));
     let pri = tags.get(NP_PRIORITY).unwrap_or(os.get(os.this_task().node().pri()));
     let process = create(os, &name, pri, tags.get(NP_STACK_SIZE).unwrap_or(0).max(MIN_STACK_SIZE))?;
-    if let Err(failure) = furnish(os, process, tags) {
+    if let Err(failure) = inherit(os, process, tags) {
         let_go(os, process)?;
         for owned in lists::nodes(os, process.task().mem_entry())? {
             crate::exec::alloc_vec::free_entry(os, owned)?;
         }
         return Err(failure);
     }
-    // Only now does the process own what it was given: after a failure that is still the caller's.
+    // The process owns its segment list and handles only from here on. After an earlier failure they are still the
+    // caller's.
     os.set(program(os, process), seg_list);
     let owned =
         [(NP_FREE_SEGLIST, PRF_FREESEGLIST), (NP_CLOSE_INPUT, PRF_CLOSEINPUT), (NP_CLOSE_OUTPUT, PRF_CLOSEOUTPUT)];
@@ -181,7 +183,7 @@ pub fn spawn(os: &mut Context, tags: &Tags, default_name: &str) -> DosResult<Ptr
 }
 
 /// Gives a new process what it inherits, and copies of what it may not share.
-fn furnish(os: &mut Context, process: Ptr<Process>, tags: &Tags) -> DosResult<()> {
+fn inherit(os: &mut Context, process: Ptr<Process>, tags: &Tags) -> DosResult<()> {
     os.set(process.flags(), PRF_FREECURRDIR);
     for (tag, field, flag) in [(NP_INPUT, process.cis(), PRF_CLOSEINPUT), (NP_OUTPUT, process.cos(), PRF_CLOSEOUTPUT)] {
         let file = match tags.get(tag) {

@@ -25,7 +25,7 @@ declare! {
 }
 
 const LEVEL_3_VECTOR: u8 = 27;
-/// In colour clocks: about 20 lines.
+/// This is in colour clocks, and is about 20 lines.
 const MAX_BUSY_WAIT: u64 = 4500;
 pub const TICKS_PER_SECOND: u32 = 50;
 pub const TICKS_PER_MINUTE: u32 = 60 * TICKS_PER_SECOND;
@@ -55,12 +55,13 @@ fn date_stamp(os: &mut Context, date: Ptr<dos::DateStamp>) -> Ptr<dos::DateStamp
     date
 }
 
-/// Negative if the first is the later.
+/// The result is negative if the first date is the later.
 fn compare_dates(os: &mut Context, first: Ptr<dos::DateStamp>, second: Ptr<dos::DateStamp>) -> i32 {
     read_date(os, second).cmp(&read_date(os, first)) as i32
 }
 
-/// The colour clock to sleep until for a delay. It ends at a vertical blank, so on PAL `Delay(1)` turns once a frame.
+/// The colour clock at which a delay of this many ticks ends. A sleeper wakes only at a vertical blank, so on PAL a
+/// loop of `Delay(1)` runs once a frame.
 pub fn after_ticks(os: &Context, ticks: u32) -> u64 {
     os.now() + (2 * u64::from(ticks)).saturating_sub(1) * os.hardware.colour_clock() / (2 * u64::from(TICKS_PER_SECOND))
 }
@@ -79,15 +80,16 @@ fn sleep(os: &mut Context, high: u32, low: u32) -> Flow<()> {
     let time = u64::from(high) << 32 | u64::from(low);
     if time <= os.now() {
         return Flow::Done(());
-    } else if alarms_ring(os) {
+    } else if can_be_woken(os) {
         return alarms::sleep(os, Until::Time(time), Delayed(high, low));
     }
     os.charge(2 * (time - os.now()).min(MAX_BUSY_WAIT) as u32);
     Flow::pause(Delayed(high, low))
 }
 
-/// Games take the vertical blank for themselves and go on loading. Their tasks must wait without sleeping.
-pub fn alarms_ring(os: &Context) -> bool {
+/// Whether exec's vertical blank server still runs, and so can wake a sleeping task. Games take the interrupt for
+/// themselves and go on loading, so their tasks must busy-wait.
+pub fn can_be_woken(os: &Context) -> bool {
     let level3 = os.get(Ptr::<Ptr>::at(4 * u32::from(LEVEL_3_VECTOR)));
     os.get(INTENAR) & 1 << INTB_VERTB != 0
         && interrupts::autovector(LEVEL_3_VECTOR) == Some(level3)

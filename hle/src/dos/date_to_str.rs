@@ -1,4 +1,4 @@
-//! Dates in words.
+//! `DateToStr` and `StrToDate`.
 
 use spellbound_amiga::dos::DateStamp;
 

@@ -50,7 +50,7 @@ pub fn chain<T>(first: Ptr<T>, next: impl Fn(Ptr<T>) -> Ptr<T>) -> Result<Vec<Pt
     Ok(nodes)
 }
 
-/// Not an entry, but linked as one.
+/// The head of the list. It is `di_DevInfo`, which can be treated as an entry because `dol_Next` comes first in one.
 fn head(os: &Context) -> Node {
     dos_info(os).dev_info().cast()
 }
@@ -60,7 +60,7 @@ fn following(os: &Context, entry: Node) -> Result<Vec<Node>> {
     chain(entry.non_null().map(next).unwrap_or_default(), next)
 }
 
-/// Newest first.
+/// Every entry, the newest first.
 pub fn entries(os: &Context) -> Result<Vec<Node>> {
     following(os, head(os))
 }
@@ -73,7 +73,7 @@ pub fn is_assign(os: &Context, entry: Node) -> bool {
     matches!(os.get(entry.kind()), DLT_DIRECTORY | DLT_LATE | DLT_NONBINDING)
 }
 
-/// An assign comes before a device of the same name, and that before a volume.
+/// Finds an entry by name. An assign is preferred to a device of the same name, and a device to a volume.
 pub fn find(os: &Context, name: &str) -> Result<Option<Node>> {
     let named = entries(os)?.into_iter().filter(|&entry| same_name(&name_of(os, entry), name));
     Ok(named.min_by_key(|&entry| (!is_assign(os, entry), os.get(entry.kind()))))
@@ -87,7 +87,7 @@ pub fn volume_of(os: &Context, port: Ptr<MsgPort>) -> Result<Node> {
     Ok(entries(os)?.into_iter().find(is_it).unwrap_or_default())
 }
 
-/// A BCPL string that `FreeVec` takes.
+/// Allocates a BCPL string, which `FreeVec` can free.
 pub fn store_bstr(os: &mut Context, text: &str) -> DosResult<Bptr> {
     let capacity = u8::try_from(text.chars().count() + 2).unwrap_or(u8::MAX);
     let stored = allocate::<u8>(os, capacity.into())?.bptr();
@@ -129,7 +129,7 @@ pub fn add_new(os: &mut Context, kind: i32, name: &str, port: Ptr<MsgPort>) -> D
 /// A volume may share its name with anything. A device may also share it with an assign that the user asked for.
 pub fn add(os: &mut Context, entry: Node) -> DosResult<()> {
     let (name, kind) = (name_of(os, entry), os.get(entry.kind()));
-    let is_overridden = kind == DLT_DEVICE && super::assigns::is_users(os, &name);
+    let is_overridden = kind == DLT_DEVICE && super::assigns::is_in_options(os, &name);
     let clashes = |other: Node| {
         let other_kind = os.get(other.kind());
         let is_rival = ![kind, other_kind].contains(&DLT_VOLUME) && (!is_overridden || other_kind == DLT_DEVICE);

@@ -1,4 +1,4 @@
-//! The structures that only dos.library may allocate.
+//! `AllocDosObject` and `FreeDosObject`.
 
 use spellbound_amiga::dos::*;
 use spellbound_amiga::exec::Message;

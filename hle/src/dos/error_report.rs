@@ -1,7 +1,7 @@
-//! The requesters with which dos.library asks for a volume, or reports a disk's error.
+//! `ErrorReport`: the requesters with which dos.library asks for a volume, or reports a disk error.
 //!
-//! Nobody is there to answer one, so unless a program has patched a function on the way, none is built: a floppy disk
-//! that is wanted is put in its drive, and anything else is cancelled.
+//! Nobody is there to answer one, so none is shown unless a program has patched one of the functions that would show
+//! it. A floppy disk that is asked for is put in its drive, and any other request is cancelled.
 
 use spellbound_amiga::dos::{DosList, FileHandle, FileLock, Process};
 use spellbound_amiga::exec::MsgPort;
@@ -64,7 +64,8 @@ fn is_intuition_patched(os: &Context) -> bool {
     [EasyRequestArgs, BuildEasyRequestArgs, SysReqHandler].into_iter().any(|lvo| is_patched(os, &INTUITION, lvo))
 }
 
-/// Whether the running function, if it misses a volume, is to ask a patch for it. A patch's own lookups do not.
+/// Whether a missing volume must be reported through the vectors, because a program has patched `ErrorReport` or
+/// Intuition's requesters. Lookups that such a patch makes itself are not reported.
 pub fn would_reach_patch(os: &Context) -> bool {
     let is_dos_function = matches!(RomStub::at(os.function), Some(RomStub::Function { slot, .. }) if slot == DOS.slot);
     is_dos_function
@@ -73,7 +74,8 @@ pub fn would_reach_patch(os: &Context) -> bool {
         && !os.state.dos.awaited_volumes.contains_key(&os.this_task())
 }
 
-/// Has a patch ask for the volume that a function has just missed. `failed` is that function's result if none comes.
+/// Asks, through the patched vectors, for the volume that a function has just failed to find. `failed` is that
+/// function's result if the volume does not appear.
 pub fn ask_for_volume<R: Value>(os: &mut Context, failed: R) -> Result<Option<Flow<R>>> {
     let Some(volume) = os.state.dos.missing_volume.clone().filter(|_| would_reach_patch(os)) else { return Ok(None) };
     let Ok(name) = split(store(os, &latin1::encode(&volume)))? else { return Ok(None) };
@@ -84,13 +86,14 @@ pub fn ask_for_volume<R: Value>(os: &mut Context, failed: R) -> Result<Option<Fl
     Ok(Some(Flow::Call(call, VolumeAskedFor(Text(name), Bits(failed.raw())).resume())))
 }
 
-/// Whatever the answer, the user has been asked, and puts the disk in. After Retry the function starts again.
+/// Runs when the patch returns. Whatever it answered, the disk is put in, as a user would do. After Retry the function
+/// is restarted.
 fn volume_asked_for(os: &mut Context, name: Text, failed: Bits) -> Result<Flow<Bits>> {
     let (task, volume) = (os.this_task(), os.text(name));
     free_vec(os, name.0)?;
     os.state.dos.awaited_volumes.remove(&task);
     os.state.dos.missing_volume = None;
-    let has_arrived = floppy_volumes::put_in(os, &volume)?;
+    let has_arrived = floppy_volumes::insert_volume(os, &volume)?;
     // The result is declared as a 16-bit `BOOL`.
     if os.returned.d0::<u16>() == 0 {
         return Ok(Flow::Jump(os.function));
@@ -101,13 +104,14 @@ fn volume_asked_for(os: &mut Context, name: Text, failed: Bits) -> Result<Flow<B
     Ok(cd_timing::answer(os, failed))
 }
 
-/// For Intuition, when a patch has passed a requester on to it. If it asks for a floppy disk, this puts that in.
+/// Intuition calls this when a patch passes a requester on to it. If the requester asks for a floppy disk, the disk is
+/// put in.
 pub fn supply_awaited_disk(os: &mut Context) -> Result<bool> {
     let volume = os.state.dos.awaited_volumes.get(&os.this_task()).cloned();
-    volume.map_or(Ok(false), |volume| floppy_volumes::put_in(os, &volume))
+    volume.map_or(Ok(false), |volume| floppy_volumes::insert_volume(os, &volume))
 }
 
-/// The volume's name goes in place of `%s`.
+/// The text of the requester for an error. The volume's name goes in place of `%s`.
 fn wording(code: i32, kind: i32) -> Option<&'static str> {
     const NOT_MOUNTED: i32 = DosError::DeviceNotMounted as i32;
     const WRITE_PROTECTED: i32 = DosError::DiskWriteProtected as i32;
@@ -154,7 +158,7 @@ fn error_report(
     let Some(text) = wording(code, kind).filter(|_| are_on(os)) else { return Ok(Flow::Done(CANCELLED)) };
     let volume = subject(os, kind, argument, handler)?;
     if !is_intuition_patched(os) {
-        if code == DosError::DeviceNotMounted as i32 && floppy_volumes::put_in(os, &volume)? {
+        if code == DosError::DeviceNotMounted as i32 && floppy_volumes::insert_volume(os, &volume)? {
             return Ok(Flow::Done(RETRY));
         }
         os.notice(format!("requester cancelled: {volume}: {}", print_fault::describe(code)));

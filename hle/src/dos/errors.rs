@@ -13,6 +13,7 @@ declare! {
     }
 }
 
+/// The `ERROR_` codes of `dos/dos.h`: `NoFreeStore` is `ERROR_NO_FREE_STORE`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DosError {
     NoFreeStore = 103,
@@ -78,10 +79,10 @@ impl From<Fault> for Failure {
     }
 }
 
-/// A handler may return this: a [`DosError`] then becomes `IoErr` and the result's [`Fallible::FAILED`].
+/// What a handler of dos.library may return. On a [`DosError`], `IoErr` is set and the result is [`Fallible::FAILED`].
 pub type DosResult<T> = std::result::Result<T, Failure>;
 
-/// Sets the errors that a program could handle apart from those that stop the run.
+/// Separates the errors that a program could handle from the faults that stop the run.
 pub fn split<T>(result: DosResult<T>) -> Result<std::result::Result<T, DosError>> {
     match result {
         Ok(value) => Ok(Ok(value)),
@@ -148,12 +149,12 @@ pub fn done<T>(result: DosResult<T>) -> DosResult<DosBool> {
     result.map(|_| DOSTRUE)
 }
 
-/// The OS's own cleared memory, in the form that `FreeVec` takes.
+/// Allocates cleared memory for the OS's own use, which `FreeVec` can free.
 pub fn allocate<T>(os: &mut Context, size: u32) -> DosResult<Ptr<T>> {
     Ok(allocate_own_vec(os, size)?.ok_or(DosError::NoFreeStore)?)
 }
 
-/// A copy of these bytes with a NUL after them, likewise.
+/// As [`allocate`], for a copy of these bytes with a NUL after them.
 pub fn store(os: &mut Context, bytes: &[u8]) -> DosResult<Ptr> {
     let block = allocate(os, bytes.len() as u32 + 1)?;
     os.write_block(block, bytes);

@@ -1,4 +1,4 @@
-//! Reading a directory a buffer at a time.
+//! `ExAll`, which reads a directory a buffer at a time.
 
 use spellbound_amiga::dos::FileLock;
 

@@ -1,4 +1,4 @@
-//! Looking at files and into directories.
+//! `Examine` and `ExNext`.
 
 use spellbound_amiga::dos::*;
 
@@ -27,7 +27,7 @@ pub fn entry_type(info: &FileInfo) -> i32 {
     if info.is_directory { ST_USERDIR } else { ST_FILE }
 }
 
-/// `key` keeps the place in a directory.
+/// Fills in a `FileInfoBlock`. `key` goes in `fib_DiskKey`, from which `ExNext` goes on.
 pub fn fill(os: &mut Context, fib: Fib, key: u32, info: &FileInfo) {
     os.set(fib.disk_key(), key);
     os.set(fib.dir_entry_type(), entry_type(info));
@@ -41,7 +41,7 @@ pub fn fill(os: &mut Context, fib: Fib, key: u32, info: &FileInfo) {
     os.set(fib.owner(), info.notes.owner);
 }
 
-/// A handler answers a packet with BCPL strings.
+/// Converts the name and the comment to BCPL strings, which is how a handler returns them in a packet.
 pub fn convert_to_bcpl(os: &mut Context, fib: Fib) {
     for (field, capacity) in [(fib.file_name(), NAME_CAPACITY), (fib.comment(), COMMENT_CAPACITY)] {
         os.write_bstr(field.bptr(), capacity, &os.text(Text(field)));

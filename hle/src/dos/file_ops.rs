@@ -1,4 +1,4 @@
-//! Changing what directories hold.
+//! Deleting, renaming and creating files and directories, and setting their attributes.
 
 use spellbound_amiga::dos::*;
 
@@ -44,7 +44,7 @@ fn no_links() -> DosResult<DosBool> {
     Err(DosError::ActionNotKnown.into())
 }
 
-/// Follows every finished change.
+/// Call this after every change: it saves a RAM drive, and notifies the programs that asked.
 pub fn announce(os: &mut Context, object: &Object) -> DosResult<()> {
     ram_drive::save_volume(os, object.port);
     Ok(notify::changed(os, object)?)
@@ -101,7 +101,7 @@ fn rename_file(os: &mut Context, from: Text, to: Text) -> DosResult<DosBool> {
     done(rename(os, old, new, &os.text(to)))
 }
 
-/// `typed` is the new path as it was given, for its letter case.
+/// `typed` is the new path as the program gave it, from which the name takes its letter case.
 pub fn rename(os: &mut Context, from: Found, to: Found, typed: &str) -> DosResult<()> {
     let ((from, _), Found { object: mut to, info: taken }) = (from.existing()?, to);
     if from.port != to.port {

@@ -1,4 +1,4 @@
-//! Taking paths apart and putting them together, without looking at any disc.
+//! `FilePart`, `PathPart`, `AddPart` and `SplitName`, which work on a path's text alone.
 
 use super::errors::{DosError, DosResult};
 use crate::prelude::*;

@@ -8,11 +8,11 @@ use super::errors::{DosError, DosResult};
 /// A file or a directory.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FileInfo {
-    /// As it was stored. The root has the volume's name.
+    /// The name in its stored letter case. The root has the volume's name.
     pub name: String,
     pub is_directory: bool,
     pub size: u32,
-    /// Tells it from every other on its volume. On a CD it is the first sector.
+    /// A number that is unique on its volume. On a CD it is the first sector.
     pub key: u32,
     pub notes: Notes,
 }
@@ -99,7 +99,7 @@ pub fn split_path(path: &str) -> Option<(&str, &str)> {
     (!path.is_empty()).then(|| path.rsplit_once('/').unwrap_or(("", path)))
 }
 
-/// What follows `ancestor` in a path that is it or lies below it.
+/// The rest of `path` after `ancestor`, if `path` is that directory or lies below it.
 pub fn below<'a>(path: &'a str, ancestor: &str) -> Option<&'a str> {
     path.strip_prefix(ancestor).filter(|rest| rest.is_empty() || rest.starts_with('/'))
 }

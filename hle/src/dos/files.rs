@@ -25,7 +25,7 @@ declare! {
     }
 }
 
-/// Far from the small numbers that a wild handle is likely to hold.
+/// File IDs start far above the small numbers that an invalid handle is likely to hold.
 const FIRST_ID: u32 = 0x4648_0000;
 const MAX_FILES: usize = 4096;
 
@@ -36,7 +36,7 @@ pub struct FileId(pub u32);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OpenFile {
     pub stream: Stream,
-    /// What the character functions read first, from the end.
+    /// Bytes that were put back. The buffered functions read these first, starting with the last.
     pub pushed_back: Vec<u8>,
     pub last_read: Option<u8>,
 }
@@ -111,7 +111,7 @@ pub fn open(os: &mut Context, path: &str, mode: i32) -> DosResult<File> {
     new_handle(os, stream)
 }
 
-/// `find` is asked only if the handler has files.
+/// Opens a stream on a handler. `find` is called only if the handler is a file system.
 pub fn open_stream(
     os: &mut Context,
     port: Ptr<MsgPort>,
@@ -174,7 +174,7 @@ pub fn duplicate(os: &mut Context, file: File) -> DosResult<File> {
     new_handle(os, stream)
 }
 
-/// Takes over the lock if it succeeds.
+/// Opens the file that a lock is on. On success the handle owns the lock.
 pub fn attach_lock(os: &mut Context, file: File, lock: Bptr<FileLock>) -> DosResult<()> {
     let held = os.state.dos.locks.get(&lock).ok_or(DosError::InvalidLock)?.clone();
     if held.object.info(os)?.is_directory {

@@ -21,14 +21,14 @@ const ID_NOT_REALLY_DOS: u32 = 0x4E44_4F53;
 pub struct FloppyFiles<'a> {
     pub board: &'a mut dyn Board,
     pub disk: u8,
-    /// Absent if the disk is read in no time.
+    /// The drive's timing, which is absent when reads take no time.
     pub pace: Option<Pace<'a>>,
 }
 
 pub struct Pace<'a> {
     pub unit: u8,
     pub mechanism: &'a mut Mechanism,
-    /// The least recently used first.
+    /// The numbers of the buffered blocks, the least recently used first.
     pub buffers: &'a mut VecDeque<u32>,
     pub task: Ptr<Task>,
     /// Who must wait for the drive, and until when.
@@ -62,7 +62,7 @@ impl Blocks for &mut FloppyFiles<'_> {
     }
 
     fn read(&mut self, block: u32) -> Option<[u8; BLOCK_SIZE]> {
-        // The handler read the boot block's mark when the disk went in.
+        // Block 0 costs nothing, because the handler read its DOS type when the disk went in.
         if block != 0 {
             self.touch(block, false);
         }

@@ -1,8 +1,10 @@
 //! `DF0:` to `DF3:`, and the volumes that come and go in them.
 //!
-//! Each disk has a handler of its own, so a lock stays with its disk. A drive's handler stands in while it is empty.
-//! Where Kickstart would ask for a volume, nobody is asked: one that a path names is put in `DF0:`, and one that a lock
-//! leads to is used where it lies. A process that has turned requesters off gets the error instead.
+//! Each disk has a handler of its own, so a lock stays with its disk. A drive has a handler too, which answers while it
+//! is empty.
+//!
+//! No requester asks for a volume. A disk that a path names is put in `DF0:`, and a disk that a lock is on is read even
+//! though it is in no drive. A process that has turned requesters off gets the error instead.
 
 use std::collections::VecDeque;
 
@@ -27,7 +29,7 @@ pub struct FloppyVolume {
     #[serde(deserialize_with = "within::<_, _, 0, 3>")]
     pub unit: u8,
     is_in_drive: bool,
-    /// Its place on the list of volumes, which it keeps out of the drive while there are locks on it.
+    /// Its entry in the DOS list. The entry stays after the disk is ejected, for as long as there are locks on it.
     pub node: Ptr<DosList>,
     buffers: VecDeque<u32>,
 }
@@ -85,7 +87,7 @@ pub fn follow_drives(os: &mut Context) -> Result<()> {
     Ok(())
 }
 
-/// Reads a disk's name afresh. It does nothing for any other handler.
+/// Reads a floppy disk's volume name again. It does nothing for a handler of any other kind.
 pub fn relist(os: &mut Context, port: Port) -> Result<()> {
     let Some(&mut FloppyVolume { disk, unit: last_unit, mut node, .. }) = volume(os, port) else { return Ok(()) };
     let unit = drive_with(os, disk);
@@ -135,19 +137,20 @@ pub fn addressed(os: &mut Context, port: Port) -> Result<Port> {
     })
 }
 
-/// Whether an entry is anything but a volume that is in no drive.
-pub fn is_here(os: &Context, entry: Ptr<DosList>) -> bool {
+/// Whether an entry can be used. Only a volume whose disk is in no drive cannot.
+pub fn is_available(os: &Context, entry: Ptr<DosList>) -> bool {
     os.get(entry.kind()) != DLT_VOLUME || !os.get(entry.task()).is_null()
 }
 
-/// Call before a path's device is looked for. It stands in for the requester, unless a patch is to be asked.
+/// Puts in the floppy disk with this volume name, as a user would when the requester came up, unless requesters are off
+/// or patched. Call it before a path's device is looked up.
 pub fn supply(os: &mut Context, name: &str) -> Result<()> {
     if os.hardware.floppy_disks == 0 {
         return Ok(());
     }
     follow_drives(os)?;
     if error_report::are_on(os) && !error_report::would_reach_patch(os) {
-        put_in(os, name)?;
+        insert_volume(os, name)?;
     }
     Ok(())
 }
@@ -159,9 +162,9 @@ pub fn disk_named(os: &mut Context, name: &str) -> Option<(u8, String)> {
 }
 
 /// If the name is that of a volume in no drive, this puts it in `DF0:`, and says so.
-pub fn put_in(os: &mut Context, name: &str) -> Result<bool> {
+pub fn insert_volume(os: &mut Context, name: &str) -> Result<bool> {
     follow_drives(os)?;
-    if dos_list::find(os, name)?.is_some_and(|entry| is_here(os, entry)) {
+    if dos_list::find(os, name)?.is_some_and(|entry| is_available(os, entry)) {
         return Ok(false);
     }
     let Some((disk, name)) = disk_named(os, name) else { return Ok(false) };

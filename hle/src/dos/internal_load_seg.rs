@@ -1,4 +1,4 @@
-//! Loading and unloading with the caller's own functions for reading and for memory.
+//! `InternalLoadSeg` and `InternalUnLoadSeg`, which use the caller's own functions to read and to allocate.
 
 use spellbound_amiga::dos::Segment;
 use spellbound_amiga::exec::MEMF_PUBLIC;
@@ -40,14 +40,15 @@ layout! {
 
 const HUNK_END: u32 = 0x3F2;
 const HUNK_BREAK: u32 = 0x3F6;
-/// The most bytes that are parsed in vain before the file is left to end by itself.
+/// The bytes read so far are parsed again and again to see whether the file is complete. After this many in all,
+/// reading simply goes on to the end of the file.
 const MAX_REPARSED_BYTES: usize = 1 << 26;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Load {
     bytes: Vec<u8>,
     parsed: usize,
-    /// A saved state holds only the bytes.
+    /// The parsed form of `bytes`, which a state does not store.
     #[serde(skip)]
     node: Option<OverlayNode>,
     segments: Vec<Ptr<Segment>>,
@@ -63,7 +64,7 @@ fn internal_load_seg(os: &mut Context, file: File, table: HunkTable, functions: 
     read_longword(os, file, table, functions)
 }
 
-/// A longword at a time, because the function may have no way to tell where its data ends.
+/// Reads a longword at a time, because the caller's function may have no way to tell where its data ends.
 fn read_longword(os: &mut Context, file: File, table: HunkTable, functions: Functions) -> Flow<SegList> {
     let buffer = os.reserve::<u32>(4);
     let call = Call::to(os.get(functions.read())).with(Reg::D1, file).with(Reg::D2, buffer).with(Reg::A0, buffer);
@@ -154,7 +155,7 @@ fn internal_un_load_seg(os: &mut Context, seg_list: SegList, free: Ptr) -> Resul
     if load_seg::hunks(os, seg_list)?.is_empty() {
         return Ok(Flow::Done(DosBool(false)));
     }
-    let file = overlays::take_down(os, seg_list)?;
+    let file = overlays::free_tables(os, seg_list)?;
     files::release(os, file)?;
     Ok(free_next(os, seg_list, free))
 }

@@ -37,7 +37,7 @@ pub struct Broken {
     pub message: String,
 }
 
-/// Takes no time. Gives the file's length too.
+/// Parses a load file, in no emulated time, and gives its length too.
 pub fn parse(os: &mut Context, object: &Object) -> DosResult<(std::result::Result<HunkFile, Broken>, usize)> {
     let bytes = file_system(os, object.port)?.read(&object.path, 0, 4 * ADDRESS_SPACE)?;
     let error = if bytes.starts_with(&hunk::MAGIC) { DosError::BadHunk } else { DosError::NotExecutable };
@@ -65,7 +65,7 @@ fn load_again(os: &mut Context, name: Text) -> DosResult<Bptr<Segment>> {
     if name.0.is_null() { overlays::load_node(os, os.reg(Reg::D2), os.reg(Reg::D3)) } else { load(os, &os.text(name)) }
 }
 
-/// A volume that is missing has a report of its own.
+/// Records that a file to be loaded was not found. A missing volume is reported elsewhere.
 fn report_absent(os: &mut Context, path: &str, failure: &Failure) {
     if matches!(failure, Failure::Dos(DosError::ObjectNotFound | DosError::DeviceNotMounted)) {
         diagnosis::note(os, Shortfall::LoadFile(path.into()));
@@ -113,7 +113,7 @@ pub fn install(os: &mut Context, file: &HunkFile, segments: &[Ptr<Segment>], ear
     cpu::clear_cache(os);
 }
 
-/// Memory for every hunk, or for none.
+/// Allocates memory for every hunk. If one does not fit, none stays allocated.
 pub fn allocate(os: &mut Context, file: &HunkFile) -> DosResult<Vec<Ptr<Segment>>> {
     let mut segments = Vec::new();
     for hunk in &file.hunks {
@@ -149,7 +149,7 @@ pub fn hunks(os: &Context, seg_list: Bptr<Segment>) -> Result<Vec<(Ptr, u32)>> {
 }
 
 pub fn unload(os: &mut Context, seg_list: Bptr<Segment>) -> Result<()> {
-    let file = overlays::take_down(os, seg_list)?;
+    let file = overlays::free_tables(os, seg_list)?;
     files::release(os, file)?;
     for (code, _) in hunks(os, seg_list)? {
         free_vec(os, code.before::<Segment>(4))?;

@@ -26,7 +26,7 @@ const LOCK_DIFFERENT: i32 = -1;
 const LOCK_SAME: i32 = 0;
 const LOCK_SAME_VOLUME: i32 = 1;
 
-/// A claim on an object, by a lock or an open file.
+/// A shared or exclusive hold on a file or directory, by a lock or an open file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Held {
     pub object: Object,
@@ -89,7 +89,7 @@ pub fn current_dir(os: &mut Context, lock: Bptr<FileLock>) -> Result<Bptr<FileLo
     Ok(os.replace(process::require(os)?.current_dir(), lock))
 }
 
-/// The root has no parent, and that is no error.
+/// Locks the parent directory. For the root the result is zero, with no error.
 pub fn lock_parent(os: &mut Context, child: Object) -> DosResult<Bptr<FileLock>> {
     set_io_err(os, 0);
     child.parent().map_or(Ok(Bptr::NULL), |parent| lock(os, parent, SHARED_LOCK))

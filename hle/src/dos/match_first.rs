@@ -1,4 +1,4 @@
-//! Finding the files that a path with wildcards names.
+//! `MatchFirst` and `MatchNext`, which find the files that a path with wildcards names.
 
 use spellbound_amiga::dos::{FileInfoBlock, FileLock, SHARED_LOCK};
 
@@ -46,7 +46,7 @@ const APF_DODIR: u8 = 1 << 2;
 const APF_DIDDIR: u8 = 1 << 3;
 const APF_DIR_CHANGED: u8 = 1 << 6;
 
-/// Something that was found, and the path to it in the pattern's own words.
+/// A file or directory that matched, and its path as the pattern spells it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Match {
     pub object: Object,
@@ -67,11 +67,11 @@ struct Level {
 pub struct Search {
     parts: Vec<Pattern>,
     levels: Vec<Level>,
-    /// What a path with no wildcard names, until it has been given out.
+    /// The one match of a path with no wildcard, until it has been returned.
     only: Option<Match>,
-    /// The last answer, if it is a directory that may be entered.
+    /// The last match, if it is a directory that the program may ask to enter.
     last: Option<Match>,
-    /// The directories that the program sees, each in the one before. The last holds the last answer.
+    /// The `AChain`s that the program sees, from the outermost directory in. The last one holds the last match.
     chains: Vec<(Ptr<AChain>, Object)>,
 }
 

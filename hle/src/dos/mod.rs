@@ -114,14 +114,14 @@ pub struct State {
     /// By the port that programs know each handler by.
     pub handlers: BTreeMap<Ptr<MsgPort>, handlers::Handler>,
     pub boot_handler: Ptr<MsgPort>,
-    /// That of the boot shell.
+    /// The port of the boot shell's console.
     pub console: Ptr<MsgPort>,
     #[serde(default)]
     pub con: con::State,
     pub drive: cd_timing::Drive,
     /// Why `LoadSeg` last refused a damaged file, in case the command fails for want of it.
     pub damaged_file: Option<String>,
-    /// The name that was last looked for in vain, and those that the user has been told of.
+    /// The name of the last volume that was looked for and not found.
     pub missing_volume: Option<String>,
     pub reported_volumes: BTreeSet<String>,
     /// The volume for which each task is in a requester.
@@ -134,6 +134,6 @@ pub struct State {
     pub watches: Vec<notify::Watch>,
     pub searches: BTreeMap<Ptr<match_first::AnchorPath>, match_first::Search>,
     pub overlays: BTreeMap<Bptr<Segment>, overlays::Overlaid>,
-    /// What each running `InternalLoadSeg` has, by its caller's stack pointer.
+    /// The state of each running `InternalLoadSeg`, by its caller's stack pointer.
     pub loads: BTreeMap<Ptr, internal_load_seg::Load>,
 }

@@ -106,7 +106,7 @@ fn tell(os: &mut Context, request: Ptr<NotifyRequest>) -> Result<()> {
     Ok(())
 }
 
-/// Takes back a message that has come home to its handler.
+/// Handles a notification message that the program has replied to.
 pub fn replied(os: &mut Context, message: Ptr<NotifyMessage>) -> Result<()> {
     let request = os.get(message.request());
     free_vec(os, message)?;

@@ -26,7 +26,7 @@ layout! {
 
 const MAX_HUNKS: u32 = 1 << 16;
 
-/// What is let go of with the root.
+/// What is freed or closed when the root is unloaded.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Overlaid {
     file: File,
@@ -35,7 +35,7 @@ pub struct Overlaid {
 }
 
 pub fn set_up(os: &mut Context, root: &[Ptr<Segment>], overlay: &Overlay, file: File) -> DosResult<()> {
-    // A cruncher's root goes on reading from where the loader stopped.
+    // A cruncher that uses the overlay format reads the rest of the file itself, from where the loader stopped.
     read_write::seek(os, files::id(os, file), overlay.end as i32, OFFSET_BEGINNING)?;
     let size = overlay.table_size.min(MAX_HUNKS).max(root.len() as u32);
     let hunk_table = allocate::<Bptr<Segment>>(os, 4 * (size + 1))?.bptr();
@@ -75,7 +75,7 @@ pub fn load_node(os: &mut Context, table: HunkTable, file: File) -> DosResult<Bp
 }
 
 /// Frees the tables of a root, and gives its file.
-pub fn take_down(os: &mut Context, seg_list: Bptr<Segment>) -> Result<File> {
+pub fn free_tables(os: &mut Context, seg_list: Bptr<Segment>) -> Result<File> {
     let Some(overlaid) = os.state.dos.overlays.remove(&seg_list) else { return Ok(Bptr::NULL) };
     free_vec(os, overlaid.overlay_table)?;
     free_vec(os, overlaid.hunk_table.ptr())?;

@@ -24,7 +24,7 @@ declare! {
         -246 SendPkt(packet: Packet = D1, port: Port = D2, reply_port: Port = D3) -> () = send_pkt;
         -252 WaitPkt() -> Packet = wait_pkt;
         -258 ReplyPkt(packet: Packet = D1, res1: Bits = D2, res2: i32 = D3) -> () = reply_pkt;
-        // As in Kickstart, a packet cannot be called back: it is answered in its turn.
+        // As in Kickstart, this does nothing: the packet is answered in its turn.
         -264 AbortPkt(port: Port = D1, packet: Packet = D2) -> () = |_, _, _| ();
     }
     routines of DOS {
@@ -44,7 +44,7 @@ const HANDLER_STACK: u32 = 1024;
 /// What `DoPkt` keeps on the stack: the packet, and a port for the reply.
 const WORKSPACE: u32 = StandardPacket::SIZE + MsgPort::SIZE.next_multiple_of(4);
 
-/// It is laid out as a process, but does not count as one: the run is over when only handlers are left.
+/// Starts a handler's task. It has a `Process` structure, but the run still ends when only handlers are left.
 pub fn start_task(os: &mut Context, name: &str) -> DosResult<Port> {
     let task = create_proc::create(os, name, HANDLER_PRIORITY, HANDLER_STACK)?;
     os.set(task.task().node().kind(), NT_TASK);

@@ -1,5 +1,5 @@
-//! Files that a guest is in the middle of writing. A save shows each as it was before, so that half of a new file never
-//! replaces a whole one, and yet what has been finished beside it need not wait.
+//! Files that a guest is in the middle of writing. A save holds each as it was before the writing began. So half of a
+//! new file never replaces a complete one, and other files can be saved without waiting for it.
 
 use spellbound_amiga::exec::MsgPort;
 use spellbound_media::ffs::{self, BLOCK_SIZE};
@@ -13,11 +13,12 @@ use super::paths::Object;
 use crate::devices::ramdrive::image::DiskImage;
 use crate::prelude::*;
 
-/// About a second of colour clocks. A file that is changed in place counts as whole after such a pause.
+/// About a second, in colour clocks. A file that is updated in place counts as complete after a pause of this length.
 const PAUSE: u64 = 3_546_895;
 /// If there is no pause for this long, it is saved as it is.
 const MAX_UPDATE_TIME: u64 = 10 * PAUSE;
-/// Twice the largest volume. A guest could otherwise have one volume's worth kept for each of its open files.
+/// The limit on the copies kept of the originals, which is twice the largest volume. Without it, a guest could have a
+/// volume's worth kept for each open file.
 const MAX_KEPT_BYTES: usize = 32 << 20;
 
 /// A file as it was before the writing began.
@@ -75,7 +76,7 @@ pub fn before_write(os: &mut Context, file: FileId) {
     }
 }
 
-/// The guest has asked a handler to flush, so its open files are as the guest wants them kept.
+/// Marks a handler's open files as complete, because the guest has asked it to flush them.
 pub fn accept(os: &mut Context, port: Ptr<MsgPort>) {
     for file in os.state.dos.files.values_mut() {
         if let Stream::File { held, original, .. } = &mut file.stream
@@ -86,7 +87,7 @@ pub fn accept(os: &mut Context, port: Ptr<MsgPort>) {
     }
 }
 
-/// The files of a handler that are half written at this time, each with its path and its earlier self.
+/// The files of a handler that are half written at this time, each with its path and its original.
 pub fn on(dos: &State, port: Ptr<MsgPort>, now: u64) -> impl Iterator<Item = (FileId, &str, &Original)> {
     dos.files.iter().filter_map(move |(&id, file)| {
         let Stream::File { held, original: Some(original), .. } = &file.stream else { return None };

@@ -18,7 +18,7 @@ const MAX_ASSIGN_DEPTH: u32 = 8;
 /// What it costs a handler to find one name.
 const LOOKUP_CLOCKS: u32 = 200;
 
-/// A place in a file system.
+/// A file or directory: its handler, and its path there.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Object {
     pub port: Ptr<MsgPort>,
@@ -59,7 +59,7 @@ impl Object {
         Ok(format!("{}:{}", Self::root(self.port).info(os)?.name, self.path))
     }
 
-    /// For the user, who knows the disc by its file.
+    /// The path as a message shows it, with the media named as the user knows it.
     pub fn place(&self, os: &mut Context) -> DosResult<String> {
         if self.port == os.state.dos.boot_handler {
             Ok(format!("{}: {}", os.disc.origin, self.path))
@@ -109,7 +109,7 @@ pub fn starts(os: &mut Context, path: &str, depth: u32) -> DosResult<Vec<Object>
             floppy_volumes::supply(os, device)?;
             let entry = dos_list::find(os, device)?;
             // A floppy disk that is out of its drive stays on the list while there are locks on it.
-            match entry.filter(|&entry| floppy_volumes::is_here(os, entry)) {
+            match entry.filter(|&entry| floppy_volumes::is_available(os, entry)) {
                 Some(_) => crate::diagnosis::found(os, device),
                 None => os.state.dos.missing_volume = Some(device.into()),
             }
@@ -150,7 +150,8 @@ pub fn walk(os: &mut Context, mut object: Object, path: &str) -> DosResult<Found
     Ok(Found { object, info })
 }
 
-/// Under a multiple assign it is the first place that has the name, or else the first place.
+/// Resolves a path. Under a multiple assign, the result is in the first directory that has the name, or else in the
+/// first directory.
 pub fn resolve(os: &mut Context, path: &str) -> DosResult<Found> {
     resolve_nested(os, path, 0)
 }

@@ -1,4 +1,4 @@
-//! Error codes in words.
+//! `Fault` and `PrintFault`, and the text of each error code.
 
 use super::buffered_io;
 use super::errors::{DOSTRUE, DosResult, set_io_err};

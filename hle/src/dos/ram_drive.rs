@@ -64,7 +64,8 @@ pub fn measure(os: &Context, geometry: Ptr<DosEnvec>) -> Option<(u32, u32)> {
     (usable > 2 && blocks <= ADDRESS_SPACE / block_size).then_some((block_size, blocks))
 }
 
-/// A change on this handler is finished. If it is a file's end, the last save may show the file as it was before.
+/// Saves a RAM drive after a change. If the change was the closing of a file, the last save may still hold the file's
+/// original.
 pub fn save_volume(os: &mut Context, port: Ptr<MsgPort>) {
     if let Some(Handler::RamDrive { disk, .. }) = os.state.dos.handlers.get_mut(&port) {
         disk.changed = true;
@@ -119,7 +120,7 @@ pub fn holds_volume(sections: &Sections) -> bool {
     restore(&mut RamDisk::new("", ID_DOS_DISK, 512, 0), sections).is_some()
 }
 
-/// A directory sorts before all that it holds.
+/// Rebuilds a volume from its save. The paths are sorted, so each directory comes before its contents.
 fn restore(disk: &mut RamDisk, sections: &Sections) -> Option<()> {
     disk.name = latin1::decode(sections.get("name")?);
     disk.dos_type = u32::from_be_bytes(*sections.get("type")?.first_chunk()?);

@@ -32,7 +32,7 @@ pub struct RamDisk {
     /// By path, the root included.
     pub nodes: BTreeMap<String, Node>,
     last_key: u32,
-    /// Since it was last saved.
+    /// Whether it has changed since it was last saved.
     pub changed: bool,
     /// The guest memory that `RAM:` holds.
     #[serde(default)]
@@ -47,7 +47,7 @@ pub struct RamDisk {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Node {
-    /// Rises with age, so that a directory scan survives deletions.
+    /// Keys are given out in rising order, so that a directory scan survives deletions.
     pub key: u32,
     pub is_directory: bool,
     #[serde(with = "serde_bytes")]

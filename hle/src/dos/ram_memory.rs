@@ -1,4 +1,5 @@
-//! What `RAM:` costs. Its files are kept outside guest memory, but it holds as much of that memory as they would take.
+//! The memory that `RAM:` uses. Its files are kept outside guest memory, but it allocates as much as they would take
+//! there.
 
 use spellbound_amiga::exec::{MEMF_REVERSE, MsgPort};
 

@@ -1,4 +1,4 @@
-//! Reading a program's arguments.
+//! `ReadArgs` and its helpers.
 
 use super::buffered_io::MAX_LINE_LEN;
 use super::con::reading::{self, Want};
@@ -74,8 +74,8 @@ pub enum Prompted {
     Pending(Call, String),
 }
 
-/// A line that ends in a lone `?` has a prompt shown, and is continued from the input. The second prompt is for each
-/// `?` after the first.
+/// While a line ends in a lone `?`, this shows a prompt and goes on reading from the input. The first prompt is for the
+/// first `?`, and the second for every later one.
 pub fn answer_prompts(os: &mut Context, prompts: [&str; 2], mut line: String, may_wait: bool) -> DosResult<Prompted> {
     let mut prompt = prompts[0];
     while let Some(before) =
@@ -98,7 +98,7 @@ fn setting(os: &Context, given: Ptr<RdArgs>, field: Ptr<u32>) -> u32 {
     if given.is_null() { 0 } else { os.get(field) }
 }
 
-/// What a source needs of the input, before a line can be taken from it.
+/// What must be waiting in the input before a line can be taken from this source.
 fn wanted(os: &Context, source: Ptr<RdArgs>) -> Want {
     if setting(os, source, source.source().cast()) == 0 { Want::LINE } else { Want::Bytes(0) }
 }

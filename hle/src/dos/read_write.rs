@@ -109,7 +109,7 @@ pub fn seek(os: &mut Context, file: FileId, offset: i32, mode: i32) -> DosResult
     Ok(position as i32)
 }
 
-/// No other handle is left beyond the end.
+/// Sets a file's size. No other handle on the file is left with its position beyond the end.
 pub fn set_size(os: &mut Context, file: FileId, offset: i32, mode: i32) -> DosResult<i32> {
     let (object, position) = place(os, file)?.ok_or(DosError::ActionNotKnown)?;
     let wanted = target(position, object.info(os)?.size, offset, mode)?;

@@ -1,4 +1,4 @@
-//! Co-operative locks on parts of a file.
+//! `LockRecord` and `UnLockRecord`: advisory locks on parts of a file.
 
 use super::errors::{DOSTRUE, DosError, DosResult, done};
 use super::files::{File, FileId};
@@ -57,7 +57,7 @@ impl Record {
     }
 }
 
-/// Locks all or none, or waits a tick to go on at `again`.
+/// Locks all of the records or none. If they are not free it waits for a tick, and goes on at the step `again`.
 fn lock(
     os: &mut Context,
     wanted: Vec<Record>,

@@ -1,4 +1,4 @@
-//! Programs that stay loaded.
+//! The resident list: `AddSegment`, `FindSegment` and `RemSegment`.
 
 use spellbound_amiga::dos::{ResidentSegment, Segment};
 

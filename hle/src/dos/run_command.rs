@@ -38,12 +38,12 @@ pub const MIN_STACK_SIZE: u32 = 4096;
 const TWO_ILLEGALS: u32 = 0x4AFC_4AFC;
 const MAX_ARGUMENTS_LEN: u32 = 1 << 16;
 
-/// A command can also read its arguments from its input's buffer.
+/// Runs a command with its arguments in its input's buffer too, which is where `ReadArgs` reads them.
 fn run_with_input(os: &mut Context, _: Bptr<Segment>, _: u32, arguments: Text, length: u32) -> Result<Flow<i32>> {
     let (input, bytes) = (process::input(os), os.read_block(arguments.0, length.min(MAX_ARGUMENTS_LEN))?);
     let handle = input.ptr();
     let (buffer, pos, end) = (os.get(handle.buffer()), os.get(handle.pos()), os.get(handle.end()));
-    let copy = buffered_io::stuff(os, input, &bytes)?;
+    let copy = buffered_io::fill_buffer(os, input, &bytes)?;
     Ok(Flow::call(Call::to(RunOnOwnStack.address()), InputRestored(input, buffer, pos, end, copy)))
 }
 
@@ -55,7 +55,7 @@ fn input_restored(
     end: i32,
     copy: Ptr,
 ) -> Result<i32> {
-    // The command may have closed it.
+    // The old buffer is put back only if the command has not closed the handle.
     let handle = input.ptr();
     if !copy.is_null() && os.get(handle.buffer()) == copy.bptr() {
         buffered_io::discard_input(os, input);

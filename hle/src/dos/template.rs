@@ -14,7 +14,8 @@ pub enum Item {
     Quoted(String),
 }
 
-/// Takes one item from the front. The end of the line, or a comment, is never taken.
+/// Takes one item from the front of the text, as `ReadItem` does. It leaves the end of the line, or a comment, in
+/// place.
 pub fn item(rest: &mut &str) -> Result<Item, DosError> {
     *rest = rest.trim_start_matches(BLANKS);
     let mut characters = rest.chars();
@@ -159,7 +160,7 @@ impl Arguments {
     }
 }
 
-/// Required options that follow a multiple one take their words from its end.
+/// A required option (`/A`) that follows a multiple one (`/M`) and has no word takes one from the end of that.
 fn complete(options: &mut [TemplateOption]) -> Result<(), DosError> {
     if let Some(multiple) = options.iter().position(|option| option.is('M')) {
         for index in (multiple + 1..options.len()).rev() {

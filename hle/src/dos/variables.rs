@@ -27,7 +27,7 @@ const GVF_BINARY_VAR: u32 = 1 << 10;
 const GVF_DONT_NULL_TERM: u32 = 1 << 11;
 const MAX_VALUE_SIZE: u32 = 1 << 20;
 
-/// The running process's, of the type in the low byte of `flags`.
+/// The running process's local variables or aliases, as the low byte of `flags` selects.
 pub fn locals(os: &Context, flags: u32) -> Result<Vec<Ptr<LocalVar>>> {
     let mut all = all_of(os, process::this_process(os))?;
     all.retain(|it| os.get(it.node().kind()) == flags as u8);
@@ -101,7 +101,7 @@ fn bytes(os: &mut Context, name: &str, flags: u32) -> DosResult<Vec<u8>> {
     }
 }
 
-/// Its first line, if it is defined.
+/// The first line of a variable's value, if it is defined.
 pub fn get(os: &mut Context, name: &str, flags: u32) -> Result<Option<String>> {
     Ok(split(bytes(os, name, flags))?
         .ok()

@@ -1,4 +1,4 @@
-//! Formatting in the manner of BCPL.
+//! `VFWritef`, which formats as BCPL's `writef` does.
 
 use super::buffered_io;
 use super::errors::DosResult;

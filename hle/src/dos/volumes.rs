@@ -67,7 +67,7 @@ pub fn describe(os: &mut Context, port: Port, data: Ptr<InfoData>) -> DosResult<
     Ok(())
 }
 
-/// The entry that a name starts with, if any, and the locks that the rest is relative to.
+/// The DOS list entry that a path starts with, if any, and the locks that the rest of the path is relative to.
 fn bases(os: &mut Context, name: &str) -> DosResult<(Ptr<DosList>, Vec<Bptr<FileLock>>)> {
     Ok(match name.split_once(':') {
         None => (Ptr::NULL, vec![process::field(os, Process::current_dir)]),
@@ -126,7 +126,8 @@ fn is_volume(os: &mut Context, drive: Text) -> DosResult<DosBool> {
     done(file_system(os, port))
 }
 
-/// No handler keeps blocks, so there is nothing to hold off. A floppy may have been given another name meanwhile.
+/// No handler buffers writes, so there is nothing to stop. A floppy's name is read again, since it may have been
+/// formatted meanwhile.
 fn inhibit(os: &mut Context, drive: Text, _on: bool) -> DosResult<DosBool> {
     let port = port_named(os, drive)?;
     floppy_volumes::relist(os, port)?;

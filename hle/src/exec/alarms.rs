@@ -1,4 +1,4 @@
-//! Tasks that sleep inside an OS function until something has happened.
+//! Tasks that sleep inside an OS function until a time or an event wakes them.
 
 use spellbound_amiga::exec::{SIGF_SINGLE, Task};
 
@@ -19,7 +19,7 @@ pub enum Until {
     Time(u64),
     TopOfFrame,
     BlitterDisowned,
-    /// A console has news, or else as for `Time`.
+    /// The state of a console changes, or the first vertical blank at or after this colour clock comes.
     Console(u64),
 }
 
@@ -29,7 +29,7 @@ pub struct Alarm {
     until: Until,
 }
 
-/// Puts the running task to sleep. A stray `SIGF_SINGLE` can wake it early, which [`is_set`] tells.
+/// Puts the running task to sleep. A stray `SIGF_SINGLE` can wake it early, so the step should check [`is_set`].
 pub fn sleep<R>(os: &mut Context, until: Until, then: impl Step<Output = R>) -> Flow<R> {
     let task = os.this_task();
     cancel(os, task);
@@ -38,7 +38,7 @@ pub fn sleep<R>(os: &mut Context, until: Until, then: impl Step<Output = R>) -> 
     Flow::wait(SIGF_SINGLE, then)
 }
 
-/// Whether the running task's alarm has yet to ring.
+/// Whether the running task is still waiting for what it passed to [`sleep`].
 pub fn is_set(os: &Context) -> bool {
     os.state.exec.alarms.iter().any(|alarm| alarm.task == os.this_task())
 }

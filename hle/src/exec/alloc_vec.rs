@@ -1,4 +1,5 @@
-//! Allocations that remember their size: vectors and memory lists. Like Kickstart's, they go through `AllocMem`'s vector.
+//! `AllocVec` and `AllocEntry`, whose blocks record their size. As in Kickstart, they call `AllocMem` through its
+//! vector.
 
 use spellbound_amiga::exec::{MEMF_CLEAR, MEMF_PUBLIC, MemEntry, MemList};
 
@@ -20,7 +21,7 @@ declare! {
     }
 }
 
-/// Set in `AllocEntry`'s result when the rest is the requirements that could not be met.
+/// This bit of `AllocEntry`'s result marks a failure. The other bits are then the requirements that could not be met.
 const FAILED: u32 = 1 << 31;
 
 pub fn alloc_mem_call(os: &Context, size: u32, requirements: u32) -> Call {
@@ -40,7 +41,7 @@ fn vec_allocated(os: &mut Context, size: u32) -> Ptr {
     block.after(4)
 }
 
-/// The OS's own cleared memory, in the form that `FreeVec` takes.
+/// Allocates cleared memory for the OS's own use, which `FreeVec` can free.
 pub fn allocate_own_vec<T>(os: &mut Context, size: u32) -> Result<Option<Ptr<T>>> {
     let size = size.saturating_add(4);
     let Some(block) = memory::allocate_own(os, size)? else { return Ok(None) };

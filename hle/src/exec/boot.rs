@@ -26,7 +26,7 @@ struct Region {
     pri: i8,
 }
 
-/// The machine's RAM, best first.
+/// The machine's regions of RAM, in order of priority.
 fn regions(os: &Context) -> Vec<Region> {
     let (hardware, any) = (os.hardware, MEMF_PUBLIC | MEMF_24BITDMA | MEMF_KICK);
     let region = |name, lower, upper, kind, pri| Region { name, lower, upper, attributes: any | kind, pri };
@@ -59,9 +59,11 @@ pub fn reset(os: &mut Context) -> Result<Ptr> {
     Ok(scheduler::dispatch(os))
 }
 
-/// Nothing can be allocated in the ordinary way until ExecBase exists. It goes at the top of the best memory, below the
-/// header of chip RAM, which is kept out of the way of loaders. Any other header starts its region, as `AddMemList`
-/// has it: programs take the one's address for the other's.
+/// Places ExecBase by hand, since nothing can be allocated until it exists.
+///
+/// It goes at the top of the region with the highest priority. Chip RAM's `MemHeader` follows it, away from the low
+/// addresses that loaders overwrite. Every other header lies at the start of its region, as `AddMemList` puts it,
+/// because programs take a header's address for that of the region.
 fn make_exec_base(os: &mut Context) -> Result<()> {
     let (regions, functions) = (regions(os), rom_modules::stubs(&EXEC));
     let base_size = (residents::negative_size(&functions) + ExecBase::SIZE).next_multiple_of(8);
@@ -87,7 +89,7 @@ fn make_exec_base(os: &mut Context) -> Result<()> {
 }
 
 fn quiet_hardware(os: &mut Context) {
-    // OVL and the power light are outputs, both low: the overlay goes, and the light is on.
+    // OVL and the power light are outputs. Driving both low removes the ROM overlay and turns the light on.
     os.set(CIAA_DDRA, 3);
     os.set(CIAA_PRA, 0);
     // No drive is selected.
@@ -155,6 +157,6 @@ pub fn init(os: &mut Context, base: Ptr<Library>) -> Result<()> {
 
     rom_modules::list_residents(os)?;
     interrupts::init(os)?;
-    // First in the chain, because a program's server that ends the chain must not stop the clock.
+    // This server runs first, so that a program's server which ends the chain cannot stop the clock.
     interrupts::add_own_server(os, interrupts::INTB_VERTB, i8::MAX, alarms::ClockServer.address(), Ptr::NULL)
 }

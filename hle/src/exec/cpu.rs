@@ -59,7 +59,7 @@ fn get_cc(os: &mut Context) {
     os.set_reg(Reg::D0, os.sr() & 0xFF);
 }
 
-/// The caller goes on using its own stack, and gets the system's to give back later.
+/// The caller stays on its own stack. The result is the system stack, which it later passes to `UserState`.
 fn super_state(os: &mut Context) -> Ptr {
     if os.in_supervisor_mode() {
         return Ptr::NULL;
@@ -92,7 +92,7 @@ fn stack_swap(os: &mut Context, stack: Ptr<StackSwapStruct>) {
     os.push(return_address);
 }
 
-/// Needed whenever the OS has written code.
+/// Clears the instruction cache, which is needed whenever the OS has written code.
 pub fn clear_cache(os: &mut Context) {
     let mut board = os.board();
     let cacr = board.cacr();

@@ -93,7 +93,7 @@ fn unhandled(os: &mut Context, vector: u32) -> Fault {
     }
     let (sr, pc) = (os.get(frame), os.get::<Ptr>(frame.after(2)));
     let stack = if sr & SUPERVISOR == 0 { Ptr::at(os.board().usp()) } else { frame.after(6) };
-    let pc = Ptr::at(culprit(os, vector, pc).address() % ADDRESS_SPACE);
+    let pc = Ptr::at(faulting_instruction(os, vector, pc).address() % ADDRESS_SPACE);
     let kind = FaultKind::Exception { vector, place: os.place(pc) };
     let fault = Fault::new(kind, describe_crash(os, &what, pc, stack));
     // A program that does not check whether its library or segment loaded crashes on first using it.
@@ -108,8 +108,8 @@ pub fn jump_into_rom(os: &Context, address: Ptr) -> Fault {
     Fault::new(kind, describe_crash(os, "a jump into the ROM", address, os.sp()))
 }
 
-/// Some exceptions stack the address of the next instruction. This finds the one that trapped.
-fn culprit(os: &Context, vector: u32, pc: Ptr) -> Ptr {
+/// The address of the instruction that caused an exception. Some exceptions stack that of the next instruction.
+fn faulting_instruction(os: &Context, vector: u32, pc: Ptr) -> Ptr {
     let (mask, pattern) = match vector {
         TRAPV | 32..48 => return pc.before(2),
         ZERO_DIVIDE | CHK if os.hardware.m68020 => return os.get(os.sp::<u8>().after(8)),
@@ -159,7 +159,7 @@ fn describe_crash(os: &Context, what: &str, pc: Ptr, stack: Ptr<u16>) -> String 
     }
 }
 
-/// The instruction that left loaded code, unless the CPU has jumped into a module since.
+/// The address of the jump that left loaded code, unless the CPU has jumped back into a module since.
 fn wild_jump(os: &Context) -> Option<Ptr> {
     let segments = &os.state.segments;
     let jumps = os.board().recent_jumps();

@@ -96,7 +96,7 @@ fn enable(os: &mut Context) {
     }
 }
 
-/// NULL, which is what the first caller gets back, restores the ROM's own handler.
+/// Passing NULL restores the ROM's own handler, since NULL is what the first caller is given as the old one.
 pub fn set_int_vector(os: &mut Context, number: u32, interrupt: Ptr<Interrupt>) -> Result<Ptr<Interrupt>> {
     let number = number & 0xFFFF;
     if number > INTB_NMI {
@@ -165,7 +165,7 @@ fn leave_interrupt(os: &mut Context) -> Flow<()> {
     if sr & SUPERVISOR != 0 || !(scheduler::is_due(os) || task_exceptions::is_due(os)) {
         return Flow::Jump(Code::ReturnFromException.address());
     }
-    // Return here and now, so that the dispatcher sees a task in user mode that it can pre-empt.
+    // The exception is unwound here, so that the dispatcher sees a task in user mode, which it may pre-empt.
     Flow::Jump(return_from_exception(os))
 }
 

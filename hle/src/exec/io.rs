@@ -20,7 +20,7 @@ use crate::prelude::*;
 declare! {
     functions {
         -432 AddDevice(device: Ptr<Library> = A1) -> () = |os, device| libraries::publish(os, device, NT_DEVICE);
-        -438 RemDevice(device: Ptr<Library> = A1) -> () = |os, device| libraries::let_go(os, device, Expunge);
+        -438 RemDevice(device: Ptr<Library> = A1) -> () = |os, device| libraries::close_or_expunge(os, device, Expunge);
         -444 OpenDevice(name: Text = A0, unit: u32 = D0, request: Ptr<IORequest> = A1, flags: Bits = D1) -> i32
             = open_device;
         -450 CloseDevice(request: Ptr<IORequest> = A1) -> () = close_device;
@@ -80,7 +80,7 @@ fn device_of(os: &Context, request: Ptr<IORequest>) -> Option<Ptr<Library>> {
 }
 
 fn close_device(os: &mut Context, request: Ptr<IORequest>) -> Flow<()> {
-    libraries::let_go(os, device_of(os, request).unwrap_or_default(), Close)
+    libraries::close_or_expunge(os, device_of(os, request).unwrap_or_default(), Close)
 }
 
 fn device_call(os: &Context, request: Ptr<IORequest>, vector: i16) -> Result<Call> {
@@ -138,7 +138,7 @@ pub fn opened<T, U>(os: &mut Context, request: Ptr<T>, unit: Ptr<U>) {
     os.set(request.message().node().kind(), NT_REPLYMSG);
 }
 
-/// Ends an Open that fails.
+/// Ends a ROM device's Open with an error.
 pub fn refuse<T>(os: &mut Context, request: Ptr<T>, error: i8) {
     let request = request.cast::<IORequest>();
     os.set(request.error(), error);

@@ -12,9 +12,9 @@ use crate::rom;
 declare! {
     functions {
         -396 AddLibrary(library: Ptr<Library> = A1) -> () = |os, library| publish(os, library, NT_LIBRARY);
-        -402 RemLibrary(library: Ptr<Library> = A1) -> () = |os, library| let_go(os, library, Expunge);
+        -402 RemLibrary(library: Ptr<Library> = A1) -> () = |os, library| close_or_expunge(os, library, Expunge);
         -408 OldOpenLibrary(name: Text = A1) -> Ptr<Library> = old_open_library;
-        -414 CloseLibrary(library: Ptr<Library> = A1) -> () = |os, library| let_go(os, library, Close);
+        -414 CloseLibrary(library: Ptr<Library> = A1) -> () = |os, library| close_or_expunge(os, library, Close);
         -420 SetFunction(library: Ptr<Library> = A1, offset: i16 = A0, function: Ptr = D0) -> Ptr = set_function;
         -426 SumLibrary(library: Ptr<Library> = A1) -> () = sum_library;
         -486 AddResource(resource: Ptr<Library> = A1) -> () = |os, resource| publish(os, resource, NT_RESOURCE);
@@ -29,7 +29,7 @@ declare! {
     }
 }
 
-/// Puts a base on the list for its kind.
+/// Adds a base to exec's list of libraries, devices or resources.
 pub fn publish(os: &mut Context, base: Ptr<Library>, kind: u8) -> Result<()> {
     let list = match kind {
         NT_LIBRARY => os.sys().lib_list(),
@@ -66,7 +66,7 @@ fn open_resource(os: &mut Context, name: Text) -> Result<Ptr<Node>> {
     lists::find_name(os, os.sys().resource_list(), name)
 }
 
-/// Goes on through `OpenLibrary`'s vector, so that one patch sees both.
+/// Calls `OpenLibrary` through its vector, so that a patch on that sees both functions.
 fn old_open_library(os: &mut Context, _name: Text) -> Flow<Ptr<Library>> {
     os.set_reg(Reg::D0, 0);
     Flow::Jump(os.sys().after(OpenLibrary as u32))
@@ -96,9 +96,10 @@ fn library_opened(os: &mut Context) -> Ptr<Library> {
     os.returned.d0()
 }
 
-/// Calls the Close or the Expunge vector. A library that has removed itself answers with its segment list.
-pub fn let_go(os: &mut Context, library: Ptr<Library>, vector: i16) -> Flow<()> {
-    // Not promised, but it is the return code of a program that ends by closing its libraries and sets none.
+/// Calls a library's Close or Expunge vector. A library that has removed itself returns its segment list.
+pub fn close_or_expunge(os: &mut Context, library: Ptr<Library>, vector: i16) -> Flow<()> {
+    // The autodocs promise no result, but a program that ends with `CloseLibrary` and sets no return code returns this
+    // D0.
     os.set_reg(Reg::D0, 0);
     if library.is_null() {
         return Flow::Done(());

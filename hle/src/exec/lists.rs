@@ -20,9 +20,9 @@ declare! {
     }
 }
 
-/// More nodes than fit in any machine's memory.
+/// This is more nodes than fit in any machine's memory, so a list that reaches it is circular.
 const MAX_NODES: usize = 1 << 21;
-/// Low, because a whole list is walked where Kickstart would stop at the first match.
+/// The cost is set low, because we walk a whole list where Kickstart would stop at the first match.
 pub const CLOCKS_PER_LINK: u32 = 8;
 
 pub fn new_list(os: &mut Context, list: Ptr<List>) {
@@ -31,7 +31,7 @@ pub fn new_list(os: &mut Context, list: Ptr<List>) {
     os.set(list.tail_pred(), list.head().cast());
 }
 
-/// For a full `List`, which has `lh_Type` after its pointers.
+/// Initialises a full `List`, which has `lh_Type` after its pointers.
 pub fn new_typed_list(os: &mut Context, list: Ptr<List>, kind: u8) {
     new_list(os, list);
     os.set(list.after(List::SIZE), kind);
@@ -58,7 +58,7 @@ fn insert(os: &mut Context, list: Ptr<List>, node: Ptr<Node>, pred: Ptr<Node>) {
     let pred = pred.non_null().unwrap_or(list.cast());
     match os.get(pred.succ()).non_null() {
         Some(succ) => link(os, pred, node, succ),
-        // The list's own tail was given.
+        // The predecessor is the list's own tail node, so the new node goes before it.
         None => link(os, os.get(pred.pred()), node, pred),
     }
 }

@@ -25,7 +25,7 @@ declare! {
 pub const MEM_DID_NOTHING: i32 = 0;
 pub const MEM_ALL_DONE: i32 = -1;
 const MEM_TRY_AGAIN: i32 = 1;
-/// Tells a handler that it asked to be called again.
+/// Tells a handler that this call is the repeat that it asked for with `MEM_TRY_AGAIN`.
 const MEMHF_RECYCLE: Bits = Bits(1);
 
 /// Frees what can be freed until a block of this size and kind is available.
@@ -77,7 +77,7 @@ fn mem_handler_returned(os: &mut Context, index: u32, handler: Ptr<Interrupt>) -
     if is_satisfied(os)? {
         finish(os)
     } else if handler_at(os, index)? != Some(handler) {
-        // It took itself off the list.
+        // The handler removed itself, so the next one now has the same index.
         ask_handler(os, index, Bits(0))
     } else if os.returned.d0::<i32>() == MEM_TRY_AGAIN {
         ask_handler(os, index, MEMHF_RECYCLE)
@@ -104,7 +104,7 @@ fn library_flushed(os: &mut Context, index: u32, libraries_before: u32) -> Resul
     if is_satisfied(os)? {
         return finish(os);
     }
-    // A library that went may have closed others, so those passed over get another turn.
+    // An expunged library may have closed others, so the search starts again from the head of the list.
     let went = lists::nodes::<Library>(os, os.sys().lib_list())?.len() < libraries_before as usize;
     flush_library(os, if went { 0 } else { index.wrapping_add(1) })
 }

@@ -25,8 +25,8 @@ pub fn round_up(size: u32) -> Option<u32> {
     size.checked_next_multiple_of(GRAIN)
 }
 
-/// The whole grains that a block touches.
-fn grains(block: Ptr, size: u32) -> Option<(u32, u32)> {
+/// The bounds of a block, rounded outwards to multiples of eight bytes.
+fn rounded_bounds(block: Ptr, size: u32) -> Option<(u32, u32)> {
     Some((block.address() & !(GRAIN - 1), round_up(block.address().checked_add(size)?)?))
 }
 
@@ -106,7 +106,7 @@ pub fn allocate(os: &mut Context, header: Ptr<MemHeader>, size: u32, from_top: b
 }
 
 pub fn allocate_at(os: &mut Context, header: Ptr<MemHeader>, block: Ptr, size: u32) -> Result<Option<Ptr>> {
-    let Some((start, end)) = grains(block, size).filter(|_| size != 0) else { return Ok(None) };
+    let Some((start, end)) = rounded_bounds(block, size).filter(|_| size != 0) else { return Ok(None) };
     let chunk = chunks(os, header)?.into_iter().find(|chunk| chunk.start <= start && end <= chunk.end);
     Ok(chunk.map(|chunk| carve(os, header, chunk, start, end)))
 }
@@ -116,7 +116,7 @@ pub fn deallocate(os: &mut Context, header: Ptr<MemHeader>, block: Ptr, size: u3
         return Ok(());
     }
     let upper = os.get(header.upper());
-    let Some((start, end)) = grains(block, size).filter(|&(_, end)| upper == 0 || end <= upper) else {
+    let Some((start, end)) = rounded_bounds(block, size).filter(|&(_, end)| upper == 0 || end <= upper) else {
         return Err(not_memory(block, size));
     };
     let chunks = chunks(os, header)?;

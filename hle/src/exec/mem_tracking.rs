@@ -14,13 +14,13 @@ const MAX_NESTING: usize = 16;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Allocation {
-    /// Of its first byte.
+    /// The address of its first byte.
     pub address: u32,
-    /// In bytes, rounded up as exec rounds.
+    /// Its size in bytes, rounded up as exec rounds it.
     pub size: u32,
     /// The task that was running, or 0 before there was one.
     pub task: u32,
-    /// Where the call into the OS returned to, if that was in a loaded file.
+    /// The return address of the call that allocated it, if that is in a loaded file.
     pub caller: Option<Location>,
 }
 
@@ -37,7 +37,7 @@ impl Owners {
         (address.wrapping_sub(block.address) < block.size).then_some(block.address)
     }
 
-    /// A program may free any part of a block.
+    /// Drops the record of a range of memory. A program may free any part of a block.
     pub fn forget(&mut self, block: Ptr, size: u32) {
         let (start, end) = grains(block, size);
         while let Some(old) = self.0.range(..end).next_back().map(|(_, old)| old.clone())
@@ -66,7 +66,7 @@ pub fn note(os: &mut Context, block: Ptr, size: u32) {
     }
     let caller = os.state.segments.locate(os.get(top).address());
     let (address, end) = grains(block, size);
-    // A program that edits the free list itself may have given these bytes back.
+    // An old record may still cover these bytes, if a program freed them by editing the free list itself.
     os.state.exec.owners.forget(block, size);
     os.state.exec.owners.0.insert(address, Allocation { address, size: end.saturating_sub(address), task, caller });
 }

@@ -28,7 +28,7 @@ declare! {
     }
 }
 
-/// The headers that have every attribute asked for, best first.
+/// The headers that have every attribute asked for, in order of priority.
 fn headers(os: &Context, requirements: u32) -> Result<Vec<Ptr<MemHeader>>> {
     let wanted = requirements as u16;
     let mut headers = lists::nodes::<MemHeader>(os, os.sys().mem_list())?;
@@ -85,7 +85,7 @@ pub fn allocate_own<T>(os: &mut Context, size: u32) -> Result<Option<Ptr<T>>> {
     Ok(allocate(os, size, MEMF_PUBLIC | MEMF_CLEAR | MEMF_REVERSE)?.map(Ptr::cast))
 }
 
-/// The same, for something that the OS cannot do without.
+/// As [`allocate_own`], but the run stops if there is no memory.
 pub fn require<T>(os: &mut Context, size: u32) -> Result<Ptr<T>> {
     allocate_own(os, size)?.ok_or_else(|| Fault::out_of_memory(format!("the OS needs {size} bytes")))
 }
@@ -132,7 +132,7 @@ fn alloc_mem_again(os: &mut Context, size: u32, requirements: Bits) -> Result<Pt
     Ok(try_alloc_mem(os, size, requirements)?.unwrap_or_else(|| refuse(os)))
 }
 
-/// A process finds the reason in `IoErr`.
+/// Fails an allocation. A process finds the reason in `IoErr`.
 fn refuse(os: &mut Context) -> Ptr {
     set_io_err(os, DosError::NoFreeStore as i32);
     Ptr::NULL

@@ -74,11 +74,11 @@ pub struct State {
     pub base: Ptr<ExecBase>,
     pub server_chains: Ptr<InterruptList>,
     pub alarms: Vec<alarms::Alarm>,
-    /// How many `ObtainQuickVector` has handed out.
+    /// How many vectors `ObtainQuickVector` has handed out.
     pub quick_vectors: u8,
-    /// Ports whose code has yet to be told of a message.
+    /// Ports with a callback in `mp_SigTask` that have received a message, and have yet to be called.
     pub port_calls: Vec<Ptr<MsgPort>>,
-    /// What each running `RawDoFmt` has to hand out, by its caller's stack pointer.
+    /// The text that each running `RawDoFmt` is passing to its callback, by its caller's stack pointer.
     pub formatted: BTreeMap<Ptr, Vec<u8>>,
     #[serde(default)]
     pub owners: mem_tracking::Owners,

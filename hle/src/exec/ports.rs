@@ -61,7 +61,7 @@ fn deliver(os: &mut Context, port: Ptr<MsgPort>, message: Ptr<Message>, kind: u8
         PA_SIGNAL => signals::signal(os, target, Bits(signal_of(os, port)))?,
         PA_SOFTINT => interrupts::cause(os, target.cast()),
         PA_IGNORE => {}
-        // The fourth action: `mp_SigTask` is code, called with the port in A1.
+        // With the undocumented action 3, `mp_SigTask` is code, which is called with the port in A1.
         _ => {
             os.set_reg(Reg::A1, port);
             return Ok(Flow::Jump(target.cast()));
@@ -82,12 +82,12 @@ pub fn reply_msg(os: &mut Context, message: Ptr<Message>) -> Result<Flow<()>> {
     deliver(os, port, message, NT_REPLYMSG)
 }
 
-/// `PutMsg` for a handler that has more to do. A port's code is called when the handler is over.
+/// `PutMsg` for use in the middle of a handler. A port's callback is deferred until the handler has returned.
 pub fn send(os: &mut Context, port: Ptr<MsgPort>, message: Ptr<Message>) -> Result<()> {
     deferring(os, port, |os| put_msg(os, port, message))
 }
 
-/// `ReplyMsg`, likewise.
+/// `ReplyMsg` for use in the middle of a handler, as [`send`] is.
 pub fn reply(os: &mut Context, message: Ptr<Message>) -> Result<()> {
     deferring(os, os.get(message.reply_port()), |os| reply_msg(os, message))
 }
@@ -101,7 +101,8 @@ fn deferring(os: &mut Context, port: Ptr<MsgPort>, post: impl FnOnce(&mut Contex
     Ok(())
 }
 
-/// Gives `pc`, or a detour to it by way of the code of the ports that [`send`] and [`reply`] have reached.
+/// Gives the address to go on at. That is `pc`, unless [`send`] or [`reply`] has deferred a port's callback: then it is
+/// a routine that makes the calls and returns to `pc`.
 pub fn call_ports_if_due(os: &mut Context, pc: Ptr) -> Ptr {
     if os.state.exec.port_calls.is_empty() {
         return pc;

@@ -15,12 +15,12 @@ declare! {
     }
 }
 
-/// By their tags, from 1.
+/// The libraries that `TaggedOpenLibrary` opens, for the tags from 1 up.
 const TAGGED: [&str; 10] =
     ["graphics", "layers", "intuition", "dos", "icon", "expansion", "utility", "keymap", "gadtools", "workbench"];
 const GAYLE_ID: Ptr<u8> = Ptr::at(0xDE_1000);
 
-/// As `ExitIntr`, but the running task's claim is looked at in any case.
+/// As `ExitIntr`, but it always checks whether another task should run.
 fn schedule(os: &mut Context) -> Flow<()> {
     scheduler::reschedule(os);
     interrupts::exit_intr(os)
@@ -32,10 +32,10 @@ fn switch(os: &mut Context) -> Result<Flow<()>> {
         return Err(Fault::misuse("the call needs supervisor mode"));
     }
     let pc = interrupts::return_from_exception(os);
-    Ok(Flow::Jump(scheduler::give_up(os, pc)))
+    Ok(Flow::Jump(scheduler::switch_away(os, pc)))
 }
 
-/// Negative tags stand for the ROM's copyright lines, for which ours has its own name.
+/// In Kickstart, a negative tag gives one of the copyright lines. Here each gives the name of our ROM.
 fn tagged_open_library(os: &mut Context, tag: i32) -> Flow<Ptr> {
     if tag < 0 {
         return Flow::Done(crate::modules::EXEC.id_in_rom().0);
@@ -48,7 +48,7 @@ fn tagged_open_library(os: &mut Context, tag: i32) -> Flow<Ptr> {
     Flow::Jump(os.sys().after(OpenLibrary as u32))
 }
 
-/// The chip gives its identity a bit at a time. A machine without one answers 0.
+/// Gayle gives its ID one bit per read. On a machine without the chip the result is 0.
 fn read_gayle(os: &mut Context) -> u8 {
     if !os.hardware.has_gayle() {
         return 0;

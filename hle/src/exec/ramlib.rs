@@ -1,4 +1,4 @@
-//! Finding a library or a device by name, and loading it from disc.
+//! Finding a library or a device by name, and loading it from disc, which is the job of ramlib in Kickstart.
 
 use spellbound_amiga::dos::Segment;
 use spellbound_amiga::exec::*;
@@ -26,7 +26,7 @@ declare! {
 struct Family {
     noun: &'static str,
     opener: &'static str,
-    /// Where one that is named without a volume is looked for.
+    /// The directories that are searched for a name without a volume.
     search_path: [&'static str; 5],
 }
 
@@ -77,7 +77,7 @@ fn load(os: &mut Context, kind: u8, name: Text) -> Result<Flow<Ptr<Library>>> {
 
 fn load_file(os: &mut Context, kind: u8, name: Text, path: &str) -> Result<Flow<Ptr<Library>>> {
     let path = memory::require_text(os, path)?;
-    // Until it is on the list, so that no other task loads it too.
+    // Multitasking stays off until the library is on the list, so that no other task loads it too.
     scheduler::forbid(os);
     Ok(Flow::call(Call::vector(os.base(&DOS), LoadSeg).with(Reg::D1, path), ModuleLoaded(kind, name, path)))
 }

@@ -48,7 +48,7 @@ impl FormatSpec {
         }
     }
 
-    /// Takes the field's argument from the stream. `None` means that the type is not one.
+    /// Formats the next argument of the data stream. It gives `None` if the conversion character is unknown.
     pub fn convert(&self, os: &Context, data: &mut Ptr) -> Option<Vec<u8>> {
         let long = self.long || matches!(self.kind?, b's' | b'b');
         let unsigned = if long { os.get::<u32>(data.cast()) } else { os.get::<u16>(data.cast()).into() };
@@ -115,7 +115,7 @@ fn raw_do_fmt(os: &mut Context, template: Text, data: Ptr, put: Ptr, put_data: P
     put_character(os, put, put_data, 0, data_end)
 }
 
-/// The callback's A3 is handed from each call to the next.
+/// Calls the callback with the next character. The A3 that one call leaves is passed to the next.
 fn character_put(os: &mut Context, put: Ptr, index: u32, data_end: Ptr) -> Flow<Ptr> {
     put_character(os, put, os.returned.reg(Reg::A3), index.wrapping_add(1), data_end)
 }

@@ -19,7 +19,8 @@ declare! {
     }
 }
 
-/// About a tenth of a second. Booting costs the host far more than the guest, so a reset loop must use up frames.
+/// A reset takes about a tenth of a second. Booting is slow on the host, so without this a guest that keeps resetting
+/// would never reach the end of its frames.
 const RESET_CLOCKS: u32 = 700_000;
 const LINK: u32 = 1 << 31;
 const MAX_TABLE_LEN: usize = 1 << 12;

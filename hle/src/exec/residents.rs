@@ -25,11 +25,11 @@ declare! {
     }
 }
 
-/// As many as a 16-bit LVO reaches.
+/// The most vectors that a 16-bit LVO can reach.
 const MAX_VECTORS: u32 = 0x8000 / LIB_VECTSIZE;
 const MAX_INIT_TABLE_LEN: u32 = 1 << 18;
 
-/// Runs a table of commands `ddssnnnn`: where to put it, the size of an item, and how many less one.
+/// Runs `InitStruct`'s table. A command byte is `ddssnnnn`: the destination mode, the item size and the count less one.
 fn init_struct(os: &mut Context, table: Ptr, memory: Ptr, size: u16) -> Result<()> {
     os.clear(memory, size.into());
     let even = |at: Ptr| at.index(at.address() & 1);

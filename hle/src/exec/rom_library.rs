@@ -8,8 +8,8 @@ declare! {
     functions {
         -6 Open(base: Ptr<Library> = A6) -> Ptr<Library> = open;
         -12 Close(base: Ptr<Library> = A6) -> Bptr = close;
-        -18 Expunge() -> Bptr = stay;
-        -24 Reserved() -> Bptr = stay;
+        -18 Expunge() -> Bptr = no_seg_list;
+        -24 Reserved() -> Bptr = no_seg_list;
     }
 }
 
@@ -20,10 +20,10 @@ fn open(os: &mut Context, base: Ptr<Library>) -> Ptr<Library> {
 
 fn close(os: &mut Context, base: Ptr<Library>) -> Bptr {
     os.set(base.open_count(), os.get(base.open_count()).saturating_sub(1));
-    stay(os)
+    no_seg_list(os)
 }
 
-/// There is no segment list to unload.
-fn stay(_os: &mut Context) -> Bptr {
+/// Close and Expunge both return NULL, since a library in the ROM has no segment list to unload.
+fn no_seg_list(_os: &mut Context) -> Bptr {
     Bptr::NULL
 }

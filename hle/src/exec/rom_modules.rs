@@ -24,7 +24,7 @@ pub fn start(os: &mut Context, module: &Module) -> Result<Ptr<Library>> {
     install(os, module, base).map(|()| base)
 }
 
-/// Makes a module of a base that has its jump table.
+/// Fills in and publishes a base whose jump table has been built.
 pub fn install(os: &mut Context, module: &Module, base: Ptr<Library>) -> Result<()> {
     residents::describe_base(os, base, module.resident());
     os.set(base.revision(), module.revision.into());
@@ -33,7 +33,7 @@ pub fn install(os: &mut Context, module: &Module, base: Ptr<Library>) -> Result<
     (module.init)(os, base)
 }
 
-/// The modules that nobody has opened yet. In a state from an older release, they include those that it lacked.
+/// The modules that have not been started. In a state from an older release, they include those that it lacked.
 pub fn waiting(os: &Context) -> impl Iterator<Item = &'static Module> {
     modules::fitted(os.hardware).filter(|module| os.base(module).is_null())
 }

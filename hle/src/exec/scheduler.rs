@@ -34,7 +34,7 @@ declare! {
     }
 }
 
-/// In `SysFlags`: a ready task may have a better claim than the running one.
+/// In `SysFlags`: a task has become ready, and may have a higher priority than the running one.
 const ATTENTION: u16 = 1 << 15;
 /// In `SysFlags`: the running task has had its quantum.
 const QUANTUM_OVER: u16 = 1 << 14;
@@ -50,7 +50,7 @@ pub fn permit(os: &mut Context) {
     os.add(os.sys().td_nest_count(), -1);
 }
 
-/// Has the running task's claim looked at as soon as that is allowed.
+/// Asks for the scheduler to run as soon as task switching is allowed.
 pub fn reschedule(os: &mut Context) {
     os.set_bits(os.sys().sys_flags(), ATTENTION);
 }
@@ -75,7 +75,7 @@ pub fn may_switch(os: &Context) -> bool {
     os.get(os.sys().td_nest_count()) < 0 && os.get(os.sys().id_nest_count()) < 0
 }
 
-/// Whether the running task should give way, and may.
+/// Whether a task switch is both wanted and allowed.
 pub fn is_due(os: &Context) -> bool {
     let (sys, flags) = (os.sys(), os.get(os.sys().sys_flags()));
     if flags & ATTENTION == 0 || !may_switch(os) {
@@ -97,19 +97,20 @@ pub fn preempt_if_due(os: &mut Context, pc: Ptr) -> Result<Ptr> {
     Ok(switch(os))
 }
 
-/// Leaves the running task, which is on a list already and will go on at `pc`.
-pub fn give_up(os: &mut Context, pc: Ptr) -> Ptr {
+/// Saves the context of the running task, which is already on a list and will go on at `pc`, and switches away from it.
+pub fn switch_away(os: &mut Context, pc: Ptr) -> Ptr {
     suspend(os, os.this_task(), pc);
     switch(os)
 }
 
-/// Leaves the task that has just been suspended.
+/// Switches away from the task that has just been suspended.
 fn switch(os: &mut Context) -> Ptr {
-    if enters_hook(os, TF_SWITCH, os.this_task().switch()) { CallSwitch.address() } else { dispatch(os) }
+    if enter_hook_if_set(os, TF_SWITCH, os.this_task().switch()) { CallSwitch.address() } else { dispatch(os) }
 }
 
-/// `tc_Switch` and `tc_Launch` run in supervisor mode with interrupts masked, while the task's context is on its stack.
-fn enters_hook(os: &mut Context, flag: u8, hook: Ptr<Ptr>) -> bool {
+/// Whether the task has this hook, `tc_Switch` or `tc_Launch`. If so, the CPU enters supervisor mode with interrupts
+/// masked, which is how both run.
+fn enter_hook_if_set(os: &mut Context, flag: u8, hook: Ptr<Ptr>) -> bool {
     let is_hooked = os.get(os.this_task().flags()) & flag != 0 && !os.get(hook).is_null();
     if is_hooked {
         os.set_sr(SUPERVISOR | INTERRUPT_MASK);
@@ -141,7 +142,7 @@ fn set_id_nest_count(os: &mut Context, count: i8) {
     os.set(INTENA, if count < 0 { SETCLR | INTEN } else { INTEN });
 }
 
-/// Abandons the CPU's present context for that of the best ready task, or idles. Gives the PC to go on at.
+/// Loads the context of the first ready task in place of the CPU's own, or idles. Gives the PC to go on at.
 pub fn dispatch(os: &mut Context) -> Ptr {
     let sys = os.sys();
     os.clear_bits(sys.sys_flags(), ATTENTION | QUANTUM_OVER);
@@ -159,7 +160,7 @@ pub fn dispatch(os: &mut Context) -> Ptr {
     os.set(task.state(), TS_RUN);
     os.set(sys.td_nest_count(), os.get(task.td_nest_count()));
     set_id_nest_count(os, os.get(task.id_nest_count()));
-    if enters_hook(os, TF_LAUNCH, task.launch()) { CallLaunch.address() } else { restore_context(os) }
+    if enter_hook_if_set(os, TF_LAUNCH, task.launch()) { CallLaunch.address() } else { restore_context(os) }
 }
 
 fn restore_context(os: &mut Context) -> Ptr {
@@ -174,7 +175,7 @@ fn restore_context(os: &mut Context) -> Ptr {
     pc
 }
 
-/// What [`Flow::Wait`] calls. A woken task starts it afresh, and finds its signals.
+/// The routine behind [`Flow::Wait`]. A woken task runs it again from the start, and then finds its signals set.
 fn sleep(os: &mut Context, Bits(signals): Bits) -> Flow<Bits> {
     let task = os.this_task();
     let received = os.get(task.sig_recvd()) & signals;

@@ -27,9 +27,9 @@ declare! {
     }
 }
 
-/// Set in `sr_Waiter`, beside the task's address, when the task will share.
+/// This bit is set in `sr_Waiter`, beside the task's address, when the task asks for shared access.
 const SHARED: u32 = 1;
-/// Set there when the request is a `SemaphoreMessage`. Addresses have only 24 bits.
+/// This bit is set in `sr_Waiter` when the request is a `SemaphoreMessage`. It is free, since addresses have 24 bits.
 const BID: u32 = 1 << 31;
 
 pub fn init_semaphore(os: &mut Context, semaphore: Ptr<SignalSemaphore>) {
@@ -73,7 +73,7 @@ fn obtain(os: &mut Context, semaphore: Ptr<SignalSemaphore>, shared: bool) -> Fl
     Flow::wait(SIGF_SINGLE, SemaphoreSignalled())
 }
 
-/// A request that has been granted has no waiter.
+/// Runs when a waiting task is signalled. Its request has been granted if `sr_Waiter` has been cleared.
 fn semaphore_signalled(os: &mut Context) -> Flow<()> {
     if os.get(os.sp::<SemaphoreRequest>().waiter()) != 0 {
         return Flow::wait(SIGF_SINGLE, SemaphoreSignalled());
@@ -92,7 +92,7 @@ pub fn release(os: &mut Context, semaphore: Ptr<SignalSemaphore>) -> Result<()> 
             return Err(Fault::misuse(format!("{what} (alert $01000008)")));
         }
     }
-    // The first waiter gets it; if it shares, so does every other waiter that shares.
+    // The first waiter gets the semaphore. If it asked for shared access, so does every other waiter that did.
     let mut requests = lists::nodes::<SemaphoreRequest>(os, semaphore.wait_queue())?;
     match requests.first().map(|request| os.get(request.waiter())) {
         Some(waiter) if waiter & SHARED == 0 => {

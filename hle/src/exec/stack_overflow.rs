@@ -11,7 +11,7 @@ use super::exceptions::follows_call;
 use super::{boot, tasks};
 use crate::prelude::*;
 
-/// How far a running program may stray before it is stopped. Many get away with a small overflow.
+/// How far a stack may overflow before the run stops. Many programs survive a small overflow.
 const MAX_OVERRUN: u32 = 64 << 10;
 /// The bytes above the stack pointer in which a return address must repeat.
 const WINDOW: u32 = 32 << 10;
@@ -55,7 +55,8 @@ fn is_ram(ram: &[Range<u32>], addresses: Range<u32>) -> bool {
     ram.iter().any(|region| region.start <= addresses.start && addresses.end <= region.end)
 }
 
-/// The system's structures may have been overwritten, and reading a chip's register would disturb it.
+/// This reads only RAM: the system's pointers may have been overwritten, and reading a chip's register has side
+/// effects.
 fn is_in_bounds(os: &Context, ram: &[Range<u32>], sp: u32) -> bool {
     let holds = |lower, upper| (os.get::<Ptr>(lower).address()..=os.get::<Ptr>(upper).address()).contains(&sp);
     let (sys, task) = (os.sys(), os.this_task());

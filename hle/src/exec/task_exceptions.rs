@@ -35,7 +35,8 @@ pub fn is_due(os: &Context) -> bool {
     pending(os) != 0 && scheduler::may_switch(os)
 }
 
-/// Gives `pc`, or a detour to it by way of the running task's exception code. Waiting breaks a `Forbid` for this too.
+/// Gives the address to go on at. That is `pc`, unless the running task has an exception: then it is a routine that
+/// calls `tc_ExceptCode` and returns to `pc`. `Wait` breaks a `Forbid` for exceptions too.
 pub fn take_if_due(os: &mut Context, pc: Ptr) -> Ptr {
     if os.in_supervisor_mode() || pending(os) == 0 || !(scheduler::may_switch(os) || pc == scheduler::Sleep.address()) {
         return pc;
@@ -52,7 +53,8 @@ fn take(os: &mut Context) -> Flow<()> {
     Flow::call(call.with(Reg::A6, os.sys()), ExceptionHandled(os.sr()))
 }
 
-/// The code answers with the signals that may cause exceptions again. Taking the next one here keeps the stack level.
+/// `tc_ExceptCode` returns the signals that may cause exceptions again. The next exception is taken from here, so that
+/// the stack does not grow.
 fn handled(os: &mut Context, sr: u16) -> Flow<()> {
     os.set_bits(os.this_task().sig_except(), os.returned.d0());
     os.set_sr(sr);

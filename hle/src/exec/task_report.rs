@@ -38,7 +38,7 @@ pub fn tasks(os: &Context, pc: Ptr) -> Vec<String> {
     lines.iter().map(|line| printable(line)).collect()
 }
 
-/// The PC and stack of the task that an interrupt has stopped. A frame usually ends inside the vertical blank's.
+/// The PC and stack of the task that an interrupt has stopped. A run usually ends within the vertical blank interrupt.
 fn interrupted(os: &Context) -> Option<(Ptr, Ptr)> {
     let frame: Ptr = os.get(os.sys().sys_stk_upper()).before(if os.hardware.m68020 { 8 } else { 6 });
     let on_system_stack =

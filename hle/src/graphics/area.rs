@@ -49,7 +49,7 @@ fn set_count(os: &mut Context, info: Ptr<AreaInfo>, count: u32) {
     os.set(info.flag_ptr(), os.get(info.flag_tbl()).index(count));
 }
 
-/// Gives −1 if there is no room.
+/// Adds vectors to the rastport's `AreaInfo`. It gives −1 if there is no room.
 fn collect(os: &mut Context, rp: Rp, flag: u8, vectors: &[[i16; 2]]) -> i32 {
     let Some(info) = os.get(rp.area_info()).non_null() else { return -1 };
     let (table, flags, mut count) =
@@ -81,7 +81,7 @@ fn collect(os: &mut Context, rp: Rp, flag: u8, vectors: &[[i16; 2]]) -> i32 {
 
 #[derive(Default)]
 struct Figures {
-    /// Of closed polygons.
+    /// The edges of the closed polygons.
     edges: Vec<[Point; 2]>,
     ellipses: Vec<Ellipse>,
 }
@@ -113,7 +113,7 @@ impl Figures {
         self.edges.iter().map(move |&[from, to]| dot(from).hull(dot(to))).chain(self.ellipses.iter().map(around))
     }
 
-    /// The edges, and whatever has an odd number of them to its left.
+    /// The filled shape, by the even-odd rule: the edges, and each pixel with an odd number of them to its left.
     fn render(&self, area: Rect) -> Stencil {
         let (mut stencil, mut crossings) = (Stencil::new(area), Vec::new());
         for &[from, to] in &self.edges {
@@ -148,7 +148,7 @@ fn area_end(os: &mut Context, canvas: &Canvas) -> Result<i32> {
         return Ok(-1);
     }
     let area = canvas.visible(figures.boxes().reduce(Rect::hull).unwrap_or_default())?;
-    // Clearing a mask, drawing the edges in it twice, and filling it.
+    // This is the cost of clearing a mask, drawing the edges in it twice, and filling it.
     os.charge(400 * figures.edges.len() as u32 + 10 * length as u32 + (area.width() * area.height()) as u32 * 10 / 16);
     rect_fill::through(os, canvas, &figures.render(area))?;
     if os.get(rp.flags()) & AREAOUTLINE != 0 {

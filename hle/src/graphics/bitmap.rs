@@ -28,13 +28,13 @@ declare! {
 }
 
 const RASTER: u32 = MEMF_CHIP | MEMF_PUBLIC;
-/// In `pad`: the planes were allocated as one block.
+/// This value in `pad` says that the planes were allocated as one block.
 const INTERLEAVED_MARK: u16 = 0x805C;
 
 /// A copy of a `BitMap` structure.
 #[derive(Clone, Debug)]
 pub struct Surface {
-    /// Drawing reaches eight at most.
+    /// The addresses of the planes, of which drawing uses eight at most.
     pub planes: Vec<Ptr>,
     pub bytes_per_row: u16,
     pub rows: u16,

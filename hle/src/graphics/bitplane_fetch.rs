@@ -22,7 +22,7 @@ pub struct FetchRequest {
     pub planes: u8,
     /// The column of each playfield that is at the window's left edge.
     pub columns: [i32; 2],
-    /// The most words that one fetch may take: 1, 2 or 4.
+    /// The most words that one fetch may take, by FMODE: 1, 2 or 4.
     pub widest: i32,
     /// The highest sprite in use.
     pub last_sprite: i32,
@@ -33,7 +33,7 @@ pub struct FetchRequest {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Fetch {
     pub words: i32,
-    /// Fewer than were asked for, if there are not the slots.
+    /// The planes that are fetched. They are fewer than were asked for if there are not enough DMA slots.
     pub planes: u8,
     pub ddfstrt: u16,
     pub ddfstop: u16,
@@ -46,7 +46,8 @@ pub struct Fetch {
 }
 
 impl FetchRequest {
-    /// The widest fetch, which leaves most slots to the CPU, unless a narrower one shows more.
+    /// Chooses the widest fetch mode, which leaves the most slots to the CPU, unless a narrower one shows more of the
+    /// line.
     pub fn fetch(&self) -> Fetch {
         let merit = |fetch: &Fetch| {
             let sprites = ((i32::from(fetch.ddfstrt) - AFTER_SPRITE_0) / 4).min(self.last_sprite);

@@ -1,4 +1,4 @@
-//! A rectangle of one plane to be changed, and the host's way of doing it.
+//! A blit on one plane, and its implementation on the host for when the Blitter cannot be used.
 
 use super::rectangles::Rect;
 use super::stencil::{Stencil, Window, is_drawable, span_mask};
@@ -16,7 +16,7 @@ pub enum BlitInput {
     /// A word for each row, repeated across and down, and lined up with the destination's words.
     Pattern(Vec<u16>),
     Memory(Window),
-    /// Its origin is the corner of the blit.
+    /// Pixels that are held on the host. Their origin is the top left corner of the blit.
     Host(Stencil),
 }
 

@@ -42,7 +42,7 @@ struct Part {
     minterm: u8,
 }
 
-/// The blits that do the work, in order, unless it is beyond the Blitter.
+/// The register settings of the blits that do the work, in order, or `None` if the Blitter cannot do it.
 pub fn plan(blit: &Blit, chip_ram: u32) -> Option<Vec<Registers>> {
     let mask = match &blit.mask {
         BlitInput::Memory(window) => Some(*window),

@@ -48,12 +48,12 @@ declare! {
     }
 }
 
-/// In place of a source plane's address.
+/// As a source plane's address, this stands for a plane of all ones.
 const ALL_ONES: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 pub struct Transfer {
-    /// In the destination.
+    /// The rectangle to be changed, in the destination's coordinates.
     area: Rect,
     /// From the destination's coordinates to the source's.
     shift: (i32, i32),
@@ -73,7 +73,7 @@ impl Transfer {
         Self { area, shift: (0, 0), minterm: COPY, mask: None }
     }
 
-    /// With a mask, two minterms have a meaning of their own.
+    /// Adds a mask. `BltMaskBitMapRastPort` gives two minterms a special meaning, which is applied here.
     pub fn through(self, mask: Ptr) -> Self {
         let minterm = match self.minterm & 0xF0 {
             0xE0 => COPY,
@@ -83,7 +83,7 @@ impl Transfer {
         Self { minterm, mask: mask.non_null(), ..self }
     }
 
-    /// Gives the parts of the destination that have a source.
+    /// Adds the blits to a job, and gives the parts of the destination that have a source.
     pub fn add(self, os: &Context, job: &mut DrawJob, from: &[Piece], to: &[Piece], planes: u8) -> Result<Vec<Rect>> {
         let (dx, dy) = self.shift;
         let to: Vec<_> = to.iter().filter_map(|piece| piece.within(self.area)).collect();
@@ -138,10 +138,8 @@ fn blt_bit_map(
     job.run(os, to[0].planes(planes).zip(from[0].planes(planes)).count() as i32)
 }
 
-fn to_rastport(os: &mut Context, offset: i16, from: Ptr<BitMap>, to: Rp, transfer: Transfer) -> Result<Flow<i32>> {
-    draw(os, offset, to, |os, canvas, job| {
-        transfer.add(os, job, &whole(os, from), &canvas.pieces, canvas.mask).map(|_| 1)
-    })
+fn to_rastport(os: &mut Context, lvo: i16, from: Ptr<BitMap>, to: Rp, transfer: Transfer) -> Result<Flow<i32>> {
+    draw(os, lvo, to, |os, canvas, job| transfer.add(os, job, &whole(os, from), &canvas.pieces, canvas.mask).map(|_| 1))
 }
 
 fn clip_blit(os: &mut Context, from: Rp, to: Rp, transfer: Transfer) -> Result<Flow<()>> {
@@ -151,8 +149,8 @@ fn clip_blit(os: &mut Context, from: Rp, to: Rp, transfer: Transfer) -> Result<F
     })
 }
 
-fn scroll(os: &mut Context, offset: i16, rp: Rp, (dx, dy): (i16, i16), area: Rect) -> Result<Flow<()>> {
-    draw(os, offset, rp, |os, canvas, job| {
+fn scroll(os: &mut Context, lvo: i16, rp: Rp, (dx, dy): (i16, i16), area: Rect) -> Result<Flow<()>> {
+    draw(os, lvo, rp, |os, canvas, job| {
         let (dx, dy) = (i32::from(dx), i32::from(dy));
         let Some(area) = area.meet(canvas.bounds).filter(|_| (dx, dy) != (0, 0)) else { return Ok(()) };
         let kept = area.meet(area.moved(-dx, -dy)).unwrap_or_default();
@@ -160,14 +158,14 @@ fn scroll(os: &mut Context, offset: i16, rp: Rp, (dx, dy): (i16, i16), area: Rec
         let copied: Shape = transfer.add(os, job, &canvas.pieces, &canvas.pieces, canvas.mask)?.into_iter().collect();
         let hook = canvas.layer.non_null().map_or(Ptr::NULL, |layer| os.get(layer.back_fill()));
         for &vacated in Shape::from(area).without(&copied).rects() {
-            match offset == ScrollRasterBF {
+            match lvo == ScrollRasterBF {
                 true => backfill::erase(os, canvas, job, hook, vacated)?,
                 false => rect_fill::solid(os, canvas, job, vacated, Pens::plain(os.get(rp.bg_pen())))?,
             }
         }
         match canvas.layer.non_null().filter(|layer| os.get(layer.flags()) & LAYERSIMPLE != 0) {
             Some(layer) => {
-                // What came from a hidden part is damage, and so is what came from damage.
+                // Pixels that were scrolled in from a hidden or a damaged part of the layer are damaged.
                 let (x, y) = clip_rects::scroll(os, layer);
                 let damage = super::region::read(os, os.get(layer.damage_list()))?.moved(x - dx, y - dy);
                 let shown: Shape = canvas.within(kept)?.iter().map(|piece| piece.area).collect();

@@ -109,7 +109,8 @@ pub fn init(os: &mut Context, base: Ptr<Library>) -> Result<()> {
     os.set(gfx.copinit(), copinit);
     os.state.graphics.blank_list = blank;
     load_view::load_view(os, Ptr::NULL);
-    // A ROM takes many frames to boot. Here a guest can stop the Copper before it has reached the blank list.
+    // A ROM takes many frames to boot, but here a guest can stop the Copper before it has ever run the blank list. So
+    // the list's settings are written directly too.
     blank_settings(os).for_each(|(register, value)| os.set(register, value));
     os.set(COP1LCH.cast(), copinit);
     os.set(COP2LCH.cast(), blank);
@@ -125,7 +126,7 @@ pub fn init(os: &mut Context, base: Ptr<Library>) -> Result<()> {
     interrupts::add_int_server(os, INTB_VERTB, server)
 }
 
-/// Programs take these bases from here in place of opening them.
+/// Fills in the pointers to other libraries in GfxBase, which programs read in place of opening those.
 pub fn link_bases(os: &mut Context) {
     let gfx = os.base(&crate::modules::GRAPHICS).cast::<GfxBase>();
     os.set(gfx.cia(), os.base(&crate::resources::cia::CIAB));

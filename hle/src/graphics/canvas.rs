@@ -12,7 +12,7 @@ use crate::prelude::*;
 /// A part of a rastport that is all in one bitmap.
 #[derive(Clone, Debug)]
 pub struct Piece {
-    /// In the rastport's coordinates.
+    /// Its bounds, in the rastport's coordinates.
     pub area: Rect,
     pub bitmap: Ptr<BitMap>,
     pub surface: Surface,
@@ -50,7 +50,8 @@ pub struct Canvas {
     pub rp: Ptr<RastPort>,
     pub layer: Ptr<Layer>,
     pub pieces: Vec<Piece>,
-    /// The layer or bitmap, in the rastport's coordinates. Without a layer, nothing keeps drawing inside it.
+    /// The bounds of the layer or bitmap, in the rastport's coordinates. Drawing is clipped to them only if there is a
+    /// layer.
     pub bounds: Rect,
     /// The planes that may change.
     pub mask: u8,

@@ -31,7 +31,7 @@ const CLOCKS_PER_COLOUR: u32 = 40;
 /// A table that changes more colours than this has lost its terminator.
 const MAX_TABLE_LEN: u32 = 1 << 17;
 
-/// Eight bits a gun.
+/// A colour with eight bits for each of red, green and blue.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rgb(pub [u8; 3]);
 
@@ -52,7 +52,7 @@ impl Rgb {
         Self([8, 4, 0].map(|shift| ((high >> shift & 15) << 4 | low >> shift & 15) as u8))
     }
 
-    /// The top four bits of each gun, as a colour register takes them.
+    /// The top four bits of each component, as a colour register takes them.
     pub fn high(self) -> u16 {
         self.0.into_iter().fold(0, |word, gun| word << 4 | u16::from(gun >> 4))
     }
@@ -140,7 +140,7 @@ fn get_rgb32(os: &mut Context, map: Ptr<ColorMap>, first: u16, count: u16, table
     }
 }
 
-/// Both tables lie after the structure.
+/// Allocates a colour map, with its tables of high and low bits after it in the same block.
 pub fn get_color_map(os: &mut Context, entries: u16) -> Result<Ptr<ColorMap>> {
     let count = u32::from(entries);
     let Some(map) = memory::allocate_own::<ColorMap>(os, ColorMap::SIZE + 4 * count)? else { return Ok(Ptr::NULL) };
@@ -159,7 +159,8 @@ pub fn get_color_map(os: &mut Context, entries: u16) -> Result<Ptr<ColorMap>> {
     Ok(map)
 }
 
-/// Programs point `ColorTable` at their own colours and change `Count`, so the size is the one remembered.
+/// Frees a colour map by the size that it was allocated with, since programs change `Count` and point `ColorTable` at
+/// their own colours.
 pub fn free_color_map(os: &mut Context, map: Ptr<ColorMap>) -> Result<()> {
     let Some(size) = os.state.graphics.map_sizes.remove(&map) else { return Ok(()) };
     super::obtain_pen::free_pal_extra(os, map)?;

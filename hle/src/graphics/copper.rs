@@ -26,7 +26,7 @@ pub const CPR_NT_LOF: u16 = 0x8000;
 pub const CPR_NT_SHT: u16 = 0x4000;
 /// Instructions in a block that is added when a user's list fills up.
 const BLOCK: u16 = 16;
-/// Several times what the Copper can run in a frame.
+/// This is several times the instructions that the Copper can run in a frame.
 const MAX_LIST_LEN: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,7 +105,7 @@ pub fn store(os: &mut Context, view_port: Ptr<ViewPort>, instructions: &[Instruc
     store_in(os, view_port, view_port.dsp_ins(), instructions)
 }
 
-/// The same for any of its lists.
+/// As [`store`], for any of a viewport's lists.
 pub fn store_in(
     os: &mut Context,
     view_port: Ptr<ViewPort>,

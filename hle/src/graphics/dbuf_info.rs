@@ -53,7 +53,8 @@ pub fn change_vp_bit_map(
 }
 
 fn reply(os: &mut Context, message: Ptr<Message>) -> Result<()> {
-    // A program that has not taken the last reply off its port would have the port's list tied in a loop.
+    // If the program has not taken the last reply off its port, adding the message again would make the port's list
+    // circular.
     let port = os.get(message.reply_port());
     if port.is_null() || crate::exec::lists::nodes(os, port.messages())?.contains(&message) {
         return Ok(());

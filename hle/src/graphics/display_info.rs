@@ -159,7 +159,7 @@ fn best_mode_id(os: &mut Context, tags: Ptr<TagItem>) -> Result<Bits> {
             && mode.properties(hardware) & (must_have | must_lack) == must_have
             && monitor.is_none_or(|monitor| monitor == Some(mode.monitor))
     };
-    // The modes' shapes are a factor of two apart, so a shape is told to the nearest such factor.
+    // The modes' aspect ratios are a factor of two apart, so a ratio is rounded to the nearest power of two.
     let shape = |[width, height]: [i32; 2]| (0..8).take_while(|step| height << step < 2 * width).count();
     let unfitness = |mode: &Mode| {
         let size = mode.nominal_size();

@@ -49,7 +49,7 @@ pub struct HookCall {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum DrawOp {
     Start(Registers),
-    /// Every source is read before anything is drawn.
+    /// Blits that the host carries out. All of their sources are read before any is drawn.
     Host(#[serde(deserialize_with = "crate::stored::validate")] Vec<Blit>),
     Hook(HookCall),
     HookDone(Ptr<RastPort>, Ptr<BitMap>),
@@ -87,7 +87,7 @@ pub fn blitter_is_busy(os: &Context) -> bool {
 
 /// Waits for the Blitter without leaving the handler, and so with interrupts held off.
 pub fn finish_blit(os: &mut Context) {
-    // Longer than the largest blit of a bitmap takes; one whose DMA is off never ends.
+    // The loop lasts longer than the largest blit. It is bounded because a blit whose DMA is off never ends.
     for _ in 0..50_000 {
         if !blitter_is_busy(os) {
             break;
@@ -97,7 +97,7 @@ pub fn finish_blit(os: &mut Context) {
 }
 
 impl DrawJob {
-    /// On the Blitter if it can reach the memory.
+    /// Adds a blit, which runs on the Blitter if that can reach the memory, and otherwise on the host.
     pub fn blit(&mut self, os: &Context, blit: Blit) {
         if blit.width <= 0 || blit.height <= 0 {
             return;
@@ -130,7 +130,7 @@ impl DrawJob {
         Self { locks, ..Self::default() }
     }
 
-    /// For a semaphore whose memory has been freed.
+    /// Drops a semaphore whose memory has been freed, so that the job does not release it.
     pub fn forget(&mut self, lock: Ptr<SignalSemaphore>) {
         self.locks.retain(|&other| other != lock);
     }
@@ -146,7 +146,7 @@ impl DrawJob {
             self.locks.into_iter().try_for_each(|lock| semaphores::release(os, lock))?;
             return Ok(Flow::Done(result));
         };
-        // No other suspended function has the same stack pointer.
+        // The stack pointer identifies the job, since no other suspended function has the same one.
         let key = os.sp();
         os.state.drawing.jobs.insert(key, self);
         Ok(Flow::Call(call, result.step()))

@@ -25,7 +25,7 @@ declare! {
 }
 
 fn locked_call_done(os: &mut Context, lock: Ptr<SignalSemaphore>) -> Result<i32> {
-    // The function may have been `DeleteLayer`.
+    // The semaphore is checked first, because the function may have been `DeleteLayer`, which frees it.
     if os.get(lock.owner()) == os.this_task() {
         semaphores::release(os, lock)?;
     }
@@ -54,7 +54,7 @@ impl Guard {
         Self::new(&GRAPHICS, lvo, locks.collect())
     }
 
-    /// The function reads or writes pixels itself.
+    /// Waits for the Blitter too, for a function that reads or writes pixels itself.
     pub fn with_idle_blitter(self) -> Self {
         Self { idle: true, ..self }
     }

@@ -99,7 +99,7 @@ fn alloc_sprite_data(os: &mut Context, bitmap: Ptr<BitMap>, tags: Ptr<TagItem>) 
     os.set(sprite.simple().pos_ctl_data(), data.cast());
     os.set(sprite.simple().height(), height as u16);
     os.set(sprite.word_width(), words as u16);
-    // The block is noted after the structure, whose own fields a program may change.
+    // The data's address and size are kept after the structure, because a program may change the structure's fields.
     os.set(sprite.after(ExtSprite::SIZE), data);
     os.set(sprite.after(ExtSprite::SIZE + 4), bytes.len() as u32);
     Ok(sprite)

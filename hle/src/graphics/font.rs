@@ -73,7 +73,7 @@ pub fn named(os: &Context, name: &str) -> Result<Vec<(Attributes, Font)>> {
     fonts.into_iter().map(|font| Ok((Attributes::of_font(os, font)?, font))).collect()
 }
 
-/// The font of the name that has the greatest weight.
+/// Opens the font of this name that matches best, as `WeighTAMatch` judges it.
 pub fn open_font(os: &mut Context, attributes: Ptr<TextAttr>) -> Result<Font> {
     let (fonts, wanted) = (named(os, &os.text(os.get(attributes.name())))?, Attributes::read(os, attributes)?);
     let best = fonts.into_iter().filter(|(font, _)| !wanted.refuses(font)).min_by_key(|(font, _)| wanted.rank(font));

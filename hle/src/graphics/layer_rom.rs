@@ -19,7 +19,7 @@ declare! {
     }
 }
 
-fn exchange(os: &mut Context, offset: i16, layer: Ptr<Layer>) -> Result<Flow<()>> {
-    let guard = Guard::new(&GRAPHICS, offset, vec![layer.lock()]).with_idle_blitter();
-    guard.run(os, |os, _| exchange_with_super(os, layer, offset == SyncSBitMap))
+fn exchange(os: &mut Context, lvo: i16, layer: Ptr<Layer>) -> Result<Flow<()>> {
+    let guard = Guard::new(&GRAPHICS, lvo, vec![layer.lock()]).with_idle_blitter();
+    guard.run(os, |os, _| exchange_with_super(os, layer, lvo == SyncSBitMap))
 }

@@ -97,7 +97,7 @@ fn wait_bovp(os: &mut Context, view_port: Ptr<ViewPort>) -> Flow<()> {
     beam_polled(os, bottom as u32, 0)
 }
 
-/// A beam that has gone back to the top passed the line while somebody else had the CPU.
+/// If the beam is higher than at the last poll, it passed the line while another task or an interrupt had the CPU.
 fn beam_polled(os: &mut Context, line: u32, previous: u32) -> Flow<()> {
     let beam = v_beam_pos(os);
     if beam >= line || beam < previous { Flow::Done(()) } else { Flow::pause(BeamPolled(line, beam)) }

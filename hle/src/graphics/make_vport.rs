@@ -32,7 +32,7 @@ const LOCT: u16 = 0x0200;
 /// The stop line of DIWSTOP that the beam never reaches. BPLCON0 ends a viewport, since OCS cannot stop above line 128.
 const NEVER: u16 = 0x40;
 const BANK: u16 = 32;
-/// With no bitplanes to give way to.
+/// The MOVEs that the Copper can run in a line on which no bitplanes are fetched.
 const MOVES_PER_LINE: usize = 55;
 
 /// What a colour map asks of the display.

@@ -11,7 +11,7 @@ const NTSC_MONITOR_ID: u32 = 0x0001_1000;
 const PAL_MONITOR_ID: u32 = 0x0002_1000;
 /// The bits of a viewport's modes that are part of a mode ID.
 const KEY_BITS: u16 = HIRES | SUPERHIRES | LACE | HAM | EXTRA_HALFBRITE | DUALPF | PFBA;
-/// A `DisplayInfoHandle` is opaque. Ours is the mode ID with this bit set.
+/// A `DisplayInfoHandle` is opaque to programs. Ours is the mode ID with this bit set.
 const HANDLE: u32 = 1 << 30;
 
 pub const DI_AVAIL_NOCHIPS: u16 = 1;
@@ -24,9 +24,9 @@ const DIPF_IS_PAL: u32 = 0x20;
 pub const DIPF_IS_WB: u32 = 0x100;
 pub const DIPF_IS_EXTRAHALFBRITE: u32 = 0x1000;
 const DIPF_IS_AA: u32 = 0x1_0000;
-/// SPRITES, GENLOCK, DRAGGABLE, BEAMSYNC, SPRITES_ATT, SPRITES_CHNG_PRI and DBUFFER.
+/// The `DIPF_` flags of every mode: SPRITES, GENLOCK, DRAGGABLE, BEAMSYNC, SPRITES_ATT, SPRITES_CHNG_PRI and DBUFFER.
 const EVERY_MODE: u32 = 0x18_2AC0;
-/// SPRITES_CHNG_RES, SPRITES_BORDER and SPRITES_CHNG_BASE.
+/// The `DIPF_` flags that AGA adds: SPRITES_CHNG_RES, SPRITES_BORDER and SPRITES_CHNG_BASE.
 const EVERY_AGA_MODE: u32 = 0x4_C000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,7 +108,7 @@ impl Overscan {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mode {
     pub monitor: Monitor,
-    /// As in a viewport's modes.
+    /// The mode's bits, as in `ViewPort.Modes`.
     pub key: u16,
 }
 

@@ -126,7 +126,7 @@ fn open_monitor(os: &mut Context, name: Text, Bits(id): Bits) -> Ptr<MonitorSpec
     spec
 }
 
-/// True is an error.
+/// As the autodoc specifies, it returns true on an error.
 fn close_monitor(os: &mut Context, spec: Ptr<MonitorSpec>) -> bool {
     let is_open = os.state.graphics.monitors.contains(&spec) && os.get(spec.open_count()) != 0;
     if is_open {

@@ -35,7 +35,7 @@ pub struct Placement {
     pub view_port: Ptr<ViewPort>,
     pub list: Ptr<CopList>,
     cpr_list: Ptr<CprList>,
-    /// For each instruction, or NULL if it was left out.
+    /// The address of each instruction in the Copper's list, or NULL if it was left out.
     pub places: Vec<Ptr<u16>>,
 }
 
@@ -143,7 +143,8 @@ fn store(os: &mut Context, field: Ptr<Ptr<CprList>>, words: &[[u16; 2]]) -> Resu
     let (old, count) = (os.get(field), words.len() as u32);
     if old.is_null() || i32::from(os.get(old.max_count())) < count as i32 {
         let Some(list) = memory::allocate_own::<CprList>(os, CprList::SIZE)? else { return Ok(None) };
-        // What the OS needs from the start lies together, below where loaders read to.
+        // The blank list exists from boot, so it goes in low memory, below where loaders read to. Other lists come from
+        // the top.
         let end = if words == boot::blank(os) { 0 } else { MEMF_REVERSE };
         let Some(start) = memory::allocate(os, 4 * count, MEMF_CHIP | end)? else {
             return memory::free(os, list, CprList::SIZE).map(|()| None);

@@ -36,7 +36,7 @@ fn pal_extra(os: &Context, map: Ptr<ColorMap>) -> Option<Ptr<PaletteExtra>> {
         .and_then(|map| os.get(map.pal_extra()).non_null())
 }
 
-/// True is an error.
+/// As the autodoc specifies, it returns true on an error.
 pub fn attach_pal_extra(os: &mut Context, map: Ptr<ColorMap>, view_port: Ptr<ViewPort>) -> Result<bool> {
     if pal_extra(os, map).is_some() {
         return Ok(false);

@@ -107,8 +107,8 @@ fn gather(pens: [u8; 8], plane: usize) -> u8 {
     ((u64::from_be_bytes(pens) >> plane & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }
 
-fn write_array(os: &mut Context, offset: i16, rp: Rp, chunky: Chunky) -> Result<Flow<i32>> {
-    touch(os, offset, rp, |os, canvas, _| {
+fn write_array(os: &mut Context, lvo: i16, rp: Rp, chunky: Chunky) -> Result<Flow<i32>> {
+    touch(os, lvo, rp, |os, canvas, _| {
         let count = chunky.convert(os)?;
         for piece in canvas.within(chunky.area)? {
             let (area, padded) = (piece.area, (piece.area.width() as u32).next_multiple_of(16));
@@ -126,8 +126,8 @@ fn write_array(os: &mut Context, offset: i16, rp: Rp, chunky: Chunky) -> Result<
 }
 
 /// Leaves alone the bytes of pixels that are kept nowhere.
-fn read_array(os: &mut Context, offset: i16, rp: Rp, chunky: Chunky) -> Result<Flow<i32>> {
-    touch(os, offset, rp, |os, canvas, _| {
+fn read_array(os: &mut Context, lvo: i16, rp: Rp, chunky: Chunky) -> Result<Flow<i32>> {
+    touch(os, lvo, rp, |os, canvas, _| {
         let count = chunky.convert(os)?;
         for piece in canvas.within(chunky.area)? {
             let (area, width) = (piece.area, piece.area.width() as usize);

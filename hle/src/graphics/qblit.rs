@@ -37,7 +37,7 @@ declare! {
 const INTB_BLIT: u32 = int::BLIT.ilog2();
 const CLEANUP: u8 = 0x40;
 const CIAICRB_ALRM: u16 = 2;
-/// CIA registers, and the bit of the last that makes the first three set the alarm.
+/// The registers of the line counter, which set its alarm while `CIACRBF_ALARM` is set.
 const TOD: [u8; 3] = [TODHI, TODMID, TODLOW];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -108,7 +108,7 @@ fn blit_finished(os: &mut Context) -> Result<Flow<()>> {
     if node.is_null() || !os.get(gfx.blit_owner()).is_null() {
         os.set(INTENA, int::BLIT);
     } else if os.get(DMACONR) & BBUSY != 0 {
-        // Its end will bring us back.
+        // The interrupt at the end of the blit runs this again.
     } else if std::mem::take(&mut os.state.graphics.queue.is_finishing) {
         return retire(os, node);
     } else {

@@ -152,7 +152,7 @@ layout! {
         8 region_rectangle: Ptr<RegionRectangle>,
     }
 
-    /// Its bounds count from the corner of the region's.
+    /// Its bounds are relative to the top left corner of its region's.
     RegionRectangle[16] {
         0 next: Ptr<RegionRectangle>,
         4 prev: Ptr<RegionRectangle>,

@@ -59,9 +59,9 @@ impl Pens {
         self.mode & COMPLEMENT != 0
     }
 
-    /// With the pattern as B.
+    /// The minterm for a plane, with the pattern as channel B.
     pub fn minterm(self, plane: usize) -> u8 {
-        // Each is the new pixel where the old one is set, then where it is clear.
+        // Each of these is two bits: the new pixel where the old one is set, and then where it is clear.
         const KEEP: u8 = 0b10;
         const INVERT: u8 = 0b01;
         let jam = |pen: u8| (pen >> plane & 1) * 0b11;

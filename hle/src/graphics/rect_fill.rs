@@ -79,8 +79,8 @@ pub fn through(os: &mut Context, canvas: &Canvas, shape: &Stencil) -> Result<()>
     Ok(())
 }
 
-fn blt_pattern(os: &mut Context, offset: i16, rp: Rp, mask: Option<Window>, area: Rect) -> Result<Flow<()>> {
-    draw(os, offset, rp, |os, canvas, job| {
+fn blt_pattern(os: &mut Context, lvo: i16, rp: Rp, mask: Option<Window>, area: Rect) -> Result<Flow<()>> {
+    draw(os, lvo, rp, |os, canvas, job| {
         let mask = |part: Rect| match mask {
             Some(mask) => BlitInput::Memory(mask.moved(part.left - area.left, part.top - area.top)),
             None => BlitInput::solid(true),
@@ -103,13 +103,13 @@ fn blt_template(os: &mut Context, template: Window, rp: Rp, area: Rect) -> Resul
     })
 }
 
-fn clear_text(os: &mut Context, offset: i16, rp: Rp) -> Result<Flow<()>> {
-    draw(os, offset, rp, |os, canvas, job| {
+fn clear_text(os: &mut Context, lvo: i16, rp: Rp) -> Result<Flow<()>> {
+    draw(os, lvo, rp, |os, canvas, job| {
         let pens = Pens::plain(if os.get(rp.draw_mode()) == JAM2 { os.get(rp.bg_pen()) } else { 0 });
         let top = i32::from(os.get(rp.cp_y())) - i32::from(os.get(rp.tx_baseline()));
         let bottom = top + i32::from(os.get(rp.tx_height()));
         let line = Rect { left: os.get(rp.cp_x()).into(), top, bottom, ..canvas.bounds };
-        let below = (offset == ClearScreen).then_some(Rect { top: bottom, ..canvas.bounds });
+        let below = (lvo == ClearScreen).then_some(Rect { top: bottom, ..canvas.bounds });
         let mut areas = [line].into_iter().chain(below).filter_map(|area| area.meet(canvas.bounds));
         areas.try_for_each(|area| solid(os, canvas, job, area, pens))
     })

@@ -56,7 +56,7 @@ pub fn read(os: &Context, region: Ptr<Region>) -> Result<Shape> {
     Ok(chain(os, os.get(region.region_rectangle()))?.into_iter().map(place).collect())
 }
 
-/// Without the memory, it leaves the region as it was and says so.
+/// Stores a shape in a region. If memory runs out, it leaves the region as it was and gives false.
 pub fn write(os: &mut Context, region: Ptr<Region>, shape: &Shape) -> Result<bool> {
     let mut nodes = chain(os, os.get(region.region_rectangle()))?;
     let (had, wanted) = (nodes.len(), shape.rects().len());

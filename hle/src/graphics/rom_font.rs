@@ -45,7 +45,7 @@ fn arrange(shown_as: fn(usize) -> usize) -> (Vec<usize>, Vec<usize>) {
 pub struct RomFace {
     /// From [`ADDRESS`] to its locations, which its strike follows.
     offset: u32,
-    /// Which column of the drawing each of its own shows.
+    /// For each column of this size's glyphs, the column of the 8-point drawing that it copies.
     columns: &'static [usize],
     height: u16,
     style: u8,

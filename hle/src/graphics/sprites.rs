@@ -61,13 +61,13 @@ fn number_of(os: &Context, sprite: Ptr<SimpleSprite>) -> Option<u8> {
     u8::try_from(os.get(sprite.num())).ok().filter(|&number| number < 8)
 }
 
-/// The sprites that programs have, apart from Intuition's pointer, which follows any change of width.
+/// The mask of the sprites that programs have. Intuition's pointer is left out, because it adapts to any width.
 fn in_use(os: &Context) -> u8 {
     let pointer = os.get(os.get(gfx(os).simple_sprites())).is_null();
     os.get(gfx(os).sprite_reserved()) & !u8::from(pointer)
 }
 
-/// Makes the sprites this wide, unless others than these are in use at another width.
+/// Sets the width of all sprites, unless a sprite outside the mask `own` is in use at another width.
 fn agree_on_width(os: &mut Context, wanted: u16, own: u8) -> Result<bool> {
     if wanted == words(os) {
         return Ok(true);

@@ -149,7 +149,7 @@ pub fn span_mask(left: i32, right: i32, word: i32) -> u16 {
     from(left) & !from(right)
 }
 
-/// Whether a drawing function could have taken this area on.
+/// Whether an area is within the limits on drawing, so that a stored state may hold it.
 pub fn is_drawable(area: Rect) -> bool {
     [area.left, area.top, area.right, area.bottom].iter().all(|edge| edge.unsigned_abs() < 1 << 26)
         && i64::from(area.width()) * i64::from(area.height()) <= 16 * MAX_DRAWING_SIZE

@@ -50,7 +50,7 @@ fn render(os: &mut Context, line: &TextLayout, strike: Ptr, area: Rect) -> Resul
             upright.row(x, y, words).into_iter().zip(upright.row(x - line.smear, y, words)).map(|(a, b)| a | b)
         };
         match underline == Some(y) {
-            // The line breaks for a pixel on each side of a descender.
+            // The underline leaves a gap of a pixel on each side of a descender.
             true => row(area.left)
                 .zip(row(area.left - 1).zip(row(area.left + 1)))
                 .map(|(own, (a, b))| own | !(a | b))

@@ -77,7 +77,7 @@ impl TextLayout {
         };
         let entry = |table: Ptr<Ptr<i16>>| os.get(table).non_null().map(|table| os.get(table.index(index)));
         let location = os.get(os.get(font.char_loc()).index(index));
-        // The pen is a word, as in the rastport.
+        // The position wraps at 16 bits, as the rastport's `cp_x` does.
         let x = (self.advance as i16).wrapping_add(entry(font.char_kern()).unwrap_or(0));
         let space = entry(font.char_space()).unwrap_or_else(|| os.get(font.x_size()) as i16);
         let glyph = Glyph { column: (location >> 16) as i32, width: (location & 0xFFFF) as i32, x: x.into() };

@@ -44,7 +44,7 @@ enum ColorMapField {
     Byte(Ptr<i8>),
     Word(Ptr<u16>),
     Long(Ptr<u32>),
-    /// Three bits of a viewport's sprite priorities, from this one up.
+    /// A field of three bits in a viewport's `SpritePriorities`, starting at this bit.
     Priority(Ptr<ViewPort>, u8),
 }
 
@@ -140,7 +140,7 @@ fn obey(os: &mut Context, map: Ptr<ColorMap>, item: Ptr<TagItem>) -> bool {
     true
 }
 
-/// True is an error.
+/// As the autodoc specifies, it returns true on an error.
 pub fn video_control(os: &mut Context, map: Ptr<ColorMap>, mut list: Ptr<TagItem>) -> Result<bool> {
     if map.is_null() || os.get(map.kind()) == 0 {
         return Ok(true);

@@ -32,7 +32,7 @@ pub fn init_view(os: &mut Context, view: Ptr<View>) {
 
 pub fn init_v_port(os: &mut Context, view_port: Ptr<ViewPort>) {
     os.clear(view_port, ViewPort::SIZE);
-    // Every sprite in front of both playfields.
+    // This puts every sprite in front of both playfields.
     os.set(view_port.sprite_priorities(), 0x24);
 }
 
@@ -86,7 +86,8 @@ pub fn view_of(os: &Context, view_port: Ptr<ViewPort>) -> Ptr<View> {
     placement.map_or(os.get(gfx(os).acti_view()), |placement| placement.view)
 }
 
-/// Brings all that does not move an instruction up to date: offsets, bitmaps, priorities and border settings.
+/// `ScrollVPort` updates the settings that need no change to the list's layout: offsets, bitmaps, priorities and the
+/// border.
 pub fn scroll_v_port(os: &mut Context, view_port: Ptr<ViewPort>) {
     let Some(list) = os.get(view_port.dsp_ins()).non_null() else { return };
     let (instructions, _) = Display::of(os, view_of(os, view_port), view_port).instructions();

@@ -14,7 +14,7 @@ declare! {
 pub const MAXFONTMATCHWEIGHT: i16 = i16::MAX;
 pub const TA_DEVICE_DPI: u32 = TAG_USER | 1;
 
-/// What a style costs when the font lacks it, which drawing can make up for, and when the font has it unasked.
+/// For each style: the cost when the font lacks it, which drawing can make up for, and when the font has it unasked.
 const STYLE_COSTS: [(u8, i32, i32); 3] = [(FSF_UNDERLINED, 4, 2048), (FSF_BOLD, 8, 512), (FSF_ITALIC, 16, 1024)];
 /// A font that is too tall overruns the room that a program has left for it, so each of its lines costs more.
 const COST_OF_LINE_SHORT: i32 = 32;
@@ -98,6 +98,6 @@ impl Attributes {
 
 fn weigh_ta_match(os: &mut Context, wanted: Ptr<TextAttr>, target: Ptr<TextAttr>, tags: Ptr) -> Result<i16> {
     let wanted = Attributes::read(os, wanted)?;
-    // The target's tags matter only against a resolution.
+    // The font's tags are read only if the request gives a resolution, since nothing else in them affects the weight.
     Ok(wanted.weigh(&Attributes::with_tags(os, target, if wanted.dpi.is_some() { tags } else { Ptr::NULL })?))
 }

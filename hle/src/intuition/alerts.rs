@@ -1,5 +1,5 @@
-//! Requesters, alerts and beeps. A CD32 may have nothing to click with, so each question is told to the user and gets
-//! its negative answer at once.
+//! Alerts and beeps. A CD32 may have nothing to click with, so an alert is reported to the user and gets its negative
+//! answer at once.
 
 use super::types::*;
 use super::{check_screen, screens};

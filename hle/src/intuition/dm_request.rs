@@ -1,4 +1,5 @@
-//! The double click of the menu button that brings up a window's `DMRequest`. Menus wait until it cannot be one.
+//! The double click of the menu button that brings up a window's `DMRequest`. The menus are held back until it is too
+//! late for a second click.
 
 use super::call_queue::CallQueue;
 use super::gadgets::gadget_info::GadgetPlace;

@@ -117,13 +117,14 @@ fn begin_sizing(os: &mut Context, window: Ptr<Window>, verdict: u32) -> Result<F
     calls.run(os, ())
 }
 
-/// A program's own gadget may stand for a system one, so a button also counts as hit where it was pressed.
+/// Whether the mouse is over the pressed button. A program's own gadget may have a system type, so the place of the
+/// press counts too.
 fn is_over_button(os: &Context, grab: Grab) -> bool {
     let (mouse, start) = (mouse::on_screen(os, grab.screen), grab.start.map(i32::from));
     type_beneath(os, grab.screen, grab.window) == Some(grab.system_type) || mouse == start
 }
 
-/// Brings what shows up to date with the mouse.
+/// Updates the display for the mouse's new position.
 fn follow(os: &mut Context, mut grab: Grab, calls: &mut CallQueue) -> Result<()> {
     let mouse = mouse::on_screen(os, grab.screen);
     let [dx, dy] = [0, 1].map(|i| mouse[i] - i32::from(grab.start[i]));

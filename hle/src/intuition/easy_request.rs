@@ -46,8 +46,8 @@ const UNANSWERED: i32 = -2;
 const KEY_V: u16 = 0x34;
 const KEY_B: u16 = 0x35;
 
-fn vector(os: &Context, offset: i16) -> Call {
-    Call::vector(os.base(&INTUITION), offset)
+fn vector(os: &Context, lvo: i16) -> Call {
+    Call::vector(os.base(&INTUITION), lvo)
 }
 
 fn auto_request(os: &mut Context, yes: Bits, no: Bits, [width, height]: [i16; 2]) -> Flow<i32> {
@@ -99,7 +99,7 @@ fn build_easy_request(os: &mut Context, easy: Ptr<EasyStruct>, arguments: Ptr) -
     Ok(Ptr::NULL)
 }
 
-/// In place of a window, 0 or 1 is the answer itself.
+/// `BuildSysRequest` may give 0 or 1 in place of a window. That value is then the answer.
 fn sys_req_handler(os: &mut Context, window: Ptr<Window>, class: Ptr<u32>, wait: u16) -> Result<Flow<i32>> {
     let Some(port) = check_window(os, window).ok().and_then(|()| os.get(window.user_port()).non_null()) else {
         return Ok(Flow::Done(i32::from(window.address() == 1)));

@@ -116,7 +116,7 @@ pub fn is_unanswered(os: &mut Context, window: Ptr<Window>, class: u32) -> Resul
     Ok(has_port && unanswered(os, window)?.iter().any(|message| os.get(message.class()) == class))
 }
 
-/// Sends a message once the orders before it have been obeyed.
+/// Sends a message once the calls that are already queued have been made.
 pub fn queue(os: &Context, calls: &mut CallQueue, window: Ptr<Window>, note: Notification) {
     let call = calls.add(SendMessage.address()).with(Reg::A0, window).with(Reg::A1, note.address);
     call.with(Reg::D0, note.class)

@@ -19,7 +19,7 @@ declare! {
     }
 }
 
-/// What the order leaves in D0 for the one after it.
+/// What the queued wait leaves in D0 for the call after it.
 pub const VERIFIED: u32 = 0;
 pub const CANCELLED: u32 = 1;
 const TIMED_OUT: u32 = 2;

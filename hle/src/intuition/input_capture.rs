@@ -1,7 +1,7 @@
 //! Where menus and system gadgets take the input over from Intuition's handler.
 //!
-//! Each function runs on input.device's task, after the mouse has been moved. The orders that it adds are obeyed before
-//! the next event is looked at. One that gives `true` has used the event up.
+//! Each function runs on input.device's task, after the mouse has been moved. The calls that it queues are made before
+//! the next event is looked at. A result of `true` means that the event has been consumed.
 
 use super::call_queue::CallQueue;
 use super::menus::session;

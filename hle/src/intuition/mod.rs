@@ -90,7 +90,7 @@ pub struct State {
     boopsi: boopsi::State,
     /// Every open window, with the messages that it has been sent and that have not been taken back.
     windows: BTreeMap<Ptr<Window>, Vec<Ptr<IntuiMessage>>>,
-    /// Of those messages that have a tag list behind them.
+    /// The sizes of those messages that are followed by a tag list.
     #[serde(default)]
     message_sizes: BTreeMap<Ptr<IntuiMessage>, u32>,
     #[serde(default)]
@@ -105,12 +105,12 @@ pub struct State {
     workbench_behind: bool,
     #[serde(default)]
     desktop: workbench::Desktop,
-    /// NULL is the Workbench.
+    /// The default public screen. NULL stands for the Workbench.
     default_public: Ptr<Screen>,
     public_modes: u16,
     #[serde(default)]
     extras: BTreeMap<Ptr<Window>, windows::Extras>,
-    /// The block of them that each window and screen has.
+    /// The block of system gadgets that each window and screen has.
     #[serde(default)]
     system_gadgets: BTreeMap<Ptr, Ptr<Gadget>>,
     #[serde(default)]

@@ -1,4 +1,5 @@
-//! Where the mouse is. `IntuitionBase` has it in hires pixels and interlaced rows from the view's origin, one to a count.
+//! Where the mouse is. `IntuitionBase` has it in hires pixels and interlaced rows from the view's origin. One count of
+//! the mouse moves it by one of those.
 
 use super::remake_display::{bounds, mode_of};
 use super::types::*;

@@ -173,8 +173,9 @@ pub fn position(
     rethink(os, calls).map(drop)
 }
 
-/// Whether a program has patched one of the functions that put a view on show. Then all three are called.
-fn is_watched(os: &Context) -> bool {
+/// Whether a program has patched one of the three functions that put a view on show. If so, all three are called
+/// through their vectors.
+fn is_view_patched(os: &Context) -> bool {
     [viewports::MakeVPort, mrg_cop::MrgCop, load_view::LoadView]
         .into_iter()
         .any(|it| patches::is_patched(os, &GRAPHICS, it))
@@ -182,7 +183,7 @@ fn is_watched(os: &Context) -> bool {
 
 fn make_screen(os: &mut Context, screen: Ptr<Screen>, calls: &mut CallQueue) -> Result<u32> {
     let view = base(os).view_lord();
-    if is_watched(os) {
+    if is_view_patched(os) {
         calls.graphics(os, viewports::MakeVPort).with(Reg::A0, view).with(Reg::A1, screen.view_port());
     }
     viewports::make_v_port(os, view, screen.view_port())
@@ -239,7 +240,7 @@ pub fn rethink(os: &mut Context, calls: &mut CallQueue) -> Result<u32> {
             limit = first_row.div_euclid(rows) - gap.max(viewports::calc_ivg(os, view, view_port) / rows);
         }
     }
-    if is_watched(os) {
+    if is_view_patched(os) {
         calls.graphics(os, mrg_cop::MrgCop).with(Reg::A1, view);
         calls.graphics(os, load_view::LoadView).with(Reg::A1, view);
     } else {

@@ -22,7 +22,8 @@ declare! {
 const SB_SCREEN_BITMAP: u32 = 1;
 const SB_COPY_BITMAP: u32 = 2;
 
-/// The copy inside the screen is about to follow the buffer on show, so nothing else may go on using it.
+/// The `BitMap` inside the `Screen` is about to become a copy of whichever buffer is on show, so nothing else may go on
+/// pointing at it.
 fn leave_inner_bit_map(os: &mut Context, screen: Ptr<Screen>) -> Result<()> {
     let of_windows = windows_of(os, screen)?.into_iter().map(|window| os.get(window.rast_port()).bit_map());
     let users: Vec<_> = of_windows.chain([screen.rast_port().bit_map(), screen.ras_info().bit_map()]).collect();

@@ -71,7 +71,7 @@ fn open_screen(os: &mut Context, new: Ptr<NewScreen>, tags: Ptr) -> Result<Flow<
     calls.run(os, screen)
 }
 
-/// Gives NULL if the screen is refused. Its layers are ready once the orders have been obeyed.
+/// Gives NULL if the screen is refused. Its layers are ready once the queue has run.
 fn open(os: &mut Context, new: Ptr<NewScreen>, tags: &Tags, calls: &mut CallQueue) -> Result<Ptr<Screen>> {
     let name = tags.get(SA_PUB_NAME).filter(|name: &Text| !name.0.is_null()).map(|name| os.text(name));
     let is_taken = name.as_deref().map(|name| pub_screens::find(os, name)).transpose()?.flatten().is_some();

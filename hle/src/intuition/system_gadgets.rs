@@ -122,7 +122,7 @@ pub fn of_window(os: &Context, window: Ptr<Window>) -> Vec<(u16, [i32; 4])> {
     list(os, window, window.bounds())
 }
 
-/// A program disarms the title bar by clearing the screen's list.
+/// The screen's system gadgets. A program disables the title bar by clearing the screen's list.
 pub fn of_screen(os: &Context, screen: Ptr<Screen>) -> Vec<(u16, [i32; 4])> {
     if os.get(screen.first_gadget()).is_null() { Vec::new() } else { list(os, screen, screen.left_edge().cast()) }
 }

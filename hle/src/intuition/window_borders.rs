@@ -97,7 +97,7 @@ pub fn erase(os: &Context, window: Ptr<Window>, calls: &mut CallQueue) {
     areas.filter(|area| area[2] > 0 && area[3] > 0).for_each(|it| imagery::queue_erase_box(os, calls, rast_port, it));
 }
 
-/// The window may have closed since this was ordered.
+/// The window may have closed since this call was queued.
 fn draw(os: &mut Context, window: Ptr<Window>, extent: Extent) -> Result<Flow<()>> {
     let mut calls = CallQueue::default();
     if check_window(os, window).is_ok() {

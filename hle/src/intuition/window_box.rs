@@ -44,7 +44,7 @@ declare! {
 /// The code of an `IDCMP_CHANGEWINDOW` that tells of a change of depth.
 const CWCODE_DEPTH: u16 = 1;
 
-/// For what the user asks for, since the program may close the window at any moment.
+/// Runs an action that the user asked for, unless the program has closed the window meanwhile.
 fn if_open(
     os: &mut Context,
     window: Ptr<Window>,

@@ -120,7 +120,8 @@ fn meaning(os: &Context, map: Ptr<KeyMap>, stroke: Stroke) -> Option<Meaning> {
         | flag(IEQUALIFIER_CONTROL, KCF_CONTROL);
     let entry = os.get(os.get(half.map()).index(index));
     if kind & (KCF_STRING | KCF_DEAD) == 0 {
-        // Four bytes cannot hold eight combinations, so a vanilla key works out its control characters.
+        // A key's four bytes cannot hold eight combinations, so the control characters of a `KC_VANILLA` key are
+        // computed.
         let is_vanilla = kind & KC_VANILLA == KC_VANILLA;
         let byte = (entry >> (8 * combination(if is_vanilla { KCF_SHIFT | KCF_ALT } else { kind }, held))) as u8;
         let is_control = is_vanilla && held & KCF_CONTROL != 0;

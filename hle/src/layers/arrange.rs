@@ -1,7 +1,7 @@
 //! Changing the order, place and size of layers, and moving their pixels to match.
 //!
-//! The host takes a copy of every layer that is affected, cuts it into new tiles, and puts back what is known. What is
-//! not known is damage, and is backfilled.
+//! The host copies the pixels of every layer that is affected, cuts the layer into new clipping rectangles, and puts
+//! the pixels back. An area for which there are none is damage, and is backfilled.
 
 use super::backfill::{self, erase_piece};
 use super::clip_rects;

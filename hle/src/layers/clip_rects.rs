@@ -36,7 +36,8 @@ pub fn drawing_bounds(os: &Context, layer: Ptr<Layer>) -> Rect {
     }
 }
 
-/// Where the pixels of a list of clipping rectangles are kept. Those that are kept nowhere are left out.
+/// Where the pixels of a list of clipping rectangles are stored. The hidden parts of a simple layer are stored nowhere,
+/// and are left out.
 pub fn stored(os: &Context, layer: Ptr<Layer>, list: Ptr<ClipRect>, screen: Ptr<BitMap>) -> Result<Vec<Piece>> {
     let ((x, y), super_bitmap) = (origin(os, layer), os.get(layer.super_bit_map()).non_null());
     let piece = |clip_rect: Ptr<ClipRect>| {
@@ -46,7 +47,7 @@ pub fn stored(os: &Context, layer: Ptr<Layer>, list: Ptr<ClipRect>, screen: Ptr<
         } else if let Some(bitmap) = super_bitmap {
             Piece::new(os, area, bitmap, (0, 0)).within(drawing_bounds(os, layer))
         } else {
-            // The bitmap starts with the screen's word, so that blits between them need no shift.
+            // The bitmap starts on the same word boundary as the screen, so that blits between them need no shift.
             let tile = Rect::read(os, os.get(clip_rect.tile()).non_null().unwrap_or(clip_rect).bounds());
             Some(Piece::new(os, area, os.get(clip_rect.bit_map()).non_null()?, (x - (tile.left & !15), y - tile.top)))
         }
@@ -54,7 +55,7 @@ pub fn stored(os: &Context, layer: Ptr<Layer>, list: Ptr<ClipRect>, screen: Ptr<
     Ok(chain(os, list)?.into_iter().filter_map(piece).collect())
 }
 
-/// Where drawing goes.
+/// The pieces of the screen and of off-screen bitmaps that drawing in this layer changes.
 pub fn pieces(os: &Context, layer: Ptr<Layer>, screen: Ptr<BitMap>) -> Result<Vec<Piece>> {
     let mut pieces = stored(os, layer, os.get(layer.clip_rect()), screen)?;
     if let Some(bitmap) = os.get(layer.super_bit_map()).non_null() {
@@ -113,7 +114,7 @@ fn allowed(os: &Context, layer: Ptr<Layer>) -> Result<Option<Shape>> {
     Ok(shapes.into_iter().reduce(|a, b| a.and(&b)).map(|shape| shape.moved(x, y)))
 }
 
-/// Makes the lists that drawing goes through.
+/// Rebuilds the layer's `ClipRect` lists from its tiles, its clip region and any update in progress.
 pub fn narrow(os: &mut Context, layer: Ptr<Layer>) -> Result<()> {
     free_narrowed(os, layer)?;
     let allowed = allowed(os, layer)?;

@@ -77,32 +77,32 @@ struct NewLayer {
 }
 
 /// Waits until nobody else has the list or any layer in it.
-fn guard(os: &Context, offset: i16, info: Info) -> Result<Guard> {
+fn guard(os: &Context, lvo: i16, info: Info) -> Result<Guard> {
     let locks = arrange::layers(os, info)?.into_iter().map(|layer| layer.lock());
-    Ok(Guard::new(&LAYERS, offset, [info.lock()].into_iter().chain(locks).collect()).with_idle_blitter())
+    Ok(Guard::new(&LAYERS, lvo, [info.lock()].into_iter().chain(locks).collect()).with_idle_blitter())
 }
 
 fn change(
     os: &mut Context,
-    offset: i16,
+    lvo: i16,
     layer: Ptr<Layer>,
     body: impl FnOnce(&mut Context, &mut DrawJob) -> Result<bool>,
 ) -> Result<Flow<i32>> {
-    guard(os, offset, os.get(layer.layer_info()))?.run(os, |os, job| body(os, job).map(i32::from))
+    guard(os, lvo, os.get(layer.layer_info()))?.run(os, |os, job| body(os, job).map(i32::from))
 }
 
 fn create(
     os: &mut Context,
-    offset: i16,
+    lvo: i16,
     info: Info,
     bitmap: Ptr<BitMap>,
     bounds: Rect,
     flags: u16,
     hook: Ptr,
 ) -> Result<Flow<i32>> {
-    let depth = if [CreateBehindLayer, CreateBehindHookLayer].contains(&offset) { Depth::Back } else { Depth::Front };
+    let depth = if [CreateBehindLayer, CreateBehindHookLayer].contains(&lvo) { Depth::Back } else { Depth::Front };
     let new = NewLayer { bitmap, bounds, flags, hook, super_bitmap: os.reg(Reg::A2), depth };
-    guard(os, offset, info)?.run(os, |os, job| {
+    guard(os, lvo, info)?.run(os, |os, job| {
         let layer = create_layer(os, job, info, new)?;
         Ok(layer.unwrap_or_default().address() as i32)
     })

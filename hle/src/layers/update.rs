@@ -31,11 +31,11 @@ declare! {
 
 fn locked(
     os: &mut Context,
-    offset: i16,
+    lvo: i16,
     layer: Ptr<Layer>,
     body: impl FnOnce(&mut Context) -> Result<u32>,
 ) -> Result<Flow<i32>> {
-    Guard::new(&LAYERS, offset, vec![layer.lock()]).run(os, |os, _| Ok(body(os)? as i32))
+    Guard::new(&LAYERS, lvo, vec![layer.lock()]).run(os, |os, _| Ok(body(os)? as i32))
 }
 
 /// Locks the layer until [`end_update`].

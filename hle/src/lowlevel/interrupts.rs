@@ -1,4 +1,4 @@
-//! A program's routines on the keyboard's, a timer's and the vertical blank's interrupts. There is one of each.
+//! `AddKBInt`, `AddTimerInt` and `AddVBlankInt`. A program can have one routine on each of these interrupts.
 
 use spellbound_amiga::exec::Interrupt;
 

@@ -55,8 +55,8 @@ impl Store {
         CAPACITY.saturating_sub(room(self.items.iter().filter(|item| item.locked)))
     }
 
-    /// Adds or replaces an item. As on a CD32, the oldest unlocked items give way, and are returned. If that is not
-    /// enough, nothing changes.
+    /// Adds or replaces an item. As on a CD32, the oldest unlocked items are evicted to make room, and are returned. If
+    /// that is not enough, nothing changes.
     pub fn put(&mut self, key: Key, data: Vec<u8>) -> Option<Vec<Item>> {
         let mut items = self.items.clone();
         let locked = self.position(&key).is_some_and(|old| items.remove(old).locked);

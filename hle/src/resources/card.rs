@@ -24,7 +24,7 @@ declare! {
         -72 CopyTuple(handle: Handle = A1) -> u32 = not_the_owner;
         -78 DeviceTuple(tuple: Ptr = A0, data: Ptr<DeviceTData> = A1) -> u32 = device_tuple;
         -84 IfAmigaXIP(handle: Handle = A2) -> u32 = not_the_owner;
-        // There is no owner to forbid it, and no card to count as changed.
+        // This always succeeds, since no owner can forbid it. With no card, there is no change to count.
         -90 CardForceChange() -> bool = |_| true;
         -96 CardChangeCount() -> u32 = |_| 0_u32;
         -102 CardInterface() -> u32 = |_| CARD_INTERFACE_AMIGA_0;
@@ -82,7 +82,7 @@ fn init(os: &mut Context, _: Ptr<Library>) -> Result<()> {
     Ok(())
 }
 
-/// The handle waits for a card, unless it wants one only now.
+/// The handle is queued to wait for a card, unless it asks to own one only if one is present now.
 fn own_card(os: &mut Context, handle: Handle) -> Result<i32> {
     if os.get(handle.flags()) & CARDF_IFAVAILABLE == 0 {
         lists::enqueue(os, base(os).handles(), handle.node())?;

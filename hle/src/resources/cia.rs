@@ -64,7 +64,7 @@ pub const CIACRAF_SPMODE: u8 = 0x40;
 pub const CIACRBF_ALARM: u8 = 0x80;
 
 layout! {
-    /// Private, but programs that take over a timer read and write it.
+    /// This structure is private, but programs that take over a timer read and write it.
     CiaBase[124] {
         0 library: Library,
         34 chip: Ptr,
@@ -93,7 +93,7 @@ pub fn register(os: &Context, cia: Ptr<CiaBase>, number: u8) -> Ptr {
     os.get(cia.chip()).index(u32::from(number) * SPACING)
 }
 
-/// Writes the control register of timer A (0) or B (1), but for the bit that belongs to the serial port or the time of day.
+/// Writes the control register of timer A (0) or B (1). The bit for the serial port or the alarm is kept.
 pub fn set_timer_mode(os: &mut Context, cia: Ptr<CiaBase>, timer: u8, mode: u8) {
     let (control, kept) = (register(os, cia, CRA + timer), [CIACRAF_SPMODE, CIACRBF_ALARM][usize::from(timer)]);
     os.set(control, os.get(control) & kept | mode);
@@ -126,7 +126,7 @@ pub fn add_icr_vector(
     interrupt: Ptr<Interrupt>,
 ) -> Result<Ptr<Interrupt>> {
     let vector = vector(cia, bit)?;
-    timer::give_way(os, cia, bit & 7)?;
+    timer::yield_timer(os, cia, bit & 7)?;
     if let Some(owner) = os.get(vector.node()).non_null() {
         return Ok(owner);
     }
@@ -158,7 +158,8 @@ pub fn able_icr(os: &mut Context, cia: Ptr<CiaBase>, mask: u8) -> u8 {
     change(os, cia, cia.enabled(), mask)
 }
 
-/// Keeps a source from interrupting while it stays enabled in the base, or lets it again. What it did meanwhile is lost.
+/// Masks or unmasks a source in the chip, while it stays enabled in the base. Interrupts that it raised while masked
+/// are lost.
 pub fn mute(os: &mut Context, cia: Ptr<CiaBase>, bit: u16, is_muted: bool) {
     let source = 1 << (bit & 7);
     if !is_muted {
@@ -181,7 +182,7 @@ fn serve(os: &mut Context, cia: Ptr<CiaBase>) -> Flow<bool> {
     call_next_handler(os, cia)
 }
 
-/// The chain always goes on, because other hardware shares the CIAs' interrupt lines.
+/// The server never ends the chain, because other hardware shares the CIAs' interrupt lines.
 fn call_next_handler(os: &mut Context, cia: Ptr<CiaBase>) -> Flow<bool> {
     let due = os.get(cia.active()) & os.get(cia.enabled());
     for bit in (0..SOURCES).filter(|bit| due & 1 << bit != 0) {

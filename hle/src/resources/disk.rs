@@ -97,7 +97,7 @@ fn read_unit_id(os: &mut Context, unit: u32) -> Bits {
     id
 }
 
-/// Before any driver has had the hardware, the resource itself stands for the last one.
+/// Gives the driver that had the hardware last. If there was none, it gives the resource's own base.
 fn get_unit(os: &mut Context, driver: Ptr<Driver>) -> Result<Ptr<Driver>> {
     let (base, cia) = (base(os), os.base(&CIAB).cast());
     if is_taken(os) {

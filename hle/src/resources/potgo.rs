@@ -44,7 +44,8 @@ fn init(os: &mut Context, _base: Ptr<Library>) -> Result<()> {
     Ok(())
 }
 
-/// START would upset another owner's inputs, so the two exclude each other.
+/// `START` resets the counters of every input pin, so it cannot be allocated while another owner has inputs, nor they
+/// while it is.
 fn alloc_pot_bits(os: &mut Context, bits: u16) -> u16 {
     let taken = os.get(base(os).allocated());
     let inputs = |bits: u16| bits & !(bits >> 1) & DATA;

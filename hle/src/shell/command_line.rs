@@ -10,7 +10,7 @@ const BLANKS: [char; 3] = [' ', '\t', '\r'];
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CommandLine {
     pub command: String,
-    /// As typed, less the redirections and the comment.
+    /// The arguments as typed, without the redirections and the comment.
     pub arguments: String,
     pub input: Option<String>,
     pub output: Option<String>,

@@ -27,7 +27,8 @@ fn typed_line(os: &mut Context) -> Result<String> {
     ))
 }
 
-/// The shell has come to the end of its scripts. It gives nothing if there is no more to do.
+/// Decides what a shell does after its last script: it prompts for a line, or waits for its output to be shown. It
+/// gives `None` if the shell should end.
 pub(super) fn go_on(os: &mut Context) -> Result<Option<Flow<()>>> {
     if matches!(this_shell(os).role, Role::Boot | Role::Program) {
         return Ok(waiting::until_shown(os)?.map(|call| Flow::call(call, NextLine())));

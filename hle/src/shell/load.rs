@@ -24,7 +24,7 @@ pub enum Choice {
     Unusable(Fault),
 }
 
-/// A literal name is that of a file.
+/// Decides whether a command is built in or a file. With `is_literal` it is always a file.
 pub fn choose(os: &mut Context, command: &str, is_literal: bool) -> Result<Choice> {
     let name = file_part::file_part(command);
     let ours = commands::find(name).filter(|_| !is_literal);
@@ -52,7 +52,7 @@ pub fn choose(os: &mut Context, command: &str, is_literal: bool) -> Result<Choic
     if split(paths::find(os, &path))?.is_ok_and(|(_, info)| info.notes.protection & FIBF_SCRIPT != 0) {
         return Ok(Choice::Script(path));
     }
-    // LoadSeg would only tell the guest that the file is broken.
+    // The file is checked here, because `LoadSeg` would give no reason for refusing it.
     Ok(match read(os, &path)? {
         Err(_) if load_seg::is_load_seg_patched(os) => Choice::File(path),
         Err(fault) => Choice::Unusable(fault),

@@ -37,7 +37,7 @@ pub struct State {
     results: BTreeMap<Ptr<Task>, i32>,
     /// The command that was started last, as it was typed.
     pub command: String,
-    /// That of the first shell's last command.
+    /// The return code of the first shell's last command.
     pub return_code: i32,
     /// The blocks that `NoFastMem` has taken, and their sizes.
     #[serde(default)]
@@ -47,9 +47,9 @@ pub struct State {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 enum Role {
     Boot,
-    /// It runs the user's one program, whose command line means only what it says.
+    /// It runs the one program that the user gave, and does not expand its command line.
     Program,
-    /// This task waits for it.
+    /// It was started by `System` or `Execute` for this task, which waits for it.
     Serving(Ptr<Task>),
     #[default]
     Background,
@@ -58,9 +58,9 @@ enum Role {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Shell {
     role: Role,
-    /// Each was started by the one before.
+    /// The scripts that are running. Each was started by the one before it.
     scripts: Vec<Script>,
-    /// The line that is being expanded: what is done, and what is to do.
+    /// The part of the present line that has been expanded so far.
     expanded: String,
     unexpanded: String,
     line: command_line::CommandLine,
@@ -79,7 +79,7 @@ struct Shell {
     is_asking: bool,
     #[serde(default)]
     has_loaded_workbench: bool,
-    /// What `Resident` has left to do, since a command of ours cannot call `LoadSeg`'s vector.
+    /// A `Resident` command that the shell's loop must finish, since a built-in command cannot call `LoadSeg`'s vector.
     #[serde(default)]
     new_resident: Option<NewResident>,
 }
@@ -136,7 +136,7 @@ impl Shell {
         self.scripts.iter().any(Script::has_more_to_run)
     }
 
-    /// The ways to get a script past its present command. `running` is as in [`Advice::BypassCommand`].
+    /// Advice on how to get a script past its present command. `running` is as in [`Advice::BypassCommand`].
     fn bypass(&self, is_ours: bool, running: Option<String>) -> Advice {
         let name = file_part::file_part(&self.line.command);
         Advice::BypassCommand { name: name.into(), has_builtin: !is_ours && commands::find(name).is_some(), running }
@@ -148,7 +148,7 @@ fn this_shell<'a>(os: &'a mut Context) -> &'a mut Shell {
     os.state.shell.shells.entry(task).or_default()
 }
 
-/// Adds the ways past a command that stops the run, unless it is what the script is there to start.
+/// Adds advice on bypassing the command to a fault, unless the command is the program that the script exists to start.
 pub fn advise(os: &Context, fault: Fault) -> Fault {
     let is_in_the_way = |shell: &&Shell| shell.has_more_to_run() && !shell.path.is_empty();
     match os.state.shell.shells.get(&os.this_task()).filter(is_in_the_way) {

@@ -85,7 +85,7 @@ fn end(os: &mut Context) -> Result<Flow<()>> {
     let shell = os.state.shell.shells.remove(&task).unwrap_or_default();
     workbench::shell_ended(os, &shell)?;
     if let Role::Serving(parent) = shell.role {
-        // So that the process is gone when its parent goes on.
+        // Multitasking is turned off, so that the process has ended before its parent goes on.
         scheduler::forbid(os);
         os.state.shell.results.insert(parent, os.get(cli.return_code()));
         signals::signal(os, parent, Bits(SIGF_SINGLE))?;
@@ -168,7 +168,7 @@ fn run_line(os: &mut Context, text: &str) -> Result<Flow<()>> {
             diagnosis::program_started(os);
             return Ok(Flow::call(call, CommandLoaded(stored)));
         }
-        load::Choice::Unusable(fault) => return give_up(os, fault),
+        load::Choice::Unusable(fault) => return fail_command(os, fault),
     };
     conclude(os, done)
 }
@@ -224,15 +224,16 @@ fn redirect(os: &mut Context, line: &command_line::CommandLine) -> DosResult<()>
         this_shell(os).redirections.push(file);
         os.set(stream, file);
         if mode == MODE_READWRITE {
-            // The console cannot seek, and need not.
+            // Appending to a console needs no seek, so an error is ignored.
             split(read_write::seek(os, files::id(os, file), 0, OFFSET_END))?.ok();
         }
     }
     Ok(())
 }
 
-/// A command that cannot be run ends the boot, unless the fail level is raised or another program asked for it.
-fn give_up(os: &mut Context, fault: Fault) -> Result<Flow<()>> {
+/// Handles a command that cannot be run. That ends the boot, unless the fail level has been raised or another program
+/// asked for the command.
+fn fail_command(os: &mut Context, fault: Fault) -> Result<Flow<()>> {
     let fail_level = os.get(this_cli(os)?.1.fail_level());
     let volume = search::volume_advice(os);
     let shell = this_shell(os);
@@ -265,7 +266,7 @@ fn command_loaded(os: &mut Context, stored: Text) -> Result<Flow<()>> {
     memory::free_text(os, stored)?;
     if seg_list.is_null() {
         let fault = workbench::why_not_loaded(os, &path);
-        return give_up(os, fault);
+        return fail_command(os, fault);
     }
     let file = paths::find_file(os, &path).inspect(|file| os.state.workbench.note_program(file));
     let home = split(file.and_then(|file| locks::lock_parent(os, file)))?;

@@ -150,7 +150,7 @@ impl Parameters {
 pub fn enter(os: &mut Context, mut script: Script, arguments: &str) -> DosResult<()> {
     script.substitute(arguments, process::field(os, Process::task_num))?;
     let scripts = &mut this_shell(os).scripts;
-    // A script that ends by starting another has no more need of its place.
+    // If the calling script has no lines left it is dropped, so that a chain of scripts does not nest.
     scripts.pop_if(|caller| caller.position >= caller.lines.len());
     if scripts.len() >= MAX_DEPTH {
         return Err(DosError::TooManyLevels.into());

@@ -82,7 +82,7 @@ fn system_tag_list(os: &mut Context, command: Text, tags: Ptr) -> DosResult<Flow
     Ok(if waits { Flow::wait(SIGF_SINGLE, SystemAwaited()) } else { Flow::Done(0) })
 }
 
-/// Further commands come from `input`.
+/// After the command itself, the shell reads further commands from `input`.
 fn execute(os: &mut Context, command: Text, input: File, output: File) -> DosResult<Flow<DosBool>> {
     if con::port_of(os, files::id(os, input)).is_some() {
         let process = start(os, Script::new(None, &os.text_bytes(command)), [input, output], true, Tags::default())?;

@@ -16,9 +16,9 @@ use crate::prelude::*;
 use crate::utility::tags::Tags;
 use crate::workbench::{launch, targets};
 
-/// What the first shell runs, given the media's boot script or why there is none.
+/// Chooses what the first shell runs, given the media's boot script or the reason that there is none.
 ///
-/// A script that never loads Workbench has a program of its own to start, so [`Options::start`] goes without it.
+/// A script that never loads Workbench starts a program of its own, so it is skipped when [`Options::start`] is set.
 pub(super) fn boot_script(media: &Media, options: &Options, script: Result<Script>) -> Result<Script> {
     let loads_workbench = |script: &Script| script.lines.iter().any(|line| line.to_lowercase().contains("loadwb"));
     match script {

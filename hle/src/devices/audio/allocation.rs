@@ -10,7 +10,7 @@ const MAX_CHOICES: u32 = 16;
 struct Owner {
     key: u16,
     precedence: i8,
-    /// Only freeing the channel unlocks it, even after the lock's request has been replied to.
+    /// A channel stays locked until it is freed, even after the lock's request has been replied to.
     is_locked: bool,
 }
 
@@ -39,7 +39,7 @@ fn change(os: &mut Context, set: u32, change: impl Fn(&mut Owner)) {
     Channel::each(set).for_each(|channel| state(os).owners[channel.0 as usize].iter_mut().for_each(&change));
 }
 
-/// Those of a set of channels that have a request's key.
+/// The channels in `set` whose allocation key matches the request's.
 pub fn owned(os: &Context, request: Request, set: u32) -> u32 {
     those(os, set, |owner| owner.key == os.get(request.key()))
 }
@@ -79,7 +79,7 @@ fn take(os: &mut Context, request: Request, set: u32) -> Result<()> {
     Ok(())
 }
 
-/// The allocation of an `OpenDevice`, which cannot wait. Says whether it succeeded.
+/// Allocates channels for `OpenDevice`, which cannot wait, and says whether it succeeded.
 pub fn take_at_once(os: &mut Context, request: Request) -> Result<bool> {
     let set = choose(os, request).filter(|&set| those(os, set, |owner| owner.is_locked) == 0);
     os.set(request.channels(), 0);
@@ -139,7 +139,7 @@ pub fn lock(os: &mut Context, request: Request, set: u32) {
     state(os).locks.push(request);
 }
 
-/// Lets go of a lock's or an allocation's request without replying, and says whether it was here.
+/// Removes a waiting lock or allocation request without replying to it, and says whether it was found.
 pub fn withdraw(os: &mut Context, request: Request) -> bool {
     state(os).locks.remove(request) | state(os).waiting.remove(request)
 }

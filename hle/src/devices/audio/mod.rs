@@ -59,7 +59,7 @@ layout! {
     }
 }
 
-/// One of the four, from 0.
+/// One of Paula's four audio channels, numbered from 0.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Channel(u32);
 
@@ -68,7 +68,7 @@ impl Channel {
         1 << self.0
     }
 
-    /// Those of a set, lowest first.
+    /// The channels in a mask, the lowest first.
     fn each(set: u32) -> impl Iterator<Item = Self> + Clone {
         (0..4).map(Self).filter(move |channel| set & channel.bit() != 0)
     }

@@ -28,7 +28,8 @@ impl Channel {
         INTB_AUD0 + self.0
     }
 
-    /// Gives Paula the block that it takes up when it starts, or at the end of the present cycle.
+    /// Writes a block's address and length, which Paula latches when the channel starts or at the end of the present
+    /// cycle.
     pub fn load(self, os: &mut Context, write: Request) {
         os.set(self.registers().location(), os.get(write.data()));
         os.set(self.registers().words(), (os.get(write.length()) / 2) as u16);
@@ -42,19 +43,19 @@ impl Channel {
         os.set(self.registers().volume(), volume);
     }
 
-    /// It no longer modulates the next channel.
+    /// Stops the channel from modulating the next one.
     pub fn detach(self, os: &mut Context) {
         os.set(ADKCON, 0x11 << self.0);
     }
 
-    /// Whether a cycle has begun since the last time that this was asked.
+    /// Reads and clears the channel's interrupt request, which says that a cycle has begun.
     pub fn take_request(self, os: &mut Context) -> bool {
         let request = os.get(INTREQR) & 1 << self.interrupt();
         os.set(INTREQ, request);
         request != 0
     }
 
-    /// With its request left set, the channel rests at the end of the word that it is playing.
+    /// Turns DMA off. The interrupt request is left set, so that the channel goes idle at the end of the present word.
     pub fn switch_off(self, os: &mut Context) {
         os.set(DMACON, self.bit() as u16);
         os.set(INTENA, 1 << self.interrupt());

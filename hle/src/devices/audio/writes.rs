@@ -1,6 +1,6 @@
 //! Each channel's queue of writes.
 //!
-//! Paula interrupts as it takes up a block's address and length, which is at the start of every cycle. So during a
+//! Paula interrupts when it latches a block's address and length, which is at the start of every cycle. So during a
 //! write's last cycle the registers are given the next write, and one follows the other without a gap.
 
 use serde::{Deserialize, Serialize};
@@ -18,9 +18,9 @@ declare! {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Playing {
     write: Request,
-    /// Counting the present one. Zero is for ever.
+    /// The cycles still to play, including the present one. Zero means for ever.
     cycles_left: u16,
-    /// Paula has taken up the first cycle.
+    /// Paula has latched the first cycle.
     has_begun: bool,
     /// The write that is in the registers to follow this one.
     follower: Option<Request>,
@@ -30,7 +30,7 @@ struct Playing {
 pub struct Voice {
     playing: Option<Playing>,
     queued: Queue<Request>,
-    /// Requests that wait for the end of the cycle.
+    /// The `ADCMD_WAITCYCLE` requests that wait for the end of the cycle.
     watchers: Queue<Request>,
     is_stopped: bool,
     /// DMA is on.
@@ -71,7 +71,8 @@ fn halt(os: &mut Context, channel: Channel) {
     }
 }
 
-/// A channel takes up a new block only from rest. The shortest period brings it there within a sample of the old one.
+/// Waits until the channel is idle, since only then does it latch a new block. Setting the shortest period makes that
+/// happen within one sample.
 fn wait_for_rest(os: &mut Context, channel: Channel) {
     let now = os.now();
     let voice = voice(os, channel);
@@ -95,7 +96,7 @@ fn promote(os: &mut Context, channel: Channel, has_begun: bool) -> Result<()> {
     if has_flag(os, write, ADIOF_WRITEMESSAGE) { ports::reply(os, write.write_message()) } else { Ok(()) }
 }
 
-/// Starts those of a set of channels that have work and are free to do it, and lines up what follows on the others.
+/// Starts each idle channel of `set` that has a write queued, and loads the next write on those that are playing.
 fn run(os: &mut Context, set: u32) -> Result<()> {
     let mut starting = 0;
     for channel in Channel::each(set) {
@@ -137,7 +138,7 @@ fn release_watchers(os: &mut Context, channel: Channel, error: i8) -> Result<()>
     request_queue::complete_all(os, watchers, error)
 }
 
-/// The interrupt's work. Commands do it first too, so that they never act on a cycle that is already over.
+/// Handles a channel's interrupt. Commands call it first too, so that they never act on a cycle that is already over.
 fn serve(os: &mut Context, channel: Channel) -> Result<()> {
     if !channel.take_request(os) {
         return Ok(());
@@ -242,12 +243,13 @@ pub fn command(os: &mut Context, request: Request, command: u16, set: u32) -> Re
     run(os, set).map(|()| is_held)
 }
 
-/// Lets go of a write or a wait without replying, and says whether it was here.
+/// Removes a write or a wait request without replying to it, and says whether it was found.
 pub fn withdraw(os: &mut Context, request: Request) -> Result<bool> {
     let mut was_held = false;
     for channel in Channel::each(ALL_CHANNELS) {
         let is_playing = |voice: &Voice| voice.playing.is_some_and(|playing| playing.write == request);
-        // A write that Paula has just taken up must be seen to be playing, but one that is over is the caller's to end.
+        // A write that Paula has just latched must be marked as playing. One that has finished is left for the caller
+        // to end.
         if !is_playing(voice(os, channel)) {
             catch_up(os, channel)?;
         }

@@ -11,7 +11,7 @@ use crate::prelude::*;
 
 /// Akiko's sixteen sector buffers of 4 KB. It takes only the high word of their address.
 const SECTOR_RING_SIZE: u32 = 0x1_0000;
-/// Its rings for commands, replies and subcodes.
+/// The size of Akiko's ring buffers for commands, replies and subcodes.
 const COMMAND_RINGS_SIZE: u32 = 0x400;
 
 /// What cd.device takes when it starts.

@@ -1,4 +1,4 @@
-//! The commands that need the head, one after another, and the interrupt that moves them on.
+//! The queue of commands that move the head, and the interrupt that advances it.
 
 use serde::{Deserialize, Serialize};
 
@@ -18,8 +18,8 @@ declare! {
     }
 }
 
-/// The least time to an interrupt, in colour clocks. One that came while the servers still ran would be cleared with
-/// the one that they were serving.
+/// The shortest delay before an interrupt, in colour clocks. An interrupt that came while the servers were still
+/// running would be cleared along with the one that they were serving.
 const MIN_INTERRUPT_DELAY: u64 = 2000;
 /// How long a stopped disc takes to come up to speed, in sectors' time. It is not measured.
 const SPIN_UP: u64 = 75;
@@ -65,7 +65,7 @@ pub fn current(os: &Context) -> Option<DriveJob> {
     os.state.devices.cd.jobs.current.map(|current| current.job)
 }
 
-/// They cost nothing until the device is first opened.
+/// Adds the interrupt servers. This is put off until the device is first opened, so that they cost nothing before.
 pub fn install_servers(os: &mut Context) -> Result<()> {
     if !std::mem::replace(&mut jobs(os).has_servers, true) {
         interrupts::add_own_server(os, INTB_PORTS, 20, DriveServer.address(), Ptr::NULL)?;
@@ -74,7 +74,7 @@ pub fn install_servers(os: &mut Context) -> Result<()> {
     Ok(())
 }
 
-/// A request that is sent again before it has ended gives up what it was doing.
+/// Queues a request. One that is sent again before it has ended starts afresh.
 pub fn submit(os: &mut Context, request: Request) -> Result<()> {
     withdraw(os, request)?;
     if jobs(os).current.is_some() || jobs(os).stopped {
@@ -84,7 +84,7 @@ pub fn submit(os: &mut Context, request: Request) -> Result<()> {
     start_next(os)
 }
 
-/// Lets go of a request without replying, and says whether it was here.
+/// Removes a request without replying to it, and says whether it was found.
 pub fn withdraw(os: &mut Context, request: Request) -> Result<bool> {
     let Some(current) = jobs(os).current.take_if(|current| current.request == request) else {
         return Ok(jobs(os).waiting.remove(request));
@@ -165,7 +165,7 @@ fn ask_for_interrupt(os: &mut Context) {
     }
 }
 
-/// Asks again for an interrupt that somebody else's handler has swallowed.
+/// Requests the drive's interrupt again, in case a program's own handler acknowledged it before our server ran.
 fn watch(os: &mut Context) -> bool {
     let overdue = os.now().saturating_sub(sector_time(os));
     if jobs(os).current.is_some_and(|current| current.due < overdue) {
@@ -174,7 +174,7 @@ fn watch(os: &mut Context) -> bool {
     false
 }
 
-/// The chain always goes on, because CIA-A shares the line.
+/// The level 2 server. It never ends the chain, because CIA-A shares the interrupt line.
 fn serve(os: &mut Context) -> Result<Flow<bool>> {
     let now = os.now();
     while let Some(Current { request, job, .. }) = jobs(os).current.filter(|current| current.due <= now) {

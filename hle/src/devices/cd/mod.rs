@@ -166,7 +166,8 @@ fn handlers<'a>(os: &'a mut Context, command: u16) -> &'a mut Handlers {
     }
 }
 
-/// The request should be the one that added the handler. If it is another that names the same handler, both end.
+/// Removes a change or frame interrupt. The request should be the one that added it. If it is another request that
+/// names the same interrupt, both are completed.
 fn remove_handler(os: &mut Context, request: Request, command: u16) -> Result<IoResult<u32>> {
     let named = os.get(request.data()).cast();
     let handlers = handlers(os, command);

@@ -10,7 +10,7 @@ use crate::board::DriveCommand;
 pub const FULL_VOLUME: u16 = 0x7FFF;
 pub const CDMODE_FFWD: u32 = 1;
 pub const CDMODE_FREV: u32 = 2;
-/// Sectors passed for each one heard in a search. It is not measured.
+/// A search moves this many times faster than play. The figure is not measured.
 const SEARCH_PACE: i8 = 10;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -18,7 +18,7 @@ pub struct Play {
     /// The colour clock at which the sound starts.
     #[serde(deserialize_with = "within::<_, _, 0, { crate::stored::MAX_TIME }>")]
     begins: u64,
-    /// Sectors passed for each one of time, outside a search.
+    /// The speed of play outside a search, as a multiple of normal speed.
     pace: i8,
 }
 
@@ -31,7 +31,7 @@ pub struct State {
     pub askers: Queue,
 }
 
-/// A straight line from one volume to another, which moves on while sound is played.
+/// A linear fade from one volume to another, which advances only while sound is played.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Fade {
     from: u16,
@@ -98,7 +98,7 @@ pub fn start(os: &mut Context, disc: &Disc, request: Request) -> IoResult<Progre
 }
 
 impl Play {
-    /// The middle of the next sector, so that each look at the drive finds it one further.
+    /// The time of the middle of the next sector, so that each poll finds the drive exactly one sector further on.
     fn next_frame(self, os: &Context) -> u64 {
         let (first, second) = (self.begins + jobs::sector_time(os) / 2, os.hardware.colour_clock());
         let rate = u64::from(FRAME_RATE);
@@ -107,7 +107,7 @@ impl Play {
     }
 }
 
-/// The work of one frame of the disc.
+/// Advances a play by one sector.
 pub fn tick(os: &mut Context, play: Play) -> Result<Progress> {
     if !os.board().drive_status().playing {
         return Ok(Progress::Ends(0));
@@ -139,7 +139,7 @@ pub fn reset(os: &mut Context) {
     set_volume(os);
 }
 
-/// A quick request gets the Q-code that is passing, and any other waits for the next.
+/// A quick request gets the present Q-code at once, and any other waits for the next.
 pub fn ask_position(os: &mut Context, request: Request) -> Result<()> {
     let Some(play) = current(os) else {
         return io::complete(os, request, disc(os).err().unwrap_or(CDERR_INVALID_STATE));

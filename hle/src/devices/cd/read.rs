@@ -35,7 +35,7 @@ pub struct Read {
     /// The node that is being filled, or that has just been.
     node: Option<Ptr<TransferNode>>,
     double_speed: bool,
-    /// The head has been told to pass over the next sector.
+    /// The drive has been told to read the next sector.
     is_ordered: bool,
 }
 
@@ -76,7 +76,7 @@ impl Read {
         }
     }
 
-    /// Has the head pass over the next sector, unless the buffer holds it.
+    /// Tells the drive to read the next sector, unless it is in the buffer.
     fn start_sector(mut self, os: &mut Context, disc: &Disc) -> Progress {
         if let Err(error) = self.check(disc) {
             return Progress::Ends(error);
@@ -108,7 +108,8 @@ pub fn start(os: &mut Context, disc: &Disc, request: Request, is_list: bool) -> 
     let mut read = Read { position, left: length, to, room: length, node: None, double_speed, is_ordered: false };
     if is_list {
         read.left = if length == 0 { u32::MAX } else { length };
-        // A list's header has NULL where a node has its predecessor, so the first node can stand for the list.
+        // `io_Data` may point at the list or at its first node. A header has NULL where a node has its predecessor,
+        // which tells them apart.
         let is_header = os.get(to.cast::<List>().tail()).is_null();
         let first = if is_header { read.next_node(os, to.cast()) } else { read.enter(os, to.cast()) };
         return Ok(first.map_or(Progress::Ends(0), |()| read.start_sector(os, disc)));
@@ -134,7 +135,8 @@ pub fn transfer(os: &mut Context, request: Request, mut read: Read) -> Result<Pr
     Ok(if is_over { Progress::Ends(0) } else { read.start_sector(os, disc) })
 }
 
-/// The autodoc makes the offset a sector. One that is past the end can only be in bytes, as a read's is.
+/// The autodoc says that the offset is in sectors. One that is past the end of the disc is taken to be in bytes, as a
+/// read's is.
 pub fn seek(os: &mut Context, disc: &Disc, offset: u32) -> Progress {
     match [offset, offset / SECTOR_SIZE].into_iter().find(|&sector| sector < disc.lead_out().0) {
         Some(sector) => Progress::At(os.board().drive(DriveCommand::Seek(sector)), DriveJob::Wait),

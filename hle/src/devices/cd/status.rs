@@ -1,4 +1,4 @@
-//! The drive's settings, and what it tells of itself.
+//! The drive's settings and status: `CD_CONFIG`, `CD_INFO` and `CD_GETGEOMETRY`.
 
 use serde::{Deserialize, Serialize};
 use spellbound_media::TrackKind;
@@ -46,7 +46,8 @@ impl Default for Config {
     }
 }
 
-/// These tags have the numbers of `TAG_IGNORE` and its kin, so the list is a plain array. One bad value spoils it all.
+/// `CD_CONFIG`'s tags have the same numbers as `TAG_IGNORE` and the other system tags, so the list is read as a plain
+/// array. If any value is bad, nothing is changed.
 pub fn configure(os: &mut Context, request: Request) -> IoResult<u32> {
     let (mut config, tags) = (state(os).config, os.get(request.data()).cast::<TagItem>());
     for item in (0..if tags.is_null() { 0 } else { MAX_TAGS }).map(|index| tags.index(index)) {

@@ -18,13 +18,14 @@ use crate::graphics::rectangles::Rect;
 use crate::intuition::types::{WFLG_GIMMEZEROZERO, Window};
 use crate::prelude::*;
 
-/// Later input is lost until some has been read.
+/// Input beyond this many unread bytes is dropped.
 const MAX_INPUT: usize = 1 << 16;
 /// Only the end of a longer write is looked at, since all before it would scroll out of sight.
 const MAX_WRITE: usize = 1 << 17;
-/// How often one write draws on its way, so that a flood of changes to the page takes bounded time.
+/// The most times that one write redraws the window before its end, so that a flood of layout changes takes bounded
+/// time.
 const MAX_PAINTS: u32 = 64;
-/// In 7 MHz clocks, and a fraction of what a 68000 needs to look at a character.
+/// The cost of a character in 7 MHz clocks, which is a fraction of what a 68000 would need.
 const CHARACTER_CLOCKS: u32 = 16;
 
 /// Where the cells are, in the coordinates of the window's rastport.
@@ -73,7 +74,7 @@ pub struct ConsoleUnit {
     /// The colour clock at which pixels were last shifted.
     pub shifted_at: u64,
     pub wants_beep: bool,
-    /// The close gadget has been used, and nobody has been told.
+    /// The close gadget has been clicked, and that has not been reported yet.
     pub wants_close: bool,
 }
 
@@ -121,7 +122,7 @@ impl ConsoleUnit {
         os.set(base.tx_baseline(), os.get(font.baseline()));
     }
 
-    /// With the numbers of columns and rows.
+    /// The layout that fits the window, with the numbers of columns and rows.
     fn measure(&self, os: &Context) -> (ConsoleGeometry, usize, usize) {
         let (window, page) = (self.window, self.terminal.settings.page);
         let [left, top, right, bottom] = [0, 1, 2, 3].map(|side| u16::from(os.get(window.borders().index(side))));
@@ -157,7 +158,7 @@ impl ConsoleUnit {
         }
     }
 
-    /// Says whether anything has changed.
+    /// Recomputes the layout, and says whether it has changed.
     fn lay_out(&mut self, os: &Context, reflows: bool) -> bool {
         let (grid, (geometry, columns, rows)) = (&self.terminal.grid, self.measure(os));
         let has_changed = (self.geometry, grid.columns(), grid.rows.len()) != (geometry, columns, rows);
@@ -169,7 +170,8 @@ impl ConsoleUnit {
         has_changed
     }
 
-    /// Changes the cells. Drawing them is left to the caller, who `may_paint` if what is pending can be drawn now.
+    /// Changes the cells, and leaves the final drawing to the caller. `may_paint` says whether the window may be drawn
+    /// in on the way.
     pub fn write(&mut self, os: &mut Context, bytes: &[u8], may_paint: bool) -> Result<()> {
         if !self.has_window(os) {
             return Ok(());
@@ -184,7 +186,7 @@ impl ConsoleUnit {
                 Some(Effect::Bell) => self.wants_beep = true,
                 Some(Effect::Report(report)) => self.report(os, &report)?,
                 Some(Effect::Layout) => {
-                    // What has been written so far belongs where the cells have been until now.
+                    // The text written so far is drawn with the old layout before the new one takes effect.
                     if paints_left > 0 {
                         paints_left -= 1;
                         self.paint(os)?;

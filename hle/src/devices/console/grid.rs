@@ -58,9 +58,9 @@ impl Row {
 /// A move of pixels. A positive distance is down or to the right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shift {
-    /// Of the rows from this one down.
+    /// Moves the rows from `top` down.
     Rows { top: u8, by: i16 },
-    /// Of a row's cells from this column on.
+    /// Moves a row's cells from column `left` on.
     Cells { row: u8, left: u8, by: i16 },
 }
 
@@ -83,7 +83,7 @@ fn slide<T>(items: &mut [T], by: i32) -> Range<usize> {
 }
 
 impl Grid {
-    /// One cell, which is not drawn.
+    /// A grid of one cell, which is not marked for drawing.
     pub fn new() -> Self {
         let blank = Cell { is_dirty: false, ..Cell::blank(0) };
         Self { rows: vec![Row::new(Vec::new(), 1, blank, false)], shifts: Vec::new() }

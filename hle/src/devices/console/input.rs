@@ -1,4 +1,4 @@
-//! What a console hears: the events that Intuition passes down input.device's chain, and those of its window.
+//! A console's input: the events that Intuition passes down input.device's chain, and those of its window.
 
 use super::con_unit::ConsoleUnit;
 use super::types::CONU_SNIPMAP;
@@ -33,7 +33,8 @@ const IECLASS_CLOSEWINDOW: u8 = 0x0B;
 const IECLASS_SIZEWINDOW: u8 = 0x0C;
 const IECLASS_REFRESHWINDOW: u8 = 0x0D;
 
-/// The bit number of an IDCMP class, and the class of the event that stands for it when a window does not ask for it.
+/// Pairs of an IDCMP class, as a bit number, and the input event class that a console gets for it when the window has
+/// not asked for that IDCMP class.
 const WINDOW_CLASSES: [(u32, u8); 13] = [
     (1, IECLASS_SIZEWINDOW),
     (2, IECLASS_REFRESHWINDOW),
@@ -71,7 +72,7 @@ fn each_unit(
     Ok(())
 }
 
-/// Draws whatever has had to wait.
+/// Does the drawing that was deferred.
 pub fn catch_up(os: &mut Context) -> Result<()> {
     each_unit(os, None, |os, unit| if unit.may_paint(os) { unit.refresh(os) } else { Ok(()) })
 }

@@ -69,7 +69,7 @@ fn state<'a>(os: &'a mut Context) -> &'a mut State {
     &mut os.state.devices.console
 }
 
-/// Lends out a unit, if it is open.
+/// Runs a closure on a unit, if it is open.
 pub fn with_unit<R>(
     os: &mut Context,
     base: Ptr<ConUnit>,
@@ -190,7 +190,7 @@ fn copy_key_map(os: &mut Context, from: Ptr<KeyMap>, to: Ptr<KeyMap>) -> Result<
     os.read_block(from.cast(), KeyMap::SIZE).map(|bytes| os.write_block(to.cast(), &bytes))
 }
 
-/// Gives the error. `CONU_LIBRARY` has no map of its `own`.
+/// Gets or sets a key map, and gives `io_Error`. `own` is the unit's own map, which `CONU_LIBRARY` lacks.
 fn key_map_command(os: &mut Context, request: Ptr<IOStdReq>, command: u16, own: Option<Ptr<KeyMap>>) -> Result<i8> {
     let (data, default) = (os.get(request.data()).cast(), keymap::or_default(os, Ptr::NULL));
     let (from, to) = match (command, own) {
@@ -200,7 +200,7 @@ fn key_map_command(os: &mut Context, request: Ptr<IOStdReq>, command: u16, own: 
         (CD_ASKKEYMAP, _) => (own.unwrap_or(default), data),
         (CD_ASKDEFAULTKEYMAP, _) => (default, data),
         _ => {
-            // The caller's structure need not last, though its tables must.
+            // The structure is copied, because the caller need keep only the tables that it points at.
             let copy = memory::require(os, KeyMap::SIZE)?;
             keymap::set_default(os, copy);
             (data, copy)

@@ -55,7 +55,7 @@ fn fill(os: &mut Context, canvas: &Canvas, area: Rect, pen: u8) -> Result<()> {
     Ok(())
 }
 
-/// Moves the pixels of an area within it, and gives the parts whose source is kept nowhere.
+/// Scrolls the pixels of an area, and gives the parts that must be redrawn because their source was hidden.
 fn scroll(os: &mut Context, canvas: &Canvas, area: Rect, (dx, dy): (i32, i32), planes: u8) -> Result<Shape> {
     let Some(target) = area.meet(area.moved(dx, dy)) else { return Ok(Shape::default()) };
     let (mut blits, mut copied) = (Vec::<Blit>::new(), Vec::new());

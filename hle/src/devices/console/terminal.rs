@@ -24,11 +24,11 @@ const RIS: u8 = b'c';
 pub const MAX_TABS: usize = 79;
 const TAB_WIDTH: usize = 8;
 
-/// What a control function asks of the unit.
+/// What the unit must do after a control function.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Effect {
     Bell,
-    /// For the read stream, after a CSI.
+    /// Put this text in the read stream, after a CSI.
     Report(String),
     /// The [`Page`] has changed.
     Layout,

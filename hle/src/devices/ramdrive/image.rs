@@ -28,7 +28,7 @@ impl Blocks for DiskImage<'_> {
     }
 }
 
-/// Lays the volume out in the unit's blocks, if it has changed since they last matched it.
+/// Writes the volume's files into the unit's blocks, if they have changed since the two last matched.
 pub fn write_files(os: &mut Context, number: u32, storage: Storage) {
     ram_drive::save_changed(os);
     let Some((_, disk)) = ram_drive::volume(os, number).filter(|(_, disk)| !disk.matches_blocks) else { return };
@@ -41,7 +41,7 @@ pub fn write_files(os: &mut Context, number: u32, storage: Storage) {
     }
 }
 
-/// A directory sorts before all that it holds.
+/// Formats the image and copies the files in. The paths are sorted, so each directory comes before its contents.
 fn lay_out(disk: &RamDisk, image: DiskImage) -> std::result::Result<(), ffs::Error> {
     let date = disk.nodes.get("").map(|root| root.notes.date).unwrap_or_default();
     let mut files = ffs::FileSystem::format(image, disk.dos_type as u8, &latin1::encode(&disk.name), date)?;

@@ -50,7 +50,7 @@ pub struct Storage {
     unit: Ptr<Unit>,
     #[serde(deserialize_with = "within::<_, _, 0, { 1 << 24 }>")]
     size: u32,
-    /// Blocks have been written since the volume's files last followed them.
+    /// Blocks have been written since the volume's files were last read from them.
     written: bool,
 }
 

@@ -93,7 +93,7 @@ fn init(os: &mut Context, _: Ptr<Library>) -> Result<()> {
     Ok(())
 }
 
-/// Those of Preferences: 9,600 baud, eight bits, no parity, one stop bit, and xON and xOFF.
+/// Sets the default preferences: 9,600 baud, eight bits, no parity, one stop bit, and xON and xOFF.
 fn set_defaults(os: &mut Context) {
     let set = parameters(os);
     let sharing = os.get(set.ser_flags()) & SERF_SHARED;
@@ -129,7 +129,7 @@ fn open(os: &mut Context, request: Ptr<IOExtSer>, unit: u32) -> Result<()> {
     Ok(())
 }
 
-/// Says whether misc.resource has let it.
+/// Allocates the port from misc.resource, and says whether that succeeded.
 fn take_port(os: &mut Context) -> Result<bool> {
     rom_modules::start(os, &misc::MISC)?;
     let name = os.get(os.base(&SERIAL).node().name());
@@ -151,7 +151,7 @@ fn take_port(os: &mut Context) -> Result<bool> {
     Ok(true)
 }
 
-/// The last to close waits for the last character to leave, so that it is not cut off.
+/// The last `CloseDevice` waits until the last character has been sent, so that it is not cut off.
 fn close(os: &mut Context, request: Ptr<IOStdReq>) -> Result<Flow<Bptr>> {
     state(os).readers.remove(request);
     state(os).writers.remove(request);
@@ -230,7 +230,7 @@ fn reset(os: &mut Context, request: Ptr<IOExtSer>) -> Result<()> {
     copy_parameters(os, parameters(os), request.parameters())
 }
 
-/// Gives the error.
+/// Carries out `SDCMD_SETPARAMS`, and gives `io_Error`.
 fn set_parameters(os: &mut Context, new: Ptr<Parameters>) -> Result<i8> {
     let (old_flags, mut flags) = (os.get(parameters(os).ser_flags()), os.get(new.ser_flags()));
     let (buffer, old_buffer) = (os.get(new.r_buf_len()), os.get(parameters(os).r_buf_len()));

@@ -63,7 +63,7 @@ fn transmit_buffer_empty(os: &mut Context) -> Result<()> {
     transmit(os)
 }
 
-/// Gives the UART its next character if it has room, and ends the writes that it has taken whole.
+/// Gives the UART its next character if it has room, and completes each write whose last character it has taken.
 pub fn transmit(os: &mut Context) -> Result<()> {
     while os.get(SERDATR) & TBE != 0 && state(os).break_ends.is_none() {
         if let Some(character) = state(os).flow_control.take() {

@@ -14,7 +14,7 @@ declare! {
 
 pub const MICROS: u64 = 1_000_000;
 const COLOUR_CLOCKS_PER_E_CLOCK: u64 = 5;
-/// Seconds are counted in 32 bits.
+/// The microseconds after which the system time wraps, since it counts seconds in 32 bits.
 const ERA: u64 = MICROS << 32;
 
 layout! {
@@ -29,10 +29,10 @@ layout! {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Clock {
-    /// What the system time was at power-on, in microseconds and modulo the era.
+    /// The system time at power-on, in microseconds and modulo [`ERA`].
     #[serde(deserialize_with = "within::<_, _, 0, { ERA as i64 }>")]
     origin: u64,
-    /// Every reading is later than the one before.
+    /// The last time that was read. No two readings may be equal, so the next is made later than this.
     #[serde(deserialize_with = "within::<_, _, 0, { i64::MAX }>")]
     last_reading: u64,
 }
@@ -84,7 +84,7 @@ fn sub_time(os: &mut Context, dest: Ptr<TimeVal>, source: Ptr<TimeVal>) {
     write_micros(os, dest, read_micros(os, dest) + ERA - read_micros(os, source) % ERA);
 }
 
-/// Negative if the first is the later.
+/// The result is negative if the first time is the later.
 fn cmp_time(os: &mut Context, dest: Ptr<TimeVal>, source: Ptr<TimeVal>) -> i32 {
     read_micros(os, source).cmp(&read_micros(os, dest)) as i32
 }

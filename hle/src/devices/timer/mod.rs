@@ -92,7 +92,7 @@ fn init(os: &mut Context, library: Ptr<Library>) -> Result<()> {
     os.set(interrupt.node().name(), os.get(library.node().name()));
     os.set(interrupt.code(), TimerRanOut.address());
     take_timer(os, CIAICRB_TB)?;
-    // Ahead of programs' servers, which may end the chain.
+    // This server runs first, because a program's server may end the chain.
     interrupts::add_own_server(os, INTB_VERTB, i8::MAX, TimerVerticalBlank.address(), Ptr::NULL)
 }
 
@@ -103,8 +103,8 @@ fn take_timer(os: &mut Context, timer: u16) -> Result<()> {
     Ok(())
 }
 
-/// Frees the CIA interrupt that a program asks for, if this device has it and the other timer is free.
-pub fn give_way(os: &mut Context, cia: Ptr<CiaBase>, bit: u16) -> Result<()> {
+/// Moves to CIA-A's other timer if a program asks for the interrupt of the one in use, and the other is free.
+pub fn yield_timer(os: &mut Context, cia: Ptr<CiaBase>, bit: u16) -> Result<()> {
     let other = if bit == CIAICRB_TA { CIAICRB_TB } else { CIAICRB_TA };
     if cia::owner(os, cia, bit)? != base(os).interrupt() || !cia::owner(os, cia, other)?.is_null() {
         return Ok(());
@@ -123,7 +123,8 @@ fn stop_timer(os: &mut Context) {
     set_mode(os, cia::CIACRF_ONE_SHOT);
 }
 
-/// Sets the timer for the next precise request, or as near to it as the timer reaches. With none, it counts freely.
+/// Sets the timer for the next precise request, or to its maximum if that is further off. With no request it runs
+/// freely.
 fn start_timer(os: &mut Context) {
     let state = &mut os.state.resources.timer;
     let due = if let Some(&(Due::AtEClock(due), _)) = state.pending.first() { Some(due) } else { None };
@@ -210,7 +211,8 @@ fn abort_io(os: &mut Context, request: Ptr<TimeRequest>) -> Result<i32> {
     if forget(os, request) { io::complete(os, request, IOERR_ABORTED).map(|()| 0) } else { Ok(-1) }
 }
 
-/// The vertical blank serves the precise units too, in case a program has stopped their timer.
+/// Replies to the requests that are due. The vertical blank does so for the precise units too, in case a program has
+/// stopped their timer.
 fn reply_to_due(os: &mut Context, is_blank: bool) -> Result<bool> {
     let (e_clock, system_time) = (clock::e_clock(os), clock::system_time(os));
     let has_come = |&mut (due, _): &mut (Due, _)| match due {

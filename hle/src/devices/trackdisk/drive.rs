@@ -10,16 +10,17 @@ const SEL0: u8 = 0x08;
 const MOTOR_OFF: u8 = 0x80;
 /// In colour clocks.
 const MILLISECOND: u64 = 3547;
-/// These three are the Hardware Reference Manual's, in milliseconds.
+/// The step, settle and spin-up times are in milliseconds, from the Hardware Reference Manual.
 pub const STEP_TIME: u32 = 3;
 pub const SETTLE_TIME: u32 = 15;
 const SPIN_UP: u32 = 500;
-/// A pass starts anywhere, so it covers a sector more than the track has. Eleven go by in 200 milliseconds.
+/// The milliseconds that a sector takes to pass the head: eleven go by in 200. Reading a track may start anywhere, so
+/// it takes one sector more than the track has.
 const SECTOR_TIME: u32 = 18;
 
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Mechanism {
-    /// The colour clock at which all that has been ordered is done.
+    /// The colour clock at which the drive will have finished all that it has been asked to do.
     pub free_at: u64,
     /// The track in the buffer, and the drive's count of disk changes when it was read.
     pub buffered: Option<(u32, u32)>,
@@ -39,7 +40,7 @@ fn step(board: &mut dyn Board, unit: u8, outwards: bool, count: usize) {
     write_pins(board, unit, motor, [low].into_iter().chain([low | STEP, low].repeat(count)));
 }
 
-/// A step with a disk in the drive ends its report of a change.
+/// Steps the head, which resets the drive's disk change signal if a disk is in it.
 pub fn acknowledge_disk(board: &mut dyn Board, unit: u8) {
     let cylinder = board.floppy_drive(unit).cylinder;
     step(board, unit, true, 1);
@@ -66,7 +67,7 @@ impl Mechanism {
         }
     }
 
-    /// Goes once over a track of this many sectors.
+    /// Accounts for one pass of the head over a track of this many sectors.
     pub fn pass(&mut self, board: &mut dyn Board, unit: u8, track: u32, sectors: u32) {
         self.seek(board, unit, track);
         self.take(board, (sectors + 1) * SECTOR_TIME);

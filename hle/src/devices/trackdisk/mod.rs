@@ -101,9 +101,9 @@ pub struct UnitState {
     waiting: Queue,
     stopped: bool,
     pub buffer: TrackBuffer,
-    /// The changes that handlers have been told of.
+    /// The drive's count of disk changes when the change interrupts were last called.
     changes: u32,
-    /// Software interrupts, each with the request that added it. That of `TD_REMOVE` has none.
+    /// The disk change interrupts, each by the request that added it. The one from `TD_REMOVE` has no request.
     handlers: BTreeMap<Request, Ptr<Interrupt>>,
 }
 
@@ -196,13 +196,16 @@ fn end(os: &mut Context, request: Request, answer: IoResult<u32>) -> Result<()> 
     io::complete(os, request, answer.err().unwrap_or(0))
 }
 
-/// Loaders take the vertical blank for themselves and go on reading. Their requests end before `BeginIO` returns.
+/// Busy-waits for a unit. Loaders take the vertical blank for themselves and go on reading, so their requests must
+/// complete before `BeginIO` returns.
 fn await_unit(os: &mut Context, unit: u8) -> Result<Flow<()>> {
     let unit = unit % UNITS as u8;
     advance(os, unit)?;
     let current = state(os, unit).current;
     Ok(match current {
-        Some((_, due)) if !date_stamp::alarms_ring(os) => Flow::call(date_stamp::sleep_until(due), FloppyAwaited(unit)),
+        Some((_, due)) if !date_stamp::can_be_woken(os) => {
+            Flow::call(date_stamp::sleep_until(due), FloppyAwaited(unit))
+        }
         _ => Flow::Done(()),
     })
 }
@@ -268,7 +271,8 @@ fn follow_changes(os: &mut Context, unit: u8) -> bool {
     true
 }
 
-/// Changes are a task's work in Kickstart, so they wait while multitasking is off or a driver has the hardware.
+/// The vertical blank server. Kickstart handles disk changes on a task, so here they wait while multitasking is off or
+/// another driver has the hardware.
 fn serve(os: &mut Context) -> Result<bool> {
     for unit in 0..os.hardware.floppy_drives {
         advance(os, unit)?;

@@ -31,12 +31,12 @@ pub type IoResult<T> = std::result::Result<T, i8>;
 /// Sectors of one track that have been written, and have yet to reach the disk.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct TrackBuffer {
-    /// The drive's count of disk changes when they were.
+    /// The drive's count of disk changes when the sectors were written.
     changes: u32,
     sectors: BTreeMap<u32, Vec<u8>>,
 }
 
-/// A request that makes sense for the disk in the drive.
+/// A request that has been validated against the disk in the drive.
 struct Transfer {
     command: u16,
     disk: u8,
@@ -114,7 +114,7 @@ pub fn start(os: &mut Context, unit: u8, request: Request) -> IoResult<u64> {
     Ok(mechanism.free_at)
 }
 
-/// Gives `io_Actual`.
+/// Moves a request's data, and gives `io_Actual`.
 pub fn finish(os: &mut Context, unit: u8, request: Request) -> Result<IoResult<u32>> {
     let (data, length) = (os.get(request.data()), os.get(request.length()));
     let transfer = match check(os, unit, request) {
@@ -177,7 +177,7 @@ fn move_sectors(os: &mut Context, unit: u8, transfer: &Transfer, data: Ptr) -> R
     Ok(Ok(()))
 }
 
-/// It starts at the index pulse, or just after the sync word that follows it.
+/// Reads a raw track, from the index pulse or from just after the first sync word that follows it.
 fn read_raw(os: &mut Context, transfer: &Transfer, request: Request) {
     let words = os.board().read_track(transfer.disk, transfer.tracks().start);
     let wants_sync = os.get(request.flags()) & IOTDF_WORDSYNC != 0;

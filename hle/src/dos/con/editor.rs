@@ -18,7 +18,7 @@ pub struct Editor {
     line: Vec<u8>,
     cursor: usize,
     parser: Parser,
-    /// The oldest first.
+    /// Earlier lines, the oldest first.
     history: Vec<Vec<u8>>,
     /// How many lines back the cursor keys have gone.
     recalled: usize,
@@ -34,7 +34,8 @@ fn move_cursor(echo: &mut Vec<u8>, from: usize, to: usize) {
 }
 
 impl Editor {
-    /// Takes a byte of a key, and adds to `echo` what shows its effect. Return gives the line with its line feed.
+    /// Takes one byte of input, and adds to `echo` the output that shows its effect. After Return it gives the whole
+    /// line, with its line feed.
     pub fn feed(&mut self, byte: u8, echo: &mut Vec<u8>) -> Option<Vec<u8>> {
         self.cursor = self.cursor.min(self.line.len());
         let (old_line, old_cursor) = (self.line.clone(), self.cursor);
@@ -81,7 +82,8 @@ impl Editor {
                 b'Q' | b'S' | b'@' => {}
                 _ => self.insert(&[code]),
             },
-            // The cursor keys. With Shift, left and right have a space and up and down other letters.
+            // These are the cursor keys. With Shift, left and right have a space before their letter, and up and down
+            // have other letters.
             Token::Sequence(sequence) => match (sequence.has_space, sequence.final_byte) {
                 (false, b'A') => self.recall(self.recalled.saturating_add(1)),
                 (false, b'B') => self.recall(self.recalled.saturating_sub(1)),

@@ -8,12 +8,12 @@ use crate::exec::{lists, signals};
 use crate::prelude::*;
 
 const SIGBREAKF_CTRL_C: u32 = 1 << 12;
-/// Those of Ctrl-C to Ctrl-F.
+/// The signals of Ctrl-C to Ctrl-F.
 pub const BREAK_SIGNALS: u32 = 0xF * SIGBREAKF_CTRL_C;
 const CTRL_C: u8 = control(b'C');
 const CTRL_F: u8 = control(b'F');
 const END_OF_FILE: u8 = control(b'\\');
-/// Later input is lost until some has been read.
+/// Input beyond this many unread bytes is dropped.
 const MAX_TYPED: usize = 1 << 16;
 
 /// Takes all that the console's unit has received.
@@ -45,7 +45,8 @@ pub(super) fn collect(os: &mut Context, port: Port) -> Result<()> {
     if echo.is_empty() { Ok(()) } else { show(os, port, &echo) }
 }
 
-/// The window closes if it only waits for that. So does an `AUTO` one that nobody reads, until it is next used.
+/// Signals the end of the file. A `WAIT` window with no handles left closes. So does an `AUTO` window that nobody is
+/// reading, until it is next used.
 fn end_file(os: &mut Context, port: Port, by_gadget: bool) -> Result<()> {
     let (is_in_use, console) = (has_handles(os, port), console(os, port));
     let is_read = console.has_waiting_reader || !console.packets.is_empty();
@@ -65,7 +66,7 @@ fn signal_break(os: &mut Context, port: Port, signal: u32) -> Result<()> {
     tasks.into_iter().try_for_each(|task| signals::signal(os, task, Bits(signal)))
 }
 
-/// Whether more input can still come. Where nobody types, a run must not wait for ever.
+/// Whether more input can still come. A run without a keyboard or a script must not wait for it for ever.
 pub fn may_come(os: &Context, port: Port) -> bool {
     let is_open = os.state.dos.con.consoles.get(&port).is_some_and(|console| {
         console.phase == Phase::Open && crate::intuition::check_window(os, console.window).is_ok()

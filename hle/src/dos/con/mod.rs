@@ -40,14 +40,14 @@ const BOOT_WINDOW: &str = "0/0/-1/-1/AmigaDOS/AUTO";
 const MAX_CONSOLES: usize = 32;
 /// How much of what was written before the window opened is shown in it.
 const MAX_BACKLOG: usize = 8192;
-/// While text pours out, the window is scrolled only this often.
+/// During continuous output, the window is scrolled at most this often.
 const SCROLLS_PER_SECOND: u64 = 25;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct State {
     consoles: BTreeMap<Port, Console>,
     task: Ptr<Task>,
-    /// Who is to wait, before their call returns, for a window to open or close.
+    /// The task whose call must not return until this console's window has opened or closed.
     awaited: Option<(Ptr<Task>, Port)>,
     /// The colour clock of the last write to a window.
     written_at: u64,
@@ -75,7 +75,7 @@ struct Console {
     editor: Editor,
     /// What is ready to be read. `None` is an end of file.
     typed: VecDeque<Option<u8>>,
-    /// Both get the break signals: who opened it, and who last read from it.
+    /// The task that opened the console. It gets the break signals, and so does `reader`, the last task to read.
     owner: Ptr<Task>,
     reader: Ptr<Task>,
     has_waiting_reader: bool,
@@ -102,7 +102,8 @@ impl Console {
     }
 }
 
-/// That of the boot shell is made on first use. One that is gone stands in as a console without a window.
+/// A console by its port. The boot shell's is made on first use. One that has been removed is replaced by a console
+/// without a window.
 fn console<'a>(os: &'a mut Context, port: Port) -> &'a mut Console {
     let is_cd32_disc = os.hardware.akiko && os.media.disc().is_some();
     let phase = if is_boot(os, port) && !is_cd32_disc { Phase::Closed } else { Phase::Failed };
@@ -157,7 +158,8 @@ pub fn own_stream(os: &Context) -> Stream {
 
 pub fn open(os: &mut Context, name: &str) -> DosResult<Stream> {
     let Some((device, spec)) = name.split_once(':').filter(|(device, _)| !same_name(device, "CONSOLE")) else {
-        // A lone program stands for one that is typed into a shell, and may take the screen that this is on.
+        // A program that is run alone is treated as typed into a shell, so the shell's window is opened: the program
+        // may use its screen.
         if matches!(os.media.start(), Start::Program(_)) && matches!(own_stream(os), Stream::Console) {
             demand_window(os, os.state.dos.console, false)?;
         }
@@ -176,7 +178,7 @@ pub fn open(os: &mut Context, name: &str) -> DosResult<Stream> {
     Ok(Stream::Window(port))
 }
 
-/// A handle has been closed. The window goes with the last one.
+/// Notes that a handle has been closed. The window closes with the last one.
 pub fn closed(os: &mut Context, stream: &Stream) -> Result<()> {
     let Some(port) = port_of_stream(os, stream).filter(|&port| !has_handles(os, port)) else { return Ok(()) };
     let console = console(os, port);
@@ -191,12 +193,12 @@ pub fn set_owner(os: &mut Context, port: Port, task: Ptr<Task>) {
     console(os, port).owner = task;
 }
 
-/// Has the window opened, unless that would take the machine back from a program that has taken it over.
+/// Asks for the window to be opened, unless that would disturb a program that has taken over the machine.
 ///
-/// Started from a shell, such a program finds that shell's window open already, so printing costs it nothing.
+/// On an Amiga such a program is started from a shell whose window is open already, so its printing changes nothing.
 fn demand_window(os: &mut Context, port: Port, may_break_forbid: bool) -> Result<()> {
     if console(os, port).phase == Phase::Closed && may_sleep(os) && takeover::blitter_runs(os) {
-        if is_boot(os, port) && (takeover::has_display(os) || !may_break_forbid && !scheduler::may_switch(os)) {
+        if is_boot(os, port) && (takeover::has_taken_display(os) || !may_break_forbid && !scheduler::may_switch(os)) {
             return Ok(());
         }
         let has_task = super::errors::split(task::start(os))?.is_ok();

@@ -1,4 +1,4 @@
-//! The packets that only a console takes. They are held until they can be answered, while others pass them.
+//! The packets that only a console takes. Each is held until it can be answered, and later packets may overtake it.
 
 use spellbound_amiga::dos::{DosPacket, InfoData};
 
@@ -26,7 +26,7 @@ pub struct HeldPacket {
     deadline: u64,
 }
 
-/// Says whether the packet is one of these. If so, it has been answered or will be.
+/// Takes a packet if it is a console's, and says whether it did. The packet is answered now or later.
 pub fn accept(os: &mut Context, port: Port, packet: Ptr<DosPacket>) -> Result<bool> {
     let (action, first) = (os.get(packet.action()), os.get(packet.args()));
     let is_ours =
@@ -50,7 +50,7 @@ pub fn accept(os: &mut Context, port: Port, packet: Ptr<DosPacket>) -> Result<bo
     waiting::announce(os).map(|()| true)
 }
 
-/// Answers those that can be, and gives the earliest timeout among the rest.
+/// Answers the held packets that can be answered, and gives the earliest timeout among the rest.
 pub(super) fn serve(os: &mut Context, port: Port) -> Result<Option<u64>> {
     for HeldPacket { packet, deadline } in console(os, port).packets.clone() {
         if let Some((res1, res2)) = attempt(os, port, packet, deadline)? {
@@ -95,7 +95,7 @@ fn attempt(os: &mut Context, port: Port, packet: Ptr<DosPacket>, deadline: u64) 
     Ok(Some((DOSTRUE.raw(), 0)))
 }
 
-/// A program that has been given the window may use it at any time, so it no longer closes by itself.
+/// Answers `ACTION_DISK_INFO`. The program may then use the window at any time, so it stops being an `AUTO` one.
 fn describe(os: &mut Context, port: Port, data: Ptr<InfoData>) -> (u32, i32) {
     let console = console(os, port);
     if console.phase != Phase::Open {

@@ -1,4 +1,5 @@
-//! Reading from a console. A function that would find too little waits before it does anything, and then starts again.
+//! Reading from a console. A function that would find too little input waits before it does anything, and is then
+//! restarted.
 
 use super::{Phase, Port, console, demand_window, keys, may_sleep, port_of, waiting};
 use crate::call::Step;
@@ -97,7 +98,7 @@ pub fn restart<R>(call: Call, lvo: i16) -> Flow<R> {
     Flow::Call(call, EnoughTyped(RomStub::Function { slot: DOS.slot, lvo }.address()).resume())
 }
 
-/// Runs the body of the function at this LVO once its file has what it wants.
+/// Runs the body of the function at this LVO, once its file has the input that `want` asks for.
 pub fn when_ready<R>(
     os: &mut Context,
     lvo: i16,
@@ -111,7 +112,8 @@ pub fn when_ready<R>(
     }
 }
 
-/// Takes what has been typed, up to an end of file. That is used up by the read that finds nothing before it.
+/// Takes what has been typed, up to an end-of-file mark. The mark is consumed by the first read that finds no text
+/// before it.
 pub fn take(os: &mut Context, port: Port, length: u32) -> Vec<u8> {
     let (may_come, console) = (keys::may_come(os, port), console(os, port));
     if !may_come {

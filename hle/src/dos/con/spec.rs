@@ -11,10 +11,10 @@ const DEFAULT_FLAGS: u32 = WFLG_SIZEGADGET | WFLG_DRAGBAR | WFLG_DEPTHGADGET | W
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spec {
     pub bounds: [i16; 4],
-    /// What the zoom gadget changes them to.
+    /// The bounds that the zoom gadget switches to.
     pub other_bounds: Option<[i16; 4]>,
     pub title: String,
-    /// Of the window.
+    /// The window's `WFLG_` flags.
     pub flags: u32,
     /// It opens when it is first read or written.
     pub is_auto: bool,
@@ -26,7 +26,7 @@ pub struct Spec {
     pub screen: Option<String>,
 }
 
-/// Cuts at each slash that no backslash comes before.
+/// Splits the text at each slash that is not escaped with a backslash.
 fn fields(text: &str) -> Vec<String> {
     let (mut fields, mut field, mut characters) = (Vec::new(), String::new(), text.chars().peekable());
     while let Some(character) = characters.next() {

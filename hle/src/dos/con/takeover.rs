@@ -13,20 +13,21 @@ use crate::prelude::*;
 /// Whether a task can sleep now without turning interrupts back on, and will be woken again.
 pub fn may_sleep(os: &Context) -> bool {
     let is_masked = os.sr() & INTERRUPT_MASK != 0 || os.get(INTENAR) & INTEN == 0;
-    !os.in_supervisor_mode() && !is_masked && date_stamp::alarms_ring(os)
+    !os.in_supervisor_mode() && !is_masked && date_stamp::can_be_woken(os)
 }
 
 fn has_dma(os: &Context, channel: u16) -> bool {
     os.get(DMACONR) & (dma::DMAEN | channel) == dma::DMAEN | channel
 }
 
-/// Without its DMA a blit never ends.
+/// Whether the Blitter's DMA is on. Without it a blit never ends.
 pub fn blitter_runs(os: &Context) -> bool {
     has_dma(os, dma::BLTEN)
 }
 
-/// Whether opening a screen would spoil a picture that is not Intuition's, or wait for a Blitter that is kept.
-pub fn has_display(os: &Context) -> bool {
+/// Whether a program has taken the display or the Blitter, so that opening a screen would spoil its picture or wait for
+/// ever.
+pub fn has_taken_display(os: &Context) -> bool {
     let (gfx, copper_list) = (gfx(os), os.board().copper_list());
     os.get(gfx.acti_view()) != intuition(os).view_lord()
         || copper_list.is_some_and(|list| list != os.get(gfx.copinit()).address())

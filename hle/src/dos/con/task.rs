@@ -1,6 +1,6 @@
-//! The task that opens and closes every console's window, and takes its keys while nobody reads.
+//! The task that opens and closes every console's window, and handles its keys while no program is reading.
 //!
-//! It goes through the vectors of Intuition and exec, so patches see it, and it spends no caller's stack.
+//! It calls Intuition and exec through their vectors, so that patches see the calls, and it uses no program's stack.
 
 use spellbound_amiga::exec::{IOStdReq, NT_TASK, TS_WAIT};
 
@@ -55,7 +55,7 @@ layout! {
     }
 }
 
-/// As with a handler, it does not count as a process.
+/// Starts the task. Like a handler, it does not count as a process that keeps the run going.
 pub(super) fn start(os: &mut Context) -> DosResult<()> {
     if os.state.dos.con.task.is_null() {
         let process = create_proc::create(os, "console windows", PRIORITY, STACK)?;
@@ -105,11 +105,12 @@ fn retire(os: &mut Context, port: Port) -> Result<bool> {
     Ok(true)
 }
 
-fn intuition_call(os: &Context, offset: i16) -> Call {
-    Call::vector(intuition(os), offset)
+fn intuition_call(os: &Context, lvo: i16) -> Call {
+    Call::vector(intuition(os), lvo)
 }
 
-/// On an Amiga the boot shell's window would be there before any program's. So it must not come in front of them.
+/// Opens a console's window. On an Amiga the boot shell's window is open before any program's, so it must open behind
+/// them.
 fn open(os: &mut Context, port: Port) -> Result<Flow<()>> {
     let Some(block) = memory::allocate_own::<WindowBlock>(os, WindowBlock::SIZE)? else {
         return window_closed(os, port, true);
@@ -133,7 +134,7 @@ fn screen_locked(os: &mut Context, port: Port) -> Result<Flow<()>> {
         spec.flags &= !WFLG_ACTIVATE;
     }
     if !os.get(screen.first_window()).is_null() {
-        // Only a backdrop window opens behind the others, without wiping them first.
+        // Only a backdrop window can open behind the others without first drawing over them.
         spec.bounds[1] = i16::from(os.get(screen.bar_height())) + 1;
         spec.flags = spec.flags & WFLG_ACTIVATE | WFLG_SIMPLE_REFRESH | WFLG_BACKDROP;
     }

@@ -1,4 +1,4 @@
-//! Sleeping until a console has news, and holding a caller back while its window opens or closes.
+//! Sleeping until a console's state changes, and making a caller wait while its window opens or closes.
 
 use super::{Phase, Port, console, is_boot, may_sleep, port_of};
 use crate::call::Step;
@@ -19,12 +19,12 @@ declare! {
     }
 }
 
-/// Nothing announces that the last key of a script has gone by, so sleepers look this often.
+/// Nothing signals that an input script has sent its last key, so waiting tasks poll this often.
 const POLLS_PER_SECOND: u64 = 10;
 /// In a 25th of a second, one whole frame has been shown.
 const SHOWINGS_PER_SECOND: u64 = 25;
 
-/// Wakes all who wait for anything about a console. Each looks for itself whether it has happened.
+/// Wakes every task that waits on a console. Each checks for itself whether its condition is met.
 pub(super) fn announce(os: &mut Context) -> Result<()> {
     alarms::ring(os, |until| matches!(until, Until::Console(_)))
 }
@@ -41,7 +41,8 @@ pub(super) fn await_window(os: &mut Context, port: Port) {
 
 fn is_changing(os: &Context, port: Port) -> bool {
     let phase = os.state.dos.con.consoles.get(&port).map(|console| console.phase);
-    // A patch on one of the vectors that the console's task calls may print.
+    // The console's own task must not wait for itself, which it would if a patch on a function that it calls printed
+    // something.
     matches!(phase, Some(Phase::Opening | Phase::Closing)) && may_sleep(os) && os.this_task() != os.state.dos.con.task
 }
 
@@ -61,7 +62,7 @@ pub fn wait(os: &mut Context) -> Option<Call> {
     take_awaited(os).map(call)
 }
 
-/// Returns a result, at that same time.
+/// Returns a result to the guest after waiting as [`wait`] does, if there is anything to wait for.
 pub fn answer<R: Value>(os: &mut Context, result: R) -> Option<Flow<R>> {
     take_awaited(os).map(|port| Flow::Call(call(port), ConsoleWindowSettled(port, Bits(result.raw())).resume()))
 }
@@ -70,7 +71,7 @@ fn poll_window(os: &mut Context, port: Port) -> Flow<()> {
     if is_changing(os, port) { sleep(os, u64::MAX, ConsoleWindowPolled(port)) } else { Flow::Done(()) }
 }
 
-/// `Open` fails after all if its window has not opened.
+/// Runs once the window has opened or closed. If it could not be opened, the waiting `Open` fails.
 fn settled(os: &mut Context, port: Port, result: Bits) -> Result<Bits> {
     let file = Bptr::from_raw(result.0);
     let has_failed = os.state.dos.con.consoles.get(&port).is_some_and(|it| it.phase == Phase::Failed);

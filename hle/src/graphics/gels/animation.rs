@@ -38,7 +38,7 @@ fn components(os: &Context, object: Object) -> Result<Vec<Component>> {
     follow(os, os.get(object.head_comp()), AnimComp::next_comp)
 }
 
-/// Those of every sequence of every component.
+/// The bobs of every sequence of every component of an object.
 fn bobs(os: &Context, object: Object) -> Result<Vec<Ptr<Bob>>> {
     let sequences = components(os, object)?.into_iter().map(|first| follow(os, first, AnimComp::next_seq));
     let mut bobs: Vec<_> =

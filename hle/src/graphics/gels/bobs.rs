@@ -41,7 +41,7 @@ fn clipped(canvas: &Canvas, area: Rect) -> Transfer {
     Transfer::in_place(area.meet(canvas.bounds).unwrap_or_default())
 }
 
-/// The last to be drawn is the first to be erased.
+/// Erases bobs in the reverse of the order in which they were drawn.
 fn erase(os: &mut Context, canvas: &Canvas, job: &mut DrawJob, bobs: &[Gel]) -> Result<()> {
     check_size(bobs.iter().flat_map(|&gel| [area(os, gel); 3]), canvas.depth())?;
     let mut saved: Vec<_> = bobs.iter().map(|&gel| (os.replace(gel.clear_path(), 0), gel)).collect();
@@ -89,7 +89,8 @@ fn drawing_order(os: &Context, bobs: &[Gel]) -> Vec<Gel> {
         |&gel: &Gel| (gel, gel_of(os.get(gel.vs_bob()).drawn_before()), gel_of(os.get(gel.vs_bob()).drawn_after()));
     let (mut waiting, mut order): (Vec<_>, _) = (bobs.iter().map(wishes).collect(), Vec::new());
     while !waiting.is_empty() {
-        // Each step goes to a bob that must come first. Wishes that run in a circle are cut anywhere.
+        // Each step goes to a bob that must be drawn first. If the `Before` and `After` links form a cycle, it is
+        // broken anywhere.
         let earlier = |&index: &usize| {
             let (gel, _, after) = waiting[index];
             waiting.iter().position(|&(other, before, _)| other != gel && (before == Some(gel) || after == Some(other)))

@@ -40,7 +40,7 @@ fn info(os: &Context, rp: Ptr<RastPort>) -> Result<Ptr<GelsInfo>> {
     os.get(rp.gels_info()).non_null().ok_or_else(|| Fault::misuse("the rastport has no GelsInfo"))
 }
 
-/// Those between the head and the tail.
+/// The elements of a rastport's list, without its head and tail.
 fn gels(os: &Context, rp: Ptr<RastPort>) -> Result<Vec<Gel>> {
     let info = info(os, rp)?;
     let all = follow(os, os.get(info.gel_head()), VSprite::next)?;
@@ -93,7 +93,7 @@ fn sort(os: &mut Context, rp: Ptr<RastPort>, mut gels: Vec<Gel>) -> Result<()> {
     Ok(())
 }
 
-/// One that is still in the list keeps what it knows of its background.
+/// Adding an element that is already in the list keeps its saved background.
 fn add_vsprite(os: &mut Context, gel: Gel, rp: Ptr<RastPort>) -> Result<()> {
     let mut gels = gels(os, rp)?;
     if !gels.contains(&gel) {

@@ -1,4 +1,4 @@
-//! Virtual sprites: Copper instructions that lend each one a hardware sprite for the lines that it covers.
+//! Virtual sprites: Copper instructions that give each one a hardware sprite for the lines that it covers.
 
 use spellbound_amiga::custom::ptr::{COLOR00, SPR0POS, SPR0PTH};
 
@@ -38,7 +38,7 @@ pub fn show(os: &mut Context, rp: Ptr<RastPort>, view_port: Ptr<ViewPort>) -> Re
             (origin[0] + area.left * mode.pixel_width()) / 4 - 1,
         );
         let (start, stop) = (top.max(lines.start), (top + area.height()).min(lines.end));
-        // Two neighbours share their colours.
+        // Each pair of hardware sprites shares its three colours.
         let fits = |&number: &usize| {
             let (own, neighbour) = (channels[number], channels[number ^ 1]);
             let agrees = neighbour.free_from <= start || neighbour.colours == colours || colours.is_null();
@@ -65,7 +65,7 @@ pub fn show(os: &mut Context, rp: Ptr<RastPort>, view_port: Ptr<ViewPort>) -> Re
         for pen in (0..3).filter(|_| !colours.is_null()) {
             set(start - 1, COLOR00.index(17 + number as u32 / 2 * 4 + pen), os.get(colours.index(pen)));
         }
-        // The DMA has just taken whatever follows the image for control words.
+        // Sprite DMA has just read the words after the image as control words, so the position is cleared.
         set(stop, position, 0);
         set(stop, position.index(1), 0);
         os.charge(600);

@@ -46,7 +46,7 @@ pub fn find(os: &mut Context, name: &str) -> Result<Ptr<Class>> {
     Ok(classes.into_iter().find(|class| os.text(os.get(class.id())) == name).unwrap_or_default())
 }
 
-/// The same, for a class that a program cannot do without. The user is told if there is none.
+/// Finds a class that a program cannot do without. The user is told if there is none.
 pub fn require(os: &mut Context, id: Text) -> Result<Ptr<Class>> {
     let name = os.text(id);
     let class = find(os, &name)?;

@@ -27,7 +27,7 @@ const ICSPECIAL_CODE: u32 = TAG_USER + 0x4_0003;
 const ICTARGET_IDCMP: Ptr = Ptr::at(!0);
 
 layout! {
-    /// While the count is not zero, a notification is on its way, and one that comes back is dropped.
+    /// While the count is not zero a notification is being sent, and one that loops back to this object is dropped.
     Connection[12] {
         0 target: Ptr,
         4 map: Ptr,

@@ -70,14 +70,14 @@ fn method_answered(os: &mut Context, message_size: u32) -> u32 {
     os.returned.d0()
 }
 
-/// A message that lasts as long as these orders.
+/// Builds a message that lasts until the queue has run.
 pub fn message(os: &mut Context, calls: &mut CallQueue, words: &[u32]) -> Result<Ptr<Msg>> {
     let message = calls.scratch(os)?;
     write_message(os, message, words);
     Ok(message)
 }
 
-/// Adds the call of a method to a run of calls.
+/// Queues the call of a method.
 pub fn queue<'a, T>(
     os: &mut Context,
     calls: &'a mut CallQueue,
@@ -105,7 +105,7 @@ pub fn queue_attributes<T>(
     queue(os, calls, object, &[method, list.raw(), info.raw(), flags]).map(drop)
 }
 
-/// A tag list that lasts as long as these orders.
+/// Builds a tag list that lasts until the queue has run.
 pub fn tag_list(os: &mut Context, calls: &mut CallQueue, tags: &[(u32, u32)]) -> Result<Ptr> {
     let list = calls.scratch_bytes(os, TagItem::SIZE * (tags.len() as u32 + 1))?;
     write_message(os, list.cast(), &tags.iter().flat_map(|&(tag, data)| [tag, data]).collect::<Vec<_>>());

@@ -9,7 +9,7 @@ use crate::prelude::*;
 /// What images use when they are given no `DrawInfo`: the pens of a four-colour Workbench.
 const DEFAULT_PENS: [u8; NUMDRIPENS] = [0, 1, 1, 2, 1, 3, 1, 0, 2, 1, 2, 1];
 
-/// Adds calls to a run. A pen is an index into the `DrawInfo`'s, and an area is a left, top, width and height.
+/// Queues drawing calls. A pen is an index into the `DrawInfo`'s, and an area is a left, top, width and height.
 pub struct Painter<'a, 'os> {
     os: &'a Context<'os>,
     calls: &'a mut CallQueue,

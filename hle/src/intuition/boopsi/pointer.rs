@@ -28,8 +28,8 @@ fn init(os: &mut Context, object: Ptr<PointerObject>, tags: &Tags) -> Result<boo
     Ok(!bitmap.is_null())
 }
 
-/// A state from a release without classes may hold pointers that have no header. Such a one is at the start of its
-/// block of memory, at a multiple of 8, where no object with a 12-byte header can be.
+/// Whether this is a pointer object from a state that was saved before there were classes. Such an object has no
+/// header, so it lies at a multiple of 8, where one with a 12-byte header cannot.
 pub fn is_headerless(object: Ptr) -> bool {
     !object.is_null() && object.address().is_multiple_of(8)
 }

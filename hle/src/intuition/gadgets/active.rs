@@ -1,4 +1,4 @@
-//! The active gadget, which gets every input event from `GM_GOACTIVE` until it has had enough or is aborted.
+//! The active gadget, which gets every input event from `GM_GOACTIVE` until it deactivates itself or is aborted.
 //!
 //! The steps here continue a function whose result says whether the event has been used up.
 
@@ -58,8 +58,10 @@ pub fn abort(os: &mut Context, calls: &mut CallQueue) -> Result<()> {
     current(os).map_or(Ok(()), |active| queue_end(os, active, true, calls))
 }
 
-/// Ends a gadget whose window is no longer the active one. A state of an earlier release may have a boolean gadget
-/// that is held down, which becomes the active one and gets its highlight.
+/// Deactivates a gadget whose window is no longer the active one.
+///
+/// A state from an earlier release may have a boolean gadget that is held down. That becomes the active gadget, and is
+/// highlighted.
 pub fn review(os: &mut Context, calls: &mut CallQueue) -> Result<()> {
     let window = os.get(base(os).active_window());
     if let Some(gadget) = os.state.intuition.pressed.take() {
@@ -138,7 +140,8 @@ fn answered(os: &mut Context, gadget: Ptr<Gadget>, event: Ptr<InputEvent>, metho
     if answer != GMR_MEACTIVE {
         let mut calls = CallQueue::default();
         queue_end(os, active, false, &mut calls)?;
-        // A click that a gadget hands straight back would only hit it again, and a tab might go round for ever.
+        // A click that a gadget hands straight back would only hit the same gadget again, and a tab might cycle for
+        // ever.
         let unwanted = match method {
             GM_GOACTIVE if event.is_null() => GMR_REUSE | GMR_NEXTACTIVE | GMR_PREVACTIVE,
             GM_GOACTIVE => GMR_REUSE,

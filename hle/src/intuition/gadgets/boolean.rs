@@ -42,7 +42,7 @@ fn dispatch(os: &mut Context, gadget: Ptr<Gadget>, message: Ptr<GpMessage>) -> R
         GM_HANDLEINPUT => {
             let input = message.cast::<GpInput>();
             let (event, is_over) = (os.get(input.event()), covers(os, gadget, info, input.mouse()));
-            // Leaving the gadget takes the press back, and returning makes it again.
+            // Moving off the gadget undoes the press, and moving back onto it repeats the press.
             let has_crossed = std::mem::replace(&mut super::state(os).has_left, !is_over) == is_over;
             // A program that gets no `IDCMP_GADGETUP` hears of the button coming up.
             let answer = match is_over {
@@ -98,7 +98,7 @@ fn paint_change(os: &mut Context, painter: &mut GadgetPainter) -> Result<()> {
     Ok(())
 }
 
-/// The two highlights that undo themselves.
+/// Draws `GFLG_GADGHCOMP` or `GFLG_GADGHBOX`, the two highlights that are removed by drawing them again.
 fn invert(os: &Context, painter: &mut GadgetPainter) {
     let area @ [x, y, width, height] = painter.select_box(os);
     match (highlight(os, painter.gadget), mask(os, painter.gadget, width)) {

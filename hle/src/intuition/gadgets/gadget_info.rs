@@ -69,7 +69,7 @@ impl GadgetPlace {
         }
     }
 
-    /// A `GadgetInfo` that lasts as long as the orders. It is NULL if the window is not open.
+    /// A `GadgetInfo` that lasts until the queue has run. It is NULL if the window is not open.
     pub fn info(self, os: &mut Context, gadget: Ptr<Gadget>, calls: &mut CallQueue) -> Result<Ptr<GadgetInfo>> {
         if !os.state.intuition.windows.contains_key(&self.window) {
             return Ok(Ptr::NULL);

@@ -49,7 +49,8 @@ fn state<'a>(os: &'a mut Context) -> &'a mut State {
     &mut super::state(os).help
 }
 
-/// For a new window, which may lie where a closed one did. It has help on if its group has.
+/// Records the help group of a new window, replacing any record of a closed window at the same address. It has help on
+/// if its group has.
 pub fn join_group(os: &mut Context, window: Ptr<Window>, tags: &Tags) {
     let windows = &mut state(os).windows;
     windows.remove(&window);

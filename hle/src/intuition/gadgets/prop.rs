@@ -72,7 +72,7 @@ pub fn measure(os: &mut Context, gadget: Ptr<Gadget>, info: Ptr<GadgetInfo>) -> 
         if is_free {
             knob[axis] = scale((room - knob[axis + 2]).max(0), pot, MAXPOT.into()) as i32;
         }
-        // The pot spans what the body leaves, so this step is one body's worth of the whole.
+        // The pot's range covers the hidden part of the whole, so this step moves the view by the size of the body.
         let step = scale(body, MAXPOT.into(), i32::from(MAXBODY) - body).min(MAXPOT.into());
         os.set(prop.h_pot_res().index(i), step as u16);
         os.set(prop.c_width().index(i), outer[axis + 2] as u16);
@@ -119,7 +119,7 @@ pub fn dispatch(os: &mut Context, gadget: Ptr<Gadget>, message: Ptr<GpMessage>) 
 }
 
 /// The boxes, and the mouse in the same coordinates.
-fn survey(os: &mut Context, gadget: Ptr<Gadget>, input: Ptr<GpInput>) -> (PropGeometry, [i32; 2]) {
+fn geometry_and_mouse(os: &mut Context, gadget: Ptr<Gadget>, input: Ptr<GpInput>) -> (PropGeometry, [i32; 2]) {
     let (info, mouse) = (os.get(input.info()), read_point(os, input.mouse()));
     let corner = gadget_info::select_box(os, gadget, info);
     (measure(os, gadget, info), [0, 1].map(|i| corner[i] + mouse[i]))
@@ -127,7 +127,7 @@ fn survey(os: &mut Context, gadget: Ptr<Gadget>, input: Ptr<GpInput>) -> (PropGe
 
 /// Takes hold of the knob, or moves it a step towards the mouse.
 fn press(os: &mut Context, gadget: Ptr<Gadget>, input: Ptr<GpInput>) {
-    let ((PropGeometry { knob, .. }, mouse), prop) = (survey(os, gadget, input), prop_info(os, gadget));
+    let ((PropGeometry { knob, .. }, mouse), prop) = (geometry_and_mouse(os, gadget, input), prop_info(os, gadget));
     let flags = os.get(prop.flags());
     os.set_bits(gadget.flags(), GFLG_SELECTED);
     // Along an axis on which the knob cannot move, the container's border counts as the knob.
@@ -150,7 +150,8 @@ fn press(os: &mut Context, gadget: Ptr<Gadget>, input: Ptr<GpInput>) {
 
 /// A pot is finer than a pixel, so it changes only when the knob moves.
 fn drag(os: &mut Context, gadget: Ptr<Gadget>, input: Ptr<GpInput>) -> bool {
-    let ((PropGeometry { container, knob }, mouse), prop) = (survey(os, gadget, input), prop_info(os, gadget));
+    let ((PropGeometry { container, knob }, mouse), prop) =
+        (geometry_and_mouse(os, gadget, input), prop_info(os, gadget));
     let mut has_moved = false;
     for (i, axis) in (0..).zip(0..2) {
         let (slack, pot) = (container[axis + 2] - knob[axis + 2], prop.horiz_pot().index(i));

@@ -11,7 +11,7 @@ use crate::prelude::*;
 /// Two rows of an area pattern.
 const CHECKERED: u32 = 0x5555_AAAA;
 
-/// The container is filled around the knob, which so never flickers.
+/// The container is filled only around the knob, so that the knob never flickers.
 pub fn paint(os: &mut Context, painter: &mut GadgetPainter, redraw: u32) -> Result<()> {
     let PropGeometry { container, knob } = prop::measure(os, painter.gadget, painter.info);
     let (flags, outer) = (os.get(prop::prop_info(os, painter.gadget).flags()), painter.select_box(os));

@@ -258,7 +258,8 @@ fn end_request(os: &mut Context, requester: Ptr<Requester>, window: Ptr<Window>)
     calls.run(os, ())
 }
 
-/// Ends the active gadget and the requesters of a window that is about to close. The orders need the window whole.
+/// Ends the active gadget and the requesters of a window that is about to close. The window must stay intact until the
+/// queue has run.
 pub fn queue_closing(os: &mut Context, window: Ptr<Window>, calls: &mut CallQueue) -> Result<()> {
     help::leave_group(os, window);
     if active::current(os).is_some_and(|active| active.place.window == window) {

@@ -16,7 +16,7 @@ use crate::prelude::*;
 const BOX_MARGIN: [i32; 2] = [4, 2];
 pub const OLD_SYMBOL_HEIGHT: i32 = 8;
 
-/// Adds the drawing of one panel to a run.
+/// Queues the drawing of one panel.
 pub struct MenuPainter<'a> {
     calls: &'a mut CallQueue,
     window: Ptr<Window>,

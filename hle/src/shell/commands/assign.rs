@@ -1,4 +1,4 @@
-//! The stand-in for `Assign`.
+//! The built-in `Assign`.
 
 use spellbound_amiga::dos::*;
 

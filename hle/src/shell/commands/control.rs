@@ -123,7 +123,7 @@ pub fn run(os: &mut Context, _: &Arguments) -> DosResult<i32> {
     say(os, &format!("[CLI {}]", os.get(process.task_num())))
 }
 
-/// Where nobody types, the new shell ends with its script.
+/// Starts a shell in a new window. In a run without keyboard input, it ends when its script does.
 pub fn new_shell(os: &mut Context, given: &Arguments) -> DosResult<i32> {
     let mut script = match given.text("FROM") {
         Some(path) => Script::read(os, path)?,

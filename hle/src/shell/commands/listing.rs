@@ -1,4 +1,4 @@
-//! Commands that show files and directories, or change what is noted about them.
+//! Commands that show files and directories, or change their names and attributes.
 
 use spellbound_amiga::dos::RETURN_OK;
 
@@ -13,7 +13,7 @@ use crate::dos::template::Arguments;
 use crate::dos::{buffered_io, date_to_str, file_ops, file_part, match_first, process, read_write};
 use crate::prelude::*;
 
-/// From bit 7 down. The last four forbid when they are set.
+/// The letters of the protection bits, from bit 7 down. The last four bits deny access when they are set.
 const PROTECTION_LETTERS: &str = "hsparwed";
 const FORBIDDING_BITS: u32 = 0xF;
 const MAX_DIR_DEPTH: usize = 32;

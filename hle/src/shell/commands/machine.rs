@@ -19,7 +19,7 @@ const WORKBENCH: (u16, u16) = (40, 42);
 const VERSION_TAG: &[u8] = b"$VER:";
 const MAX_VERSION_SEARCH: u32 = 4 << 20;
 const MAX_VERSION_LEN: usize = 100;
-/// More than a boot script leaves fast RAM in.
+/// This is more free blocks than a boot script splits fast RAM into.
 const MAX_FAST_BLOCKS: usize = 1000;
 
 pub fn avail(os: &mut Context, given: &Arguments) -> DosResult<i32> {
@@ -93,7 +93,7 @@ pub fn date(os: &mut Context, given: &Arguments) -> DosResult<i32> {
     if given.has("WHEN") { Ok(RETURN_OK) } else { say(os, &date_to_str::describe(date_stamp::now(os))) }
 }
 
-/// For a command that starts a part of the OS which is left out.
+/// Runs in place of a command that would start a part of the OS which we lack.
 pub fn left_out(os: &mut Context, part: &str) -> DosResult<i32> {
     let shell = this_shell(os);
     let message = shell.here(format!("{} does nothing: the built-in OS leaves out {part}", shell.line.command));

@@ -19,14 +19,14 @@ use crate::fault::BadOption;
 use crate::names::same_name;
 use crate::prelude::*;
 
-/// When ours is used, apart from the commands that [`Options::builtin`] lists.
+/// When the built-in command is used in place of a file. [`Options::builtin`] can force it too.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
-    /// Under any path: the disc's would reach into a shell or a ROM that is not there.
+    /// It is always used, because the disc's version depends on the private parts of Kickstart's shell or ROM.
     Always,
-    /// Unless a path leads to a file.
+    /// It is in Kickstart's ROM, so it is used unless the command is given with a path that leads to a file.
     Rom,
-    /// When the disc has none.
+    /// It is in Workbench's `C:`, so it is used only when the disc has no such file.
     StandIn,
 }
 
@@ -58,7 +58,7 @@ static COMMANDS: &[Command] = &[
     always("EndShell", "", control::end_shell),
     always("EndSkip", "", nothing),
     always("If", "NOT/S,WARN/S,ERROR/S,FAIL/S,,EQ/K,GT/K,GE/K,VAL/S,EXISTS/K,NOREQ/S", control::condition),
-    // It hands preferences to Intuition through functions that are private to one Kickstart.
+    // The real IPrefs passes preferences to Intuition through functions that are private to one Kickstart.
     always("IPrefs", "/F", nothing),
     always("Lab", "/F", nothing),
     always("LoadWB", "/F", |os, _| super::workbench::load_workbench(os)),

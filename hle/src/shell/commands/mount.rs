@@ -1,4 +1,4 @@
-//! The stand-in for `Mount`, and the mountlists that it reads.
+//! The built-in `Mount`, and the mountlists that it reads.
 
 use spellbound_amiga::dos::*;
 
