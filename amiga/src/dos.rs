@@ -30,7 +30,7 @@ pub const ST_FILE: i32 = -3;
 
 pub const ID_DOS_DISK: u32 = u32::from_be_bytes(*b"DOS\0");
 
-/// The first four forbid when they are set.
+/// The protection bits. The first four deny access when they are set.
 pub const FIBF_DELETE: u32 = 1 << 0;
 pub const FIBF_EXECUTE: u32 = 1 << 1;
 pub const FIBF_WRITE: u32 = 1 << 2;
@@ -42,7 +42,9 @@ pub const RETURN_WARN: i32 = 5;
 pub const RETURN_ERROR: i32 = 10;
 pub const RETURN_FAIL: i32 = 20;
 
-/// What a process lets go of when it ends.
+pub const ERROR_NO_FREE_STORE: i32 = 103;
+
+/// `pr_Flags`: what is freed or closed when a process ends.
 pub const PRF_FREESEGLIST: u32 = 1 << 0;
 pub const PRF_FREECURRDIR: u32 = 1 << 1;
 pub const PRF_FREECLI: u32 = 1 << 2;
@@ -107,7 +109,7 @@ layout! {
         4 lock: Bptr<FileLock>,
     }
 
-    /// With the place in a multiple assign behind it.
+    /// `place` is private to the built-in OS: the index of the directory in a multiple assign.
     DevProc[20] {
         0 port: Ptr<MsgPort>,
         4 lock: Bptr<FileLock>,

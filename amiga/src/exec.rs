@@ -269,7 +269,8 @@ layout! {
         44 queue_count: i16,
     }
 
-    /// Its node's name says whether it will share. While it waits, the node holds the bidder as a request does.
+    /// A bid for `Procure`, whose `ln_Name` says whether it asks for shared access. While it waits, it is also a
+    /// [`SemaphoreRequest`].
     SemaphoreMessage[24] {
         0 message: Message,
         20 semaphore: Ptr<SignalSemaphore>,

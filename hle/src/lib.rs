@@ -3,6 +3,17 @@
 //! The machine is reset into [`Os::rom`], which is mostly A-line trap stubs. Each trap runs one handler, which reads and
 //! writes the real AmigaOS structures in guest memory through a [`Board`] and returns plain data that says where the CPU
 //! goes next. `docs/internals/os.md` describes the design and how to add to it.
+//!
+//! | What | Where |
+//! |---|---|
+//! | A function of a library | The folder of the library's name, such as `exec/` or `graphics/`. Grep for its name. |
+//! | A device or a resource | `devices/` or `resources/`, under its name |
+//! | A function that is not implemented | A line in `missing/` |
+//! | A new library, device or resource | A `Module` of its own, which `modules.rs` lists |
+//! | A structure | [`spellbound_amiga`] for exec's and dos's, and otherwise a `layout!` beside its library's code |
+//! | A built-in shell command | `shell/commands/` |
+//! | Traps, dispatch and continuations | `call/` and `rom.rs` |
+//! | Why a program gave up | `diagnosis/` |
 
 mod advice;
 mod asl;

@@ -5,13 +5,14 @@ use crate::cia::{Cia, CiaId, E_CLOCK};
 use crate::hardware::{ColourClock, Stepping, VideoStandard};
 use crate::registers::int;
 use crate::timeline::Event;
+use spellbound_amiga::cia::PRA;
 
 impl Chipset {
     /// Reads one of a CIA's sixteen registers.
     pub fn read_cia(&mut self, cia: CiaId, register: u8) -> u8 {
         let value = self.run_cia(cia, self.now, |cia| cia.read(register));
         self.update_horizons();
-        if cia == CiaId::A && register & 15 == 0 {
+        if cia == CiaId::A && register & 15 == PRA {
             value & !(self.ports.fire_buttons() | self.floppies.status(self.now))
         } else {
             value

@@ -4,6 +4,7 @@ mod timer;
 mod tod;
 
 use serde::{Deserialize, Serialize};
+use spellbound_amiga::cia::{CRA, CRB, DDRA, DDRB, ICR, PRA, PRB, SDR, TAHI, TALO, TBHI, TBLO, TODHI, TODLOW};
 
 use timer::Timer;
 use tod::Tod;
@@ -72,49 +73,49 @@ impl Cia {
 
     pub fn read(&mut self, register: u8) -> u8 {
         match register & 15 {
-            0 => self.port_a(),
-            1 => self.port_b(),
-            2 => self.directions[0],
-            3 => self.directions[1],
-            4 => self.timer_a.counter as u8,
-            5 => (self.timer_a.counter >> 8) as u8,
-            6 => self.timer_b.counter as u8,
-            7 => (self.timer_b.counter >> 8) as u8,
-            byte @ 8..=10 => self.tod.read(byte - 8),
-            11 => 0xff,
-            12 => self.sdr,
-            13 => std::mem::take(&mut self.flags) | u8::from(std::mem::take(&mut self.interrupting)) << 7,
-            14 => self.timer_a.control,
-            _ => self.timer_b.control,
+            PRA => self.port_a(),
+            PRB => self.port_b(),
+            DDRA => self.directions[0],
+            DDRB => self.directions[1],
+            TALO => self.timer_a.counter as u8,
+            TAHI => (self.timer_a.counter >> 8) as u8,
+            TBLO => self.timer_b.counter as u8,
+            TBHI => (self.timer_b.counter >> 8) as u8,
+            byte @ TODLOW..=TODHI => self.tod.read(byte - TODLOW),
+            SDR => self.sdr,
+            ICR => std::mem::take(&mut self.flags) | u8::from(std::mem::take(&mut self.interrupting)) << 7,
+            CRA => self.timer_a.control,
+            CRB => self.timer_b.control,
+            _ => 0xff,
         }
     }
 
     pub fn write(&mut self, register: u8, value: u8) {
         match register & 15 {
-            port @ (0 | 1) => self.ports[usize::from(port)] = value,
-            port @ (2 | 3) => self.directions[usize::from(port - 2)] = value,
-            4 => self.timer_a.write_low(value),
-            5 => self.timer_a.write_high(value),
-            6 => self.timer_b.write_low(value),
-            7 => self.timer_b.write_high(value),
-            byte @ 8..=10 => {
-                if self.tod.write(byte - 8, value, self.timer_b.control & ALARM != 0) {
+            port @ (PRA | PRB) => self.ports[usize::from(port)] = value,
+            port @ (DDRA | DDRB) => self.directions[usize::from(port - DDRA)] = value,
+            TALO => self.timer_a.write_low(value),
+            TAHI => self.timer_a.write_high(value),
+            TBLO => self.timer_b.write_low(value),
+            TBHI => self.timer_b.write_high(value),
+            byte @ TODLOW..=TODHI => {
+                if self.tod.write(byte - TODLOW, value, self.timer_b.control & ALARM != 0) {
                     self.raise(ALRM);
                 }
             }
-            11 => {}
-            12 => (self.sdr, self.sdr_full) = (value, self.serial_output()),
-            13 => {
+            SDR => (self.sdr, self.sdr_full) = (value, self.serial_output()),
+            ICR => {
                 self.mask = if value & 0x80 != 0 { self.mask | value & 0x1f } else { self.mask & !value };
                 self.raise(0);
             }
-            14 => {
+            CRA => {
                 if (value ^ self.timer_a.control) & SPMODE != 0 {
                     (self.sdr_full, self.shifts_left) = (false, 0);
                 }
                 self.timer_a.write_control(value);
             }
-            _ => self.timer_b.write_control(value),
+            CRB => self.timer_b.write_control(value),
+            _ => {}
         }
     }
 

@@ -1,5 +1,6 @@
 //! The last check: whether the disc boots as far as a program of its own.
 
+use spellbound_amiga::dos::RETURN_ERROR;
 use spellbound_emu::{Event, Fault, Machine, Media};
 use spellbound_libs_shim::titles::Check;
 
@@ -14,7 +15,6 @@ use crate::session::Session;
 use crate::setting::Setting;
 
 const NAME: &str = "boot";
-const RETURN_ERROR: i32 = 10;
 const MAX_NOTICES: usize = 20;
 
 /// Boots with no saves and keeps none, so that the result depends on the disc alone.

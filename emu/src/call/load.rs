@@ -5,13 +5,12 @@ use spellbound_media::{Entry, Media, latin1};
 
 use super::{Arguments, CallError, Caller, files};
 use crate::Machine;
-use spellbound_amiga::dos::SHARED_LOCK;
+use spellbound_amiga::dos::{ERROR_NO_FREE_STORE, SHARED_LOCK};
 use spellbound_amiga::exec::{ExecBase, LIB_OPEN, NT_LIBRARY, Node, Resident};
 use spellbound_amiga::system::{self, Exec, Library};
 use spellbound_amiga::{Bptr, GuestMemory, Ptr, Value};
 use spellbound_hle::lvo;
 
-const ERROR_NO_FREE_STORE: u32 = 103;
 /// The longest path that dos.library takes, with its NUL.
 const MAX_PATH_LEN: usize = 256;
 
@@ -65,7 +64,7 @@ impl Caller {
         let name = self.text(machine, &path)?;
         let seg_list = self.dos(machine, lvo::LoadSeg, Arguments::new().d(1, name))?;
         if seg_list == 0 {
-            return Err(match self.dos(machine, lvo::IoErr, Arguments::new())? {
+            return Err(match self.dos(machine, lvo::IoErr, Arguments::new())?.cast_signed() {
                 ERROR_NO_FREE_STORE => CallError::OutOfMemory { path },
                 error => CallError::Input(format!("the guest cannot load {path}: AmigaDOS error {error}")),
             });

@@ -1,5 +1,7 @@
 //! `IoErr`, and how a handler fails with one.
 
+use spellbound_amiga::dos::ERROR_NO_FREE_STORE;
+
 use super::process::this_process;
 use super::{assigns, cd_timing, error_report, print_fault};
 use crate::call::Outcome;
@@ -16,7 +18,7 @@ declare! {
 /// The `ERROR_` codes of `dos/dos.h`: `NoFreeStore` is `ERROR_NO_FREE_STORE`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DosError {
-    NoFreeStore = 103,
+    NoFreeStore = ERROR_NO_FREE_STORE as isize,
     BadTemplate = 114,
     BadNumber = 115,
     RequiredArgMissing = 116,

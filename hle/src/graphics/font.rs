@@ -29,8 +29,6 @@ declare! {
 
 const NT_FONT: u8 = 12;
 const TFE_MATCHWORD: u16 = 0xDFE7;
-/// In GfxBase.
-const DEFAULT_FONT: u32 = 154;
 
 /// Lists the ROM's fonts. The first is the default.
 pub fn init(os: &mut Context, gfx: Ptr<GfxBase>) -> Result<()> {
@@ -43,12 +41,12 @@ pub fn init(os: &mut Context, gfx: Ptr<GfxBase>) -> Result<()> {
     }
     let first = os.get(gfx.text_fonts().head()).cast::<TextFont>();
     os.set(first.accessors(), 1);
-    os.set(gfx.after(DEFAULT_FONT), first);
+    os.set(gfx.default_font(), first);
     Ok(())
 }
 
 pub fn default_font(os: &Context) -> Font {
-    os.get(gfx(os).after(DEFAULT_FONT))
+    os.get(gfx(os).default_font())
 }
 
 /// A rastport that has no font is treated as having the default.

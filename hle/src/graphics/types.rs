@@ -3,7 +3,7 @@
 use spellbound_amiga::exec::{Interrupt, Library, List, Message, Node, SignalSemaphore, Task};
 use spellbound_amiga::{Ptr, layout};
 
-use super::raster_types::{BitMap, Rectangle};
+use super::raster_types::{BitMap, Rectangle, TextFont};
 
 pub const DISPLAY_NTSC: u16 = 1;
 pub const DISPLAY_PAL: u16 = 4;
@@ -58,6 +58,7 @@ layout! {
         96 timsrv: Interrupt,
         118 bltsrv: Interrupt,
         140 text_fonts: List,
+        154 default_font: Ptr<TextFont>,
         158 modes: u16,
         164 system_bplcon0: u16,
         166 sprite_reserved: u8,

@@ -4,6 +4,7 @@
 //! and helpers that open a library by name give the right base. Calls that this does not reach are then looked for by
 //! their opcode.
 
+use spellbound_hle::lvo;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use spellbound_amiga::Ptr;
@@ -17,11 +18,11 @@ use super::values::{EXEC, State, Value, Variable};
 const JSR_A6: u16 = 0x4EAE;
 const JMP_A6: u16 = 0x4EEE;
 const RTS: u16 = 0x4E75;
-const OPEN_LIBRARY: i32 = -552;
-const OLD_OPEN_LIBRARY: i32 = -408;
-const OPEN_RESOURCE: i32 = -498;
-const OPEN_DEVICE: i32 = -444;
-const SUPERVISOR: i32 = -30;
+const OPEN_LIBRARY: i32 = lvo::OpenLibrary as i32;
+const OLD_OPEN_LIBRARY: i32 = lvo::OldOpenLibrary as i32;
+const OPEN_RESOURCE: i32 = lvo::OpenResource as i32;
+const OPEN_DEVICE: i32 = lvo::OpenDevice as i32;
+const SUPERVISOR: i32 = lvo::Supervisor as i32;
 const MIN_LVO: i32 = -1800;
 
 const MAX_INSTRUCTIONS: usize = 3_000_000;
