@@ -43,8 +43,8 @@ pub enum Command {
     #[command(after_help = crate::commands::call::AFTER_HELP)]
     Call(Box<crate::commands::call::CallArgs>),
     /// Run a guest under the debugger, forwards and back
-    #[command(after_help = crate::debug::AFTER_HELP)]
-    Debug(Box<crate::debug::DebugOptions>),
+    #[command(after_help = crate::commands::debug::AFTER_HELP)]
+    Debug(Box<crate::commands::debug::DebugArgs>),
     /// Record each call into a library or routine, with what it read and wrote
     #[command(after_help = crate::commands::record::AFTER_HELP)]
     Record(Box<crate::commands::record::RecordArgs>),

@@ -42,7 +42,7 @@ fn execute(command: Command) -> Result<u8, Error> {
     match command {
         Command::Run(options) => commands::run::run(&options),
         Command::Call(args) => commands::call::run(*args),
-        Command::Debug(options) => debug::debug(&options),
+        Command::Debug(options) => commands::debug::run(&options),
         Command::Record(args) => commands::record::run(&args),
         Command::Calls(args) => commands::calls::run(args).map(|()| 0),
         Command::Replay(args) => commands::replay::run(*args),

@@ -9,7 +9,7 @@ use crate::model::CpuModel;
 const CACR: u16 = 0x002;
 
 /// The CPU's registers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Registers {
     /// D0 to D7.

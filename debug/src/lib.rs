@@ -9,6 +9,7 @@ mod known_registers;
 mod notes;
 mod peek;
 mod screenshot;
+mod serialize;
 mod symbols;
 mod trace;
 mod unwind;

@@ -5,32 +5,36 @@
 
 use std::collections::HashSet;
 
+use serde::Serialize;
+use spellbound_amiga::system::Exec;
 use spellbound_emu::{CpuModel, Machine};
 
 use crate::disasm::SP;
 use crate::disasm::effect::{Effect, Operand, effect};
 use crate::known_registers::KnownRegisters;
 use crate::peek::{ADDRESS_MASK, Peek, SUPERVISOR};
-use spellbound_amiga::system::Exec;
 
 const BRA_SELF: u16 = 0x60FE;
 const MAX_FRAMES: usize = 64;
 const MAX_INSTRUCTIONS: usize = 4000;
 const MAX_SCAN_BYTES: u32 = 8192;
 
-#[derive(Clone, Copy, PartialEq)]
+/// How a frame of a backtrace was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Found {
     /// The CPU is here, or will return here.
-    Surely,
-    /// It is on the stack, but may be left from an earlier call.
-    BySearch,
+    Certain,
+    /// A scan of the stack found it, so it may be left over from an earlier call.
+    StackScan,
     /// An exception or interrupt took the CPU from here.
     Interrupted,
 }
 
+/// The PC, and then each return address.
 pub fn frames(machine: &Machine) -> Vec<(u32, Found)> {
     let (registers, exec) = (machine.registers(), Exec::of(machine));
-    let mut frames = vec![(machine.pc(), Found::Surely)];
+    let mut frames = vec![(machine.pc(), Found::Certain)];
     let mut known = KnownRegisters::present(machine);
     if registers.sr & SUPERVISOR != 0 {
         let top = exec.map(Exec::system_stack_top).filter(|top| top.wrapping_sub(registers.a[7]) <= MAX_SCAN_BYTES);
@@ -75,14 +79,14 @@ fn climb<'a>(machine: &'a Machine, frames: &mut Vec<(u32, Found)>, mut known: Kn
         let is_above =
             |after: &KnownRegisters| after.registers[SP].is_some_and(|it| (1..=room).contains(&it.wrapping_sub(sp)));
         if let Some((caller, after)) = follow(machine, pc, known.clone()).filter(|(_, after)| is_above(after)) {
-            frames.push((caller, Found::Surely));
+            frames.push((caller, Found::Certain));
             known = after;
             continue;
         }
         let mut slots =
             (0..room.min(MAX_SCAN_BYTES).saturating_sub(3)).step_by(2).map(|offset| sp.wrapping_add(offset));
         let Some(slot) = slots.find(|&slot| follows_call(machine, machine.long(slot))) else { return };
-        frames.push((machine.long(slot), if slot == sp { Found::Surely } else { Found::BySearch }));
+        frames.push((machine.long(slot), if slot == sp { Found::Certain } else { Found::StackScan }));
         known = KnownRegisters::new(machine, [None; 16]);
         known.registers[SP] = Some(slot.wrapping_add(4));
     }

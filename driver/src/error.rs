@@ -52,3 +52,9 @@ impl Error {
         Self::about(file, format_args!("cannot be written: {cause}"))
     }
 }
+
+impl From<spellbound_debug::debugger::Error> for Error {
+    fn from(error: spellbound_debug::debugger::Error) -> Self {
+        Self::input(error)
+    }
+}

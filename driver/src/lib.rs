@@ -21,6 +21,7 @@ pub mod call;
 mod claims;
 pub mod compare;
 mod context;
+pub mod debug;
 pub mod demo_disc;
 mod error;
 pub mod extract;

@@ -1,5 +1,7 @@
 //! The debugger, `call --step`, `--trace cpu` and notes.
 
+mod json;
+mod library;
 mod notes;
 mod rom;
 mod stepping;
@@ -11,7 +13,9 @@ mod watching;
 
 use std::ffi::OsStr;
 
-use spellbound_debug::debugger::Host;
+use spellbound_debug::debugger::{Debugger, Host};
+use spellbound_driver::Context;
+use spellbound_driver::debug::{Interpreter, Text};
 
 use crate::support::guest::program;
 use crate::support::{Scratch, Spellbound, spellbound};
@@ -75,17 +79,21 @@ impl Transcript {
     }
 }
 
-/// A host that nobody reads, and that interrupts a command after so many chances.
-struct Deaf {
+/// A host that interrupts a command at every so many chances.
+struct Impatient {
     patience: u32,
     asked: u32,
 }
 
-impl Host for Deaf {
-    fn print(&mut self, _: &str) {}
-
+impl Host for Impatient {
     fn take_interrupt(&mut self) -> bool {
         self.asked += 1;
         self.asked.is_multiple_of(self.patience)
     }
+}
+
+/// Runs a line of the prompt. Its reply is put into words, which nobody reads.
+fn execute(debugger: &mut Debugger<impl Host>, line: &str) -> spellbound_driver::Result<()> {
+    let context = Context::default();
+    Interpreter::new(&context).execute(debugger, line, &mut Text::new(&context, |_| ()))
 }

@@ -1,7 +1,6 @@
 //! Going back, through the debugger's commands. `tests/states` holds `History` itself to an unbroken run.
 
 use fastrand::Rng;
-use spellbound_debug::debugger::Debugger;
 use spellbound_emu::{Config, CpuModel, Machine, Media};
 use spellbound_libs_shim::demo;
 use spellbound_media::IsoBuilder;
@@ -20,7 +19,7 @@ fn machine(seed: u64, script: &str, programs: &[(&str, &[u8])]) -> Machine {
 }
 
 fn run(debugger: &mut Debugger, commands: &str) {
-    commands.split(';').for_each(|command| debugger.execute(command).unwrap());
+    commands.split(';').for_each(|command| execute(debugger, command).unwrap());
 }
 
 /// Goes some steps forward and as many back.
@@ -39,8 +38,8 @@ fn breakpoints_follow_libraries_through_unloading_and_reloading_in_both_directio
     let leak = program(&[&[0x203C, 0, 4096, 0x7200, 0x2C78, 4, 0x4EAE, 0xFF3A], &exit(0)]);
     let programs = [("expunge", &include_bytes!("../demo/bin/expunge")[..]), ("leak", &leak)];
     for seed in 0..2 {
-        let (mut rng, mut host) = (Rng::with_seed(seed), Deaf { patience: u32::MAX, asked: 0 });
-        let mut debugger = Debugger::new(machine(seed, "expunge\nleak\nexpunge\n", &programs), &mut host);
+        let mut rng = Rng::with_seed(seed);
+        let mut debugger = Debugger::new(machine(seed, "expunge\nleak\nexpunge\n", &programs));
         run(&mut debugger, "break math.library+0xc4; break tridee.library:-66; break vector.library:Expunge");
         let stop =
             |machine: &Machine| (machine.moment(), machine.pc(), machine.locate(machine.pc()).map(|it| it.to_string()));
@@ -74,8 +73,8 @@ fn code_that_rewrites_itself_is_stepped_back_with_the_users_edits() {
     // lea 2+next(pc),a0; addq.w #1,(a0); next: addi.w #0,d1
     let go = program(&[&forever(&[0x41FA, 0x0006, 0x5250, 0x0641, 0x0000])]);
     for seed in 0..2 {
-        let (mut rng, mut host) = (Rng::with_seed(seed), Deaf { patience: u32::MAX, asked: 0 });
-        let mut debugger = Debugger::new(machine(seed, "Go\n", &[("Go", &go)]), &mut host);
+        let mut rng = Rng::with_seed(seed);
+        let mut debugger = Debugger::new(machine(seed, "Go\n", &[("Go", &go)]));
         run(&mut debugger, "until Go+6");
         let (start, mut total) = (debugger.machine().save_state(), 0);
         for _ in 0..3 {

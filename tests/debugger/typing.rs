@@ -4,7 +4,7 @@ use std::io::Write;
 
 use fastrand::Rng;
 use spellbound_debug::Notes;
-use spellbound_debug::debugger::Debugger;
+use spellbound_driver::debug::{Command, Completions};
 use spellbound_emu::{Config, Machine};
 use spellbound_libs_shim::{NOTES, demo};
 
@@ -16,33 +16,32 @@ const WORDS: &str = "0 1 2 3 7 -1 16 $ffff 0x7fffffff 0x80000000 0xffffffff 0xff
     sine_table[ vertex vertex[3] vertex[-1].z count Vertex Node* (Model*) (Node**) u8[] Vertex[0x1000000] Model[9][9] v v= BLTSIZE load call \
     beam blit on off all é 語 \u{0} \u{1b} \t";
 
-fn at_a_vertex(host: &mut Deaf) -> Debugger<'_> {
+fn at_a_vertex(patience: u32) -> Debugger<Impatient> {
     let (mut config, mut notes) = (Config::default(), Notes::default());
     config.os.instant_loads = true;
     NOTES.iter().for_each(|(name, text)| notes.add_built_in(name, text).unwrap());
-    let mut patient = Deaf { patience: u32::MAX, asked: 0 };
-    let mut first = Debugger::new(Machine::new(&config, demo::disc()).unwrap(), &mut patient);
-    first.execute("until transform_upright").unwrap();
+    let mut first = Debugger::new(Machine::new(&config, demo::disc()).unwrap());
+    first.add_breakpoint("transform_upright").unwrap();
+    first.resume();
     // A short history keeps searches of it quick.
-    let mut debugger = Debugger::new(first.into_machine(), host);
+    let mut debugger = Debugger::with_host(first.into_machine(), Impatient { patience, asked: 0 });
     debugger.set_frame_limit(Some(debugger.machine().frames() + 2));
     debugger.set_notes(notes);
     debugger
 }
 
-fn commands(debugger: &Debugger) -> Vec<String> {
-    debugger.completions().complete("").unwrap().1
+fn commands() -> Vec<String> {
+    Completions::default().complete("").unwrap().1
 }
 
 #[test]
 fn random_typing_never_ends_or_panics_the_debugger() {
     let words: Vec<_> = WORDS.split(' ').collect();
     for seed in 0..std::env::var("SPELLBOUND_SEEDS").map_or(1, |seeds| seeds.parse().unwrap()) {
-        let (mut rng, mut host) = (Rng::with_seed(seed), Deaf { patience: 50, asked: 0 });
-        let mut debugger = at_a_vertex(&mut host);
-        let (mut commands, completions, mut accepted) = (commands(&debugger), debugger.completions(), 0);
-        // These take their time, and the last is no mistake.
-        commands.retain(|it| !["save", "screenshot", "quit"].contains(&it.as_str()));
+        let (mut rng, mut debugger) = (Rng::with_seed(seed), at_a_vertex(50));
+        let (mut commands, completions, mut accepted) = (commands(), Completions::new(&debugger), 0);
+        // Quitting is no mistake.
+        commands.retain(|it| it != "quit");
         for _ in 0..1500 {
             let mut line = rng.choice(&commands).unwrap().clone() + " ";
             for _ in 0..rng.u8(..5) {
@@ -52,13 +51,18 @@ fn random_typing_never_ends_or_panics_the_debugger() {
                 line.insert(line.floor_char_boundary(rng.usize(..line.len())), rng.char(' '..='~'));
             }
             completions.complete(&line[..line.floor_char_boundary(rng.usize(..=line.len()))]);
-            let outcome = debugger.execute(&line);
-            assert!(!debugger.has_quit() && !outcome.as_ref().is_err_and(|it| it.to_string().is_empty()), "{line}");
+            let outcome = match Command::parse(&line, debugger.machine()) {
+                Ok(Command::Quit) => panic!("{line}"),
+                // Random names must not become files.
+                Ok(command) if command.path().is_some() => continue,
+                _ => execute(&mut debugger, &line),
+            };
+            assert!(!outcome.as_ref().is_err_and(|it| it.to_string().is_empty()), "{line}");
             accepted += u32::from(outcome.is_ok());
         }
         assert!(accepted > 200, "seed {seed}: only {accepted} lines made sense");
         for nested in ["(".repeat(100_000), "-".repeat(100_000), format!("(d0){}", ".w".repeat(100_000))] {
-            assert!(debugger.execute(&format!("print {nested}")).is_err());
+            assert!(execute(&mut debugger, &format!("print {nested}")).is_err());
         }
     }
 }
@@ -81,8 +85,7 @@ fn a_batch_stops_at_the_line_that_fails() {
 
 #[test]
 fn words_are_completed_and_every_command_has_help_and_a_place_in_the_manual() {
-    let mut host = Deaf { patience: u32::MAX, asked: 0 };
-    let mut debugger = at_a_vertex(&mut host);
+    let mut debugger = at_a_vertex(u32::MAX);
     for (line, start, word) in [
         ("fini", 0, "finish"),
         ("catch exc", 6, "exception"),
@@ -90,11 +93,11 @@ fn words_are_completed_and_every_command_has_help_and_a_place_in_the_manual() {
         ("b dos.library:LoadS", 2, "dos.library:LoadSeg"),
         ("print 1+vert", 8, "vertex"),
     ] {
-        assert_eq!(debugger.completions().complete(line), Some((start, vec![word.into()])));
+        assert_eq!(Completions::new(&debugger).complete(line), Some((start, vec![word.into()])));
     }
     let manual = std::fs::read_to_string(crate::support::repository("docs/reference/debugger.md")).unwrap();
-    for command in commands(&debugger) {
-        debugger.execute(&format!("help {command}")).unwrap();
+    for command in commands() {
+        execute(&mut debugger, &format!("help {command}")).unwrap();
         assert!(manual.contains(&format!("`{command}")), "{command}");
     }
 }

@@ -7,6 +7,8 @@ use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use spellbound_debug::Notes;
 use spellbound_debug::calls::{Recorder, Recording, Replay, Target};
 use spellbound_debug::debugger::{Debugger, Host};
+use spellbound_driver::Context;
+use spellbound_driver::debug::{Command, Interpreter, Text};
 use spellbound_emu::{Config, Machine};
 use spellbound_libs_shim::demo;
 use spellbound_libs_shim::titles::{Catalogue, Manifest};
@@ -32,12 +34,10 @@ name = "Model"
 fields = [{ name = "n", type = "u8" }, { name = "all", type = "Point[n]" }]
 "#;
 
-/// A user who has no files, and presses Ctrl-C at once.
+/// A user who presses Ctrl-C at once.
 struct Impatient;
 
 impl Host for Impatient {
-    fn print(&mut self, _: &str) {}
-
     fn take_interrupt(&mut self) -> bool {
         true
     }
@@ -100,10 +100,14 @@ fn lend<T>(work: impl FnOnce(&mut Machine) -> T) -> T {
 }
 
 fn debug(notes: Notes, lines: &str) -> bool {
-    let mut host = Impatient;
-    let mut debugger = Debugger::new(lend(|machine| machine.clone()), &mut host);
+    let (mut debugger, context) = (Debugger::with_host(lend(|machine| machine.clone()), Impatient), Context::default());
     debugger.set_notes(notes);
-    lines.lines().take(8).filter(|line| debugger.execute(line).is_err()).count() == 0
+    let is_refused = |line: &&str| {
+        // A name that the fuzzer has made up must not become a file.
+        Command::parse(line, debugger.machine()).is_ok_and(|command| command.path().is_some())
+            || Interpreter::new(&context).execute(&mut debugger, line, &mut Text::new(&context, |_| ())).is_err()
+    };
+    lines.lines().take(8).filter(is_refused).count() == 0
 }
 
 /// The first two calls into a library, without the state that leads to them.

@@ -6,6 +6,7 @@ pub mod blits;
 pub mod call;
 pub mod calls;
 pub mod compare;
+pub mod debug;
 pub mod demo_disc;
 pub mod extract;
 pub mod inspect;

@@ -11,7 +11,7 @@ use spellbound_media::text::counted;
 use super::call::shared::{json, parse_each, print_lines};
 use super::record::choice::ChoiceArgs;
 use super::record::text;
-use crate::debug::{self, Visit};
+use crate::debug::{self, PromptOptions};
 use crate::guest_args::GuestArgs;
 use crate::host::context;
 use crate::signals::{self, EndAtOnce};
@@ -110,7 +110,7 @@ fn replay(replayer: &mut Replayer, is_json: bool, steps: bool) -> Result<()> {
     }
     if steps {
         return replayer.debug_next(|machine, session, call| {
-            Ok(debug::visit(machine, session, Visit { call: Some(call), ..Visit::default() })?.history)
+            Ok(debug::prompt(machine, session, PromptOptions { call: Some(call), ..PromptOptions::default() })?.history)
         });
     }
     if !is_json {

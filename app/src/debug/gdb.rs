@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use spellbound_debug::debugger::Debugger;
+use spellbound_debug::debugger::{Debugger, Host};
+use spellbound_driver::Error;
+use spellbound_driver::debug::{Interpreter, gdb};
 
 use crate::signals::EndAtOnce;
 use crate::streams;
-use spellbound_driver::Error;
 
 const CTRL_C: u8 = 3;
 /// How many bytes may wait for a debugger that is busy.
@@ -18,7 +19,7 @@ const BACKLOG: usize = 1 << 16;
 
 pub struct Server {
     listener: TcpListener,
-    /// GDB wants the run to stop, or has gone.
+    /// It is set when GDB wants the run to stop, or has gone.
     pub interrupt: Arc<AtomicBool>,
 }
 
@@ -27,7 +28,7 @@ fn broken(error: io::Error) -> Error {
 }
 
 impl Server {
-    /// Only on loopback, since `monitor` reads and writes the user's files.
+    /// Listens only on loopback, since `monitor` reads and writes the user's files.
     pub fn listen(port: u16) -> Result<Self, Error> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
             Error::input(format!("--gdb: cannot listen on port {port}: {error}; 0 picks a free one"))
@@ -35,8 +36,8 @@ impl Server {
         Ok(Self { listener, interrupt: Arc::default() })
     }
 
-    /// Waits for one GDB, and obeys it until it leaves.
-    pub fn serve(self, debugger: &mut Debugger) -> Result<(), Error> {
+    /// Waits for one GDB, and serves it until it leaves.
+    pub fn serve(self, debugger: &mut Debugger<impl Host>, interpreter: &mut Interpreter) -> Result<(), Error> {
         // While it is set, nothing looks at the session's signals, so they end the program at once.
         let is_waiting = EndAtOnce::on_any()?;
         let address = self.listener.local_addr().map_err(broken)?;
@@ -54,7 +55,7 @@ impl Server {
                 is_waiting.set(false);
                 byte
             });
-            let served = debugger.serve_gdb(&mut input, &mut &socket);
+            let served = gdb::serve(debugger, interpreter, &mut input, &mut &socket);
             socket.shutdown(Shutdown::Both).ok();
             served
         });
@@ -62,7 +63,7 @@ impl Server {
     }
 }
 
-/// Passes GDB's packets on. A Ctrl-C between two of them cannot wait its turn.
+/// Passes GDB's packets on. A Ctrl-C between two of them sets `interrupt`, since nothing is read during a run.
 fn read(socket: &TcpStream, packets: mpsc::SyncSender<u8>, interrupt: &AtomicBool) {
     let mut is_in_packet = false;
     for byte in BufReader::new(socket).bytes().map_while(Result::ok) {

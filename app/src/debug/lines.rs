@@ -6,21 +6,22 @@ use rustyline::completion::{Completer, FilenameCompleter};
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
 use rustyline::{CompletionType, Config, Context, Editor};
-use spellbound_debug::debugger::{Completions, Debugger};
+use spellbound_debug::debugger::{Debugger, Host};
+use spellbound_driver::Error;
+use spellbound_driver::debug::{Command, Completions};
+use spellbound_driver::text_file::TextLines;
+use spellbound_driver::text_file::standard_input;
 
 use crate::host::context;
 use crate::signals::EndAtOnce;
 use crate::streams;
-use spellbound_driver::Error;
-use spellbound_driver::text_file::TextLines;
-use spellbound_driver::text_file::standard_input;
 
 const PROMPT: &str = "(spellbound) ";
 
 pub struct Lines {
-    /// Only at a terminal.
+    /// There is one if standard input is a terminal.
     editor: Option<Editor<Helper, MemHistory>>,
-    /// Only where it is no terminal.
+    /// There is one if standard input is not a terminal.
     pipe: Option<TextLines>,
     /// What an empty line means.
     again: String,
@@ -45,20 +46,20 @@ impl Lines {
     }
 
     /// There is none once the input has ended.
-    pub fn next(&mut self, debugger: &Debugger) -> Result<Option<String>, Error> {
+    pub fn next(&mut self, debugger: &Debugger<impl Host>) -> Result<Option<String>, Error> {
         self.is_waiting.set(true);
         let line = if let Some(pipe) = &mut self.pipe { piped(pipe) } else { self.edited(debugger) };
         self.is_waiting.set(false);
         line
     }
 
-    fn edited(&mut self, debugger: &Debugger) -> Result<Option<String>, Error> {
+    fn edited(&mut self, debugger: &Debugger<impl Host>) -> Result<Option<String>, Error> {
         let Some(editor) = &mut self.editor else { return Ok(None) };
-        editor.set_helper(Some(Helper(debugger.completions())));
+        editor.set_helper(Some(Helper(Completions::new(debugger))));
         Ok(Some(match editor.readline(PROMPT) {
             Ok(line) if line.trim().is_empty() => self.again.clone(),
             Ok(line) => {
-                self.again = if Debugger::repeats(&line) { line.clone() } else { String::new() };
+                self.again = if Command::repeats(&line) { line.clone() } else { String::new() };
                 line
             }
             Err(ReadlineError::Eof) => return Ok(None),

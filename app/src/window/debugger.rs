@@ -7,6 +7,7 @@ use std::time::Instant;
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 use spellbound_debug::History;
 use spellbound_driver::Error;
+use spellbound_driver::debug::ScriptLine;
 use spellbound_emu::Machine;
 
 use super::input_queue::InputQueue;
@@ -14,7 +15,7 @@ use super::messages::{Message, Request, Status, WindowLink};
 use super::pacer::Pacer;
 use super::player::Player;
 use crate::controls::Command;
-use crate::debug::{self, Visit, Window, Wish};
+use crate::debug::{self, PromptOptions, Window, WindowRequest};
 use crate::streams;
 
 struct DebuggerWindow<'a, 'screen> {
@@ -41,9 +42,9 @@ impl Player<'_> {
         }
         let (screen, inputs, media) = (&self.screen, &mut self.inputs, &self.media);
         let window = RefCell::new(DebuggerWindow { screen, requests, inputs, media, pacer: None, fast: false });
-        let commands = if has_terminal { Vec::new() } else { vec![("tasks".into(), String::new())] };
-        let visit = Visit { commands, window: Some(&window), ..Visit::default() };
-        *self.machine = debug::visit(self.machine, self.session, visit)?.history.into_machine();
+        let commands = if has_terminal { Vec::new() } else { ScriptLine::split("tasks") };
+        let prompt = PromptOptions { commands, window: Some(&window), ..PromptOptions::default() };
+        *self.machine = debug::prompt(self.machine, self.session, prompt)?.history.into_machine();
         self.paused = was_paused || !has_terminal;
         self.show();
         Ok(())
@@ -68,7 +69,7 @@ impl DebuggerWindow<'_, '_> {
 }
 
 impl Window for DebuggerWindow<'_, '_> {
-    fn frame_ended(&mut self, history: &mut History) -> Wish {
+    fn frame_ended(&mut self, history: &mut History) -> Option<WindowRequest> {
         let now = Instant::now();
         if self.pacer.is_none() {
             self.send_status(None);
@@ -78,19 +79,19 @@ impl Window for DebuggerWindow<'_, '_> {
         self.screen.show(history.machine().picture());
         loop {
             match self.requests.recv_deadline(due).map(|request| self.handle(request)) {
-                Ok(true) => return Wish::Interrupt,
+                Ok(true) => return Some(WindowRequest::Interrupt),
                 Ok(false) => {}
-                Err(RecvTimeoutError::Disconnected) => return Wish::Close,
+                Err(RecvTimeoutError::Disconnected) => return Some(WindowRequest::Close),
                 Err(RecvTimeoutError::Timeout) => break,
             }
         }
         for input in self.inputs.for_next_frame() {
             history.edit(move |machine| machine.input(input));
         }
-        Wish::GoOn
+        None
     }
 
-    fn rest(&mut self, machine: &Machine) {
+    fn show_paused(&mut self, machine: &Machine) {
         self.pacer = None;
         while let Ok(request) = self.requests.try_recv() {
             self.handle(request);

@@ -1,40 +1,25 @@
 //! What the debugger needs from the program around it.
 
 use spellbound_emu::Machine;
-use spellbound_media::text::decode;
 
 use crate::History;
+use crate::trace::StepReport;
 
-const NO_FILES: &str = "this debugger has no access to files";
-
-/// What a text file is read as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TextFile {
-    /// By `notes`.
-    Notes,
-    /// By `source`.
-    Script,
-}
-
-/// The debugger's way to the user and to files. An error is a whole message, which names the file.
+/// The debugger's way to the program around it while the guest runs. By default output is discarded, and nothing
+/// interrupts.
 pub trait Host {
-    /// Shows a line of a command's result.
-    fn print(&mut self, line: &str);
-
-    /// Takes a line of the CPU trace.
-    fn trace(&mut self, line: &str) {
-        self.print(line);
-    }
-
     /// Takes what the guest has put out. It is called after each frame and OS call, and when a run stops.
     fn take_output(&mut self, machine: &mut Machine) {
         drop((machine.take_events(), machine.take_serial(), machine.take_sound()));
     }
 
+    /// Takes a step of the CPU trace, after [`Debugger::set_tracing`](super::Debugger::set_tracing).
+    fn trace(&mut self, _step: &StepReport) {}
+
     /// Called between two frames of a run forwards, to show the picture or to give input through [`History::edit`].
     fn frame_ended(&mut self, _history: &mut History) {}
 
-    /// Whether the user has asked for the running command to stop since the last call.
+    /// Whether the user has asked, since the last call, for the present run or search to stop.
     fn take_interrupt(&mut self) -> bool {
         false
     }
@@ -43,19 +28,15 @@ pub trait Host {
     fn is_closing(&self) -> bool {
         false
     }
+}
 
-    /// The whole of a file that the user named.
-    fn read(&mut self, _path: &str) -> Result<Vec<u8>, String> {
-        Err(NO_FILES.into())
-    }
+/// The host of a debugger that was given none.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NoHost;
 
-    /// The text of a file that the user named, with every line ending as `\n`.
-    fn read_text(&mut self, path: &str, _kind: TextFile) -> Result<String, String> {
-        decode(&self.read(path)?).map_err(|cause| format!("{path}: {cause}"))
-    }
+impl Host for NoHost {}
 
-    /// Makes or replaces a file that the user named.
-    fn write(&mut self, _path: &str, _bytes: &[u8]) -> Result<(), String> {
-        Err(NO_FILES.into())
-    }
+/// Whether a search of the past must be given up.
+pub(super) fn wants_to_stop(host: &mut impl Host) -> bool {
+    host.take_interrupt() || host.is_closing()
 }

@@ -74,10 +74,6 @@ impl<'a> Parser<'a> {
         Ok(expression)
     }
 
-    pub fn optional(&mut self) -> Result<Option<Expression>, Error> {
-        if self.tokens.is_empty() { Ok(None) } else { self.argument().map(Some) }
-    }
-
     /// The next argument, if it is in quotes.
     pub fn quoted(&mut self) -> Option<String> {
         let Token::Quoted(text) = self.peek(0)? else { return None };

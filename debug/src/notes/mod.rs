@@ -2,6 +2,7 @@
 //!
 //! docs/reference/notes.md describes the format.
 
+mod data;
 mod identity;
 mod module_symbols;
 mod read;
@@ -12,12 +13,13 @@ mod values;
 use std::ops::Range;
 use std::sync::Arc;
 
+use serde::Serialize;
 use spellbound_emu::Media;
-use spellbound_media::text::counted;
 
+pub use data::Data;
 use identity::Identity;
 pub(crate) use module_symbols::{LoadFile, ModuleSymbols};
-pub(crate) use types::{Count, Record, Type};
+pub(crate) use types::{Count, Field, Record, Type};
 pub(crate) use values::Value;
 
 /// The notes of any number of files. Where two differ, the user's beat the built-in ones, and later beat earlier.
@@ -36,6 +38,30 @@ pub struct NotesError {
     file: String,
     line: usize,
     cause: String,
+}
+
+/// What one notes file holds.
+#[derive(Clone, Debug, Serialize)]
+pub struct NotesSummary {
+    /// The name that it was added under.
+    pub name: String,
+    /// Whether it ships with the program.
+    pub is_built_in: bool,
+    /// How many records it defines.
+    pub records: usize,
+    /// The load files that it describes.
+    pub modules: Vec<ModuleNotesSummary>,
+}
+
+/// The notes on one load file.
+#[derive(Clone, Debug, Serialize)]
+pub struct ModuleNotesSummary {
+    /// The load file's name.
+    pub name: String,
+    /// How many labels, functions and globals there are.
+    pub notes: usize,
+    /// How the file on the media differs from the one that they were written for. They are then not used.
+    pub mismatch: Option<String>,
 }
 
 /// One notes file.
@@ -150,21 +176,20 @@ impl Notes {
         sources.flat_map(|source| source.modules.iter().flat_map(move |file| source.misfits(file, media))).collect()
     }
 
-    /// A line for each load file that there are notes on.
-    pub(crate) fn summary(&self, media: Option<&Media>) -> Vec<String> {
-        let mut lines = Vec::new();
-        for source in &self.files {
-            let kind = if source.is_built_in { " (built in)" } else { "" };
-            lines.push(format!("{}{kind}: {}", source.name, counted(source.records.len(), "record")));
-            lines.extend(source.modules.iter().map(|notes| {
-                let (name, count) = (&notes.identity.name, notes.annotations.len() + notes.globals.len());
-                match notes.identity.check(media.and_then(|media| LoadFile::on(media, name)).as_ref()) {
-                    Ok(()) => format!("  {name}: {} used", counted(count, "note")),
-                    Err(cause) => format!("  {name}: not used, since {cause}"),
-                }
-            }));
-        }
-        lines
+    /// Each notes file, and which of its notes fit this media.
+    pub fn summary(&self, media: Option<&Media>) -> Vec<NotesSummary> {
+        let module = |notes: &Arc<ModuleNotes>| {
+            let name = notes.identity.name.clone();
+            let mismatch = notes.identity.check(media.and_then(|media| LoadFile::on(media, &name)).as_ref()).err();
+            ModuleNotesSummary { name, notes: notes.annotations.len() + notes.globals.len(), mismatch }
+        };
+        let summary = |file: &NotesFile| NotesSummary {
+            name: file.name.clone(),
+            is_built_in: file.is_built_in,
+            records: file.records.len(),
+            modules: file.modules.iter().map(module).collect(),
+        };
+        self.files.iter().map(summary).collect()
     }
 
     /// Finds a record in the user's notes, or in built-in notes that one of these modules uses.

@@ -159,13 +159,17 @@ impl Type {
         }
     }
 
-    /// The fields by which its arrays are counted.
-    pub fn counters(&self) -> impl Iterator<Item = &str> {
-        let levels = std::iter::successors(Some(self), |ty| match ty {
+    /// The type itself, then what it points to or is an array of, and so on.
+    pub fn levels(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |ty| match ty {
             Self::Pointer(inner) | Self::Array(inner, _) => Some(&**inner),
             _ => None,
-        });
-        levels.filter_map(|ty| if let Self::Array(_, Count::Field(name)) = ty { Some(name.as_str()) } else { None })
+        })
+    }
+
+    /// The fields by which its arrays are counted.
+    pub fn counters(&self) -> impl Iterator<Item = &str> {
+        self.levels().filter_map(|ty| if let Self::Array(_, Count::Field(name)) = ty { Some(&name[..]) } else { None })
     }
 
     /// The type with the present values of those fields in place of their names.

@@ -1,10 +1,10 @@
-//! Values that have a type: their fields and elements, how they are shown, and which of them an address is in.
+//! Values that have a type: their fields and elements, their contents, and which of them an address is in.
 
 use std::collections::VecDeque;
 
 use spellbound_emu::Machine;
-use spellbound_media::text::counted;
 
+use super::data::Data;
 use super::types::{Count, Field, MAX_SIZE, Record, Type};
 use crate::peek::{ADDRESS_MASK, Peek};
 
@@ -20,7 +20,7 @@ pub struct Value {
     pub ty: Option<Type>,
     /// Where it is in memory.
     pub address: Option<u32>,
-    /// Its address, or else its number, comes from registers or memory and not only from what is loaded where.
+    /// Whether its address, or else its number, depends on registers or memory and not only on where files are loaded.
     pub is_volatile: bool,
 }
 
@@ -68,7 +68,7 @@ impl Value {
         Some((value, &records[id]))
     }
 
-    /// `self` is the record.
+    /// A field of the record that this value is.
     pub fn field(&self, machine: &Machine, record: &Record, field: &Field) -> Self {
         let at = |field: &Field, ty| Self::at(machine, self.number + field.offset, ty, self.is_volatile);
         let count_of = |name: &str| {
@@ -78,7 +78,7 @@ impl Value {
         at(field, field.ty.counted(&count_of))
     }
 
-    /// Of an array, or of what a pointer leads to. As in C, the index is not checked.
+    /// An element of an array, or of what a pointer points to. As in C, the index is not checked.
     pub fn element(&self, machine: &Machine, records: &[Record], index: u32) -> Option<Self> {
         let (first, ty) = match self.aggregate(machine) {
             Some((array, Type::Array(element, _))) => (array, *element),
@@ -88,52 +88,46 @@ impl Value {
         Some(Self::at(machine, address, ty, first.is_volatile))
     }
 
-    /// The content of the record, array or text that it is or leads to.
-    pub fn contents(&self, machine: &Machine, records: &[Record], mut budget: u32) -> Option<String> {
+    /// The contents of the record, array or text that it is or points to, in at most `budget` parts.
+    pub fn contents(&self, machine: &Machine, records: &[Record], mut budget: u32) -> Option<Data> {
         match &self.ty {
             _ if self.number == 0 && self.ty.as_ref()?.width().is_some() => None,
             Some(Type::Pointer(target)) if **target == Type::Char => {
-                Some(format!("\"{}\"", machine.text(self.number, MAX_TEXT_LEN)))
+                Some(Data::Text(machine.text(self.number, MAX_TEXT_LEN)))
             }
-            _ => Some(self.aggregate(machine)?.0.show(machine, records, &mut budget)),
+            _ => Some(self.aggregate(machine)?.0.data(machine, records, &mut budget)),
         }
     }
 
-    /// Pointers are not followed. Each part that is shown takes one from the `budget`.
-    pub fn show(&self, machine: &Machine, records: &[Record], budget: &mut u32) -> String {
+    /// Reads it without following pointers. It and each of its parts take one from the `budget`.
+    pub fn data(&self, machine: &Machine, records: &[Record], budget: &mut u32) -> Data {
         *budget = budget.saturating_sub(1);
-        let mut list = |parts: &mut dyn Iterator<Item = (String, Self)>, has_more: bool| {
-            let mut shown = Vec::new();
-            for (title, part) in parts {
-                if *budget == 0 {
-                    return format!("{{{}...}}", shown.iter().map(|it| format!("{it}, ")).collect::<String>());
-                }
-                shown.push(title + &part.show(machine, records, budget));
-            }
-            format!("{{{}{}}}", shown.join(", "), if has_more { ", ..." } else { "" })
-        };
+        let mut read = |part: Self| (*budget > 0).then(|| part.data(machine, records, budget));
         match &self.ty {
             Some(Type::Record(id)) => {
                 let record = &records[*id];
-                let field = |it: &Field| (format!("{} = ", it.name), self.field(machine, record, it));
-                list(&mut record.fields.iter().map(field), false)
+                let field = |it: &Field| Some((it.name.clone(), read(self.field(machine, record, it))?));
+                let fields: Vec<_> = record.fields.iter().map_while(field).collect();
+                Data::Record { truncated: fields.len() < record.fields.len(), fields }
             }
-            Some(Type::Array(element, count)) => match (&**element, count) {
-                (Type::Char, Count::Fixed(count)) => {
-                    format!("\"{}\"", machine.text(self.number, MAX_TEXT_LEN.min(*count)))
+            Some(Type::Array(element, count)) => {
+                let count = if let Count::Fixed(count) = count { Some(*count) } else { None };
+                match (&**element, count) {
+                    (Type::Char, _) => {
+                        Data::Text(machine.text(self.number, count.unwrap_or(u32::MAX).min(MAX_TEXT_LEN)))
+                    }
+                    (Type::Void, Some(count)) => Data::Bytes(count),
+                    _ => {
+                        let indices = 0..count.unwrap_or(1).min(MAX_ELEMENTS);
+                        let elements: Vec<_> =
+                            indices.map_while(|it| read(self.element(machine, records, it)?)).collect();
+                        Data::Array { truncated: count != Some(elements.len() as u32), elements }
+                    }
                 }
-                (Type::Char, _) => format!("\"{}\"", machine.text(self.number, MAX_TEXT_LEN)),
-                (Type::Void, Count::Fixed(count)) => counted(*count, "byte"),
-                _ => {
-                    let count = if let Count::Fixed(count) = count { Some(*count) } else { None };
-                    let indices = 0..count.unwrap_or(1).min(MAX_ELEMENTS);
-                    let mut parts = indices.filter_map(|it| Some((String::new(), self.element(machine, records, it)?)));
-                    list(&mut parts, count.is_none_or(|count| count > MAX_ELEMENTS))
-                }
-            },
-            Some(Type::Pointer(_)) => format!("${:06x}", self.number),
-            Some(Type::Integer(width)) if !width.signed => self.number.to_string(),
-            _ => self.number.cast_signed().to_string(),
+            }
+            Some(Type::Pointer(_)) => Data::Pointer(self.number),
+            Some(Type::Integer(width)) if !width.signed => Data::Number(self.number.into()),
+            _ => Data::Number(self.number.cast_signed().into()),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use spellbound_amiga::system::Exec;
 use spellbound_emu::Machine;
 
 use super::Symbols;
@@ -9,7 +10,6 @@ use crate::disasm::SP;
 use crate::notes::{Annotation, ModuleSymbols, Notes, Record, Type, Value, Variable};
 use crate::peek::{ADDRESS_MASK, Peek};
 use crate::unwind;
-use spellbound_amiga::system::Exec;
 
 /// Reads variables, given D0 to A7. They are read together, since one may be the count of another's array.
 fn read<'a>(

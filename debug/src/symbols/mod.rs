@@ -2,23 +2,25 @@
 
 mod cache;
 mod data;
+mod named_address;
 
-use spellbound_amiga::registers;
 use std::sync::{Arc, LazyLock};
 
+use cache::SymbolCache;
+use spellbound_amiga::registers;
+use spellbound_amiga::system::{Exec, Library};
 use spellbound_emu::{LoadedModule, Location, Machine, RomModule, catalogue};
 
 use crate::notes::{ModuleSymbols, Notes, Value, same_name};
 use crate::peek::{ADDRESS_MASK, escaped};
-use cache::SymbolCache;
-use spellbound_amiga::system::{Exec, Library};
+pub use named_address::NamedAddress;
 
 /// The OS's functions have the same names and LVOs in every ROM.
 static OS: LazyLock<Vec<RomModule>> = LazyLock::new(catalogue);
 /// The line A opcode by which the built-in OS's ROM enters the host.
 pub(crate) const OS_TRAP: u16 = 0xA000;
 /// A function of the built-in OS is a trap and a return.
-const STUB_SIZE: u32 = 4;
+pub(crate) const STUB_SIZE: u32 = 4;
 
 /// Why a name has no address.
 #[derive(Debug)]
@@ -160,12 +162,16 @@ impl Symbols {
         Some((name.unwrap_or_else(|| format!("{module}:{vector}")), beyond(vector)))
     }
 
+    /// The name of a library's function, from the OS's tables, the file's symbols or notes.
+    pub fn function_name(&self, machine: &Machine, library: Library, lvo: i16) -> Option<String> {
+        let symbol = || self.exact_label(machine, library.function(lvo.into())).filter(|it| !it.contains(':'));
+        os_name(&library.name(), lvo).map(String::from).or_else(symbol)
+    }
+
     /// Such as `dos.library:Open`, or `math.library:-36` where there is no name.
-    pub fn vector_name(&self, machine: &Machine, library: Library, offset: i16) -> String {
-        let name = library.name();
-        let symbol = || self.exact_label(machine, library.function(offset.into())).filter(|it| !it.contains(':'));
-        let member = os_name(&name, offset).map(String::from).or_else(symbol);
-        format!("{name}:{}", member.unwrap_or_else(|| offset.to_string()))
+    pub fn vector_name(&self, machine: &Machine, library: Library, lvo: i16) -> String {
+        let function = self.function_name(machine, library, lvo).unwrap_or_else(|| lvo.to_string());
+        format!("{}:{function}", library.name())
     }
 
     /// An address as `module+offset`, or bare if it lies outside every module.
@@ -175,17 +181,18 @@ impl Symbols {
             .map_or_else(|| format!("${:06x}", address & ADDRESS_MASK), |it| escaped(&it.to_string()))
     }
 
-    /// The place, and after it the label, chip register or jump table entry that is there.
-    pub fn describe(&self, machine: &Machine, address: u32) -> String {
+    /// An address with its place, and with the variable, label, chip register or jump table entry that is there.
+    pub fn name_address(&self, machine: &Machine, address: u32) -> NamedAddress {
         let vector = || {
-            let (library, offset) = Library::with_vector(machine, machine.registers().a[6], address)?;
-            Some(format!("vector of {}", self.vector_name(machine, library, offset)))
+            let (library, lvo) = Library::with_vector(machine, machine.registers().a[6], address)?;
+            Some(format!("vector of {}", self.vector_name(machine, library, lvo)))
         };
-        let place = self.place(machine, address);
         let name = self.data_name(machine, address, 0).or_else(|| self.label(machine, address));
-        match name.or_else(|| registers::name(address)).or_else(vector) {
-            Some(name) => format!("{place} <{name}>"),
-            None => place,
+        NamedAddress {
+            address: address & ADDRESS_MASK,
+            module: machine.locate(address).map(|location| escaped(&location.module)),
+            location: self.place(machine, address),
+            name: name.or_else(|| registers::name(address)).or_else(vector),
         }
     }
 

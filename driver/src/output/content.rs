@@ -76,14 +76,6 @@ impl Sample {
     }
 }
 
-/// The kind of what a debugger's command has made: a picture, a state, or else a dump of memory.
-pub fn kind_of(bytes: &[u8]) -> Kind {
-    match Content::of(bytes, bytes.len() as u64) {
-        Content::Output(kind @ (Kind::Picture | Kind::State)) => kind,
-        _ => Kind::Memory,
-    }
-}
-
 impl Content {
     /// Of a file of this size that starts like this.
     pub fn of(head: &[u8], size: u64) -> Self {

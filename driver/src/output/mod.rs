@@ -11,6 +11,5 @@ pub(crate) mod kind;
 mod mark;
 mod rule;
 
-pub use content::kind_of;
 pub use file::{OutputFile, finish, make_folder, not_a_folder, still_read};
 pub use kind::Kind;

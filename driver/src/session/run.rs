@@ -53,7 +53,7 @@ impl Session {
     pub fn step(&mut self, machine: &mut Machine) -> Result<Step, Fault> {
         match &mut self.tracer {
             Some(tracer) if !self.is_unread => {
-                tracer.step(machine, |line| self.is_unread = !self.context.host().log(line))
+                tracer.step(machine, |step| self.is_unread = !self.context.host().log(&step.to_string()))
             }
             _ => machine.step(),
         }

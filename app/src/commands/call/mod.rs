@@ -7,17 +7,18 @@ mod text;
 use std::path::PathBuf;
 
 use clap::Args;
+use shared::{json, parse_each, print_lines};
 use spellbound_driver::call::{
     Batch, CallEnd, CallOptions, CallResult, CallSession, Expected, JsonLines, Request, Script,
 };
+use spellbound_driver::debug::ScriptLine;
 use spellbound_driver::{Error, Result, Session};
 use spellbound_emu::call::{Caller, Function};
 
-use crate::debug::{self, Command, Orders, Visit};
+use crate::debug::{self, PromptOptions, ScriptArgs};
 use crate::guest_args::GuestArgs;
 use crate::host::context;
 use crate::signals::{self, EndAtOnce};
-use shared::{json, parse_each, print_lines};
 
 pub const AFTER_HELP: &str = "\
 Examples:
@@ -68,7 +69,7 @@ pub struct CallArgs {
     #[arg(long, conflicts_with_all = ["batch", "script"])]
     step: bool,
     #[command(flatten)]
-    orders: Orders,
+    scripts: ScriptArgs,
     /// Give a call up after this many emulated frames
     #[arg(long, value_name = "FRAMES", default_value_t = Caller::DEFAULT_LIMIT, value_parser = clap::value_parser!(u64).range(1..))]
     limit: u64,
@@ -91,7 +92,7 @@ enum Job {
 /// Returns the exit status.
 pub fn run(mut args: CallArgs) -> Result<u8> {
     args.put_names_in_order();
-    let (job, commands) = (args.job()?, args.orders.commands()?);
+    let (job, commands) = (args.job()?, args.scripts.commands()?);
     let options = args.guest.options(Some(&args.media));
     let call_options = CallOptions { frames: args.frames, limit: args.limit, interrupts: args.interrupts };
     let (mut machine, mut session) =
@@ -122,7 +123,7 @@ impl CallArgs {
     }
 
     fn job(&self) -> Result<Job> {
-        if !self.step && !self.orders.is_empty() {
+        if !self.step && !self.scripts.is_empty() {
             return Err(Error::input("-c and -x give commands to the debugger; add --step to open it"));
         }
         if let Some(path) = &self.script {
@@ -151,7 +152,7 @@ impl CallArgs {
         &self,
         calls: &mut CallSession,
         job: Job,
-        commands: Vec<Command>,
+        commands: Vec<ScriptLine>,
         ends_at_once: &EndAtOnce,
     ) -> Result<u8> {
         match job {
@@ -189,13 +190,14 @@ fn step(
     calls: &mut CallSession,
     function: Function,
     request: &Request,
-    commands: Vec<Command>,
+    commands: Vec<ScriptLine>,
     ends_at_once: &EndAtOnce,
 ) -> Result<CallResult> {
     calls.debug(function, request, |machine, session, call| {
         ends_at_once.set(false);
-        let visited = debug::visit(machine, session, Visit { commands, call: Some(call), ..Visit::default() });
+        let ended =
+            debug::prompt(machine, session, PromptOptions { commands, call: Some(call), ..PromptOptions::default() });
         ends_at_once.set(true);
-        Ok(visited?.history)
+        Ok(ended?.history)
     })
 }

@@ -1,72 +1,112 @@
-//! Tasks, libraries and loaded files.
+//! Exec's tasks and libraries.
 
-use spellbound_emu::{LoadedModule, Machine};
+use std::ops::Range;
 
-use crate::debugger::{Debugger, Error, Outcome, no_arguments};
-use crate::peek::escaped;
-use spellbound_amiga::system::Exec;
+use serde::Serialize;
+use spellbound_amiga::system::{Exec, Library, Task};
 
-pub fn exec(machine: &Machine) -> Result<Exec<'_>, Error> {
-    Exec::of(machine).ok_or_else(|| "there is no ExecBase: the OS has not started, or has been overwritten".into())
+use crate::debugger::{Debugger, Error, Host, Result};
+use crate::peek::ADDRESS_MASK;
+
+/// Exec's tasks.
+#[derive(Clone, Debug, Serialize)]
+pub struct TaskList {
+    /// The one that ran last, then the ready ones, then the waiting ones.
+    pub tasks: Vec<TaskInfo>,
+    /// What the built-in OS says that each is doing. It is empty under a ROM.
+    pub report: Vec<String>,
 }
 
-pub fn tasks(debugger: &mut Debugger, text: &str) -> Outcome {
-    no_arguments(text)?;
-    let mut lines = vec![format!(
-        "{:<8} {:<8} {:>4}  {:<9} {:<9} {:<16} name",
-        "address", "kind", "pri", "state", "awaits", "stack"
-    )];
-    lines.extend(exec(debugger.machine())?.tasks().into_iter().map(|task| {
-        let stack = task.stack();
-        let awaits = if task.state() == "waiting" { format!("${:08x}", task.awaited_signals()) } else { String::new() };
-        let start = format!("${:06x}  {:<8} {:>4}  {:<9}", task.address(), task.kind(), task.priority(), task.state());
-        format!("{start} {awaits:<9} ${:06x}-${:06x}  {}", stack.start, stack.end, task.name())
-    }));
-    let report = debugger.history.observer().task_report();
-    lines.extend((!report.is_empty()).then(String::new).into_iter().chain(report));
-    debugger.say_all(lines)
+/// A task or a process.
+#[derive(Clone, Debug, Serialize)]
+pub struct TaskInfo {
+    /// The address of its `Task` structure.
+    pub address: u32,
+    /// Its name.
+    pub name: String,
+    /// `task` or `process`.
+    pub kind: &'static str,
+    /// Its priority.
+    pub priority: i8,
+    /// `running`, `ready`, `waiting`, `added`, `excepting`, `removed` or `invalid`.
+    pub state: &'static str,
+    /// The mask of the signals that it waits for, if it is waiting.
+    pub awaits: Option<u32>,
+    /// Its stack.
+    pub stack: Range<u32>,
 }
 
-pub fn libraries(debugger: &mut Debugger, name: &str) -> Outcome {
-    let (machine, exec) = (debugger.machine(), exec(debugger.machine())?);
-    if !name.is_empty() {
-        let library = exec.library(name).ok_or_else(|| format!("there is no {name} in memory"))?;
-        let lines = library.vectors().map(|offset| {
-            let (name, function) =
-                (debugger.symbols.vector_name(machine, library, offset), library.function(offset.into()));
-            format!("{offset:>5}  {name:<40} {}", debugger.symbols.place(machine, function))
-        });
-        return debugger.say_all(lines.collect());
+/// A library, a device or a resource.
+#[derive(Clone, Debug, Serialize)]
+pub struct LibraryInfo {
+    /// The address of its base.
+    pub base: u32,
+    /// Its name.
+    pub name: String,
+    /// Its version.
+    pub version: u16,
+    /// Its revision.
+    pub revision: u16,
+    /// How many times it is open.
+    pub open_count: u16,
+    /// How many entries its jump table has.
+    pub functions: usize,
+}
+
+/// An entry of a library's jump table.
+#[derive(Clone, Debug, Serialize)]
+pub struct LibraryFunction {
+    /// Its library vector offset.
+    pub lvo: i16,
+    /// Such as `dos.library:Open`, or `math.library:-36` if it has no name.
+    pub name: String,
+    /// The address that it leads to.
+    pub address: u32,
+    /// That address as `module+offset`, or bare outside every module.
+    pub location: String,
+}
+
+impl<H: Host> Debugger<H> {
+    /// The tasks and processes.
+    pub fn tasks(&mut self) -> Result<TaskList> {
+        let info = |task: Task| TaskInfo {
+            address: task.address(),
+            name: task.name(),
+            kind: task.kind(),
+            priority: task.priority(),
+            state: task.state(),
+            awaits: (task.state() == "waiting").then(|| task.awaited_signals()),
+            stack: task.stack(),
+        };
+        let tasks = self.exec()?.tasks().into_iter().map(info).collect();
+        Ok(TaskList { tasks, report: self.history.observer().task_report() })
     }
-    let mut lines = vec![format!("{:<8} {:<8} {:>5} {:>7}  name", "base", "version", "opens", "vectors")];
-    lines.extend(exec.libraries().map(|library| {
-        let (version, vectors) =
-            (format!("{}.{}", library.version().0, library.version().1), library.vectors().count());
-        format!("${:06x}  {version:<8} {:>5} {vectors:>7}  {}", library.address(), library.open_count(), library.name())
-    }));
-    debugger.say_all(lines)
-}
 
-pub fn modules(debugger: &mut Debugger, name: &str) -> Outcome {
-    let (machine, mut lines) = (debugger.machine(), Vec::new());
-    let is_file = |it: &LoadedModule| it.hunks.iter().all(|hunk| machine.is_ram(hunk.address));
-    let is_wanted = |it: &LoadedModule| if name.is_empty() { is_file(it) } else { it.name.eq_ignore_ascii_case(name) };
-    for module in machine.modules().into_iter().filter(is_wanted) {
-        let title = escaped(&module.name);
-        lines.extend(module.hunks.iter().map(|hunk| {
-            let start = format!("{title}+{:#x}", hunk.offset);
-            format!("{start:<28} ${:06x}-${:06x} {:>8} bytes", hunk.address, hunk.address + hunk.size, hunk.size)
-        }));
-        if !name.is_empty() {
-            let symbols = debugger.symbols.of_module(machine, &module.name);
-            lines.extend(
-                symbols.iter().map(|(offset, symbol)| format!("  {:<26} {symbol}", format!("{title}+{offset:#x}"))),
-            );
-        }
+    /// The libraries, then the devices, then the resources.
+    pub fn libraries(&self) -> Result<Vec<LibraryInfo>> {
+        let info = |library: Library| LibraryInfo {
+            base: library.address(),
+            name: library.name(),
+            version: library.version().0,
+            revision: library.version().1,
+            open_count: library.open_count(),
+            functions: library.vectors().count(),
+        };
+        Ok(self.exec()?.libraries().map(info).collect())
     }
-    match (lines.is_empty(), name) {
-        (true, "") => debugger.say_all(vec!["No file is loaded.".into()]),
-        (true, _) => Err(format!("{name} is not loaded").into()),
-        (false, _) => debugger.say_all(lines),
+
+    /// The jump table of a library, a device or a resource.
+    pub fn library_functions(&self, name: &str) -> Result<Vec<LibraryFunction>> {
+        let (machine, library) = (self.machine(), self.exec()?.library(name).ok_or(Error::NoLibrary(name.into()))?);
+        let function = |lvo: i16| {
+            let address = library.function(lvo.into()) & ADDRESS_MASK;
+            let name = self.symbols.vector_name(machine, library, lvo);
+            LibraryFunction { lvo, name, address, location: self.symbols.place(machine, address) }
+        };
+        Ok(library.vectors().map(function).collect())
+    }
+
+    pub(super) fn exec(&self) -> Result<Exec<'_>> {
+        Exec::of(self.machine()).ok_or(Error::NoExecBase)
     }
 }

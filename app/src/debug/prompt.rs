@@ -1,0 +1,111 @@
+//! Gives the debugger its commands: first those of the command line, and then the user's or GDB's.
+
+use std::cell::RefCell;
+
+use spellbound_debug::History;
+use spellbound_debug::debugger::{Debugger, Host};
+use spellbound_driver::call::PendingCall;
+use spellbound_driver::debug::{self, Interpreter, Output, Reply, ScriptLine};
+use spellbound_driver::{Result, Session};
+use spellbound_emu::Machine;
+
+use super::gdb::Server;
+use super::lines::Lines;
+use super::printer::{Printer, Stdout};
+use super::terminal::{Terminal, Window};
+use crate::host::context;
+use crate::{signals, streams};
+
+/// How to open the debugger on a machine.
+#[derive(Default)]
+pub struct PromptOptions<'a> {
+    /// These are run first.
+    pub commands: Vec<ScriptLine>,
+    /// Whether to end after them, or at the first that fails.
+    pub batch: bool,
+    /// The port on which GDB takes the prompt's place.
+    pub gdb: Option<u16>,
+    pub json: bool,
+    /// The call to which the debugger is confined.
+    pub call: Option<PendingCall>,
+    pub window: Option<&'a RefCell<dyn Window + 'a>>,
+}
+
+/// How the user left the debugger.
+pub struct PromptOutcome {
+    pub history: History,
+    /// Whether a command of a batch failed, so that the rest were not run.
+    pub has_failed: bool,
+}
+
+/// Gives the user the debugger, on a copy of the machine, until they quit or their input ends.
+pub fn prompt(machine: &mut Machine, session: &mut Session, options: PromptOptions) -> Result<PromptOutcome> {
+    let (server, stdout) = (options.gdb.map(Server::listen).transpose()?, Stdout::default());
+    let is_batch = options.batch && server.is_none();
+    let terminal = Terminal::new(&stdout, options.window, server.as_ref().map(|it| it.interrupt.clone()), is_batch);
+    let mut debugger = debug::attach(session, machine, terminal)?;
+    options.call.iter().for_each(|call| debug::confine(&mut debugger, call));
+
+    let (interpreter, printer) = (Interpreter::new(context()), Printer::new(&stdout, options.json));
+    let mut prompt = Prompt { debugger: &mut debugger, interpreter, printer, window: options.window };
+    if !options.json && (options.call.is_some() || options.commands.is_empty() && !options.batch) {
+        prompt.printer.reply("", Reply::Position(prompt.debugger.position()));
+    }
+    let has_failed =
+        !options.commands.iter().all(|line| prompt.execute(&line.text, Some(&line.origin)) || !options.batch);
+    match server {
+        _ if has_failed || prompt.has_quit() => {}
+        Some(server) => server.serve(prompt.debugger, &mut prompt.interpreter)?,
+        None if options.batch => {}
+        None => prompt.read_commands()?,
+    }
+
+    // A Ctrl-C that came too late to stop a command is not meant for the session.
+    if !is_batch {
+        signals::take_ctrl_c();
+    }
+    let history = debug::detach(debugger)?;
+    stdout.finish().map(|()| PromptOutcome { history, has_failed })
+}
+
+struct Prompt<'a, 'w, H> {
+    debugger: &'a mut Debugger<H>,
+    interpreter: Interpreter,
+    printer: Printer<'a>,
+    window: Option<&'w RefCell<dyn Window + 'w>>,
+}
+
+impl<H: Host> Prompt<'_, '_, H> {
+    fn has_quit(&self) -> bool {
+        self.interpreter.has_quit(self.debugger)
+    }
+
+    fn read_commands(&mut self) -> Result<()> {
+        let mut lines = Lines::open()?;
+        while !self.has_quit()
+            && let Some(line) = lines.next(self.debugger)?
+        {
+            self.execute(&line, None);
+        }
+        Ok(())
+    }
+
+    /// Runs a line, unless the user has quit. Returns false if it fails.
+    fn execute(&mut self, line: &str, origin: Option<&str>) -> bool {
+        if self.has_quit() {
+            return true;
+        }
+        self.update_window();
+        let outcome = self.interpreter.execute(self.debugger, line, &mut self.printer);
+        if let Err(error) = &outcome {
+            self.printer.error(line.trim(), error);
+            streams::say(origin.map_or_else(|| error.to_string(), |origin| format!("{origin}: {error}")));
+        }
+        self.update_window();
+        outcome.is_ok()
+    }
+
+    fn update_window(&self) {
+        self.window.inspect(|window| window.borrow_mut().show_paused(self.debugger.machine()));
+    }
+}
