@@ -1,4 +1,18 @@
-//! Tools for looking at what a Spellbound machine produced.
+//! Tools that look into a Spellbound machine. They take and return types, and leave files and printing to the caller.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`debugger`] | Breakpoints, stepping in both directions, and views of the CPU, memory, the chips and the OS |
+//! | [`expression`] | The one language of values and addresses |
+//! | [`why`], [`blits`] | From a pixel to the code that drew it, and the log of blits |
+//! | [`calls`] | Recording and replaying the calls of a function |
+//! | `history/` | Time travel: [`History`] moves one machine, and [`Past`] runs old frames again on copies |
+//! | `trace/` | What a step did, for the [`Tracer`] and the debugger |
+//! | `notes/`, `symbols/` | [`Notes`] files, and the names that they and the loaded files give to addresses |
+//! | `unwind.rs`, `known_registers.rs` | Backtraces, and the constant propagation that they and listings use |
+//!
+//! A new question about a stopped machine is a method of the debugger, in `debugger/views/`. A new analysis of a whole
+//! run is a module of its own, beside `blits`. What needs files or a session goes in `spellbound-driver`.
 
 pub mod blits;
 pub mod calls;
@@ -17,6 +31,6 @@ pub mod why;
 
 pub use history::{History, Past, PastError, RecentHistory, Rerun};
 pub use notes::{Notes, NotesError};
-pub use screenshot::{screenshot, write_png};
+pub use screenshot::screenshot;
 pub use spellbound_cpu::disasm;
 pub use trace::Tracer;

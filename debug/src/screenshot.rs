@@ -1,7 +1,5 @@
 //! What a machine displays, as an image.
 
-use std::io::{self, Write};
-
 use spellbound_emu::Picture;
 use spellbound_picture::Image;
 
@@ -9,9 +7,4 @@ use spellbound_picture::Image;
 pub fn screenshot(picture: &Picture) -> Image {
     let pixels = picture.pixels().to_vec();
     Image::new(picture.width(), picture.height(), pixels).expect("a display is within the size limits")
-}
-
-/// Writes a picture as an 8-bit RGB PNG. The same picture always gives the same bytes.
-pub fn write_png(picture: &Picture, mut to: impl Write) -> io::Result<()> {
-    to.write_all(&screenshot(picture).to_png())
 }

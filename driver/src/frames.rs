@@ -58,7 +58,7 @@ impl Frames {
                 break;
             }
             session.run_frame(machine)?;
-            past.iter_mut().for_each(|past| past.note(machine));
+            past.iter_mut().for_each(|past| past.record(machine));
             session.context().show_progress("running", machine.frames(), self.last.saturating_add(1));
             shown = machine.frames().checked_sub(1);
         }

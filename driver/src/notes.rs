@@ -18,7 +18,7 @@ pub fn read(context: &Context, paths: &[PathBuf], media: Option<&Media>) -> Resu
             .add(&path.display().to_string(), read_text(context, path, TextKind::NOTES)?.as_bytes())
             .map_err(Error::input)?;
     }
-    notes.misfits(media).into_iter().for_each(|misfit| context.warn(misfit));
+    notes.warnings(media).into_iter().for_each(|warning| context.warn(warning));
     Ok(notes)
 }
 

@@ -12,7 +12,7 @@ const BBUSY: u16 = 0x4000;
 fn run_to(machine: &mut Machine, frames: u64, mut past: Option<&mut Past>) -> Picture {
     while machine.frames() < frames {
         machine.run_frame().unwrap();
-        past.iter_mut().for_each(|past| past.note(machine));
+        past.iter_mut().for_each(|past| past.record(machine));
     }
     machine.picture()
 }

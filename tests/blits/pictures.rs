@@ -38,7 +38,7 @@ fn overdraw(canvas: u32, picture: &[&[u16]]) -> u32 {
     let mut past = Past::new(&machine);
     while machine.frames() <= FRAME {
         machine.run_frame().unwrap();
-        past.note(&machine);
+        past.record(&machine);
     }
     let replay = FrameAnalysis::of(&mut past, FRAME, None).unwrap().replay(&mut past, FRAME).unwrap();
     replay.overdraw.pixels().iter().copied().max().unwrap()

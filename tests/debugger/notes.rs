@@ -108,7 +108,7 @@ fn liberations_notes_want_the_published_hash_as_well_as_the_size_and_id() {
 fn every_note_on_the_demo_has_its_place() {
     let mut notes = Notes::default();
     notes.add("demo", NOTES[1].1.as_bytes()).unwrap();
-    assert_eq!(notes.misfits(Some(&demo::disc())), [""; 0]);
+    assert_eq!(notes.warnings(Some(&demo::disc())), [""; 0]);
     // What Flight passes, from guest/demo/flight: its view is 320 by 184, in five planes of 40 bytes a row.
     let commands = "until ResetScene; p camera.width; p camera.height; until transform_upright; p vertex[3].z; \
                     p [vertex + 3 * 16 + 4].sw; until DrawList; p context.depth; p context.plane_bytes";

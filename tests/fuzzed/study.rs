@@ -57,7 +57,7 @@ pub fn run(bytes: &[u8]) -> bool {
             let mut notes = Notes::default();
             notes.add("input.toml", bytes).is_ok_and(|()| {
                 lend(|machine| {
-                    drop((notes.misfits(machine.media()), notes.call_target(machine.media().unwrap(), "Project")))
+                    drop((notes.warnings(machine.media()), notes.call_target(machine.media().unwrap(), "Project")))
                 });
                 debug(
                     notes,

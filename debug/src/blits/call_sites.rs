@@ -103,7 +103,7 @@ fn call_by_searching(symbols: &Symbols, machine: &Machine, place: &CodeLocation,
     let name = library.and_then(|library| {
         let by_stub = library.vectors().find(|&lvo| library.function(lvo.into()) & ADDRESS_MASK == place.address);
         let lvo = by_stub.or_else(|| called(machine, library, found?.1))?;
-        Some(symbols.vector_name(machine, library, lvo))
+        Some(symbols.lvo_name(machine, library, lvo))
     });
     let name = name.unwrap_or_else(|| module.clone());
     let caller = found.map(|(_, address)| symbols.place(machine, address));
@@ -140,7 +140,7 @@ fn call_by_unwinding(symbols: &Symbols, machine: &Machine, place: &CodeLocation,
         if name_at(address) != name_at(inner) {
             let caller = Some(symbols.place(machine, address));
             if let Some(offset) = called(machine, library, address) {
-                call = LibraryCall { name: symbols.vector_name(machine, library, offset), caller };
+                call = LibraryCall { name: symbols.lvo_name(machine, library, offset), caller };
                 break;
             }
             call.caller = call.caller.or(caller);

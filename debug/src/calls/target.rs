@@ -99,7 +99,7 @@ impl Target {
             }
             Kind::Lvo(name, lvo) => {
                 entries.awaits_library |= library(name).is_none() && is_awaited(&full_name(machine, name));
-                symbols.vector(machine, &full_name(machine, name), *lvo)?;
+                symbols.library_function(machine, &full_name(machine, name), *lvo)?;
                 library(name).into_iter().for_each(|library| entries.add_vector(library, *lvo));
                 return Ok(());
             }

@@ -104,7 +104,7 @@ impl<H: Host> Debugger<H> {
             return Err(Error::FutureFrame { frame, last });
         }
         let goes_on = |_| !wants_to_stop(&mut self.host);
-        Ok(explain(&mut self.history.past().asking(goes_on), frame, x, y)?)
+        Ok(explain(&mut self.history.past().with_progress(goes_on), frame, x, y)?)
     }
 
     /// Who made an access while the instruction `at` ran. For a blit, the past is searched for its start.

@@ -66,7 +66,9 @@ impl Evaluator<'_> {
         Ok(match expression {
             Expression::Number(number) => Value::plain(*number as u32, false),
             Expression::Name(name) => self.dotted(name, |name| self.name(name))?,
-            Expression::Vector(library, offset) => Value::plain(symbols.vector(machine, library, *offset)?, false),
+            Expression::Vector(library, offset) => {
+                Value::plain(symbols.library_function(machine, library, *offset)?, false)
+            }
             Expression::Member(module, name) => {
                 self.dotted(name, |name| Ok(symbols.labelled(machine, name, symbols.member(machine, module, name)?)))?
             }

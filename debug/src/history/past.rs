@@ -37,7 +37,7 @@ struct Edit<'a> {
 pub struct Past<'a> {
     snapshots: Snapshots,
     edits: Vec<Edit<'a>>,
-    goes_on: Box<dyn FnMut(u64) -> bool + 'a>,
+    on_frame: Box<dyn FnMut(u64) -> bool + 'a>,
 }
 
 impl History {
@@ -59,18 +59,18 @@ impl History {
 impl<'a> Past<'a> {
     /// Begins at the machine's present moment.
     pub fn new(machine: &Machine) -> Self {
-        Self { snapshots: Snapshots::new(machine, MEMORY_LIMIT), edits: Vec::new(), goes_on: Box::new(|_| true) }
+        Self { snapshots: Snapshots::new(machine, MEMORY_LIMIT), edits: Vec::new(), on_frame: Box::new(|_| true) }
     }
 
     /// Takes a snapshot if one is due. Call it between frames, as the run goes on.
-    pub fn note(&mut self, machine: &Machine) {
+    pub fn record(&mut self, machine: &Machine) {
         if self.snapshots.before_frame(machine.frames()).frames() + INTERVAL <= machine.frames() {
             self.snapshots.keep(machine);
         }
     }
 
-    /// Takes the place of [`Past::note`] in a run with no end. It keeps about `frames` frames, in six snapshots.
-    pub(super) fn note_recent(&mut self, machine: &Machine, frames: u64) {
+    /// Takes the place of [`Past::record`] in a run with no end. It keeps about `frames` frames, in six snapshots.
+    pub(super) fn record_recent(&mut self, machine: &Machine, frames: u64) {
         if self.snapshots.before_frame(machine.frames()).frames() + frames / 6 <= machine.frames() {
             self.snapshots.forget_before(machine.frames().saturating_sub(frames));
             self.snapshots.keep(machine);
@@ -80,15 +80,15 @@ impl<'a> Past<'a> {
     }
 
     /// Records input that the machine has just been given, and that was not scheduled.
-    pub(super) fn note_input(&mut self, machine: &Machine, input: Input) {
+    pub(super) fn record_input(&mut self, machine: &Machine, input: Input) {
         let apply = Box::new(move |machine: &mut Machine| machine.input(input));
         self.edits.push(Edit { frame: machine.frames(), moment: machine.moment(), apply });
         self.snapshots.forget_from(machine);
     }
 
-    /// `goes_on` is told of each frame that is run again, and ends the work by returning false.
-    pub fn asking(self, goes_on: impl FnMut(u64) -> bool + 'a) -> Self {
-        Self { goes_on: Box::new(goes_on), ..self }
+    /// Has `on_frame` called with the number of each frame that is run again. It interrupts by returning false.
+    pub fn with_progress(self, on_frame: impl FnMut(u64) -> bool + 'a) -> Self {
+        Self { on_frame: Box::new(on_frame), ..self }
     }
 
     /// The frame in which it begins.
@@ -107,12 +107,12 @@ impl<'a> Past<'a> {
         machine.observe(Watch::default());
         machine.take_activity().for_each(drop);
         while machine.frames() < frame && self.run_frame(&mut machine, Machine::advance, |_, _| ())? {
-            self.note(&machine);
+            self.record(&machine);
         }
         Ok(machine)
     }
 
-    /// Runs these frames again under a watch. `after` is called after each stretch, with its frame.
+    /// Runs these frames again under a watch. `after` is called after each advance, with the frame's number.
     pub(crate) fn watch(
         &mut self,
         frames: Range<u64>,
@@ -123,7 +123,7 @@ impl<'a> Past<'a> {
         machine.observe(watch);
         for frame in machine.frames()..frames.end {
             self.run_frame(&mut machine, Machine::advance, |machine, step| after(machine, step, frame))?;
-            self.note(&machine);
+            self.record(&machine);
         }
         Ok(())
     }
@@ -135,7 +135,7 @@ impl<'a> Past<'a> {
         proceed: fn(&mut Machine) -> Result<Step, Fault>,
         mut after: impl FnMut(&mut Machine, &Step),
     ) -> Result<bool, PastError> {
-        if !(self.goes_on)(machine.frames()) {
+        if !(self.on_frame)(machine.frames()) {
             return Err(PastError::Interrupted);
         }
         loop {

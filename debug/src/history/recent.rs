@@ -22,12 +22,12 @@ impl RecentHistory {
 
     /// Records input that the machine has just been given.
     pub fn record_input(&mut self, machine: &Machine, input: Input) {
-        self.past(machine).note_input(machine, input);
+        self.past(machine).record_input(machine, input);
     }
 
     /// Records the frame for which `run` runs the machine.
     pub fn record_frame<T>(&mut self, machine: &mut Machine, run: impl FnOnce(&mut Machine) -> T) -> T {
-        self.past(machine).note_recent(machine, REMEMBERED_FRAMES);
+        self.past(machine).record_recent(machine, REMEMBERED_FRAMES);
         let outcome = run(machine);
         self.moment = machine.moment();
         outcome

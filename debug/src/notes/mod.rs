@@ -125,7 +125,7 @@ pub(crate) fn same_name(one: &str, other: &str) -> bool {
 }
 
 impl Notes {
-    /// Reads a user's notes, in place of any that came from a file of the same name. After an error nothing has changed.
+    /// Reads a user's notes, in place of any from a file of the same name. After an error nothing has changed.
     pub fn add(&mut self, name: &str, text: &[u8]) -> Result<(), NotesError> {
         self.add_file(name, text, false)
     }
@@ -141,39 +141,36 @@ impl Notes {
             self.records.truncate(first);
             NotesError { file: name.into(), line, cause: crate::peek::escaped(&cause) }
         })?;
-        self.files.retain(|source| (source.name.as_str(), source.is_built_in) != (name, is_built_in));
+        self.files.retain(|file| (file.name.as_str(), file.is_built_in) != (name, is_built_in));
         self.files.push(NotesFile { name: name.into(), is_built_in, records: first..self.records.len(), modules });
-        self.files.sort_by_key(|source| !source.is_built_in);
+        self.files.sort_by_key(|file| !file.is_built_in);
         Ok(())
     }
 
     /// What a name in the notes stands for, such as `math.library:-36` for `math.library:Project` or for `Project`.
     pub fn call_target(&self, media: &Media, target: &str) -> Option<String> {
         let (path, name) = target.rsplit_once([':', '+']).map_or((None, target), |(path, name)| (Some(path), name));
-        let is_meant = |file: &str| {
+        let is_meant = |module: &str| {
             let base = path.and_then(|path| path.rsplit(['/', ':']).next());
-            base.is_none_or(|base| [base, &format!("{base}.library")].iter().any(|it| it.eq_ignore_ascii_case(file)))
+            base.is_none_or(|base| [base, &format!("{base}.library")].iter().any(|it| it.eq_ignore_ascii_case(module)))
         };
-        let files = self.files.iter().rev().flat_map(|source| &source.modules);
-        let mut candidates = files.filter(|file| file.annotations.iter().any(|annotation| annotation.is_named(name)));
-        candidates.find_map(|file| {
-            let file = Some(file.identity.name.as_str()).filter(|file| is_meant(file))?;
-            let path = path.filter(|path| path.contains('/')).unwrap_or(file);
-            let symbols = ModuleSymbols::new(self, file, LoadFile::on(media, path).as_ref());
-            match symbols.lvo_named(name) {
-                Some(vector) => Some(format!("{path}:{vector}")),
-                None => Some(format!(
-                    "{path}+{:#x}",
-                    symbols.annotations().find(|(_, annotation)| annotation.is_named(name))?.0
-                )),
+        let modules = self.files.iter().rev().flat_map(|file| &file.modules);
+        modules.filter(|notes| notes.annotations.iter().any(|it| it.is_named(name))).find_map(|notes| {
+            let module = Some(notes.identity.name.as_str()).filter(|module| is_meant(module))?;
+            let path = path.filter(|path| path.contains('/')).unwrap_or(module);
+            let symbols = ModuleSymbols::new(self, module, LoadFile::on(media, path).as_ref());
+            if let Some(lvo) = symbols.lvo_named(name) {
+                return Some(format!("{path}:{lvo}"));
             }
+            let (offset, _) = symbols.annotations().find(|(_, annotation)| annotation.is_named(name))?;
+            Some(format!("{path}+{offset:#x}"))
         })
     }
 
-    /// A line for each part of the user's notes that does not fit this media, and so is not used.
-    pub fn misfits(&self, media: Option<&Media>) -> Vec<String> {
-        let sources = self.files.iter().filter(|source| !source.is_built_in);
-        sources.flat_map(|source| source.modules.iter().flat_map(move |file| source.misfits(file, media))).collect()
+    /// A warning for each part of the user's notes that does not fit this media, and so is not used.
+    pub fn warnings(&self, media: Option<&Media>) -> Vec<String> {
+        let files = self.files.iter().filter(|file| !file.is_built_in);
+        files.flat_map(|file| file.modules.iter().flat_map(move |notes| file.warnings(notes, media))).collect()
     }
 
     /// Each notes file, and which of its notes fit this media.
@@ -194,10 +191,9 @@ impl Notes {
 
     /// Finds a record in the user's notes, or in built-in notes that one of these modules uses.
     pub(crate) fn record_named(&self, name: &str, modules: &[Arc<ModuleSymbols>]) -> Option<Type> {
-        let is_used =
-            |source: &NotesFile| source.modules.iter().any(|file| modules.iter().any(|symbols| symbols.uses(file)));
-        let sources = self.files.iter().rev().filter(|source| !source.is_built_in || is_used(source));
-        sources.flat_map(|source| source.records.clone()).find(|&id| self.records[id].name == name).map(Type::Record)
+        let is_used = |file: &NotesFile| file.modules.iter().any(|notes| modules.iter().any(|it| it.uses(notes)));
+        let files = self.files.iter().rev().filter(|file| !file.is_built_in || is_used(file));
+        files.flat_map(|file| file.records.clone()).find(|&id| self.records[id].name == name).map(Type::Record)
     }
 
     pub(crate) fn records(&self) -> &[Record] {
@@ -206,14 +202,14 @@ impl Notes {
 }
 
 impl NotesFile {
-    fn misfits(&self, notes: &Arc<ModuleNotes>, media: Option<&Media>) -> Vec<String> {
+    fn warnings(&self, notes: &Arc<ModuleNotes>, media: Option<&Media>) -> Vec<String> {
         let name = &notes.identity.name;
         let file = media.and_then(|media| LoadFile::on(media, name));
         if let Err(cause) = notes.identity.check(file.as_ref()) {
             return vec![format!("{}: the notes on {name} are not used, since {cause}", self.name)];
         }
-        let lost = ModuleSymbols::of_file(file.as_ref()).add(notes, file.as_ref());
-        lost.into_iter().map(|(line, cause)| format!("{} line {line}: {name} {cause}", self.name)).collect()
+        let errors = ModuleSymbols::of_file(file.as_ref()).add(notes, file.as_ref());
+        errors.into_iter().map(|(line, cause)| format!("{} line {line}: {name} {cause}", self.name)).collect()
     }
 }
 

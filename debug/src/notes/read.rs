@@ -45,7 +45,7 @@ pub fn read(bytes: &[u8], records: &mut Vec<Record>) -> Result<Vec<Arc<ModuleNot
 }
 
 struct Reader<'a> {
-    /// The ids of all the file's records. They are given out first, since a pointer may lead to one that is still to come.
+    /// The ids of all the file's records. They are given out first, since a pointer may lead to a later record.
     ids: HashMap<String, usize>,
     records: &'a mut Vec<Record>,
 }

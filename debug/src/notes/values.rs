@@ -131,7 +131,8 @@ impl Value {
         }
     }
 
-    /// How to write the `span` bytes at an address, in or by way of one of these variables: `vertex[3].z`. The nearest wins.
+    /// An expression such as `vertex[3].z` for the `span` bytes at an address, which starts at one of these variables.
+    /// The one that follows the fewest pointers is chosen.
     pub fn path_to(
         machine: &Machine,
         records: &[Record],

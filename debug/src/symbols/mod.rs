@@ -6,13 +6,13 @@ mod named_address;
 
 use std::sync::{Arc, LazyLock};
 
-use cache::SymbolCache;
 use spellbound_amiga::registers;
 use spellbound_amiga::system::{Exec, Library};
 use spellbound_emu::{LoadedModule, Location, Machine, RomModule, catalogue};
 
 use crate::notes::{ModuleSymbols, Notes, Value, same_name};
 use crate::peek::{ADDRESS_MASK, escaped};
+use cache::SymbolCache;
 pub use named_address::NamedAddress;
 
 /// The OS's functions have the same names and LVOs in every ROM.
@@ -68,7 +68,7 @@ impl Symbols {
     /// The library and LVO of an OS function, in the given library or in any.
     pub fn os_function(library: Option<&str>, name: &str) -> Option<(&'static str, i16)> {
         let mut modules = OS.iter().filter(|module| library.is_none_or(|it| module.name.eq_ignore_ascii_case(it)));
-        // Every module has an Open and a Close, so alone those mean the functions of dos.library.
+        // Every module has its own Open and Close above LVO -30. Without a library, those names mean dos.library's.
         let is_it = |function: &&spellbound_emu::RomFunction| {
             function.name.eq_ignore_ascii_case(name) && (library.is_some() || function.offset < -24)
         };
@@ -87,8 +87,8 @@ impl Symbols {
             .or_else(|| registers::address(name))
             .or_else(|| symbol(false))
             .or_else(|| {
-                let (library, offset) = Self::os_function(None, name)?;
-                self.vector(machine, library, offset.into()).ok()
+                let (library, lvo) = Self::os_function(None, name)?;
+                self.library_function(machine, library, lvo.into()).ok()
             })
     }
 
@@ -98,7 +98,9 @@ impl Symbols {
         let symbols = self.module_symbols(machine, &module.name);
         match symbols.names.iter().find(|(_, it)| is_it(it)) {
             Some(&(offset, _)) => module.address_of(offset),
-            None => self.vector(machine, &module.name, symbols.lvo_named(name).filter(|_| !exact)?.into()).ok(),
+            None => {
+                self.library_function(machine, &module.name, symbols.lvo_named(name).filter(|_| !exact)?.into()).ok()
+            }
         }
     }
 
@@ -110,10 +112,10 @@ impl Symbols {
     }
 
     /// The address of `library:LVO`, which is that of the function and not of its entry in the jump table.
-    pub fn vector(&self, machine: &Machine, name: &str, offset: i32) -> Result<u32, Unresolved> {
+    pub fn library_function(&self, machine: &Machine, name: &str, lvo: i32) -> Result<u32, Unresolved> {
         let library = Exec::of(machine).and_then(|exec| exec.library(name));
         match library.ok_or_else(|| Unresolved::NotLoaded(format!("there is no {name} in memory")))? {
-            library if library.has_vector(offset) => Ok(library.function(offset)),
+            library if library.has_vector(lvo) => Ok(library.function(lvo)),
             library => {
                 Err(Unresolved::Wrong(format!("{name}'s last vector is {}", library.vectors().last().unwrap_or(0))))
             }
@@ -122,8 +124,8 @@ impl Symbols {
 
     /// The address of `module:Name`.
     pub fn member(&self, machine: &Machine, module_name: &str, name: &str) -> Result<u32, Unresolved> {
-        if let Some((library, offset)) = Self::os_function(Some(module_name), name) {
-            return self.vector(machine, library, offset.into());
+        if let Some((library, lvo)) = Self::os_function(Some(module_name), name) {
+            return self.library_function(machine, library, lvo.into());
         }
         let absent = Unresolved::Wrong(format!("{module_name} has no function or symbol called {name}"));
         match module(machine, module_name) {
@@ -154,12 +156,12 @@ impl Symbols {
             return Some((name.clone(), offset - start));
         }
         let library = Exec::of(machine).filter(|_| module.contains('.'))?.library(&module)?;
-        let beyond = |vector: i16| address.wrapping_sub(library.function(vector.into())) & ADDRESS_MASK;
+        let beyond = |lvo: i16| address.wrapping_sub(library.function(lvo.into())) & ADDRESS_MASK;
         let reach = if Self::is_os_module(&module) { STUB_SIZE } else { 1 };
-        let vector = library.vectors().find(|&vector| beyond(vector) < reach)?;
-        let noted = symbols.lvos().filter(|&(it, _)| it == vector).find_map(|(_, annotation)| annotation.name.clone());
-        let name = noted.or_else(|| os_name(&module, vector).map(String::from));
-        Some((name.unwrap_or_else(|| format!("{module}:{vector}")), beyond(vector)))
+        let lvo = library.vectors().find(|&lvo| beyond(lvo) < reach)?;
+        let noted = symbols.lvos().filter(|&(it, _)| it == lvo).find_map(|(_, annotation)| annotation.name.clone());
+        let name = noted.or_else(|| os_name(&module, lvo).map(String::from));
+        Some((name.unwrap_or_else(|| format!("{module}:{lvo}")), beyond(lvo)))
     }
 
     /// The name of a library's function, from the OS's tables, the file's symbols or notes.
@@ -169,7 +171,7 @@ impl Symbols {
     }
 
     /// Such as `dos.library:Open`, or `math.library:-36` where there is no name.
-    pub fn vector_name(&self, machine: &Machine, library: Library, lvo: i16) -> String {
+    pub fn lvo_name(&self, machine: &Machine, library: Library, lvo: i16) -> String {
         let function = self.function_name(machine, library, lvo).unwrap_or_else(|| lvo.to_string());
         format!("{}:{function}", library.name())
     }
@@ -185,7 +187,7 @@ impl Symbols {
     pub fn name_address(&self, machine: &Machine, address: u32) -> NamedAddress {
         let vector = || {
             let (library, lvo) = Library::with_vector(machine, machine.registers().a[6], address)?;
-            Some(format!("vector of {}", self.vector_name(machine, library, lvo)))
+            Some(format!("vector of {}", self.lvo_name(machine, library, lvo)))
         };
         let name = self.data_name(machine, address, 0).or_else(|| self.label(machine, address));
         NamedAddress {
@@ -223,6 +225,6 @@ impl Symbols {
     }
 }
 
-fn os_name(module: &str, offset: i16) -> Option<&'static str> {
-    Some(os_module(module)?.functions.iter().find(|function| function.offset == offset)?.name)
+fn os_name(module: &str, lvo: i16) -> Option<&'static str> {
+    Some(os_module(module)?.functions.iter().find(|function| function.offset == lvo)?.name)
 }

@@ -100,7 +100,7 @@ impl Operands<'_> {
         if let Operand::Displacement(base, _) = operand
             && let Some((library, offset)) = Library::with_vector(machine, self.registers[base], target)
         {
-            return Some(self.symbols.vector_name(machine, library, offset));
+            return Some(self.symbols.lvo_name(machine, library, offset));
         }
         if let Some(register) = registers::name(target).filter(|_| span != 0) {
             return Some(register);

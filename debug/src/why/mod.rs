@@ -8,7 +8,7 @@
 //! let mut past = Past::new(&machine);
 //! while machine.frames() <= 300 {
 //!     machine.run_frame()?;
-//!     past.note(&machine);
+//!     past.record(&machine);
 //! }
 //! println!("{}", why::explain(&mut past, 300, 376, 200)?);
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -102,7 +102,7 @@ impl Listing {
             }
             outcome = session
                 .run_frame_with(machine, |machine, step| log.note(machine, step, frame, |it| self.pass_on(it, sink)));
-            past.iter_mut().for_each(|past| past.note(machine));
+            past.iter_mut().for_each(|past| past.record(machine));
             context.show_progress("running", frame, frames.last.max(1));
             if !sink.end_frame()? && self.export.is_none() && self.report.is_none() {
                 break;

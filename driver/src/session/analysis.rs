@@ -31,7 +31,7 @@ impl Session {
     /// Makes a past report its progress, and stop when the user asks.
     pub fn with_progress<'a>(&'a self, past: Past<'a>) -> Past<'a> {
         let mut latest = 0;
-        past.asking(move |frame| {
+        past.with_progress(move |frame| {
             latest = frame.max(latest);
             self.context.show_progress("tracing", latest - frame, latest.max(1));
             !self.is_interrupted()

@@ -205,7 +205,7 @@ fn library_call(after: &AfterStep, wanted_library: Option<&str>, wanted: Option<
         }
     };
     (is_library && wanted.is_none_or(is_function)).then(|| Cause::Call {
-        function: symbols.vector_name(machine, library, lvo),
+        function: symbols.lvo_name(machine, library, lvo),
         returns_to: symbols.name_address(machine, machine.long(machine.registers().a[7])),
     })
 }

@@ -52,7 +52,7 @@ impl BreakpointSet {
         self.at_breakpoint.is_none() && self.enabled().all(Point::may_skip_steps)
     }
 
-    /// Runs at full speed to a breakpoint's address, to `also`, to an OS call, to observed activity or to a frame's end.
+    /// Runs at full speed to the first of: a breakpoint, `also`, an OS call, observed activity and the frame's end.
     pub fn advance(&self, history: &mut History, also: Option<u32>) -> Result<Step, Fault> {
         let addresses: Vec<_> = self.code_addresses().chain(also).collect();
         match addresses[..] {

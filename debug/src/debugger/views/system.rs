@@ -100,7 +100,7 @@ impl<H: Host> Debugger<H> {
         let (machine, library) = (self.machine(), self.exec()?.library(name).ok_or(Error::NoLibrary(name.into()))?);
         let function = |lvo: i16| {
             let address = library.function(lvo.into()) & ADDRESS_MASK;
-            let name = self.symbols.vector_name(machine, library, lvo);
+            let name = self.symbols.lvo_name(machine, library, lvo);
             LibraryFunction { lvo, name, address, location: self.symbols.place(machine, address) }
         };
         Ok(library.vectors().map(function).collect())

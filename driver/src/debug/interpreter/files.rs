@@ -52,7 +52,7 @@ pub fn load(context: &Context, debugger: &mut Debugger<impl Host>, path: &Path) 
 pub fn read_notes(context: &Context, debugger: &mut Debugger<impl Host>, path: &Path) -> Result<Reply> {
     let (name, mut notes) = (path.display().to_string(), debugger.notes().clone());
     notes.add(&name, read_text(context, path, TextKind::NOTES)?.as_bytes()).map_err(Error::input)?;
-    let warnings = notes.misfits(debugger.machine().media());
+    let warnings = notes.warnings(debugger.machine().media());
     debugger.set_notes(notes);
     Ok(Reply::ReadNotes { path: name, warnings })
 }

@@ -60,7 +60,8 @@ const RUNNING: &[Row] = &[
         &["step", "s", "stepi", "si"],
         "[N]",
         "Run N steps, and show what each changes\n\
-         A step is an instruction, the entry to an interrupt, a function of the built-in OS, or a wait. Breakpoints do\n\
+         A step is an instruction, the entry to an interrupt, a function of the built-in OS, or a wait. \
+         Breakpoints do\n\
          not stop it, so \"back N\" undoes it exactly. Of many steps only the last are shown.",
         |args| Ok(Command::Step { count: args.optional()? }),
     )
