@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[rustfmt::skip]
 pub enum Reg { D0, D1, D2, D3, D4, D5, D6, D7, A0, A1, A2, A3, A4, A5, A6, A7 }
 
-/// An order for the CD drive. Positions are logical block addresses.
+/// A command for the CD drive. Positions are logical block addresses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DriveCommand {
     /// Stops any sound and moves the head.
@@ -135,7 +135,7 @@ pub trait Board {
         0
     }
 
-    /// Gives the CD drive an order, and returns the colour clock at which it will be done.
+    /// Gives the CD drive a command, and returns the colour clock at which it will be done.
     fn drive(&mut self, command: DriveCommand) -> u64;
     /// What the CD drive is doing.
     fn drive_status(&mut self) -> DriveStatus;

@@ -26,7 +26,7 @@ const MAX_TEXT_LEN: u32 = 1 << 16;
 
 /// The machine and the OS, for the length of one trap.
 pub struct Context<'a> {
-    /// In a cell so that reads can be nested in the arguments of writes.
+    /// This is in a cell so that reads can be nested in the arguments of writes.
     pub(crate) board: RefCell<&'a mut dyn Board>,
     pub hardware: &'a Hardware,
     pub options: &'a Options,
@@ -40,7 +40,7 @@ pub struct Context<'a> {
     pub returned: Returned,
     /// N, Z, V and C on return, if they are not to be those of a test of the result.
     pub condition_codes: Option<u16>,
-    /// Clocks that the handler's work would have taken.
+    /// The clocks that the handler's work would have taken, which pass after it returns.
     pub debt: Cell<u32>,
 }
 

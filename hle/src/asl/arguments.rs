@@ -10,7 +10,7 @@ use crate::dos::{locks, paths};
 use crate::exec::alloc_vec::{allocate_own_vec, free_vec};
 use crate::prelude::*;
 
-/// One block holds the `WBArg`s and then their names. They share one lock.
+/// Stores the results. One block holds the `WBArg`s and then their names, and all of them share one lock.
 pub fn store(os: &mut Context, dialog: &Dialog) -> Result<bool> {
     let marked =
         dialog.entries.iter().filter(|entry| matches!(entry.details, EntryDetails::File { is_marked: true, .. }));

@@ -227,7 +227,7 @@ fn filter(os: &mut Context, dialog: &mut Dialog) -> Next {
 }
 
 fn entry_filtered(os: &mut Context, dialog: &mut Dialog) -> Next {
-    // The old function is asked whether to leave a file out, but whether to put a font in.
+    // `ASL_HookFunc` returns true to reject a file, but true to accept a font.
     let is_veto = matches!(hooks::filter(&dialog.requester), Some(hooks::Callback::Function(..)))
         && dialog.requester.kind == RequesterKind::File;
     let is_wanted = os.returned.d0::<bool>() != is_veto;

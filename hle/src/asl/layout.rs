@@ -5,7 +5,7 @@ use super::form::{Control, Form, Id, Widget};
 const GAP: [i32; 2] = [4, 2];
 /// What a gadget's frame adds to the height of its text.
 const FRAME_HEIGHT: i32 = 6;
-/// It holds the tallest font that is offered unless a program asks for more.
+/// This fits the tallest font that is offered, unless a program asks for taller ones.
 const SAMPLE_HEIGHT: i32 = 28;
 const CHECKBOX: [i32; 2] = [26, 11];
 /// In characters.
@@ -22,7 +22,7 @@ fn rows(form: &Form) -> Vec<Vec<&Control>> {
     rows.filter(|row| !row.is_empty()).collect()
 }
 
-/// With the gap above it. A list has this much at least.
+/// The height of a control, with the gap above it. For a list it is the minimum.
 fn height(control: &Control, cell: [i32; 2]) -> i32 {
     GAP[1]
         + match control.widget {

@@ -61,7 +61,7 @@ declare! {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct State {
     requesters: BTreeMap<Ptr, Requester>,
-    /// Those that are open.
+    /// The requesters that are open.
     dialogs: BTreeMap<Ptr, Dialog>,
 }
 

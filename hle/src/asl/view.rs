@@ -39,7 +39,7 @@ pub struct FormView {
     boxes: Vec<(Id, [i16; 4])>,
     /// The memory that gadgets point to, and the list that each block holds the lines of.
     blocks: Vec<(Option<Id>, Block)>,
-    /// It is freed once the calls that let go of it are over.
+    /// Blocks to free once the queued calls that detach them from their gadgets have been made.
     unused: Vec<Block>,
     /// The form whose sample text is on display.
     pub sample: Option<Vec<Control>>,

@@ -35,7 +35,7 @@ declare! {
 
 const CXM_IEVENT: u32 = 1 << 5;
 const CXM_COMMAND: u32 = 1 << 6;
-/// Beyond this many on their way, or this many that programs have not replied to, messages are lost.
+/// The most messages that may be in transit, or unreplied by programs. Further ones are dropped.
 const MAX_MESSAGES: usize = 1024;
 const MAX_DIVERSIONS: usize = 32;
 /// Translators can multiply messages without end, so one pass visits no more objects than this.
@@ -58,7 +58,7 @@ struct Route {
     message: Ptr<CxMsg>,
     /// NULL at the end of a list.
     next: CxObj,
-    /// The objects that have diverted it, after which it goes on.
+    /// The objects that have diverted the message, to which it returns in turn.
     returns: Vec<CxObj>,
 }
 
@@ -141,7 +141,7 @@ fn handle_input(os: &mut Context, events: Ptr<InputEvent>) -> Result<Flow<Ptr<In
     carry(os)
 }
 
-/// Takes each message to its end. What is left after `MAX_VISITS` waits for the next pass.
+/// Routes each message to its end. What is left after `MAX_VISITS` waits for the next pass.
 fn carry(os: &mut Context) -> Result<Flow<Ptr<InputEvent>>> {
     for _ in 0..MAX_VISITS {
         let Some(mut route) = state(os).routes.pop_front() else { break };

@@ -116,7 +116,7 @@ pub fn successor(os: &Context, object: CxObj) -> CxObj {
     siblings.iter().skip_while(|&&it| it != object).nth(1).copied().unwrap_or_default()
 }
 
-/// What is not an object is left alone, and gives zero.
+/// Changes an object. An address that is not an object is left alone, and gives the default result.
 fn edit<R: Default>(os: &mut Context, object: CxObj, change: impl FnOnce(&mut CxObject) -> R) -> R {
     os.state.commodities.objects.objects.get_mut(&object).map(change).unwrap_or_default()
 }

@@ -25,7 +25,8 @@ pub fn attributes(wanted: &Attributes) -> Attributes {
     Attributes { y_size: wanted.y_size, flags: FPF_DISKFONT | FPF_DESIGNED, ..Attributes::default() }
 }
 
-/// Puts it on the system's list. Letters are about half as wide as a font is high, but ours need their eight pixels.
+/// Makes the fallback font, and puts it on the system's list. Letters are about half as wide as a font is high, but
+/// ours need at least eight pixels.
 pub fn make(os: &mut Context, name: &str, wanted: &Attributes) -> Result<Option<Ptr<TextFont>>> {
     let topaz = font::named(os, "topaz.font")?.into_iter().rfind(|(font, _)| font.y_size == 8);
     let Some((_, topaz)) = topaz else { return Ok(None) };

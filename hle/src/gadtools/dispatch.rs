@@ -91,7 +91,8 @@ fn handle(
         InputKind::Move | InputKind::Tick => IDCMP_MOUSEMOVE,
         InputKind::Release | InputKind::Abort => IDCMP_GADGETUP,
     };
-    // A window may not ask for mouse moves, so the end of a drag makes up for what the program has not heard.
+    // A window need not ask for mouse moves, so the end of a drag reports any change that the program has not been told
+    // of.
     let known = if is_over { os.get(gadget.last_reported()) } else { before };
     let is_news = control.is_continuous() && (code != known || os.get(gadget.wanted_classes()) & class != 0);
     if !(reaction.is_chosen || is_news) {

@@ -35,8 +35,8 @@ pub struct LabelStyle {
     pub underscore: u8,
 }
 
-/// Puts a label at the head of the gadget's texts, beside an area that counts from the gadget's corner. Nothing means
-/// that memory ran out.
+/// Puts a label at the head of the gadget's texts, beside an area that is relative to the gadget's corner. It gives
+/// `None` if memory runs out.
 pub fn add(os: &mut Context, gadget: Gt, mut text: Text, style: LabelStyle, beside: Area) -> Result<Option<()>> {
     if text.0.is_null() {
         return Ok(Some(()));

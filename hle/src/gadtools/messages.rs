@@ -22,7 +22,8 @@ declare! {
     }
 }
 
-/// More than Intuition lets wait. A message whose reply port is the port itself would come round for ever.
+/// This is more messages than Intuition lets wait. The limit is needed because a message whose reply port is the
+/// window's own port would come back for ever.
 const MAX_SKIPPED: usize = 1000;
 
 fn get_message(os: &mut Context, port: Ptr<MsgPort>) -> Result<Flow<Message>> {
@@ -40,7 +41,7 @@ fn reply(os: &mut Context, message: Message) -> Result<()> {
     message.non_null().map_or(Ok(()), |message| ports::reply(os, message.message()))
 }
 
-/// Nothing, if the message would tell the program what it knows already.
+/// Filters a message. It gives `None` if the message would tell the program nothing new.
 fn filter(os: &mut Context, message: Message) -> Result<Option<Flow<Message>>> {
     let class = message.non_null().map_or(0, |message| os.get(message.class()));
     let is_of_gadget = matches!(class, IDCMP_GADGETDOWN | IDCMP_GADGETUP | IDCMP_MOUSEMOVE);

@@ -103,7 +103,7 @@ fn moved(os: &mut Context, clip: Clip, length: u32) -> bool {
     os.get(clip.request().error()) != 0 || os.get(clip.request().actual()) < length
 }
 
-/// The device keeps a clip for its reader until that has read past the end.
+/// Reads to the end of the clip, since the device keeps a clip for its reader until then.
 fn drain(os: &mut Context, clip: Clip) -> Flow<bool> {
     Flow::call(do_io(os, clip, CMD_READ, Ptr::NULL, DRAIN_LENGTH), ClipDrained(clip))
 }

@@ -77,7 +77,7 @@ pub fn close(os: &mut Context, job: Job) -> Result<Next> {
     abandon(os, job)
 }
 
-/// Leaves every chunk without touching the stream, and then lets go of that.
+/// Pops every chunk without touching the stream, and then has the stream cleaned up.
 pub fn abandon(os: &mut Context, job: Job) -> Result<Next> {
     let iff = os.get(job.iff());
     if current_chunk(os, iff).is_some() {

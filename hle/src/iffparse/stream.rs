@@ -46,7 +46,7 @@ pub fn call(os: &mut Context, job: Job, command: u32, buffer: Ptr, length: u32, 
     Next::Call(job::hook_call(os, job, hook, iff, command), error)
 }
 
-/// The hook is not troubled for no bytes.
+/// Sends a command to the stream's hook. A transfer of no bytes is skipped.
 fn request(os: &mut Context, job: Job, command: u32, buffer: Ptr, length: u32, error: i32) -> Next {
     if length == 0 { Next::Continue } else { call(os, job, command, buffer, length, Some(error)) }
 }

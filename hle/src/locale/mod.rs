@@ -50,7 +50,7 @@ fn init(os: &mut Context, _: Ptr<Library>) -> Result<()> {
     lists::new_list(os, base.catalogs());
     os.set(handler.node().name(), LOCALE.name_in_rom());
     os.set(handler.code(), catalogs::FlushCatalogs.address());
-    // The variable is a courtesy to scripts, which a machine with no ENV: goes without.
+    // The variable is only a convenience for scripts, so the error on a machine with no `ENV:` is ignored.
     _ = split(variables::set(os, "Language", strings::LANGUAGE.as_bytes(), GVF_GLOBAL_ONLY))?;
     lists::enqueue(os, os.sys().mem_handlers(), handler.node())
 }

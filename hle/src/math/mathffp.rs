@@ -126,7 +126,7 @@ fn negate(os: &mut Context, x: Ffp) -> Bits {
     answer(os, if x.value() == 0.0 { x } else { Ffp(x.0 ^ SIGN) }, false)
 }
 
-/// The exponents are added before the product is normalised, so the topmost octave can overflow early.
+/// The exponents are added before the product is normalised, so a result in the top power of two can overflow early.
 fn multiply(os: &mut Context, a: Ffp, b: Ffp) -> Bits {
     let overflows = (a.0 & EXPONENT) + (b.0 & EXPONENT) > EXPONENT + EXCESS as u32;
     round::<Ffp>(os, a.value() * b.value() * if overflows { 2.0 } else { 1.0 })

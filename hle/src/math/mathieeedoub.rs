@@ -95,7 +95,7 @@ impl Float for Double {
     }
 }
 
-/// The function is odd even where it is not a number.
+/// Arc sine is an odd function, so the NaN for an argument below −1 has the opposite sign to that for one above 1.
 fn arc_sine(os: &mut Context, x: Double) -> Bits {
     if x.value() < -1.0 { answer(os, Double(Bits(NAN ^ SIGN), Bits(0)), true) } else { function(os, x, libm::asin) }
 }

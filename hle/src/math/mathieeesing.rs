@@ -99,7 +99,7 @@ impl Float for Single {
     }
 }
 
-/// The function is odd even where it is not a number.
+/// Arc sine is an odd function, so the NaN for an argument below −1 has the opposite sign to that for one above 1.
 fn arc_sine(os: &mut Context, x: Single) -> Bits {
     if x.value() < -1.0 { answer(os, Single(NAN ^ SIGN), true) } else { function(os, x, libm::asin) }
 }

@@ -35,7 +35,7 @@ declare! {
     }
 }
 
-/// That of −2147483648.
+/// The length of the longest number, −2147483648.
 const MAX_NUMBER_LENGTH: u8 = 11;
 
 fn ez_request(

@@ -1,4 +1,5 @@
-//! Joining a guest's save with a file that has changed behind its back, by another instance or since a state was made.
+//! Merging a guest's save with a file that has changed since the guest read it, because of another instance or because
+//! a state was loaded.
 
 use std::collections::BTreeMap;
 

@@ -10,7 +10,7 @@ declare! {
     }
 }
 
-/// It began on a Sunday.
+/// This year began on a Sunday.
 const FIRST_YEAR: u16 = 1978;
 const DAY: u32 = 24 * 60 * 60;
 
@@ -60,7 +60,7 @@ fn seconds_to(os: &Context, date: Ptr<ClockData>) -> i64 {
     ((days * 24 + field(date.hour())) * 60 + field(date.minute())) * 60 + field(date.sec())
 }
 
-/// The day of the week must be one, but need not be the right one.
+/// `CheckDate` requires the day of the week to be in range, but does not check that it is the right one.
 fn check_date(os: &mut Context, date: Ptr<ClockData>) -> u32 {
     let days = days_in(os.get(date.year()), os.get(date.month())) as u16;
     let time = [(date.sec(), 0..60), (date.minute(), 0..60), (date.hour(), 0..24)];

@@ -51,7 +51,7 @@ struct MenuPlan {
     is_trimmed: bool,
 }
 
-/// Nothing, if the array is no menu.
+/// Validates a `NewMenu` array. It gives `None` if the array does not describe a menu.
 fn plan(os: &Context, first: Ptr<NewMenu>, must_be_full: bool) -> Option<MenuPlan> {
     let mut plan = MenuPlan { entries: Vec::new(), is_trimmed: false };
     let (mut counts, mut outermost, mut last) = ([0; 3], None, NM_TITLE);
