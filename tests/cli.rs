@@ -148,7 +148,7 @@ fn a_closed_pipe_ends_the_run_quietly() {
 fn outputs_follow_links_and_may_be_streams() {
     let scratch = Scratch::new();
     let hello = scratch.write("hello", program(&[&send("hello"), &exit(0)]));
-    let (target, link) = (scratch.write("target", "old"), scratch.path("link"));
+    let (target, link) = (scratch.write("target.log", "old"), scratch.path("link"));
     std::os::unix::fs::symlink(&target, &link).unwrap();
     headless(&hello, 100).option("--serial", &link).run().succeeds();
     assert_eq!((link.is_symlink(), fs::read_to_string(target).unwrap().as_str()), (true, "hello"));
