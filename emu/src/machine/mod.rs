@@ -13,7 +13,6 @@ use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use educe::Educe;
-use schedule::Schedule;
 use spellbound_chipset::{Input, Picture};
 use spellbound_hle::{Event, LoadedModule, Os, StubbedCall};
 use spellbound_media::Media;
@@ -25,6 +24,7 @@ use crate::floppies::Copies;
 use crate::load_tracker::LoadTracker;
 use crate::nvram::Nvram;
 use crate::saves::RamDrives;
+use schedule::Schedule;
 pub use state::Checkpoint;
 pub use stepping::{Step, StepKind};
 
