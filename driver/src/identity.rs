@@ -32,7 +32,8 @@ pub struct IdentityOptions {
 pub(crate) struct Verifier(Option<Arc<Guard>>);
 
 impl Verifier {
-    /// A refusal that has reached us as text, such as from a call, is known only by the guard's record of it.
+    /// Turns bad input into a refusal if the guard has made one. That is for a file that the host itself has read, since a
+    /// read by the guest gives a fault that says so.
     pub fn explain(&self, context: &Context, failure: Error) -> Error {
         match failure {
             Error::Input(message) if self.0.as_ref().is_some_and(|guard| guard.has_refused()) => {

@@ -11,7 +11,8 @@ fn a_changed_library_stops_a_run_or_a_call_unless_that_is_allowed() {
     let image = scratch.write("a.iso", modified_image());
     let call = || spellbound().arg("call").arg(&image).args(["math.library:-78", "--reg", "d0=144"]);
     for command in [headless(&image, 20).arg("--instant-loads"), call()] {
-        command.run().exits(1, &["a.iso: Spellbound demo disc", REFUSAL[0], REFUSAL[1]]);
+        let run = command.run().exits(1, &["a.iso: Spellbound demo disc", REFUSAL[0]]);
+        assert_eq!(run.stderr.matches(REFUSAL[1]).count(), 1, "{}", run.stderr);
     }
     for command in [headless(&image, 20).arg("--instant-loads"), call()] {
         let run = command.arg("--allow-modified").run().succeeds();

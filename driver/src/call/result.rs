@@ -132,8 +132,10 @@ pub enum FailureKind {
     Stopped,
     /// It was still running at the limit.
     NeverReturned,
-    /// It met a damaged or modified file.
+    /// It met a damaged file.
     BadInput,
+    /// It met a file that does not match its disc's manifest.
+    Modified,
     /// Its line of a batch makes no sense, so it was never begun.
     Refused,
 }

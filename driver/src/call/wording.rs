@@ -1,7 +1,7 @@
 //! Words for the ways in which a call goes wrong, with advice in the front end's own terms.
 
-use spellbound_emu::Machine;
 use spellbound_emu::call::CallError;
+use spellbound_emu::{FaultKind, Machine};
 
 use super::result::{CallEnd, CallResult, Failed, FailureKind, Returned};
 use crate::advice;
@@ -12,7 +12,9 @@ use crate::setting::{Command, Setting};
 impl Failed {
     /// The machine is where the call went wrong.
     pub(super) fn new(error: &CallError, machine: &Machine, context: &Context) -> Self {
+        let is_refused = machine.fault().is_some_and(|fault| *fault.kind() == FaultKind::Refused);
         let (kind, exception, address) = match *error {
+            _ if is_refused => (FailureKind::Modified, None, None),
             CallError::Exception { vector, address, .. } => (FailureKind::Stopped, Some(vector), Some(address)),
             CallError::NeverReturned { address, .. } => (FailureKind::NeverReturned, None, Some(address)),
             CallError::Input(_) | CallError::OutOfMemory { .. } => (FailureKind::BadInput, None, None),
@@ -42,6 +44,7 @@ impl Failed {
             FailureKind::NeverReturned => {
                 Error::Guest(format!("{}; {} waits longer", self.error, context.setting_as(Setting::Limit, "FRAMES")))
             }
+            FailureKind::Modified => Error::Modified(self.error),
             FailureKind::BadInput | FailureKind::Refused => Error::Input(self.error),
         }
     }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use spellbound_debug::History;
 use spellbound_debug::calls::{Call, Recording, Registers, Replay, ReplayError};
 use spellbound_debug::expression::Environment;
-use spellbound_emu::Machine;
 use spellbound_emu::call::InterruptHold;
+use spellbound_emu::{FaultKind, Machine};
 
 use super::request::Request;
 use crate::advice;
@@ -184,7 +184,10 @@ fn reach(
 ) -> Result<(Replay, Environment)> {
     let context = session.context();
     let replay = Replay::reach(machine, recording, call);
-    let replay = replay.map_err(|error| Error::about(&request.recording, explain(context, &error)))?;
+    let replay = replay.map_err(|error| match &error {
+        ReplayError::Fault(fault) if *fault.kind() == FaultKind::Refused => advice::error(context, fault),
+        _ => Error::about(&request.recording, explain(context, &error)),
+    })?;
     let mut environment = Environment::new(session.notes());
     name_registers(&mut environment, machine);
     let allocate = |machine: &mut Machine, bytes: &[u8]| Replay::allocate(machine, bytes).map_err(Error::input);
