@@ -39,7 +39,7 @@ fn a_state_is_refused_if_it_is_damaged_newer_or_of_other_media() {
         // One bit of the stream may only choose another copy of the same bytes, so it is the checksum that is changed.
         (changed(good.len() - 6), "checksum"),
         ([&good[..good.len() / 2], &[0x55; 64], &good[good.len() / 2..]].concat(), "damaged"),
-        (changed(9), "format 7"),
+        ([&good[..9], &[99], &good[10..]].concat(), "format 99"),
     ] {
         fs::write(&path, bytes).unwrap();
         headless(&program, 1).option("--load-state", &path).run().exits(2, &["game.state", cause]);
