@@ -23,7 +23,7 @@ pub fn explore(disc: &str, location: &str) -> Result<()> {
     println!("One step earlier: {}  {}", stop.position.at, stop.position.instruction);
 
     let explanation = debugger.why(376, 200)?;
-    println!("{}", explanation.summary());
+    println!("{explanation}");
 
     debug::finish(debugger)
 }

@@ -22,7 +22,7 @@ mod example;
 fn the_example_stops_at_a_breakpoint_steps_back_and_explains_a_pixel() {
     example::explore("demo", "math.library:-36").unwrap();
     let printed = Transcript::new(&PRINTED.lock().unwrap());
-    printed.has(&["Breakpoint at math.library+", "One step earlier:", "jmp", "376,200", "blit"]);
+    printed.has(&["Breakpoint at math.library+", "One step earlier:", "jmp", "pixel 376,200", "drawn by blit"]);
     assert!(include_str!("../../driver/examples/debugger.rs").lines().count() < 40);
 }
 

@@ -24,6 +24,13 @@ pub struct SessionHost<S = Session, F = Unattended> {
     is_trace_unread: bool,
 }
 
+impl<S: BorrowMut<Session>, F> SessionHost<S, F> {
+    /// The session, which [`Debugger::host_mut`] leads to while the debugger is open.
+    pub fn session(&mut self) -> &mut Session {
+        self.session.borrow_mut()
+    }
+}
+
 /// The front end of a debugger that has no prompt or window. A run stops while the context says that it is interrupted.
 pub struct Unattended(Context);
 
@@ -36,7 +43,7 @@ impl Host for Unattended {
 impl<S: BorrowMut<Session>, F: Host> Host for SessionHost<S, F> {
     fn take_output(&mut self, machine: &mut Machine) {
         // Saves are stored at once, because a prompt may come next, and the program may be ended there.
-        let stored = self.session.borrow_mut().store_saves(machine);
+        let stored = self.session().store_saves(machine);
         self.error = self.error.take().or(stored.err());
     }
 
