@@ -1,7 +1,7 @@
 //! The structures and constants of dos.library.
 //!
-//! Constants have the names of the include files. Fields have them without their prefix, so `pr_CurrentDir` is [`Process::current_dir`],
-//! and a field called `Type` is `kind`.
+//! Constants have the names of the include files. Fields have them without their prefix, so `pr_CurrentDir` is
+//! [`Process::current_dir`], and a field called `Type` is `kind`.
 #![allow(missing_docs, reason = "the include files document these names")]
 
 use crate::exec::{IORequest, Library, List, Message, MsgPort, Node, SignalSemaphore, Task};

@@ -1,7 +1,7 @@
 //! The structures and constants of exec.library.
 //!
-//! Constants have the names of the include files. Fields have them without their prefix, so `tc_SigWait` is [`Task::sig_wait`],
-//! and a field called `Type` is `kind`.
+//! Constants have the names of the include files. Fields have them without their prefix, so `tc_SigWait` is
+//! [`Task::sig_wait`], and a field called `Type` is `kind`.
 #![allow(missing_docs, reason = "the include files document these names")]
 
 use crate::{Bits, Ptr, Text, layout};

@@ -22,8 +22,8 @@ pub trait Structure: Layout + Copy + RefCast<From = u32> {
 /// A field of type `T` in the structure `S`, such as `Node::succ`.
 pub type Field<S, T> = fn(S) -> Ptr<T>;
 
-/// Declares guest structures, each with its size and the offsets of the fields that are used. An array is declared by its
-/// first element. A field that does not fit in its structure does not compile. The crate must depend on `ref-cast`.
+/// Declares guest structures, each with its size and the offsets of the fields that are used. An array is declared by
+/// its first element. A field that does not fit in its structure does not compile. The crate must depend on `ref-cast`.
 ///
 /// ```
 /// use spellbound_amiga::{Ptr, layout};

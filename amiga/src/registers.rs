@@ -14,7 +14,8 @@ pub fn all() -> impl Iterator<Item = (u32, &'static str)> {
     akiko.into_iter().chain(cia::ADDRESSES.iter().copied()).chain(custom)
 }
 
-/// The name of the register at an address, whose top eight bits are ignored. The low byte of a custom register is `NAME+1`.
+/// The name of the register at an address, whose top eight bits are ignored. The low byte of a custom register is
+/// `NAME+1`.
 pub fn name(address: u32) -> Option<String> {
     let address = address & crate::ptr::ADDRESS_MASK;
     match address.checked_sub(custom::BASE) {

@@ -24,7 +24,9 @@ pub struct DosBool(pub bool);
 pub struct Text(pub Ptr);
 
 macro_rules! values {
-    ($($(impl<$generic:ident>)? [$size:literal] $type:ty: |$raw:pat_param| $from:expr, |$value:pat_param| $to:expr;)*) => {$(
+    ($(
+        $(impl<$generic:ident>)? [$size:literal] $type:ty: |$raw:pat_param| $from:expr, |$value:pat_param| $to:expr;
+    )*) => {$(
         impl$(<$generic>)? Layout for $type {
             const SIZE: u32 = $size;
         }

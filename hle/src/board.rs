@@ -113,7 +113,8 @@ pub trait Board {
     fn set_usp(&mut self, value: u32);
     /// Where the CPU goes on when the handler returns. Without this call it is the word after the trap.
     fn jump(&mut self, address: u32);
-    /// The address and target of the last few jumps, calls and returns in user mode, the latest first, if they are known.
+    /// The address and target of the last few jumps, calls and returns in user mode, the latest first, if they are
+    /// known.
     fn recent_jumps(&self) -> Vec<(u32, u32)> {
         Vec::new()
     }

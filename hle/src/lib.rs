@@ -1,8 +1,8 @@
 //! An AmigaOS that needs no ROM.
 //!
-//! The machine is reset into [`Os::rom`], which is mostly A-line trap stubs. Each trap runs one handler, which reads and
-//! writes the real AmigaOS structures in guest memory through a [`Board`] and returns plain data that says where the CPU
-//! goes next. `docs/internals/os.md` describes the design and how to add to it.
+//! The machine is reset into [`Os::rom`], which is mostly A-line trap stubs. Each trap runs one handler, which reads
+//! and writes the real AmigaOS structures in guest memory through a [`Board`] and returns plain data that says where
+//! the CPU goes next. `docs/internals/os.md` describes the design and how to add to it.
 //!
 //! | What | Where |
 //! |---|---|

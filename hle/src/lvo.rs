@@ -1,5 +1,5 @@
-//! The LVOs (library vector offsets) of the functions that the machine and the tools call or look for. They are the same under a
-//! ROM, and each comes from the function's one declaration.
+//! The LVOs (library vector offsets) of the functions that the machine and the tools call or look for. They are the
+//! same under a ROM, and each comes from the function's one declaration.
 
 pub use crate::dos::assigns::AssignAdd;
 pub use crate::dos::buffered_io::FGetC;

@@ -79,7 +79,8 @@ pub struct Os {
 }
 
 impl Os {
-    /// Prepares to boot from `media`. This fails with bad input if there is no boot script or icon, or a stub is of no use.
+    /// Prepares to boot from `media`. This fails with bad input if there is no boot script or icon, or a stub is of no
+    /// use.
     pub fn new(hardware: &Hardware, media: Media, options: Options) -> Result<Self> {
         let events = call::stubs::check(&options)?;
         let (state, disc) = (State::new(&media, &options)?.into(), Disc::new(&media).into());

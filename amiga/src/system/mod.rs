@@ -1,7 +1,8 @@
-//! Looking at a running OS: its tasks, libraries and memory. The structures are the same under the built-in OS and a ROM.
+//! Looking at a running OS: its tasks, libraries and memory. The structures are the same under the built-in OS and a
+//! ROM.
 //!
-//! Start from [`Exec::of`]. The guest may have overwritten anything, so every walk is bounded: a damaged structure gives
-//! wrong answers, but nothing worse.
+//! Start from [`Exec::of`]. The guest may have overwritten anything, so every walk is bounded: a damaged structure
+//! gives wrong answers, but nothing worse.
 
 mod dos;
 mod exec;

@@ -99,7 +99,8 @@ impl Cia {
             TBLO => self.timer_b.write_low(value),
             TBHI => self.timer_b.write_high(value),
             byte @ TODLOW..=TODHI => {
-                if self.tod.write(byte - TODLOW, value, self.timer_b.control & ALARM != 0) {
+                let matches_alarm = self.tod.write(byte - TODLOW, value, self.timer_b.control & ALARM != 0);
+                if matches_alarm {
                     self.raise(ALRM);
                 }
             }

@@ -1,7 +1,7 @@
 //! asl.library: the file, font and screen mode requesters.
 //!
-//! Each kind describes itself as a [`form::Form`] and reacts to [`form::FormEvent`]s. The rest is shared: `dialog` runs a
-//! requester from its opening to its closing, and `view` shows the form with gadtools.library's gadgets.
+//! Each kind describes itself as a [`form::Form`] and reacts to [`form::FormEvent`]s. The rest is shared: `dialog` runs
+//! a requester from its opening to its closing, and `view` shows the form with gadtools.library's gadgets.
 
 mod arguments;
 mod dialog;

@@ -70,17 +70,19 @@ pub fn erase<R: Value>(outcome: impl Outcome<R>, os: &mut Context) -> Result<Flo
 /// }
 /// ```
 ///
-/// A handler takes the [`Context`] and then the arguments or locals, and returns any [`Outcome`] of the declared type. A
-/// function's name becomes a constant that holds its LVO, a routine's a [`Routine`], and a step's a tuple struct for
-/// [`Flow::call`] and [`Flow::wait`]. LVOs, routine numbers and step names end up in guest memory, so they never change. A
-/// step that is renamed keeps its stored name with `NewName as "OldName" (locals)`.
+/// A handler takes the [`Context`] and then the arguments or locals, and returns any [`Outcome`] of the declared type.
+/// A function's name becomes a constant that holds its LVO, a routine's a [`Routine`], and a step's a tuple struct for
+/// [`Flow::call`] and [`Flow::wait`]. LVOs, routine numbers and step names end up in guest memory, so they never
+/// change. A step that is renamed keeps its stored name with `NewName as "OldName" (locals)`.
 macro_rules! declare {
     (
         $(functions {$(
-            $lvo:literal $function:ident($($f_arg:ident: $f_type:ty = $f_reg:ident),*) -> $f_result:ty = $f_handler:expr;
+            $lvo:literal $function:ident($($f_arg:ident: $f_type:ty = $f_reg:ident),*) -> $f_result:ty
+                = $f_handler:expr;
         )*})?
         $(routines of $module:ident {$(
-            $number:literal $routine:ident($($r_arg:ident: $r_type:ty = $r_reg:ident),*) -> $r_result:ty = $r_handler:expr;
+            $number:literal $routine:ident($($r_arg:ident: $r_type:ty = $r_reg:ident),*) -> $r_result:ty
+                = $r_handler:expr;
         )*})?
         $(steps {$(
             $step:ident $(as $stored:literal)? ($($local:ident: $s_type:ty),*) -> $s_result:ty = $s_handler:expr;

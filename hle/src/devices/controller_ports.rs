@@ -64,7 +64,8 @@ impl Port {
         os.board().spend(SETTLE);
     }
 
-    /// The buttons of a CD32 pad, if there is one: blue, red, yellow, green, forward, reverse and play, from bit 6 down.
+    /// The buttons of a CD32 pad, if there is one: blue, red, yellow, green, forward, reverse and play, from bit 6
+    /// down.
     ///
     /// With pin 5 low the pad is a shift register, clocked by pin 6 and read on pin 9. After the buttons come a high
     /// bit and a low one, which nothing else sends.

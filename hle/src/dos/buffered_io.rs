@@ -17,7 +17,8 @@ use crate::prelude::*;
 
 declare! {
     functions {
-        -306 FGetC(file: File = D1) -> i32 = |os, file| when_ready(os, FGetC, file, Want::Bytes(1), |os| f_get_c(os, file));
+        -306 FGetC(file: File = D1) -> i32
+            = |os, file| when_ready(os, FGetC, file, Want::Bytes(1), |os| f_get_c(os, file));
         -312 FPutC(file: File = D1, character: u8 = D2) -> i32 = f_put_c;
         -318 UnGetC(file: File = D1, character: i32 = D2) -> i32 = un_get_c;
         -324 FRead(file: File = D1, buffer: Ptr = D2, size: u32 = D3, count: u32 = D4) -> u32

@@ -18,7 +18,8 @@ declare! {
         -510 GetConsoleTask() -> Ptr<MsgPort> = |os: &mut Context| field(os, Process::console_task);
         -516 SetConsoleTask(port: Ptr<MsgPort> = D1) -> Ptr<MsgPort> = |os, port| swap(os, Process::console_task, port);
         -522 GetFileSysTask() -> Ptr<MsgPort> = |os: &mut Context| field(os, Process::file_system_task);
-        -528 SetFileSysTask(port: Ptr<MsgPort> = D1) -> Ptr<MsgPort> = |os, port| swap(os, Process::file_system_task, port);
+        -528 SetFileSysTask(port: Ptr<MsgPort> = D1) -> Ptr<MsgPort>
+            = |os, port| swap(os, Process::file_system_task, port);
         -534 GetArgStr() -> Text = |os: &mut Context| field(os, Process::arguments);
         -540 SetArgStr(arguments: Text = D1) -> Text = |os, arguments| swap(os, Process::arguments, arguments);
         -594 SetProgramDir(lock: Bptr<FileLock> = D1) -> Bptr<FileLock> = |os, lock| swap(os, Process::home_dir, lock);

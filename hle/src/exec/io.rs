@@ -1,11 +1,15 @@
 //! Device I/O: exec's side, which always goes through a device's vectors, and what the ROM's devices share.
 //!
-//! A device in the ROM is a [`device`](crate::modules::device) module whose parts are [`rom_device::ENTRIES`] and its own:
+//! A device in the ROM is a [`device`](crate::modules::device) module whose parts are [`rom_device::ENTRIES`] and its
+//! own:
 //!
 //! ```text
-//! -6 Open(request: Ptr<IORequest> = A1, unit: u32 = D0, flags: Bits = D1) -> () = ...;   // ends with `opened` or `refuse`
-//! -12 Close(request: Ptr<IORequest> = A1) -> Bptr = ...;                                 // ends with `closed`
-//! -30 BeginIO(request: Ptr<IOStdReq> = A1) -> () = ...;    // `accept`, then `complete`, or `defer` and later `complete`
+//! // ends with `opened` or `refuse`
+//! -6 Open(request: Ptr<IORequest> = A1, unit: u32 = D0, flags: Bits = D1) -> () = ...;
+//! // ends with `closed`
+//! -12 Close(request: Ptr<IORequest> = A1) -> Bptr = ...;
+//! // `accept`, then `complete`, or `defer` and later `complete`
+//! -30 BeginIO(request: Ptr<IOStdReq> = A1) -> () = ...;
 //! -36 AbortIO(request: Ptr<IOStdReq> = A1) -> i32 = ...;
 //! ```
 //!

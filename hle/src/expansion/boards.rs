@@ -16,8 +16,10 @@ declare! {
         -54 AllocExpansionMem(slots: u32 = D0, offset: u32 = D1) -> i32 = alloc_expansion_mem;
         -60 ConfigBoard(board: Ptr = A0, device: Ptr<ConfigDev> = A1) -> u32 = config_board;
         -66 ConfigChain(board: Ptr = A0) -> u32 = config_chain;
-        -72 FindConfigDev(last: Ptr<ConfigDev> = A0, manufacturer: i32 = D0, product: i32 = D1) -> Ptr<ConfigDev> = find;
-        -78 FreeBoardMem(start: u32 = D0, size_code: u8 = D1) -> () = |os, start, code| free(os, start, slots_for(code));
+        -72 FindConfigDev(last: Ptr<ConfigDev> = A0, manufacturer: i32 = D0, product: i32 = D1) -> Ptr<ConfigDev>
+            = find;
+        -78 FreeBoardMem(start: u32 = D0, size_code: u8 = D1) -> ()
+            = |os, start, code| free(os, start, slots_for(code));
         -84 FreeConfigDev(device: Ptr<ConfigDev> = A0) -> () = |os, device| memory::free(os, device, ConfigDev::SIZE);
         -90 FreeExpansionMem(start: u32 = D0, slots: u32 = D1) -> () = free;
         -96 ReadExpansionByte(board: Ptr = A0, offset: u32 = D0) -> u8 = read_byte;

@@ -20,8 +20,10 @@ declare! {
         -96 GT_EndRefresh(window: Ptr<Window> = A0, complete: u16 = D0) -> () = end_refresh;
     }
     routines of GADTOOLS {
-        1 RedrawGadget(gadget: Gt = A0, window: Ptr<Window> = A1, requester: Ptr<Requester> = A2, is_full_redraw: bool = D0) -> ()
-            = |os, gadget, window, requester, is_full_redraw| redraw(os, gadget, GadgetPlace { window, requester }, is_full_redraw);
+        1 RedrawGadget(gadget: Gt = A0, window: Ptr<Window> = A1, requester: Ptr<Requester> = A2,
+            is_full_redraw: bool = D0) -> ()
+            = |os, gadget, window, requester, is_full_redraw|
+                redraw(os, gadget, GadgetPlace { window, requester }, is_full_redraw);
     }
 }
 

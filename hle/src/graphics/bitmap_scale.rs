@@ -11,7 +11,8 @@ use crate::prelude::*;
 declare! {
     functions {
         -678 BitMapScale(args: Ptr<BitScaleArgs> = A0) -> ()
-            = |os: &mut Context, args| Guard::of(os, BitMapScale, &[]).with_idle_blitter().run(os, |os, _| scale(os, args));
+            = |os: &mut Context, args|
+                Guard::of(os, BitMapScale, &[]).with_idle_blitter().run(os, |os, _| scale(os, args));
         -684 ScalerDiv(factor: u16 = D0, numerator: u16 = D1, denominator: u16 = D2) -> u16
             = |_, factor, numerator, denominator| scaler_div(factor, numerator, denominator);
     }

@@ -5,7 +5,8 @@
 //!    |-- one group --|------ BPLCON1's delay ------|--- scrolled out ---|
 //! ```
 //!
-//! Denise takes each group when the beam, modulo the group's length, equals the delay, and shows it a lores pixel later.
+//! Denise takes each group when the beam, modulo the group's length, equals the delay, and shows it a lores pixel
+//! later.
 
 use std::ops::Range;
 

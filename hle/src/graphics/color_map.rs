@@ -19,7 +19,8 @@ declare! {
         -852 SetRGB32(view_port: Ptr<ViewPort> = A0, n: u16 = D0, r: Bits = D1, g: Bits = D2, b: Bits = D3) -> ()
             = |os, view_port, n, r, g, b| change(os, view_port, n, Rgb::of_fractions([r, g, b]));
         -882 LoadRGB32(view_port: Ptr<ViewPort> = A0, table: Ptr<Bits> = A1) -> () = load_rgb32;
-        -900 GetRGB32(map: Ptr<ColorMap> = A0, first: u16 = D0, count: u16 = D1, table: Ptr<u32> = A1) -> () = get_rgb32;
+        -900 GetRGB32(map: Ptr<ColorMap> = A0, first: u16 = D0, count: u16 = D1, table: Ptr<u32> = A1) -> ()
+            = get_rgb32;
         -996 SetRGB32CM(map: Ptr<ColorMap> = A0, n: u16 = D0, r: Bits = D1, g: Bits = D2, b: Bits = D3) -> ()
             = |os, map, n, r, g, b| write(os, map, n, Rgb::of_fractions([r, g, b]));
     }

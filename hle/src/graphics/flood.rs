@@ -12,7 +12,8 @@ use crate::prelude::*;
 declare! {
     functions {
         -330 Flood(rp: Ptr<RastPort> = A1, mode: u16 = D2, x: i16 = D0, y: i16 = D1) -> i32
-            = |os, rp, mode, x: i16, y: i16| touch(os, Flood, rp, |os, canvas, _| flood(os, canvas, mode, x.into(), y.into()));
+            = |os, rp, mode, x: i16, y: i16|
+                touch(os, Flood, rp, |os, canvas, _| flood(os, canvas, mode, x.into(), y.into()));
     }
 }
 

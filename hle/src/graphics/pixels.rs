@@ -16,21 +16,26 @@ declare! {
         -318 ReadPixel(rp: Rp = A1, x: i16 = D0, y: i16 = D1) -> i32 = read_pixel;
         -324 WritePixel(rp: Rp = A1, x: i16 = D0, y: i16 = D1) -> i32 = write_pixel;
         -768 ReadPixelLine8(rp: Rp = A0, x: i16 = D0, y: i16 = D1, width: u16 = D2, array: Ptr = A2) -> i32
-            = |os, rp, x, y, width, array| read_array(os, ReadPixelLine8, rp, Chunky::padded(array, Rect::sized(x, y, width, 1)));
+            = |os, rp, x, y, width, array|
+                read_array(os, ReadPixelLine8, rp, Chunky::padded(array, Rect::sized(x, y, width, 1)));
         -774 WritePixelLine8(rp: Rp = A0, x: i16 = D0, y: i16 = D1, width: u16 = D2, array: Ptr = A2) -> i32
-            = |os, rp, x, y, width, array| write_array(os, WritePixelLine8, rp, Chunky::padded(array, Rect::sized(x, y, width, 1)));
-        -780 ReadPixelArray8(rp: Rp = A0, x0: i16 = D0, y0: i16 = D1, x1: i16 = D2, y1: i16 = D3, array: Ptr = A2) -> i32
+            = |os, rp, x, y, width, array|
+                write_array(os, WritePixelLine8, rp, Chunky::padded(array, Rect::sized(x, y, width, 1)));
+        -780 ReadPixelArray8(rp: Rp = A0, x0: i16 = D0, y0: i16 = D1, x1: i16 = D2, y1: i16 = D3, array: Ptr = A2)
+            -> i32
             = |os, rp, x0, y0, x1, y1, array| {
                 read_array(os, ReadPixelArray8, rp, Chunky::padded(array, Rect::corners(x0, y0, x1, y1)))
             };
-        -786 WritePixelArray8(rp: Rp = A0, x0: i16 = D0, y0: i16 = D1, x1: i16 = D2, y1: i16 = D3, array: Ptr = A2) -> i32
+        -786 WritePixelArray8(rp: Rp = A0, x0: i16 = D0, y0: i16 = D1, x1: i16 = D2, y1: i16 = D3, array: Ptr = A2)
+            -> i32
             = |os, rp, x0, y0, x1, y1, array| {
                 write_array(os, WritePixelArray8, rp, Chunky::padded(array, Rect::corners(x0, y0, x1, y1)))
             };
         -1056 WriteChunkyPixels(rp: Rp = A0, x0: i16 = D0, y0: i16 = D1, x1: i16 = D2, y1: i16 = D3, array: Ptr = A2,
             bytes_per_row: i32 = D4) -> i32
             = |os, rp, x0, y0, x1, y1, array, bytes_per_row| {
-                write_array(os, WriteChunkyPixels, rp, Chunky { array, area: Rect::corners(x0, y0, x1, y1), bytes_per_row })
+                write_array(os, WriteChunkyPixels, rp, Chunky { array, area: Rect::corners(x0, y0, x1, y1),
+                    bytes_per_row })
             };
     }
 }

@@ -1,7 +1,7 @@
 //! Queued blits, which run from the Blitter's interrupt.
 //!
-//! The interrupt comes when a blit ends, and is also requested by hand whenever the queue may have become able to go on.
-//! A blit that waits for the beam is woken by the alarm of CIA B's line counter.
+//! The interrupt comes when a blit ends, and is also requested by hand whenever the queue may have become able to go
+//! on. A blit that waits for the beam is woken by the alarm of CIA B's line counter.
 
 use spellbound_amiga::cia::{CRB, TODHI, TODLOW, TODMID};
 use spellbound_amiga::custom;

@@ -15,7 +15,8 @@ type Rp = Ptr<RastPort>;
 
 declare! {
     functions {
-        -36 BltTemplate(template: Ptr = A0, bit: i16 = D0, bytes_per_row: i16 = D1, rp: Rp = A1, x: i16 = D2, y: i16 = D3,
+        -36 BltTemplate(template: Ptr = A0, bit: i16 = D0, bytes_per_row: i16 = D1, rp: Rp = A1, x: i16 = D2,
+            y: i16 = D3,
             width: i16 = D4, height: i16 = D5) -> ()
             = |os, template, bit: i16, bytes_per_row: i16, rp, x, y, width, height| {
                 let template = Window::new(template, bytes_per_row.into()).moved(bit.into(), 0);
@@ -24,7 +25,8 @@ declare! {
         -42 ClearEOL(rp: Rp = A1) -> () = |os, rp| clear_text(os, ClearEOL, rp);
         -48 ClearScreen(rp: Rp = A1) -> () = |os, rp| clear_text(os, ClearScreen, rp);
         -234 SetRast(rp: Rp = A1, pen: u8 = D0) -> ()
-            = |os, rp, pen| draw(os, SetRast, rp, |os, canvas, job| solid(os, canvas, job, canvas.bounds, Pens::plain(pen)));
+            = |os, rp, pen|
+                draw(os, SetRast, rp, |os, canvas, job| solid(os, canvas, job, canvas.bounds, Pens::plain(pen)));
         -300 BltClear(memory: Ptr = A1, size: u32 = D0, flags: Bits = D1) -> () = blt_clear;
         -306 RectFill(rp: Rp = A1, x0: i16 = D0, y0: i16 = D1, x1: i16 = D2, y1: i16 = D3) -> ()
             = |os, rp, x0, y0, x1, y1| blt_pattern(os, RectFill, rp, None, Rect::corners(x0, y0, x1, y1));

@@ -1,5 +1,5 @@
-//! Queues of calls to other libraries. Intuition draws and arranges layers through their jump tables, as Kickstart's does,
-//! and any of those calls may wait for a lock or the Blitter.
+//! Queues of calls to other libraries. Intuition draws and arranges layers through their jump tables, as Kickstart's
+//! does, and any of those calls may wait for a lock or the Blitter.
 
 use std::collections::{BTreeMap, VecDeque};
 

@@ -28,7 +28,8 @@ declare! {
         -384 RemakeDisplay() -> u32 = |os| await_frame(os, remake);
         -390 RethinkDisplay() -> u32 = |os| await_frame(os, rethink);
         -786 ScreenDepth(screen: Ptr<Screen> = A0, flags: Bits = D0) -> () = screen_depth;
-        -792 ScreenPosition(screen: Ptr<Screen> = A0, flags: Bits = D0, x1: i16 = D1, y1: i16 = D2, x2: i16 = D3, y2: i16 = D4)
+        -792 ScreenPosition(screen: Ptr<Screen> = A0, flags: Bits = D0, x1: i16 = D1, y1: i16 = D2, x2: i16 = D3,
+            y2: i16 = D4)
             -> () = |os, screen, flags, x1, y1, x2, y2| screen_position(os, screen, flags, [x1, y1, x2, y2]);
     }
     routines of INTUITION {

@@ -7,7 +7,8 @@ use crate::prelude::*;
 
 declare! {
     functions {
-        -396 AllocRemember(key: Ptr<Ptr<Remember>> = A0, size: u32 = D0, requirements: Bits = D1) -> Ptr = alloc_remember;
+        -396 AllocRemember(key: Ptr<Ptr<Remember>> = A0, size: u32 = D0, requirements: Bits = D1) -> Ptr
+            = alloc_remember;
         -408 FreeRemember(key: Ptr<Ptr<Remember>> = A0, really_forget: u16 = D0) -> () = free_remember;
     }
     steps {

@@ -12,10 +12,12 @@ use crate::prelude::*;
 
 declare! {
     functions {
-        -768 AllocScreenBuffer(screen: Ptr<Screen> = A0, bitmap: Ptr<BitMap> = A1, flags: Bits = D0) -> Ptr<ScreenBuffer>
+        -768 AllocScreenBuffer(screen: Ptr<Screen> = A0, bitmap: Ptr<BitMap> = A1, flags: Bits = D0)
+            -> Ptr<ScreenBuffer>
             = alloc_screen_buffer;
         -774 FreeScreenBuffer(screen: Ptr<Screen> = A0, buffer: Ptr<ScreenBuffer> = A1) -> () = free_screen_buffer;
-        -780 ChangeScreenBuffer(screen: Ptr<Screen> = A0, buffer: Ptr<ScreenBuffer> = A1) -> bool = change_screen_buffer;
+        -780 ChangeScreenBuffer(screen: Ptr<Screen> = A0, buffer: Ptr<ScreenBuffer> = A1) -> bool
+            = change_screen_buffer;
     }
 }
 

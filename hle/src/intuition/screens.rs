@@ -143,7 +143,8 @@ fn allocate(os: &mut Context, request: &ScreenSpec, tags: &Tags) -> Result<std::
         free(os, screen)?;
         return Ok(Err(if map.is_null() { Refusal::NoMemory } else { Refusal::NoChipMemory }));
     }
-    // Older programs swap the planes of the copy inside the screen, so that is the one shown unless a tag gave the bitmap.
+    // Older programs swap the planes of the copy inside the screen, so that is the one shown unless a tag gave the
+    // bitmap.
     let shown = if tags.get::<Ptr>(SA_BIT_MAP).is_some() { real } else { screen.bit_map() };
     copy_bit_map(os, screen, real)?;
     rastport::init_rast_port(os, screen.rast_port());

@@ -81,7 +81,8 @@ impl SaveFile {
     }
 }
 
-/// What this run or an earlier one stored under this file name. A file that cannot be read stops the run, so it is never replaced.
+/// What this run or an earlier one stored under this file name. A file that cannot be read stops the run, so it is
+/// never replaced.
 pub fn load(os: &Context, name: &str) -> Result<Option<Sections>> {
     let bytes = os.state.saved.get(name).or(os.options.saves.get(name));
     bytes.map(|bytes| decode(&path_of(os.options, name), bytes)).transpose()

@@ -1,4 +1,5 @@
-//! trackdisk.device's commands that use the drive. Each is checked and timed as it starts, and moves its data as it ends.
+//! trackdisk.device's commands that use the drive. Each is checked and timed as it starts, and moves its data as it
+//! ends.
 
 use std::collections::BTreeMap;
 use std::ops::Range;

@@ -13,7 +13,8 @@ use crate::utility::tags::Tags;
 
 declare! {
     functions {
-        -60 LayoutMenuItemsA(first: Ptr<MenuItem> = A0, info: Ptr<VisualInfo> = A1, tags: Ptr = A2) -> bool = layout_items;
+        -60 LayoutMenuItemsA(first: Ptr<MenuItem> = A0, info: Ptr<VisualInfo> = A1, tags: Ptr = A2) -> bool
+            = layout_items;
         -66 LayoutMenusA(first: Ptr<Menu> = A0, info: Ptr<VisualInfo> = A1, tags: Ptr = A2) -> bool = layout_menus;
     }
 }

@@ -18,7 +18,8 @@ type Component = Ptr<AnimComp>;
 declare! {
     functions {
         -156 AddAnimOb(object: Object = A0, key: Ptr<Object> = A1, rp: Rp = A2) -> () = add_anim_ob;
-        -162 Animate(key: Ptr<Object> = A0, rp: Rp = A1) -> () = |os: &mut Context, key, rp| move_object(os, os.get(key), rp);
+        -162 Animate(key: Ptr<Object> = A0, rp: Rp = A1) -> ()
+            = |os: &mut Context, key, rp| move_object(os, os.get(key), rp);
         -168 GetGBuffers(object: Object = A0, rp: Rp = A1, double: u16 = D0) -> bool = get_g_buffers;
         -174 InitGMasks(object: Object = A0) -> () = |os: &mut Context, object| {
             bobs(os, object)?.into_iter().try_for_each(|bob| init_masks(os, os.get(bob.bob_vsprite())))
