@@ -22,6 +22,7 @@ use crate::sound::Mixer;
 use crate::timeline::{Event, Events};
 
 /// Chip RAM and everything that shares its bus.
+// `horizons`, `slot_table` and `deferred_blit` belong to the fast path. They are derived, so a state leaves them out.
 #[derive(Educe, Serialize, Deserialize)]
 #[educe(Clone)]
 pub struct Chipset {

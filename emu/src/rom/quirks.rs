@@ -8,8 +8,8 @@ use super::identify::Family;
 /// the line for a program that does.
 pub(crate) const BUILT_IN_OS: &[Quirk] = &[Quirk::IgnoreFirstCdMute];
 
-/// AROS's `cd.device` unmutes the drive only when it fails to start. Its interrupt server takes a stale reply request
-/// for the end of a read, and then cannot read a sector.
+/// AROS's `cd.device` unmutes the drive only when it fails to start. In the build of 2026, its interrupt server takes
+/// a stale reply request for the end of a read, and then cannot read a sector.
 const AROS: &[Quirk] = &[Quirk::IgnoreFirstCdMute, Quirk::HideDisabledCdReply];
 
 pub(super) fn of(family: Family) -> &'static [Quirk] {
