@@ -46,7 +46,8 @@ impl<H: Host> Debugger<H> {
     /// Every address at which some bytes are, in a range or else in all RAM.
     #[doc(alias = "find")]
     pub fn search(&self, pattern: &[u8], range: Option<Range<u32>>) -> Vec<u32> {
-        let ranges = range.map_or_else(|| self.ram(), |range| vec![range.start..range.end.min(ADDRESS_MASK + 1)]);
+        let range = range.map(|range| range.start..range.end.min(ADDRESS_MASK + 1));
+        let ranges = range.map_or_else(|| self.ram(), |range| vec![range]);
         let mut found = Vec::new();
         for range in ranges.into_iter().filter(|_| !pattern.is_empty()) {
             let bytes = self.machine().bytes(range.start, range.len() as u32);
