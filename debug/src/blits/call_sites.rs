@@ -82,8 +82,8 @@ impl CallSites {
     }
 }
 
-/// A function of the built-in OS is named by its stub. Its caller is searched for, since the frames that it keeps on the
-/// stack are not code that the unwinder could follow.
+/// A function of the built-in OS is named by its stub. Its caller is searched for, since the frames that it keeps on
+/// the stack are not code that the unwinder could follow.
 fn call_by_searching(symbols: &Symbols, machine: &Machine, place: &CodeLocation, sp: u32) -> CallPath {
     let library = library_at(machine, place.address);
     let module = library.map(|it| it.name()).unwrap_or_default();

@@ -78,7 +78,8 @@ impl FrameAnalysis {
         self.map(|cell| self.cells[cell].pixel.colour)
     }
 
-    /// A picture whose pixels are the numbers of their cells, from 1. A cell is a run of pixels that the same bits made.
+    /// A picture whose pixels are the numbers of their cells, from 1. A cell is a run of pixels that the same bits
+    /// made.
     pub fn cell_map(&self) -> Image {
         self.map(|cell| cell as u32 + 1)
     }

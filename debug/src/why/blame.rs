@@ -141,8 +141,8 @@ impl Tally {
 }
 
 impl Blame {
-    /// Ranks the writers of some bitplanes in memory, as they were at the end of a frame. `indices` are their pixels and
-    /// the capture's, if palette indices were compared.
+    /// Ranks the writers of some bitplanes in memory, as they were at the end of a frame. `indices` are their pixels
+    /// and the capture's, if palette indices were compared.
     pub fn of_buffer(
         past: &mut Past,
         frame: u64,

@@ -46,7 +46,8 @@ impl TracedBlit {
         self.reads.push((read.address, read.value as u16, time));
     }
 
-    /// Counts a write, and returns the index of its word or dot. A line may skip a dot's write, so its reads are counted.
+    /// Counts a write, and returns the index of its word or dot. A line may skip a dot's write, so its reads are
+    /// counted.
     pub fn note_write(&mut self) -> u64 {
         self.writes += 1;
         let done = if self.shifts.is_some() { (self.reads.len() / self.readers(3).max(1)) as u64 } else { self.writes };

@@ -24,7 +24,8 @@ pub struct Link {
     pub until: u64,
 }
 
-/// A chain for each bit that was searched for. A frame has a million bits, so the chains are linked lists in one vector.
+/// A chain for each bit that was searched for. A frame has a million bits, so the chains are linked lists in one
+/// vector.
 pub struct WriteChains {
     pub writers: Vec<Writer>,
     /// The index of each chain's first link, which is its latest write, and of its last.

@@ -202,8 +202,8 @@ impl OperandSearch<'_> {
         self.source(index, last, moved_from?)
     }
 
-    /// Chooses the operand of an AND, OR or EOR to follow. One with the `forcing` value (0 for AND, 1 for OR) decides the
-    /// result alone. If neither has it, the operand that was loaded from the target itself is preferred.
+    /// Chooses the operand of an AND, OR or EOR to follow. One with the `forcing` value (0 for AND, 1 for OR) decides
+    /// the result alone. If neither has it, the operand that was loaded from the target itself is preferred.
     fn either(&mut self, index: usize, operands: [Storage; 2], bit: u32, forcing: Option<bool>) -> Option<MemoryBit> {
         let values = [self.value(index, operands[0], bit)?, self.value(index, operands[1], bit)?];
         let target = self.target;

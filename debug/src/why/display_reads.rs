@@ -29,7 +29,8 @@ impl Route {
     }
 }
 
-/// For each word, the times at which it was read on its route to the screen, in order, and who read it unless the display did.
+/// For each word, the times at which it was read on its route to the screen, in order, and who read it unless the
+/// display did.
 #[derive(Default)]
 pub struct DisplayReads(BTreeMap<u32, Vec<(u64, Option<Agent>)>>);
 

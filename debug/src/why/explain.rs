@@ -17,7 +17,7 @@ const MAX_CHAIN_LEN: u8 = 64;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BitWrite {
-    /// Who made it.
+    /// The blit or instruction that made the write.
     pub writer: Writer,
     /// How the bit was made.
     pub how: How,
@@ -56,11 +56,11 @@ pub struct Explanation {
     pub frame: u64,
     /// The column and row of the pixel.
     pub position: [usize; 2],
-    /// What the display made of it. There is none in a row that the beam did not reach.
+    /// How the display made the pixel. There is none in a row that the beam did not reach.
     pub pixel: Option<TracedPixel>,
     /// See [`DmaTrace::mode`].
     pub mode: &'static str,
-    /// Who set the colour register, then who wrote the word that they set it from, and so on.
+    /// The write that set the colour register, then the write of the word that it was set from, and so on.
     pub register: Vec<BitWrite>,
     /// The bitplanes, also where a sprite hides them.
     pub planes: Vec<BitHistory>,

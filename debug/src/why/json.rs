@@ -64,7 +64,7 @@ enum BitOwner {
 enum ChainJson {
     Written {
         #[serde(flatten)]
-        writer: WriterJson,
+        writer: Box<WriterJson>,
         beam: [u16; 2],
         origin: Vec<WriteJson>,
     },
@@ -171,7 +171,9 @@ impl ChainJson {
             beam: [beam.line, beam.clock],
         });
         match writes.next() {
-            Some(WriteJson { writer, beam, .. }) => Self::Written { writer, beam, origin: writes.collect() },
+            Some(WriteJson { writer, beam, .. }) => {
+                Self::Written { writer: writer.into(), beam, origin: writes.collect() }
+            }
             None => Self::Unwritten { writer: "none", blit: (), location: (), origin: [] },
         }
     }

@@ -1,7 +1,8 @@
 //! Follows many bits back through a run at once.
 //!
-//! The run is taken in chunks of a few frames, latest first. Each chunk is run again with its writes logged, and the log
-//! is read backwards. When a write gave a pending bit its value, the bit that the writer read becomes pending instead.
+//! The run is taken in chunks of a few frames, latest first. Each chunk is run again with its writes logged, and the
+//! log is read backwards. When a write gave a pending bit its value, the bit that the writer read becomes pending
+//! instead.
 
 use spellbound_amiga::custom;
 use std::collections::BTreeMap;

@@ -17,7 +17,7 @@ pub const COLOUR_REGISTERS: u32 = 1 << 24;
 const CHIP_SPACE: u32 = 0x20_0000;
 /// The bit of `BPLCON2` that makes the colour registers ignore writes.
 const RDRAM: u16 = 0x100;
-/// How many frames before the first a blit's start is looked for.
+/// A blit may have started before the frames that are logged. Its start is looked for up to this far back.
 const MAX_LEAD_FRAMES: u64 = 64;
 
 /// A write to one word, or to some of its bits.
@@ -38,6 +38,7 @@ pub struct Write {
     pub place: Option<Arc<CodeLocation>>,
 }
 
+/// The writes of some frames in order, and the blits that made any of them, by number.
 #[derive(Default)]
 pub struct WriteLog {
     pub writes: Vec<Write>,

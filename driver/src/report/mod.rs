@@ -43,9 +43,8 @@ struct Analysis {
     frames: [u64; 2],
     /// Each writer's blit number and description.
     writers: Vec<(Option<u64>, String)>,
-    /// The layer, colour index, drawing blit and chains of writers of each [`Provenance`].
     #[serde(rename = "stories")]
-    provenances: Vec<(String, u8, Option<u64>, Vec<Vec<u32>>)>,
+    provenances: Vec<ProvenanceRow>,
     /// Each suspect's blit number, description, differing pixels and pixels in all.
     suspects: Vec<(Option<u64>, String, usize, usize)>,
     /// Each blit, with three numbers for each run of cells that it changed: the first cell, the count and the colour.
@@ -55,6 +54,9 @@ struct Analysis {
     slots: Vec<String>,
     maps: Maps,
 }
+
+/// The layer, colour index, drawing blit and chains of writers of a [`Provenance`].
+type ProvenanceRow = (String, u8, Option<u64>, Vec<Vec<u32>>);
 
 /// Pictures that have a number or a colour for each pixel of the frame.
 #[derive(Serialize)]

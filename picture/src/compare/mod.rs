@@ -21,7 +21,7 @@
 //!
 //! | File | Job |
 //! |---|---|
-//! | `align.rs` | Tries each way in which a capture may have been made. A new way is a field of [`Treatment`], tried here. |
+//! | `align.rs` | Tries each way in which a capture may have been made. A new way is a field of [`Treatment`]. |
 //! | `search.rs`, `profile.rs`, `samples.rs` | Find the scale and the offset |
 //! | `colour.rs`, `scanlines.rs` | Undo the expansion of 4-bit guns, and darkened rows |
 //! | `verdicts.rs`, `margins.rs`, `blanking.rs` | Judge every pixel once the pictures are aligned |

@@ -29,7 +29,10 @@ impl<'a> Samples<'a> {
         let mut total = 0.0;
         for from in 0..2 {
             let (axes, picture) = (if from == 0 { axes } else { axes.map(Axis::inverse) }, self.pictures[from]);
-            let cost = |difference: u32| if difference <= self.tolerance { 0.0 } else { 0.3 } + f64::from(difference.min(128)) / 160.0;
+            let cost = |difference: u32| {
+                let mismatch = if difference <= self.tolerance { 0.0 } else { 0.3 };
+                mismatch + f64::from(difference.min(128)) / 160.0
+            };
             let edges =
                 self.edges[from].iter().map(|edge| self.difference(from, axes, edge).map_or(UNCOVERED_EDGE, cost));
             let spread = |n: usize, length: usize| (2 * n + 1) * length / (2 * GRID);

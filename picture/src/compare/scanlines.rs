@@ -47,7 +47,8 @@ fn restore_rows(image: &Image, dark: &[bool], from_above: bool, tolerance: u32) 
     (20 * misfits < lit).then_some((misfits, restored))
 }
 
-/// What each level of a gun becomes in a dark row. Programs round in different ways, so this is measured in the picture.
+/// What each level of a gun becomes in a dark row. Programs round in different ways, so this is measured in the
+/// picture.
 fn darkening<'a>(pairs: impl Iterator<Item = (&'a u32, &'a u32)>) -> Vec<u32> {
     let mut counts = vec![[0_u32; 256]; 256];
     let (mut all_bright, mut all_dark) = (1, 0);
