@@ -1,8 +1,8 @@
 //! Which of a call's pointers lies behind each access of a blit.
 
-use spellbound_amiga::custom;
 use std::ops::RangeInclusive;
 
+use spellbound_amiga::custom;
 use spellbound_emu::Blit;
 
 use super::pointers::Base;

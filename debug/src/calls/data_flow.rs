@@ -1,8 +1,8 @@
 //! Taint tracking of a call's arguments, through its registers and its stack.
 //!
 //! Each byte of a register's first value is tainted, and the taint goes wherever it is copied. Only an instruction that
-//! computes with a tainted byte, or stores it beyond the stack, uses it. So a register that is merely saved and restored
-//! is no argument. A value also carries the pointer that it was worked out from.
+//! computes with a tainted byte, or stores it beyond the stack, uses it. So a register that is merely saved and
+//! restored is no argument. A value also carries the pointer that it was worked out from.
 
 use std::collections::HashMap;
 

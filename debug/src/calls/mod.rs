@@ -5,7 +5,7 @@
 //! |---|---|
 //! | `recorder.rs`, `target.rs` | Notice the calls of the chosen functions |
 //! | `tracker.rs` | Follows one call and fills in its [`Call`], where a new fact about a call goes |
-//! | `data_flow.rs`, `pointers.rs`, `channels.rs`, `footprint.rs` | Infer its arguments, and the pointer behind each access |
+//! | `data_flow.rs`, `pointers.rs`, `channels.rs`, `footprint.rs` | Infer its arguments and its pointers |
 //! | `call.rs`, `file.rs` | The records, and their file |
 //! | `signature.rs` | Sums up the calls of each function |
 //! | `replay.rs`, `difference.rs` | Make the calls again, and compare the results |

@@ -1,5 +1,6 @@
 //! Running a machine, and following each call of the targets.
 
+use spellbound_amiga::system::Library;
 use spellbound_emu::{Fault, Machine, Step, StepKind, Watch};
 
 use super::file::{STATE_INTERVAL, State};
@@ -9,10 +10,9 @@ use super::{Bytes, Call, Recording, Stepper, Target};
 use crate::Notes;
 use crate::peek::{ADDRESS_MASK, Peek};
 use crate::symbols::Symbols;
-use spellbound_amiga::system::Library;
 
-/// Every step is tracked once for each call that is under way. Beyond this depth, a call is recorded only as part of its
-/// callers.
+/// Every step is tracked once for each call that is under way. Beyond this depth, a call is recorded only as part of
+/// its callers.
 const MAX_OPEN_CALLS: usize = 32;
 
 /// Records while it runs a machine. The guest does the same as it would have done anyway.

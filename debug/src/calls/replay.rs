@@ -8,6 +8,7 @@ use std::collections::HashMap;
 
 use spellbound_amiga::Ptr;
 use spellbound_amiga::exec::{MemChunk, Task};
+use spellbound_amiga::system::Exec;
 use spellbound_emu::{Fault, Machine, StateError, StepKind, Watch, exception_name};
 
 use super::difference::bytes;
@@ -17,7 +18,6 @@ use super::tracker::{Observation, Tracker, this_task};
 use super::{Call, Recording, Registers, Run, Stepper};
 use crate::peek::{ADDRESS_MASK, Peek};
 use crate::symbols::Symbols;
-use spellbound_amiga::system::Exec;
 
 const BRANCH_TO_ITSELF: [u8; 2] = [0x60, 0xFE];
 /// How long to wait for a call's last blit. The largest takes a few seconds, and one with its DMA off never ends.
@@ -150,8 +150,8 @@ impl Replay {
         self.poke(machine, address, bytes);
     }
 
-    /// Copies bytes into newly allocated chip RAM, and gives their address. No guest code runs: calling `AllocMem` would
-    /// let time pass, and the call would no longer find the machine as it was recorded.
+    /// Copies bytes into newly allocated chip RAM, and gives their address. No guest code runs: calling `AllocMem`
+    /// would let time pass, and the call would no longer find the machine as it was recorded.
     pub fn allocate(machine: &mut Machine, bytes: &[u8]) -> Result<u32, ReplayError> {
         let address = Self::take_chip_ram(machine, bytes.len()).ok_or(ReplayError::NoChipRam(bytes.len()))?;
         machine.write_memory(address, bytes);

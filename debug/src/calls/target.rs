@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
+use spellbound_amiga::system::{Exec, Library};
 use spellbound_emu::Machine;
 use spellbound_media::text::number;
 
 use crate::peek::ADDRESS_MASK;
 use crate::symbols::{Symbols, Unresolved};
-use spellbound_amiga::system::{Exec, Library};
 
 /// `LIBRARY`, `LIBRARY:LVO`, `LIBRARY:NAME`, `FILE+OFFSET`, `FILE+SYMBOL`, a symbol or an address.
 #[derive(Clone, Debug)]

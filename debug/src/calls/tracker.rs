@@ -1,9 +1,10 @@
 //! Following one call, a step at a time, to its return and the end of its last blit.
 
-use spellbound_amiga::custom;
-use spellbound_amiga::registers;
 use std::collections::BTreeMap;
 
+use spellbound_amiga::custom;
+use spellbound_amiga::registers;
+use spellbound_amiga::system::Exec;
 use spellbound_emu::{self as emu, Access, Activity, Blit, Fault, Happening, Machine, Step, StepKind, Watch};
 
 use super::channels::Channels;
@@ -13,7 +14,6 @@ use super::{Agent, Boundary, Call, RecordedBlit, Stepper};
 use crate::disasm::{A0, A1, Instruction, Operation, SP};
 use crate::peek::{ADDRESS_MASK, Peek};
 use crate::symbols::Symbols;
-use spellbound_amiga::system::Exec;
 
 /// The most that a function's own part of the stack may be, and the most that it may pop for its caller.
 const MAX_STACK_SIZE: u32 = 0x1_0000;

@@ -69,7 +69,8 @@ fn hyphenated(text: &str) -> &str {
     &text[..characters.map(char::len_utf8).sum()]
 }
 
-/// A number or a name. `$d0` could be either: the debugger takes it for a register, as GDB does, and a call for a number.
+/// A number or a name. `$d0` could be either: the debugger takes it for a register, as GDB does, and a call for a
+/// number.
 fn word(text: &str, is_in_debugger: bool) -> Result<Token<'_>, Error> {
     let after = |prefixes: [&str; 2]| prefixes.into_iter().find_map(|prefix| text.strip_prefix(prefix));
     let (digits, radix) = match (text.strip_prefix('$'), after(["0x", "0X"]), after(["0b", "0B"])) {

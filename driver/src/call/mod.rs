@@ -16,7 +16,8 @@
 //! # Ok::<(), spellbound_driver::Error>(())
 //! ```
 //!
-//! [`call()`] makes one call into a running program. A [`CallSession`] makes many, and [`Batch`] and [`Script`] run on one.
+//! [`call()`] makes one call into a running program. A [`CallSession`] makes many, and [`Batch`] and [`Script`] run on
+//! one.
 //!
 //! | A new | Goes in |
 //! |---|---|

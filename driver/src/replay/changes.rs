@@ -16,7 +16,8 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::setting::Setting;
 
-/// Changes to a call's inputs. Their values may use `d0` to `a7`, which are the registers that the call was entered with.
+/// Changes to a call's inputs. Their values may use `d0` to `a7`, which are the registers that the call was entered
+/// with.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Changes {

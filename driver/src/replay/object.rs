@@ -1,7 +1,7 @@
 //! Puts another object of an `.x3g` file in place of the one that a call reads.
 //!
-//! No signature is assumed. The old object is the `FORM VCDO` in memory that the call was recorded to read, and whatever
-//! led the call to it is made to lead to the same part of the new one.
+//! No signature is assumed. The old object is the `FORM VCDO` in memory that the call was recorded to read, and
+//! whatever led the call to it is made to lead to the same part of the new one.
 
 use std::ops::Range;
 use std::path::Path;
@@ -64,8 +64,8 @@ pub fn replace(
         if new.len() > old.len() {
             let (start, room, advice) = (old.start, old.len(), alternative(context));
             return Err(Error::Input(format!(
-                "no pointer to the object at ${start:06x} is found, and its {room} bytes are too few to hold the new one; \
-                 {advice}"
+                "no pointer to the object at ${start:06x} is found, and its {room} bytes are too few to hold the new \
+                 one; {advice}"
             )));
         }
         replay.poke(machine, old.start as u32, new);

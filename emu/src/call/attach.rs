@@ -1,12 +1,13 @@
 //! Finding a moment at which the guest can make our calls, and borrowing the process that is running then.
 
-use super::this_task;
-use super::{Arguments, CallError, Caller, Function, SUPERVISOR};
-use crate::Machine;
 use spellbound_amiga::GuestMemory;
 use spellbound_amiga::exec::ExecBase;
 use spellbound_amiga::system::{Dos, Exec, Task};
 use spellbound_hle::lvo;
+
+use super::this_task;
+use super::{Arguments, CallError, Caller, Function, SUPERVISOR};
+use crate::Machine;
 
 /// A shell that is about to call one of these holds no lock, and it cannot start a script or a command without them.
 const SHELL_LVOS: [i16; 7] =

@@ -1,13 +1,13 @@
 //! Keeps interrupt handlers from changing a call's inputs, for as long as the call can do without them.
 //!
-//! The requests stay pending, and are served when the hold ends. It ends when the call sleeps, lets another task run, requests
-//! an interrupt itself, or spends a whole frame in a loop that changes nothing.
+//! The requests stay pending, and are served when the hold ends. It ends when the call sleeps, lets another task run,
+//! requests an interrupt itself, or spends a whole frame in a loop that changes nothing.
 
-use super::this_task;
 use spellbound_amiga::custom::{INTREQ, SETCLR};
 use spellbound_chipset::{Access, Agent, Happening};
 use spellbound_cpu::ADDRESS_MASK;
 
+use super::own_task::OwnTask;
 use crate::{Machine, Registers};
 
 const INTREQ_ADDRESS: u32 = spellbound_amiga::custom::address(INTREQ);
@@ -20,8 +20,9 @@ const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
 /// The machine must [observe](Machine::observe) the writes of the CPU and of DMA.
 #[derive(Clone, Debug)]
 pub struct InterruptHold {
-    task: u32,
-    /// An idle loop that counts its iterations cannot be told from work, so the hold ends in this frame whatever the call does.
+    task: OwnTask,
+    /// An idle loop that counts its iterations cannot be told from work, so the hold ends in this frame whatever the
+    /// call does.
     end: u64,
     /// A running hash of the RAM, which returns to an earlier value whenever the RAM's contents do.
     memory: u64,
@@ -43,7 +44,7 @@ impl InterruptHold {
     /// Holds interrupts off for at most so many frames.
     pub fn begin(machine: &mut Machine, frames: u64) -> Self {
         machine.computer.board.holds_interrupts = true;
-        let (task, frame) = (this_task(machine).address(), machine.frames());
+        let (task, frame) = (OwnTask::of(machine), machine.frames());
         Self { task, end: frame.saturating_add(frames), memory: 0, mark: None, frame }
     }
 
@@ -74,7 +75,7 @@ impl InterruptHold {
             }
         }
         machine.computer.cpu.is_stopped()
-            || this_task(machine).address() != self.task
+            || !self.task.is_running(machine)
             || machine.frames() > self.end
             || self.is_in_idle_loop(machine)
     }

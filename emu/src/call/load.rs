@@ -1,15 +1,15 @@
 //! Having the guest load files and open libraries.
 
-use spellbound_media::hunk::{self, HunkFile};
-use spellbound_media::{Entry, Media, latin1};
-
-use super::{Arguments, CallError, Caller, files};
-use crate::Machine;
 use spellbound_amiga::dos::{ERROR_NO_FREE_STORE, SHARED_LOCK};
 use spellbound_amiga::exec::{ExecBase, LIB_OPEN, NT_LIBRARY, Node, Resident};
 use spellbound_amiga::system::{self, Exec, Library};
 use spellbound_amiga::{Bptr, GuestMemory, Ptr, Value};
 use spellbound_hle::lvo;
+use spellbound_media::hunk::{self, HunkFile};
+use spellbound_media::{Entry, Media, latin1};
+
+use super::{Arguments, CallError, Caller, files};
+use crate::Machine;
 
 /// The longest path that dos.library takes, with its NUL.
 const MAX_PATH_LEN: usize = 256;

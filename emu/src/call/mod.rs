@@ -1,8 +1,8 @@
 //! Calling guest code from the host, on the full machine.
 //!
-//! A [`Caller`] borrows one of the guest's processes and parks it in a loop. Each call sets the registers and the stack,
-//! and runs until the function returns to that loop. Memory, files and libraries come from ordinary calls of exec and
-//! dos, so the same code serves the built-in OS and a ROM.
+//! A [`Caller`] borrows one of the guest's processes and parks it in a loop. Each call sets the registers and the
+//! stack, and runs until the function returns to that loop. Memory, files and libraries come from ordinary calls of
+//! exec and dos, so the same code serves the built-in OS and a ROM.
 //!
 //! | File | Job |
 //! |---|---|
@@ -30,6 +30,7 @@ mod error;
 mod files;
 mod interrupt_hold;
 mod load;
+mod own_task;
 mod run;
 mod target;
 mod values;
@@ -126,8 +127,8 @@ impl Caller {
         go_to(machine, self.interrupted, self.interrupted.pc, self.interrupted.a[7]);
     }
 
-    /// As [`Caller::resume`], but first frees its stack and every block of [`Caller::allocate`], so that a program can be
-    /// suspended any number of times. Files that were loaded stay loaded.
+    /// As [`Caller::resume`], but first frees its stack and every block of [`Caller::allocate`], so that a program can
+    /// be suspended any number of times. Files that were loaded stay loaded.
     pub fn release(self, machine: &mut Machine) -> Result<(), CallError> {
         let memory = [&self.own_memory[..], &self.large_blocks].concat();
         // The stack that is being freed cannot serve the calls of `FreeMem`.
@@ -180,8 +181,8 @@ impl Caller {
         Ok(address)
     }
 
-    /// Lets [`Caller::allocate`] use its earlier addresses again. Call it after rewinding the machine to a moment before
-    /// the first block.
+    /// Lets [`Caller::allocate`] use its earlier addresses again. Call it after rewinding the machine to a moment
+    /// before the first block.
     pub fn forget_blocks(&mut self) {
         self.arena.start = self.arena_start;
         self.large_blocks.clear();

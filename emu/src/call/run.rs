@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
+use spellbound_amiga::exec::Task;
 use spellbound_chipset::{Agent, Happening, Watch};
 use spellbound_hle::exception_name;
 use spellbound_media::text::counted;
 
 use super::attach::step_until;
 use super::changes::WriteLog;
+use super::own_task::OwnTask;
 use super::this_task;
 use super::{Arguments, CallError, Caller, Function, InterruptHold, LAUNCH_OFFSET, Outcome, StartedBlit, go_to};
 use crate::{Fault, FaultKind, Machine, Step, StepKind};
-use spellbound_amiga::exec::Task;
 
 const PRIVILEGE_VIOLATION: u8 = 8;
 const INTERRUPTS: Range<u8> = 24..32;
@@ -28,7 +29,7 @@ pub struct RunningCall {
     /// Writes here are no part of the result.
     stack: Range<u32>,
     pushed: Range<u32>,
-    task: u32,
+    task: OwnTask,
     limit: u64,
     /// The PC and stack pointer at which an interrupt took the CPU from the call.
     interrupted: Option<(u32, u32)>,
@@ -82,7 +83,7 @@ impl Caller {
             return_address: self.return_address(),
             stack: self.stack.clone(),
             pushed,
-            task: this_task(machine).address(),
+            task: OwnTask::of(machine),
             limit: self.limit,
             interrupted: None,
             exception: None,
@@ -140,7 +141,7 @@ impl RunningCall {
             }
             let (before, cycles) = (place(machine), own_clock(machine));
             self.interrupted.take_if(|interrupted| *interrupted == before);
-            let has_cpu = self.interrupted.is_none() && this_task(machine).address() == self.task;
+            let has_cpu = self.interrupted.is_none() && self.task.is_running(machine);
 
             let step = step(machine).map_err(|fault| self.explain(fault))?;
 
@@ -212,8 +213,8 @@ impl RunningCall {
     /// The built-in OS reports a crash itself, one step after the exception.
     fn explain(&self, fault: Fault) -> CallError {
         let message = fault.to_string();
-        match self.exception {
-            Some((vector, address)) if matches!(fault.kind(), FaultKind::Exception { vector: taken, .. } if *taken == u32::from(vector)) => {
+        match (self.exception, fault.kind()) {
+            (Some((vector, address)), FaultKind::Exception { vector: taken, .. }) if *taken == u32::from(vector) => {
                 CallError::Exception { vector, address, message }
             }
             _ => fault.into(),

@@ -1,5 +1,7 @@
 //! Finds a function's address from its LVO, symbol or location.
 
+use spellbound_amiga::exec::{self, ExecBase, LIB_VECTSIZE};
+use spellbound_amiga::system::{Exec, Library};
 use spellbound_hle::catalogue;
 use spellbound_media::hunk::HunkFile;
 use spellbound_media::text::{printable, signed_number};
@@ -8,8 +10,6 @@ use spellbound_media::{Entry, Media, latin1};
 use super::files::{self, file_part};
 use super::{CallError, Caller, Function, load};
 use crate::Machine;
-use spellbound_amiga::exec::{self, ExecBase, LIB_VECTSIZE};
-use spellbound_amiga::system::{Exec, Library};
 
 const VECTOR_SIZE: i64 = LIB_VECTSIZE as i64;
 const MAX_SUGGESTIONS: usize = 24;

@@ -15,6 +15,10 @@ impl GuestMemory for Machine {
     fn read_u8(&self, address: u32) -> u8 {
         self.computer.board.read_u8(address)
     }
+
+    fn read_u16(&self, address: u32) -> u16 {
+        self.computer.board.read_u16(address)
+    }
 }
 
 impl Machine {

@@ -37,6 +37,13 @@ impl GuestMemory for Motherboard {
     fn read_u8(&self, address: u32) -> u8 {
         self.peek_byte(address & ADDRESS_MASK)
     }
+
+    fn read_u16(&self, address: u32) -> u16 {
+        match address % 2 {
+            0 => self.peek(address & ADDRESS_MASK),
+            _ => u16::from_be_bytes([self.read_u8(address), self.read_u8(address.wrapping_add(1))]),
+        }
+    }
 }
 
 impl Motherboard {

@@ -40,7 +40,8 @@ pub fn published_target(target: &str) -> Option<String> {
 
 /// A machine that has booted a disc as far as being able to open its libraries. The boot script is not run.
 ///
-/// Calls follow one another on the one machine. One that crashes or never returns is undone, so the engine stays usable.
+/// Calls follow one another on the one machine. One that crashes or never returns is undone, so the engine stays
+/// usable.
 #[derive(Clone)]
 pub struct Engine {
     machine: Machine,

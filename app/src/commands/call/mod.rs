@@ -71,7 +71,8 @@ pub struct CallArgs {
     #[command(flatten)]
     scripts: ScriptArgs,
     /// Give a call up after this many emulated frames
-    #[arg(long, value_name = "FRAMES", default_value_t = Caller::DEFAULT_LIMIT, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "FRAMES", default_value_t = Caller::DEFAULT_LIMIT)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     limit: u64,
     /// Serve interrupts all through a call, and not only once it waits for one
     #[arg(long)]

@@ -23,7 +23,8 @@ Examples:
   spellbound record demo tridee.library vector.library --frames 30..40 -o city.calls
   spellbound record demo math.library:-36 --frames 30..40 --json > project.jsonl
 
-It prints what the calls show of each function's signature. \"calls\" lists a recording, and \"replay\" makes its calls again.
+It prints what the calls show of each function's signature. \"calls\" lists a recording, and \"replay\" \
+makes its calls again.
 
 Exit status: 0 done, 2 bad usage, bad input or no call at all, 3 the guest cannot go on.";
 
