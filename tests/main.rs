@@ -19,6 +19,9 @@ mod gdb;
 mod imports;
 mod inspect;
 mod layering;
+#[allow(dead_code, reason = "the rest serves the media crate's own tests")]
+#[path = "../media/tests/media/support.rs"]
+mod media_support;
 mod os;
 mod pages;
 mod pictures;
@@ -39,3 +42,6 @@ mod timing;
 mod verify;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 mod window;
+#[allow(dead_code, reason = "the rest serves the media crate's own tests")]
+#[path = "../media/tests/media/writers.rs"]
+mod writers;

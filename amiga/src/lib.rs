@@ -5,6 +5,7 @@
 //! | Name a register | [`custom`] and [`cia`] for offsets and bits, [`registers`] to look one up by address or name |
 //! | Read a field | A [`Ptr`] to one of the structures in [`exec`] or [`dos`], and [`GuestMemory::get`] |
 //! | Walk one of exec's lists | [`lists`] |
+//! | Encode or decode a floppy disk's track | [`mfm`], and [`RawTrack`] for one in any other format |
 //! | List a machine's tasks, libraries or memory | [`system`] |
 //!
 //! Each structure is declared once, with [`layout!`]. One that several crates read belongs here. One that only the
@@ -24,7 +25,9 @@ pub mod exec;
 mod layout;
 pub mod lists;
 mod memory;
+pub mod mfm;
 mod ptr;
+mod raw_track;
 pub mod registers;
 pub mod system;
 mod value;
@@ -32,4 +35,5 @@ mod value;
 pub use layout::{Field, Layout, Structure};
 pub use memory::GuestMemory;
 pub use ptr::{Bptr, Ptr};
+pub use raw_track::{Cell, RawTrack, Zone};
 pub use value::{Bits, DosBool, Text, Value};

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use spellbound_emu::Advice;
+use spellbound_emu::OsOptions;
 use spellbound_libs_shim::titles::{Catalogue, Guard, GuardWarning, Identity, Manifest};
-use spellbound_media::Media;
 use spellbound_media::text::printable;
+use spellbound_media::{Media, Start, latin1};
 
 use crate::advice;
 use crate::context::Context;
@@ -81,16 +82,45 @@ impl IdentityOptions {
             .map(|identity| Guard::new(media, &catalogue, identity.manifest, self.allow_modified, warner(context))))
     }
 
+    /// Gives an install the assigns of its title's manifest and, if it has no boot script, the program to start.
+    pub(crate) fn prepare_release(&self, context: &Context, media: &Media, os: &mut OsOptions) -> Result<()> {
+        if media.disc().is_some() {
+            return Ok(());
+        }
+        let catalogue = self.catalogue(context)?;
+        let Some(manifest) = catalogue.identify_release(media) else {
+            if !self.manifests.is_empty() {
+                let setting = context.setting(Setting::Manifest);
+                context.warn(format_args!("{} is not a CD, so {setting} has no effect on its run", media.name()));
+            }
+            return Ok(());
+        };
+        let is_named = |name: &str, other: &[u8]| latin1::same_name(&latin1::encode(name.trim_end_matches(':')), other);
+        let is_free = |name: &&String| {
+            !is_named(name, media.volume().name())
+                && !os.assigns.iter().any(|(own, _)| is_named(own, &latin1::encode(name)))
+        };
+        let added: Vec<_> = manifest.assigns.iter().filter(is_free).cloned().collect();
+        if !added.is_empty() {
+            let (media, title, names) = (media.name(), manifest.title(), added.join(":, "));
+            context.notice(format_args!("{media}: the manifest of {title} assigns {names}: to its root"));
+        }
+        os.assigns.splice(..0, added.into_iter().map(|name| (name, "SYS:".into())));
+        let is_chosen = os.startup.is_some() || os.start.is_some() || !matches!(media.start(), Start::BootScript);
+        let is_here = |path: &&String| media.volume().resolve(path).is_ok_and(|found| found.is_some());
+        if !is_chosen
+            && media.boot_script().is_err()
+            && let Some(program) = manifest.starts.iter().find(is_here)
+        {
+            context.notice(format_args!("{}: it has no boot script, so {program} is started", media.name()));
+            os.startup = Some(latin1::encode(&format!("\"{program}\"\n")));
+        }
+        Ok(())
+    }
+
     /// Says which disc this is, and has its listed files checked as they are read.
     pub(crate) fn identify(&self, context: &Context, media: Media, has_rom: bool) -> Result<(Media, Verifier)> {
         if media.disc().is_none() {
-            if !self.manifests.is_empty() {
-                context.warn(format_args!(
-                    "{} is not a CD, so {} has no effect on its run",
-                    media.name(),
-                    context.setting(Setting::Manifest)
-                ));
-            }
             return Ok((media, Verifier::default()));
         }
         let catalogue = self.catalogue(context)?;

@@ -30,6 +30,13 @@ pub fn open(context: &Context, path: &Path) -> Result<Media> {
         let host = context.host_only();
         disc.on_damage(move |damage| host.warn(damage));
     }
+    if let Some(slave) = media.whdload_slave() {
+        context.notice(format_args!("{}: a WHDLoad install; its files are used without {slave}", media.name()));
+    }
+    if let partitions @ [_, _, ..] = media.partitions() {
+        let names = partitions.iter().map(|it| format!("{}: ({})", it.device(), latin1::decode(it.volume().name())));
+        context.notice(format_args!("partitions, the one that boots first: {}", names.collect::<Vec<_>>().join(", ")));
+    }
     if let names @ [_, _, ..] = &media.floppies().map(|disk| disk.name()).collect::<Vec<_>>()[..] {
         context.notice(format_args!("{} floppy disks, in this order: {}", names.len(), names.join(", ")));
     }
@@ -42,6 +49,11 @@ pub fn open_checked(context: &Context, path: &Path) -> Result<Media> {
     warn_if_unlisted(context, &media);
     media.disc().map_or(Ok(()), |disc| disc.check_data_files()).map_err(Error::input)?;
     Ok(media)
+}
+
+/// The media itself or, if `path` starts with the name of another of its partitions, that one alone.
+pub fn holding(media: Media, path: &str) -> Media {
+    path.split_once(':').and_then(|(name, _)| media.partition_named(name)).unwrap_or(media)
 }
 
 /// For a job that is about files, which would otherwise show a disk with no file system as an empty one.

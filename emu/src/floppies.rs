@@ -42,7 +42,8 @@ pub(crate) fn images<'a>(config: &'a Config, media: Option<&'a Media>) -> Vec<&'
 }
 
 pub(crate) fn copy_names(images: &[&Adf]) -> Vec<String> {
-    let twins = |index: usize| images[..index].iter().filter(|other| other.bytes() == images[index].bytes()).count();
+    let twins =
+        |index: usize| images[..index].iter().filter(|other| other.identity() == images[index].identity()).count();
     (0..images.len()).map(|index| copy_name(images[index], twins(index))).collect()
 }
 
@@ -84,6 +85,12 @@ pub(crate) fn load(config: &Config, media: Option<&Media>) -> Result<(FloppyDriv
             )));
         }
         let mut disk = Floppy::new(bytes, image.is_high_density(), config.protect_floppies);
+        let is_untouched = |number| tracks.iter().any(|track| track.number == number && track.words.is_empty());
+        for (number, raw) in image.raw_tracks() {
+            if !config.os.saves.contains_key(&name) || is_untouched(number.into()) {
+                disk.master_track(number.into(), raw);
+            }
+        }
         tracks.iter().for_each(|track| disk.write_track(track.number, &track.words));
         copies.disks.push(SavedDisk::new(name, &disk));
         disks.push(disk);
@@ -94,7 +101,7 @@ pub(crate) fn load(config: &Config, media: Option<&Media>) -> Result<(FloppyDriv
 /// The name of a disk's save. It is a hash of the contents, so it is the same wherever the image is kept. `twins` is the
 /// number of earlier disks with the same contents, such as blank ones.
 fn copy_name(image: &Adf, twins: usize) -> String {
-    let mark = hex(&Sha256::digest(image.bytes())[..4]);
+    let mark = hex(&Sha256::digest(image.identity())[..4]);
     if twins == 0 { format!("disk-{mark}.adf") } else { format!("disk-{mark}-{}.adf", twins + 1) }
 }
 

@@ -78,3 +78,16 @@ impl Nvram {
         }
     }
 }
+
+/// The EEPROM's 1,024 bytes in the contents of `nvram.sav`, if anything has written to it. Other emulators keep them as
+/// an `.nvr` file.
+pub fn eeprom_of_save(save: &[u8]) -> Result<Option<Vec<u8>>, Fault> {
+    Ok(SaveFile::from_bytes(NVRAM_FILE, Some(save))?.section(SECTION).map(Vec::from))
+}
+
+/// The contents of `nvram.sav` with this EEPROM, and with all else that `save` holds.
+pub fn save_with_eeprom(save: Option<&[u8]>, eeprom: &[u8; 1024]) -> Result<Vec<u8>, Fault> {
+    let mut file = SaveFile::from_bytes(NVRAM_FILE, save)?;
+    file.set_section(SECTION, eeprom);
+    Ok(file.to_bytes())
+}

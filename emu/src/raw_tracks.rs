@@ -5,13 +5,14 @@
 //! ```
 //!
 //! Numbers are big-endian, and 16 bits wide unless marked. A disk with no such track is stored as a plain ADF.
+//! A track of no words is one that is still as the original image has it, weak bits and density included.
 
 use spellbound_chipset::Floppy;
 
 const MAGIC: &[u8] = b"SPELTRK1";
 const MAX_TRACKS: u16 = 168;
 
-pub(crate) struct RawTrack {
+pub(crate) struct StoredTrack {
     pub number: usize,
     pub words: Vec<u16>,
 }
@@ -21,7 +22,9 @@ pub(crate) fn append(mut image: Vec<u8>, disk: &Floppy) -> Vec<u8> {
     let (size, sectors) = (image.len(), disk.sectors_per_track() as u32);
     for number in 0..MAX_TRACKS {
         let first = u32::from(number) * sectors;
-        if (first..first + sectors).any(|block| disk.read_sector(block).is_none())
+        if disk.is_mastered(number.into()) {
+            image.extend([number, 0].map(u16::to_be_bytes).as_flattened());
+        } else if (first..first + sectors).any(|block| disk.read_sector(block).is_none())
             && let words @ [_, ..] = disk.read_track(number.into())
         {
             image.extend([number, words.len() as u16].iter().chain(words).flat_map(|word| word.to_be_bytes()));
@@ -34,14 +37,14 @@ pub(crate) fn append(mut image: Vec<u8>, disk: &Floppy) -> Vec<u8> {
 }
 
 /// The ADF and the raw tracks of a copy, unless it is damaged.
-pub(crate) fn split(copy: &[u8]) -> Option<(&[u8], Vec<RawTrack>)> {
+pub(crate) fn split(copy: &[u8]) -> Option<(&[u8], Vec<StoredTrack>)> {
     let Some(copy) = copy.strip_suffix(MAGIC) else { return Some((copy, Vec::new())) };
     let (copy, size) = copy.split_last_chunk()?;
     let (image, rest) = copy.split_at_checked(u32::from_be_bytes(*size) as usize)?;
     let (mut words, mut tracks) = (rest.as_chunks().0.iter().map(|&word| u16::from_be_bytes(word)), Vec::new());
     while let Some(number) = words.next() {
         let length = usize::from(words.next()?);
-        let track = RawTrack { number: number.into(), words: words.by_ref().take(length).collect() };
+        let track = StoredTrack { number: number.into(), words: words.by_ref().take(length).collect() };
         if number >= MAX_TRACKS || track.words.len() < length || tracks.len() == usize::from(MAX_TRACKS) {
             return None;
         }
@@ -56,6 +59,18 @@ mod tests {
 
     use super::*;
     use crate::{Config, floppies};
+
+    #[test]
+    fn a_copy_lists_the_mastered_tracks_that_have_not_been_written() {
+        let mut disk = Floppy::new(&vec![7; 901_120], false, false);
+        [3, 4]
+            .into_iter()
+            .for_each(|number| disk.master_track(number, &spellbound_amiga::RawTrack::unformatted(100_000)));
+        disk.write_sector(44, &[1; 528]);
+        let copy = append(disk.image(), &disk);
+        let listed = split(&copy).unwrap().1.into_iter().map(|track| (track.number, track.words.len()));
+        assert_eq!(Vec::from_iter(listed), [(3, 0)]);
+    }
 
     #[test]
     fn a_track_in_a_games_own_format_comes_back_in_the_next_run() {

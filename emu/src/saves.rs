@@ -47,7 +47,8 @@ impl Unsaved {
     }
 }
 
-/// The OS saves a RAM drive when a change is finished. This adds what is written to files that stay open.
+/// The OS saves a RAM drive when a change is finished. This adds what is written to files that stay open, and to
+/// hardfiles.
 #[derive(Clone, Default)]
 pub(crate) struct RamDrives {
     last_saves: BTreeMap<String, Arc<[u8]>>,
@@ -57,7 +58,7 @@ pub(crate) struct RamDrives {
 impl RamDrives {
     /// A state has been loaded. Nothing of it is saved until the guest writes.
     pub fn resume(&mut self, os: &Os, now: u64) {
-        self.last_saves = os.ram_drives(now).into_iter().map(|(name, bytes)| (name, bytes.into())).collect();
+        self.last_saves = os.saved_volumes(now).into_iter().map(|(name, bytes)| (name, bytes.into())).collect();
     }
 
     pub fn add_saves(&mut self, events: &mut Vec<Event>, os: &Os, (frame, now): (u64, u64), at_once: bool) {
@@ -68,7 +69,7 @@ impl RamDrives {
         }
         if at_once || frame.abs_diff(self.last_poll) >= POLL_FRAMES {
             self.last_poll = frame;
-            for (name, bytes) in os.unsaved_ram_drives(now) {
+            for (name, bytes) in os.unsaved_volumes(now) {
                 if self.last_saves.insert(name.clone(), bytes[..].into()).is_none_or(|last| *last != *bytes) {
                     events.push(Event::Save { name, bytes });
                 }

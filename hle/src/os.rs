@@ -79,6 +79,10 @@ pub struct Os {
 }
 
 impl Os {
+    pub(crate) fn media(&self) -> &Media {
+        &self.media
+    }
+
     /// Prepares to boot from `media`. This fails with bad input if there is no boot script or icon, or a stub is of no
     /// use.
     pub fn new(hardware: &Hardware, media: Media, options: Options) -> Result<Self> {

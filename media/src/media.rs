@@ -6,20 +6,27 @@ use std::sync::Arc;
 use crate::blob::Blob;
 use crate::disc::{Disc, Layout, SynthesisedTrack};
 use crate::error::{MediaError, Result};
-use crate::floppy::Adf;
+use crate::floppy::{Adf, Floppy};
+use crate::hardfile::Partition;
+use crate::image_file::ImageFile;
 use crate::text::printable;
 use crate::volume::{Entry, FileCheck, Volume};
 use crate::{iso, latin1};
 
-/// A disc, a folder or a program, opened read-only. Clones share the open files.
+/// A disc, a floppy disk, a hardfile, a folder or a program, opened read-only. Clones share the open files.
 #[derive(Clone, Debug)]
 pub struct Media {
     volume: Volume,
     start: Start,
+    pub(crate) likely_program: Option<Entry>,
     disc: Option<Disc>,
-    /// The floppy disks that came in the same archive.
+    floppy: Option<Floppy>,
+    /// The floppy disks that came in the same archive or list.
     pub(crate) later_floppies: Vec<Adf>,
+    partitions: Vec<Partition>,
+    pub(crate) whdload_slave: Option<String>,
     pub(crate) warnings: Vec<String>,
+    pub(crate) image_files: Vec<ImageFile>,
     pub(crate) host_files: Vec<PathBuf>,
 }
 
@@ -36,9 +43,9 @@ pub enum Start {
 }
 
 impl Media {
-    /// Opens a disc image, a cue sheet, a CHD, a zip, a folder or an AmigaDOS program, recognised by its content. A zip
-    /// or folder that holds one disc image, and no boot script, stands for that image. A zip may hold a set of floppy
-    /// disks: see [`Media::floppies`].
+    /// Opens a disc image, a floppy image, a hardfile, an archive, a list of disks, a folder or an AmigaDOS program,
+    /// recognised by its content. An archive or folder that holds one image, and no boot script, stands for that image.
+    /// An archive may hold a set of floppy disks: see [`Media::floppies`].
     ///
     /// A disc's directories and a program's hunks are checked now. File data is read on demand.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
@@ -54,10 +61,11 @@ impl Media {
         if !folder.is_dir() {
             return Err(MediaError::new(folder.display(), "an overlay must be a folder"));
         }
-        if self.floppy().is_some() {
+        if self.floppy().is_some() || !self.partitions.is_empty() {
+            let what = if self.floppy().is_some() { "a floppy disk" } else { "a hardfile" };
             return Err(MediaError::new(
                 self.name(),
-                "a floppy disk is read by its sectors, so it cannot have an overlay",
+                format!("{what} is read by its sectors, so it cannot have an overlay"),
             ));
         }
         let volume = self.volume.under(patches);
@@ -93,7 +101,7 @@ impl Media {
         let volume = Volume::from_iso(iso::Tree::read(disc.clone(), &mut warnings)?);
         warnings.extend(disc.damage_so_far());
         let warnings = warnings.iter().map(|warning| printable(warning)).collect();
-        Ok(Self { disc: Some(disc), warnings, ..Self::without_disc(volume, Start::BootScript) })
+        Ok(Self { disc: Some(disc), warnings, ..Self::new(volume, Start::BootScript) })
     }
 
     pub(crate) fn program_in(volume: &Volume, name: &[u8]) -> Result<Start> {
@@ -102,8 +110,30 @@ impl Media {
         program.map(Start::Program).ok_or_else(lost)
     }
 
-    pub(crate) fn without_disc(volume: Volume, start: Start) -> Self {
-        Self { volume, start, disc: None, later_floppies: Vec::new(), warnings: Vec::new(), host_files: Vec::new() }
+    pub(crate) fn from_floppy((floppy, volume): (Floppy, Volume)) -> Self {
+        Self { floppy: Some(floppy), ..Self::new(volume, Start::BootBlock) }
+    }
+
+    /// There must be at least one.
+    pub(crate) fn from_partitions(partitions: Vec<Partition>) -> Self {
+        let volume = partitions[0].volume().clone();
+        Self { partitions, ..Self::new(volume, Start::BootScript) }
+    }
+
+    pub(crate) fn new(volume: Volume, start: Start) -> Self {
+        Self {
+            volume,
+            start,
+            likely_program: None,
+            disc: None,
+            floppy: None,
+            later_floppies: Vec::new(),
+            partitions: Vec::new(),
+            whdload_slave: None,
+            warnings: Vec::new(),
+            image_files: Vec::new(),
+            host_files: Vec::new(),
+        }
     }
 
     /// The path or name that it was opened by, for messages. It goes on to the image that a folder or archive holds.
@@ -121,6 +151,30 @@ impl Media {
         &self.start
     }
 
+    /// The program to run if no icon can be started. Only an archive or a WHDLoad install with no boot script has one.
+    pub fn likely_program(&self) -> Option<&Entry> {
+        self.likely_program.as_ref()
+    }
+
+    /// The name of its slave, if it is a WHDLoad install. Its volume is then the game's own folder, and the slave is
+    /// never run.
+    pub fn whdload_slave(&self) -> Option<&str> {
+        self.whdload_slave.as_deref()
+    }
+
+    /// Its partitions, if it is a hardfile. The first is the one that boots, and [`Media::volume`] is that one's.
+    pub fn partitions(&self) -> &[Partition] {
+        &self.partitions
+    }
+
+    /// The partition with this device or volume name, as media of its own.
+    pub fn partition_named(&self, name: &str) -> Option<Self> {
+        let names = |partition: &Partition| [latin1::encode(partition.device()), partition.volume().name().into()];
+        let is_named =
+            |partition: &&Partition| names(partition).iter().any(|it| latin1::same_name(it, &latin1::encode(name)));
+        Some(Self::from_partitions(vec![self.partitions.iter().find(is_named)?.clone()]))
+    }
+
     /// Its tracks and sectors, if it is a disc.
     pub fn disc(&self) -> Option<&Disc> {
         self.disc.as_ref()
@@ -128,21 +182,21 @@ impl Media {
 
     /// Its sectors, if it is a floppy disk. Its volume is empty unless it holds an OFS or FFS one.
     pub fn floppy(&self) -> Option<&Adf> {
-        self.volume.floppy().map(|tree| &tree.adf)
+        self.floppy.as_ref().map(|floppy| &floppy.adf)
     }
 
     /// Why a floppy disk's volume is empty, if it shows no file system. Many games' disks have none, so this is not
     /// among the [warnings](Media::warnings).
     pub fn why_unlisted(&self) -> Option<&str> {
-        self.volume.floppy()?.unlisted.as_deref()
+        self.floppy.as_ref()?.unlisted.as_deref()
     }
 
-    /// Whether it is a floppy disk whose volume has links or long names, or is a hardfile's.
+    /// Whether it is a floppy disk whose volume has links or long names.
     pub fn has_extended_volume(&self) -> bool {
-        self.volume.floppy().is_some_and(|tree| tree.is_extended)
+        self.floppy.as_ref().is_some_and(|floppy| floppy.is_extended)
     }
 
-    /// That disk, and after it the others in its archive, in name order.
+    /// That disk, and after it the others in its archive or list, in order.
     pub fn floppies(&self) -> impl Iterator<Item = &Adf> {
         self.floppy().into_iter().chain(&self.later_floppies)
     }
@@ -157,10 +211,21 @@ impl Media {
         &self.host_files
     }
 
+    /// The floppy images and the archives of up to 64 MB that it was opened from, in the order of their opening.
+    pub fn image_files(&self) -> &[ImageFile] {
+        &self.image_files
+    }
+
     /// Finds `S/Startup-Sequence`. The error says what is there instead.
     pub fn boot_script(&self) -> Result<Entry> {
         if let Some(script) = self.volume.find("S/Startup-Sequence")?.filter(|entry| !entry.is_directory()) {
             return Ok(script);
+        } else if let Some(slave) = &self.whdload_slave {
+            let cause = "since the game has no boot script and no program that starts it; slaves are not run";
+            return Err(MediaError::new(
+                self.name(),
+                format!("this WHDLoad install needs its slave, \"{slave}\", {cause}"),
+            ));
         }
         let (place, directory) = match self.volume.find("S")?.filter(Entry::is_directory) {
             Some(directory) => ("S", directory),

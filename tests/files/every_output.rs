@@ -14,7 +14,7 @@ const GUEST: &str = "--notes notes.toml --input input.txt --startup boot --manif
                      --machine a500 --disk disk.adf --headless";
 
 /// A line that is right but for its output, for each command that has one.
-const COMMANDS: [(&str, &str); 11] = [
+const COMMANDS: [(&str, &str); 12] = [
     ("run", "game --frames 1 --load-state old.state"),
     ("call", "game --script script.txt --load-state old.state"),
     ("debug", "game --batch -x orders.txt --load-state old.state"),
@@ -26,6 +26,7 @@ const COMMANDS: [(&str, &str); 11] = [
     ("compare", "game capture.png --frames 0..9 --mask mask.png --palette palette.pal"),
     ("picture", "game --frame 9 --address 0 --planes 16x1x1 --palette palette.pal --out new.png"),
     ("verify", "game --frames 1"),
+    ("saves", "game"),
 ];
 
 /// Each output option, the words after its file, and the extension of the files of its own kind.
@@ -108,7 +109,8 @@ fn no_output_option_of_any_command_replaces_any_input() {
             tried.insert(listed_as);
             let (_, words) = COMMANDS.iter().find(|it| it.0 == command).expect(command);
             let words = if option == "--out" { words.replace(" --out new.png", "") } else { (*words).into() };
-            let line = format!("{command} {words} {}", if command == "inspect" { "" } else { GUEST });
+            let line =
+                format!("{command} {words} {}", if ["inspect", "saves"].contains(&command) { "" } else { GUEST });
             for (name, before) in &victims {
                 let is_read = line.contains(name) && !["--save-state", "--write-manifest"].contains(&&*option);
                 if !own_kind.is_empty() && name.ends_with(own_kind) && !is_read {

@@ -2,6 +2,7 @@
 
 mod boot;
 mod dma;
+mod ipf;
 mod listing;
 mod volumes;
 

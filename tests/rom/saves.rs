@@ -136,3 +136,23 @@ fn a_save_that_is_cut_off_or_finds_no_room_or_no_permission_leaves_the_old_one()
         run().exits(2, &["nvram.sav", "is no save"]);
     }
 }
+
+#[test]
+fn an_eeprom_is_imported_and_exported_as_a_raw_file() {
+    let scratch = Scratch::new();
+    let eeprom = Vec::from_iter((0..1024).map(|at| (at % 251) as u8));
+    let saves = |flag: &str, file: PathBuf| {
+        crate::support::spellbound()
+            .args(["saves", "demo"])
+            .option("--saves", scratch.path("saves"))
+            .option(flag, file)
+            .run()
+    };
+    saves("--export", scratch.path("out.nvr")).exits(2, &["no EEPROM"]);
+    saves("--import", scratch.write("short.nvr", &eeprom[1..])).exits(2, &["short.nvr", "1024 bytes"]);
+    scratch.write("saves/demo/nvram.sav", RELEASED);
+    saves("--import", scratch.write("in.nvr", &eeprom)).exits(0, &["nvram.sav@1"]);
+    saves("--export", scratch.path("out.nvr")).succeeds();
+    assert_eq!(std::fs::read(scratch.path("out.nvr")).unwrap(), eeprom);
+    assert!(std::fs::read(scratch.path("saves/demo/nvram.sav")).unwrap().len() > RELEASED.len() + 1024);
+}

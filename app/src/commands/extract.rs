@@ -12,7 +12,7 @@ use crate::host::context;
 
 #[derive(Args)]
 pub struct ExtractArgs {
-    /// A disc image, a zip, a folder, an AmigaDOS program, or the word "demo"
+    /// A CD, floppy or hard disk image, an archive, a folder, an AmigaDOS program, or the word "demo"
     media: PathBuf,
     /// A file or directory of the media (/ is all of it), or at least 8 digits of a file's SHA-256
     #[arg(value_name = "PATH|SHA256")]

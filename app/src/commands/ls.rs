@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use spellbound_driver::ls::{self, ListedFile, Request};
+use spellbound_driver::ls::{self, Attributes, ListedFile, Request};
 use spellbound_driver::{Error, Result};
 use spellbound_media::text::printable;
 
@@ -12,24 +12,32 @@ use crate::streams;
 
 #[derive(Args)]
 pub struct LsArgs {
-    /// A disc image, a zip, a folder, an AmigaDOS program, or the word "demo"
+    /// A CD, floppy or hard disk image, an archive, a folder, an AmigaDOS program, or the word "demo"
     media: PathBuf,
     /// List only this file or directory of the media, such as libs
     path: Option<String>,
     /// Print JSON: an array of path, size, sha256 and kind
     #[arg(long)]
     json: bool,
+    /// Show each file's protection bits and comment too
+    #[arg(long)]
+    long: bool,
 }
 
-pub fn run(LsArgs { media, path, json }: LsArgs) -> Result<()> {
-    let files = ls::list(context(), &Request { media, path })?;
+pub fn run(LsArgs { media, path, json, long }: LsArgs) -> Result<()> {
+    let files = ls::list(context(), &Request { media, path, long })?;
     if json {
         let text = serde_json::to_string_pretty(&files.collect::<Result<Vec<_>>>()?).map_err(Error::input)?;
         return streams::print(format!("{text}\n").as_bytes()).map(drop);
     }
     for file in files {
-        let ListedFile { sha256, size, kind, path, .. } = file?;
-        if !streams::print(format!("{sha256}  {size:>9}  {kind:<11}  {}\n", printable(&path)).as_bytes())? {
+        let ListedFile { sha256, size, kind, path, attributes, .. } = file?;
+        let name = match attributes {
+            Some(Attributes { protection, comment, .. }) if comment.is_empty() => format!("{protection}  {path}"),
+            Some(Attributes { protection, comment, .. }) => format!("{protection}  {path}  : {comment}"),
+            None => path,
+        };
+        if !streams::print(format!("{sha256}  {size:>9}  {kind:<11}  {}\n", printable(&name)).as_bytes())? {
             break;
         }
     }

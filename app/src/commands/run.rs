@@ -13,7 +13,8 @@ use crate::{signals, streams};
 #[derive(Args)]
 #[command(args_override_self = true)]
 pub struct RunArgs {
-    /// A .cue, .iso, .chd or .zip, a folder, an AmigaDOS program, or the word "demo" [default: demo, or nothing with --rom]
+    /// A CD, floppy or hard disk image, an archive, a folder, an AmigaDOS program, or the word "demo" [default: demo,
+    /// or nothing with --rom]
     pub media: Option<PathBuf>,
     /// Stop after N frames
     #[arg(long, value_name = "N")]

@@ -18,9 +18,13 @@ pub struct SavesArgs {
     /// Make an earlier version the save, such as nvram.sav@3; what it replaces is kept
     #[arg(long, value_name = "NAME@N", requires = "media")]
     restore: Option<VersionName>,
-    /// Take the saves in this folder, as after a game has moved; what they replace is kept
-    #[arg(long, value_name = "DIR", requires = "media", conflicts_with = "restore")]
+    /// Take the saves in this folder, as after a game has moved, or the EEPROM in this .nvr file; what they replace is
+    /// kept
+    #[arg(long, value_name = "DIR|FILE", requires = "media", conflicts_with = "restore")]
     import: Option<PathBuf>,
+    /// Write the CD32's EEPROM as a raw .nvr file, which other emulators read
+    #[arg(long, value_name = "FILE", requires = "media", conflicts_with_all = ["restore", "import"])]
+    export: Option<PathBuf>,
     /// The folder that saves are kept under [default: the platform's data folder]
     #[arg(long, value_name = "DIR")]
     saves: Option<PathBuf>,
@@ -34,6 +38,9 @@ pub fn run(options: &SavesArgs) -> Result<()> {
         return games.iter().try_for_each(print_game);
     };
     let game = library.game(path)?;
+    if let Some(file) = &options.export {
+        return game.export_eeprom(file).map(|()| context().notice(format_args!("wrote {}", file.display())));
+    }
     match (&options.restore, &options.import) {
         (Some(version), _) => tell_of(&game.restore(version)?),
         (None, Some(folder)) => game.import(folder)?.iter().for_each(tell_of),

@@ -111,13 +111,14 @@ impl DiskController {
         let end = now / CELL;
         self.cells = self.runs_from(drives).min(end);
         while self.cells < end {
-            let (ahead, to_index) = drives.ahead(self.cells);
+            let (mut signal, to_index) = drives.ahead(self.cells);
             let count = (end - self.cells).min(16);
             self.index |= to_index <= count;
-            for cell in 0..count {
+            for _ in 0..count {
+                let bits = signal.next_cell();
                 match self.transfer {
                     Transfer::Writing(word) => self.shift_out(word, drives),
-                    _ => self.shift_in(ahead << cell >> 15, adkcon, dma_enabled),
+                    _ => bits.for_each(|bit| self.shift_in(bit, adkcon, dma_enabled)),
                 }
                 self.cells += 1;
             }
@@ -168,10 +169,13 @@ impl DiskController {
         if start == NEVER {
             return NEVER;
         }
-        let (ahead, to_index) = drives.ahead(start);
-        let (stream, to_word) = (u32::from(self.shifter) << 16 | u32::from(ahead), 16 - u64::from(self.bits % 16));
-        let to_sync = (1..to_word).find(|cells| (stream << cells >> 16) as u16 == self.dsksync);
-        (start + to_sync.unwrap_or(to_word).min(to_index)) * CELL
+        let (signal, to_index) = drives.ahead(start);
+        let (stream, to_word) =
+            (u32::from(self.shifter) << 16 | u32::from(signal.word()), 16 - u64::from(self.bits % 16));
+        let to_sync = (1..to_word).find(|bits| (stream << bits >> 16) as u16 == self.dsksync);
+        // Paula writes at its own rate, whatever is on the track.
+        let (bits, is_writing) = (to_sync.unwrap_or(to_word), matches!(self.transfer, Transfer::Writing(_)));
+        (start + if is_writing { bits } else { signal.cells_for(bits) }.min(to_index)) * CELL
     }
 
     /// The slots of a line that it would use, as a mask.

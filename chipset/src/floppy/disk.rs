@@ -3,8 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
+use spellbound_amiga::RawTrack;
+use spellbound_amiga::mfm::{self, DATA, LABEL, SECTOR};
 
-use super::mfm::{self, DATA, LABEL, SECTOR};
+use super::signal::Signal;
 
 /// A drive's head reaches 84 cylinders, of which 80 are usually formatted.
 pub(super) const TRACKS: usize = 168;
@@ -25,9 +27,12 @@ struct Track {
     sectors: Vec<u8>,
     /// The bits that were written, which stand in place of the sectors' own encoding.
     written: Option<Vec<u16>>,
+    /// The track as it was mastered, if it is more than its sectors. Any write ends it.
+    #[serde(default)]
+    mastered: Option<RawTrack>,
     /// Bits have been written since the sectors were last decoded.
     unsettled: bool,
-    /// A bit for each sector that `written` lacks.
+    /// A bit for each sector that `written` or `mastered` lacks.
     lost: u32,
     #[serde(skip)]
     encoded: OnceLock<Vec<u16>>,
@@ -35,11 +40,24 @@ struct Track {
 
 impl PartialEq for Track {
     fn eq(&self, other: &Self) -> bool {
-        (&self.sectors, &self.written, self.lost) == (&other.sectors, &other.written, other.lost)
+        (&self.sectors, &self.written, &self.mastered, self.lost)
+            == (&other.sectors, &other.written, &other.mastered, other.lost)
     }
 }
 
 impl Eq for Track {}
+
+impl Track {
+    /// Takes these sectors, by number, as all that can be read of the track's `count`.
+    fn keep_sectors(&mut self, count: usize, found: impl IntoIterator<Item = (usize, Vec<u8>)>) {
+        self.lost = (1 << count) - 1;
+        for (sector, contents) in found.into_iter().filter(|&(sector, _)| sector < count) {
+            self.sectors.resize(count * SECTOR, 0);
+            self.sectors[sector * SECTOR..][..SECTOR].copy_from_slice(&contents);
+            self.lost &= !(1 << sector);
+        }
+    }
+}
 
 impl Floppy {
     /// A disk that holds these sectors in order, 11 to a track, or 22 if it is of high density.
@@ -49,6 +67,22 @@ impl Floppy {
             disk.write_sector(block, &[&[0; LABEL], data].concat());
         }
         Self { writes: 0, ..disk }
+    }
+
+    /// Replaces a track with one that a drive could not have written, unless no drive could read it either.
+    pub fn master_track(&mut self, number: usize, raw: &RawTrack) {
+        let (count, is_valid) = (self.sectors_per_track(), raw.is_valid(self.cells()));
+        if let Some(track) = Arc::make_mut(&mut self.tracks).get_mut(number).filter(|_| is_valid) {
+            let mut mastered = Track { mastered: Some(raw.clone()), ..Track::default() };
+            mastered.sectors.resize(count * SECTOR, 0);
+            mastered.keep_sectors(count, raw.sectors(number as u8));
+            *track = Arc::new(mastered);
+        }
+    }
+
+    /// Whether a track is still as [`Floppy::master_track`] left it.
+    pub fn is_mastered(&self, number: usize) -> bool {
+        self.tracks.get(number).is_some_and(|track| track.mastered.is_some())
     }
 
     /// The data of every sector, up to the last formatted cylinder. A sector that has been lost gives what it last
@@ -115,6 +149,7 @@ impl Floppy {
     pub fn read_track(&self, number: usize) -> &[u16] {
         match self.tracks.get(number).map(Arc::as_ref) {
             Some(Track { written: Some(words), .. }) => words,
+            Some(Track { mastered: Some(raw), .. }) => raw.words(),
             Some(Track { sectors, encoded, .. }) if sectors.len() == self.sectors_per_track() * SECTOR => {
                 encoded.get_or_init(|| mfm::encode(number as u8, sectors))
             }
@@ -130,10 +165,13 @@ impl Floppy {
         self.decode_written_tracks();
     }
 
-    /// The sixteen bits that pass the head from this cell on.
-    pub(super) fn bits(&self, track: usize, cell: u64) -> u16 {
+    /// What passes the head from this cell on.
+    pub(super) fn signal(&self, track: usize, cell: u64) -> Signal {
+        if let Some(raw) = self.tracks.get(track).and_then(|track| track.mastered.as_ref()) {
+            return Signal::of_track(raw, cell, self.cells(), track as u64);
+        }
         let words = self.read_track(track);
-        if words.is_empty() { 0 } else { mfm::word_at(words, (cell % self.cells()) as usize) }
+        Signal::even(if words.is_empty() { 0 } else { mfm::word_at(words, (cell % self.cells()) as usize) })
     }
 
     pub(super) fn write_bit(&mut self, number: usize, cell: u64, bit: bool) {
@@ -144,22 +182,18 @@ impl Floppy {
         words.resize(cells as usize / 16, 0);
         let (word, mask) = (&mut words[(cell % cells / 16) as usize], 0x8000 >> (cell % 16));
         *word = if bit { *word | mask } else { *word & !mask };
-        track.unsettled = true;
+        (track.unsettled, track.mastered) = (true, None);
     }
 
     /// Finds the sectors in the bits that have been written.
     pub(super) fn decode_written_tracks(&mut self) {
         let count = self.sectors_per_track();
         while let Some(number) = self.tracks.iter().position(|track| track.unsettled) {
-            let Some(Track { sectors, written, unsettled, lost, .. }) = self.change(number) else { return };
-            (*unsettled, *lost) = (false, (1 << count) - 1);
-            for (sector, contents) in mfm::decode(number as u8, written.as_deref().unwrap_or_default()) {
-                if sector < count {
-                    sectors.resize(count * SECTOR, 0);
-                    sectors[sector * SECTOR..][..SECTOR].copy_from_slice(&contents);
-                    *lost &= !(1 << sector);
-                }
-            }
+            let Some(track) = self.change(number) else { return };
+            let found = mfm::decode(number as u8, track.written.as_deref().unwrap_or_default());
+            let found: Vec<_> = found.map(|sector| (sector.number, sector.contents)).collect();
+            track.keep_sectors(count, found);
+            track.unsettled = false;
         }
     }
 
@@ -167,5 +201,6 @@ impl Floppy {
         let words = self.cells() as usize / 16;
         self.tracks.len() == TRACKS
             && self.tracks.iter().all(|track| track.written.as_ref().is_none_or(|it| it.len() == words))
+            && self.tracks.iter().filter_map(|track| track.mastered.as_ref()).all(|raw| raw.is_valid(self.cells()))
     }
 }

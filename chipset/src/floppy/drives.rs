@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::CELL;
 use super::disk::Floppy;
 use super::drive::{Drive, SEL0, SIDE};
+use super::signal::Signal;
 use crate::hardware::{ColourClock, MAX_TIME, NEVER};
 
 /// A second, for which a drive is empty while one disk is swapped for another.
@@ -117,14 +118,15 @@ impl FloppyDrives {
         turning.map(|(_, arrival)| arrival.div_ceil(CELL)).min().unwrap_or(NEVER)
     }
 
-    /// The sixteen bits on the read line from this cell on, and the number of cells to the next index pulse.
-    pub(super) fn ahead(&self, cell: u64) -> (u16, u64) {
+    /// The read line from this cell on, and the number of cells to the next index pulse.
+    pub(super) fn ahead(&self, cell: u64) -> (Signal, u64) {
         let turning = self.selected().filter(|(_, drive)| drive.motor.is_some());
-        turning.fold((0, NEVER), |(bits, index), (_, drive)| match self.disk_in(drive, cell * CELL) {
-            Some(disk) => {
-                (bits | disk.bits(self.track_under(drive), cell), index.min(disk.cells() - cell % disk.cells()))
-            }
-            None => (bits, index),
+        turning.fold((Signal::even(0), NEVER), |(signal, index), (_, drive)| match self.disk_in(drive, cell * CELL) {
+            Some(disk) => (
+                signal.merged(disk.signal(self.track_under(drive), cell)),
+                index.min(disk.cells() - cell % disk.cells()),
+            ),
+            None => (signal, index),
         })
     }
 

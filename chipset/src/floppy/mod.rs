@@ -4,7 +4,7 @@ mod controller;
 mod disk;
 mod drive;
 mod drives;
-mod mfm;
+mod signal;
 
 pub(crate) use controller::DiskController;
 pub use disk::Floppy;

@@ -167,3 +167,27 @@ fn a_transfer_takes_two_slots_a_line_from_among_the_disks_three() {
         assert_eq!((3 * 112 - free[7] - free[9] - free[11], free[8], free[13]), (227, 112, 112));
     });
 }
+
+/// A disk turns five times a second whatever is on it, so more cells pass faster.
+#[test]
+fn a_long_track_is_read_in_one_turn_and_a_dense_zone_faster_than_a_sparse_one() {
+    use spellbound_amiga::{Cell, RawTrack, Zone};
+    let mut cells = [Cell::One, Cell::Zero].repeat(54_000);
+    for (start, sync) in [(0, 0x4489), (54_000, 0x8914)] {
+        (0..16).for_each(|bit| cells[start + bit] = if sync << bit & 0x8000 == 0 { Cell::Zero } else { Cell::One });
+    }
+    let zones = [900, 1100].map(|cell_time| Zone { cells: 54_000, cell_time });
+    on_both_paths(Generation::Ocs, |chipset| {
+        let mut disk = Floppy::new(&[], false, false);
+        disk.master_track(0, &RawTrack::new(&cells, zones.into()));
+        chipset.fit_drives();
+        chipset.connect_floppies(FloppyDrives::new(1, vec![disk]));
+        chipset.set_drive_pins(&[0x7f, 0x77]);
+        // A transfer of one word ends just after its sync word.
+        let [_, dense, sparse] = [0x4489, 0x8914, 0x4489].map(|sync| {
+            chipset.poke_all(&[(ADKCON, 0x9500), (DSKSYNC, sync)]);
+            (chipset.transfer(0x8001) * 1000 + SECOND / 2) / SECOND
+        });
+        assert_eq!((dense, sparse, chipset.read_ram(BUFFER)), (90, 110, 0xaaaa));
+    });
+}

@@ -47,7 +47,7 @@ pub struct Extraction {
 
 /// Writes the files. Nothing is written outside [`Request::out`], whatever their names on the media.
 pub fn extract(context: &Context, request: &Request) -> Result<Extraction> {
-    let media = media::open_checked(context, &request.media)?;
+    let media = media::holding(media::open_checked(context, &request.media)?, &request.what);
     let (volume, out) = (media.volume(), request.out.as_path());
     let guard = request.identity.guard(context, &media)?;
     let Choice { entry, stream } = choose(context, &media, &request.what, request.unpack)?;

@@ -18,12 +18,17 @@ const FLOPPY_SIZES: [u64; 2] = [901_120, 1_802_240];
 /// As much as is looked at to tell text, and its kind.
 const TEXT_SAMPLE: usize = 2048;
 
-const SIGNATURES: [(&[u8], Content); 20] = [
+const SIGNATURES: [(&[u8], Content); 28] = [
     (b"\x89PNG", Content::Output(Kind::Picture)),
     (b"SPELSTAT", Content::Output(Kind::State)),
     (b"SPELCALL", Content::Output(Kind::Calls)),
     (b"SPELSAVE", Content::Other("a save")),
     (b"DMS!", Content::Other("a floppy image")),
+    (b"CAPS\0", Content::Other("a floppy image")),
+    (b"UAE-1ADF", Content::Other("a floppy image")),
+    (b"UAE--ADF", Content::Other("a floppy image")),
+    (b"RDSK", Content::Other("a hardfile")),
+    (b"MEDIA DESCRIPTOR", Content::Other("a disc image")),
     (&hunk::MAGIC, Content::Other("an Amiga program")),
     (b"\0\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\0", Content::Other("a disc image")),
     (b"MComprHD", Content::Other("a disc image")),
@@ -34,6 +39,9 @@ const SIGNATURES: [(&[u8], Content); 20] = [
     (b"PK\x03\x04", Content::Other("an archive")),
     (b"\x1f\x8b\x08", Content::Other("an archive")),
     (b"7z\xbc\xaf", Content::Other("an archive")),
+    (b"LZX\0", Content::Other("an archive")),
+    (b"\xfd7zXZ", Content::Other("an archive")),
+    (b"\x28\xb5\x2f\xfd", Content::Other("an archive")),
     (b"fLaC", Content::Other("a sound")),
     (b"OggS", Content::Other("a sound")),
     (b"ID3", Content::Other("a sound")),

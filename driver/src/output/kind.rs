@@ -29,6 +29,8 @@ pub enum Kind {
     Memory,
     /// A file of the media. It has no signature to be known by.
     Copy,
+    /// A CD32's EEPROM. It has no signature to be known by.
+    Eeprom,
 }
 
 impl Kind {
@@ -46,6 +48,7 @@ impl Kind {
             Self::Model => "an exported model",
             Self::SerialLog => "a serial log",
             Self::Memory => "a dump of memory",
+            Self::Eeprom => "an earlier export of an EEPROM",
             Self::Copy => "an earlier copy of this file",
         }
     }

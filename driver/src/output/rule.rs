@@ -51,6 +51,8 @@ impl Replacement<'_> {
                 let is_same = new_is(&|new| *new == self.old);
                 is_free && (self.is_marked && old.is_plain() || is_alike && (self.is_marked || is_namesake || is_same))
             }
+            // Another emulator's file of the same name may hold the only copy of its saves.
+            Kind::Eeprom => self.old.size == 1024 && (self.is_marked || new_is(&|new| *new == self.old)),
             // A game may have pictures and sounds of its own.
             Kind::Picture | Kind::Sound => old == Content::Output(self.kind) && (self.is_marked || is_free),
             kind => old == Content::Output(kind),

@@ -81,7 +81,7 @@ pub fn short_name(media: &Media) -> String {
     let name =
         if media.floppy().is_some() { "floppy".into() } else { file_name(&latin1::decode(media.volume().name())) };
     let descriptor = media.disc().and_then(|disc| disc.read_data(Lba(VOLUME_DESCRIPTOR)).ok());
-    match descriptor.as_ref().map(|sector| &sector[..]).or(media.floppy().map(Adf::bytes)) {
+    match descriptor.as_ref().map(|sector| sector[..].into()).or(media.floppy().map(Adf::identity)) {
         Some(bytes) => format!("{name}-{}", mark(bytes, 4)),
         None => name,
     }

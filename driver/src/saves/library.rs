@@ -7,6 +7,7 @@ use std::str::FromStr;
 use std::time::SystemTime;
 
 use serde::Serialize;
+use spellbound_emu::{eeprom_of_save, save_with_eeprom};
 
 use super::folder::{self, Folder};
 use super::game::Game;
@@ -16,8 +17,12 @@ use super::origin::Origin;
 use super::versions::{VersionKind, Versions};
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::media;
+use crate::output::{Kind, OutputFile};
 use crate::setting::Setting;
+use crate::{advice, media};
+
+const NVRAM: &str = "nvram.sav";
+const EEPROM_SIZE: u64 = 1024;
 
 /// The folder that every game's saves are kept under.
 pub struct SaveLibrary {
@@ -161,8 +166,12 @@ impl GameSaves {
         self.replace(&name.save, &context.read_file(&version.path, MAX_SAVE_SIZE)?)
     }
 
-    /// Takes over the saves in a folder. If one cannot be read, none is taken.
+    /// Takes over the saves in a folder. If one cannot be read, none is taken. A file in the folder's place is taken
+    /// for a CD32's EEPROM, as other emulators keep it in an `.nvr` file.
     pub fn import(&self, folder: &Path) -> Result<Vec<Replaced>> {
+        if folder.is_file() {
+            return Ok(vec![self.import_eeprom(folder)?]);
+        }
         let (from, mut saves) = (Folder(folder.into()), Vec::new());
         for name in from.names()? {
             saves.extend(from.read(&name)?.map(|bytes| (name, bytes)));
@@ -171,6 +180,25 @@ impl GameSaves {
             return Err(Error::about(folder, "it holds no saves"));
         }
         saves.iter().map(|(name, bytes)| self.replace(name, bytes)).collect()
+    }
+
+    fn import_eeprom(&self, file: &Path) -> Result<Replaced> {
+        let (context, save) = (&self.0.context, self.0.source().read(NVRAM)?);
+        let eeprom = context.read_file(file, EEPROM_SIZE + 1)?.try_into();
+        let eeprom = eeprom
+            .map_err(|_| Error::about(file, format!("not a folder of saves, nor an EEPROM of {EEPROM_SIZE} bytes")))?;
+        let save = save_with_eeprom(save.as_deref(), &eeprom).map_err(|fault| advice::error(context, &fault))?;
+        self.replace(NVRAM, &save)
+    }
+
+    /// Writes the CD32's EEPROM as an `.nvr` file.
+    pub fn export_eeprom(&self, file: &Path) -> Result<()> {
+        let (context, source) = (&self.0.context, self.0.source());
+        let output = OutputFile::check(context, file, Kind::Eeprom, Setting::Export)?;
+        let eeprom = source.read(NVRAM)?.map(|save| eeprom_of_save(&save)).transpose();
+        let absent = "no EEPROM is saved here; only a ROM writes one, and the built-in OS keeps its items apart";
+        let eeprom = eeprom.map_err(|fault| advice::error(context, &fault))?.flatten();
+        output.write(&eeprom.ok_or_else(|| Error::about(&source.0, absent))?).map(drop)
     }
 
     fn replace(&self, name: &str, bytes: &[u8]) -> Result<Replaced> {

@@ -21,9 +21,14 @@ pub fn is_floppy(name: &str) -> bool {
     marks.is_some_and(|marks| marks.chars().all(|c| c.is_ascii_hexdigit() || c == '-'))
 }
 
+pub fn is_hardfile(name: &str) -> bool {
+    let mark = name.strip_prefix("hardfile-").and_then(|rest| rest.strip_suffix(".sav"));
+    mark.is_some_and(|mark| mark.chars().all(|c| c.is_ascii_hexdigit() || c == '-'))
+}
+
 /// Any other file in a folder of saves is the user's own.
 pub fn is_save(name: &str) -> bool {
-    name == "nvram.sav" || is_ram_drive(name) || is_floppy(name)
+    name == "nvram.sav" || is_ram_drive(name) || is_floppy(name) || is_hardfile(name)
 }
 
 #[cfg(test)]

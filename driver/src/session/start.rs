@@ -48,6 +48,7 @@ impl Session {
         let script = options.input.as_deref().map(|path| Script::load(context, path)).transpose()?.unwrap_or_default();
 
         let mut config = options.config(context, media.as_ref())?;
+        media.iter().try_for_each(|media| options.identity.prepare_release(context, media, &mut config.os))?;
         let disk_paths = options.add_disks(context, &mut config)?;
         warn_of_unused_arguments(context, options, media.as_ref());
         let mut saves = saving::open(context, options, game.clone(), media.as_ref(), &script, disk_paths, &mut config)?;

@@ -45,7 +45,7 @@ impl Machine {
     pub fn saves(&self) -> BTreeMap<String, Vec<u8>> {
         let disks =
             self.computer.board.chipset.floppies().disks().iter().map(|disk| raw_tracks::append(disk.image(), disk));
-        let ram_drives = self.os.iter().flat_map(|os| os.ram_drives(self.computer.board.now()));
+        let ram_drives = self.os.iter().flat_map(|os| os.saved_volumes(self.computer.board.now()));
         let floppies = self.floppy_copies.names().into_iter().zip(disks);
         floppies.chain(ram_drives).chain([(NVRAM_FILE.into(), self.nvram.to_bytes())]).collect()
     }

@@ -6,6 +6,7 @@ use spellbound_media::Start;
 
 use super::errors::{DosError, DosResult, split};
 use super::handlers::Handler;
+use super::hardfile::Hardfile;
 use super::paths::{self, Object};
 use super::ram_handler::RamDisk;
 use super::{assigns, cli, dos_list, floppy_volumes, handlers};
@@ -67,10 +68,17 @@ fn link_bases(os: &mut Context, base: Ptr<DosLibrary>) -> Result<()> {
     super::bcpl::global_vector(os).map(drop)
 }
 
-/// Gives the boot volume's handler: that of `DF0:` if the media is a floppy disk, and otherwise that of `CD0:`.
+/// Gives the boot volume's handler: that of `DF0:` for a floppy disk, of a hardfile's first partition, or of `CD0:`.
 fn mount_boot_volume(os: &mut Context) -> DosResult<Ptr<MsgPort>> {
     floppy_volumes::mount(os)?;
-    if os.media.floppy().is_none() {
+    let mut partitions = Vec::new();
+    for (number, partition) in (0..).zip(os.media.partitions()) {
+        let handler = Handler::Hardfile(Hardfile::open(os, number, partition)?);
+        partitions.push(mount(os, handler, &[partition.device()])?);
+    }
+    if let Some(&first) = partitions.first() {
+        return Ok(first);
+    } else if os.media.floppy().is_none() {
         crate::devices::cd::buffers::reserve_for_file_system(os)?;
         return mount(os, Handler::Disc, &["CD0"]);
     }

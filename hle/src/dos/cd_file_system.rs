@@ -53,7 +53,12 @@ impl Disc {
             is_directory: entry.is_directory(),
             size: entry.size(),
             key: sector.unwrap_or_else(|| step_id(&latin1::decode(&entry.path()))),
-            notes: Notes { date: entry.date(), ..Notes::default() },
+            notes: Notes {
+                date: entry.date(),
+                protection: entry.protection(),
+                comment: latin1::decode(entry.comment()),
+                owner: 0,
+            },
         }
     }
 

@@ -9,6 +9,7 @@ use super::errors::{DosError, DosResult};
 use super::file_system::FileSystem;
 use super::floppy_file_system::FloppyFiles;
 use super::floppy_volumes::FloppyVolume;
+use super::hardfile::{Hardfile, HardfileFiles};
 use super::ram_handler::RamDisk;
 use super::{date_stamp, dos_list, file_part, floppy_volumes, packets, ram_drive};
 use crate::names::same_name;
@@ -28,12 +29,14 @@ pub enum Handler {
     Floppy(FloppyVolume),
     /// The floppy drive of this number.
     FloppyDrive(#[serde(deserialize_with = "within::<_, _, 0, 3>")] u8),
+    Hardfile(Hardfile),
 }
 
 /// A handler's files, for the length of one request.
 pub enum Files<'a> {
     Kept(&'a mut dyn FileSystem),
     Floppy(FloppyFiles<'a>),
+    Hardfile(HardfileFiles<'a>),
 }
 
 impl<'a> Deref for Files<'a> {
@@ -43,6 +46,7 @@ impl<'a> Deref for Files<'a> {
         match self {
             Self::Kept(files) => *files,
             Self::Floppy(files) => files,
+            Self::Hardfile(files) => files,
         }
     }
 }
@@ -52,6 +56,7 @@ impl DerefMut for Files<'_> {
         match self {
             Self::Kept(files) => *files,
             Self::Floppy(files) => files,
+            Self::Hardfile(files) => files,
         }
     }
 }
@@ -63,6 +68,7 @@ pub fn file_system<'a>(os: &'a mut Context, port: Ptr<MsgPort>) -> DosResult<Fil
     match os.state.dos.handlers.get_mut(&port).ok_or(DosError::DeviceNotMounted)? {
         Handler::Disc => Ok(Files::Kept(os.disc)),
         Handler::Ram(disk) | Handler::RamDrive { disk, .. } => Ok(Files::Kept(disk)),
+        Handler::Hardfile(disk) => Ok(Files::Hardfile(disk.files(os.media)?)),
         Handler::Floppy(_) | Handler::FloppyDrive(_) => Err(DosError::NoDisk.into()),
         Handler::Nil | Handler::Console => Err(DosError::ActionNotKnown.into()),
     }

@@ -2,15 +2,15 @@
 //! new file never replaces a complete one, and other files can be saved without waiting for it.
 
 use spellbound_amiga::exec::MsgPort;
-use spellbound_media::ffs::{self, BLOCK_SIZE};
+use spellbound_media::ffs::{self, Blocks};
 
 use super::State;
+use super::ffs_handler::{find, place};
 use super::file_system::{FileSystem, Notes};
 use super::files::{FileId, Stream};
-use super::floppy_file_system::{FloppyFiles, find, place};
+use super::floppy_file_system::FloppyFiles;
 use super::handlers::Handler;
 use super::paths::Object;
-use crate::devices::ramdrive::image::DiskImage;
 use crate::prelude::*;
 
 /// About a second, in colour clocks. A file that is updated in place counts as complete after a pause of this length.
@@ -45,6 +45,7 @@ pub fn capture(os: &mut Context, object: &Object) -> Option<Original> {
     };
     match os.state.dos.handlers.get_mut(&object.port)? {
         Handler::RamDrive { disk, .. } => copy(disk),
+        Handler::Hardfile(disk) => copy(&mut disk.files(os.media).ok()?),
         Handler::Floppy(volume) => copy(&mut FloppyFiles { board: *os.board.get_mut(), disk: volume.disk, pace: None }),
         _ => None,
     }
@@ -103,12 +104,9 @@ pub fn on_floppy(dos: &State, disk: u8, now: u64) -> impl Iterator<Item = (FileI
     dos.handlers.iter().filter(move |(_, handler)| is_it(handler)).flat_map(move |(&port, _)| on(dos, port, now))
 }
 
-/// A floppy's image with these files put back as they were. There is none if they no longer fit.
-pub fn put_back<'a>(image: &[u8], files: impl Iterator<Item = (&'a str, &'a Original)>) -> Option<Vec<u8>> {
-    let mut image = image.to_vec();
-    // A disk may have spare cylinders, which are no part of its volume.
-    let blocks = if image.len() < 3520 * BLOCK_SIZE { 1760 } else { 3520 };
-    let mut volume = ffs::FileSystem::open(DiskImage(image.as_chunks_mut().0.get_mut(..blocks)?)).ok()?;
+/// Puts these files of a volume back as they were. It fails if they no longer fit.
+pub fn put_back<'a>(blocks: impl Blocks, files: impl Iterator<Item = (&'a str, &'a Original)>) -> Option<()> {
+    let mut volume = ffs::FileSystem::open(blocks).ok()?;
     for (path, Original { data, notes, .. }) in files {
         let (directory, name) = place(&mut volume, path).ok()?;
         let key = volume.create(directory, &name, false, notes.date).ok()?;
@@ -120,5 +118,5 @@ pub fn put_back<'a>(image: &[u8], files: impl Iterator<Item = (&'a str, &'a Orig
         header.comment = latin1::encode(&notes.comment);
         volume.annotate(&header).ok()?;
     }
-    Some(image)
+    Some(())
 }

@@ -33,6 +33,9 @@ pub const NVRAM_ITEMS: &str = "items";
 /// How the names of `ramdrive.device`'s saves start.
 pub const RAM_DRIVE: &str = "ramdrive-";
 
+/// How the names of the saves of hardfiles start.
+pub const HARDFILE: &str = "hardfile-";
+
 impl Event {
     /// Whether it is a [`Event::Save`] of a `ramdrive.device` volume.
     pub fn is_ram_drive_save(&self) -> bool {
@@ -50,9 +53,13 @@ pub struct SaveFile {
 impl SaveFile {
     /// The one with this name among [`Options::saves`], or an empty one.
     pub fn open(name: &str, options: &Options) -> Result<Self> {
-        let path = path_of(options, name);
-        let sections = options.saves.get(name).map(|bytes| decode(&path, bytes)).transpose()?;
-        Ok(Self { path, sections: sections.unwrap_or_default() })
+        Self::from_bytes(&path_of(options, name), options.saves.get(name).map(Vec::as_slice))
+    }
+
+    /// The one with these contents, or an empty one. `path` stands for it in messages.
+    pub fn from_bytes(path: &str, bytes: Option<&[u8]>) -> Result<Self> {
+        let sections = bytes.map(|bytes| decode(path, bytes)).transpose()?;
+        Ok(Self { path: path.into(), sections: sections.unwrap_or_default() })
     }
 
     /// The bytes of a section.

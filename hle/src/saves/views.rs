@@ -1,7 +1,7 @@
 //! The saves as the guest has them at any moment, for the machine to ask for between instructions.
 
 use super::{NVRAM_ITEMS, RAM_DRIVE, encode};
-use crate::dos::{partial_writes, ram_drive};
+use crate::dos::{hardfile, partial_writes, ram_drive};
 use crate::os::{Os, State};
 
 impl Os {
@@ -11,17 +11,20 @@ impl Os {
     }
 
     /// The save of each RAM drive that may differ from its last [`Event::Save`](crate::Event::Save), since a file is
-    /// open on it. `now` is the colour clock.
-    pub fn unsaved_ram_drives(&self, now: u64) -> Vec<(String, Vec<u8>)> {
-        let volumes = ram_drive::volumes(&self.state().dos, self.writers().map(|_| now), true);
+    /// open on it, and of each hardfile that has been written to. `now` is the colour clock.
+    pub fn unsaved_volumes(&self, now: u64) -> Vec<(String, Vec<u8>)> {
+        let (dos, now) = (&self.state().dos, self.writers().map(|_| now));
+        let volumes = ram_drive::volumes(dos, now, true).chain(hardfile::volumes(dos, self.media(), now, true));
         volumes.map(|(name, sections)| (name, encode(&sections))).collect()
     }
 
-    /// The save of every RAM drive, as the guest has it or would find it. A later entry overrides one of its name.
-    pub fn ram_drives(&self, now: u64) -> Vec<(String, Vec<u8>)> {
+    /// The save of every RAM drive and hardfile, as the guest has it or would find it. A later entry overrides one of
+    /// its name.
+    pub fn saved_volumes(&self, now: u64) -> Vec<(String, Vec<u8>)> {
         let stored = self.options().saves.iter().chain(&self.state().saved);
         let stored = stored.filter(|(name, _)| name.starts_with(RAM_DRIVE));
-        let mounted = ram_drive::volumes(&self.state().dos, self.writers().map(|_| now), false);
+        let (dos, now) = (&self.state().dos, self.writers().map(|_| now));
+        let mounted = ram_drive::volumes(dos, now, false).chain(hardfile::volumes(dos, self.media(), now, false));
         let mounted = mounted.map(|(name, sections)| (name, encode(&sections)));
         stored.map(|(name, bytes)| (name.clone(), bytes.clone())).chain(mounted).collect()
     }
@@ -40,6 +43,7 @@ impl Os {
     /// That disk's image with those files as they were before, if they still fit.
     pub fn without_unfinished_files(&self, disk: u8, now: u64, image: &[u8]) -> Option<Vec<u8>> {
         let files = partial_writes::on_floppy(&self.writers()?.dos, disk, now);
-        partial_writes::put_back(image, files.map(|(_, path, original)| (path, original)))
+        let mut image = image.to_vec();
+        partial_writes::put_back(&mut image, files.map(|(_, path, original)| (path, original))).map(|()| image)
     }
 }

@@ -99,7 +99,7 @@ impl State {
                 let name = options.startup_name.as_deref().unwrap_or("the given boot script");
                 (Role::Boot, Script::new(Some(name.into()), bytes))
             }
-            (None, Start::Program(program)) if options.start.is_none() => {
+            (None, Start::Program(program)) if options.start.is_none() && !workbench::prefers_icon(media, options) => {
                 let words = [latin1::decode(program.name())].into_iter().chain(options.arguments.iter().cloned());
                 (
                     Role::Program,
@@ -108,6 +108,7 @@ impl State {
             }
             // The script is read when dos.library starts, from the disk as it is by then.
             (None, Start::BootBlock) => return Ok(Self::default()),
+            (None, _) if !media.partitions().is_empty() => return Ok(Self::default()),
             (None, _) => {
                 let script = match media.boot_script() {
                     Ok(file) => {
@@ -176,11 +177,12 @@ fn blame_damaged_file(os: &mut Context, return_code: i32, ends_script: bool) -> 
     Ok(())
 }
 
-fn floppy_script(os: &mut Context) -> DosResult<Script> {
+/// The boot script of a volume that the guest can write to.
+fn stored_script(os: &mut Context) -> DosResult<Script> {
     let script = match split(paths::find_file(os, "SYS:S/Startup-Sequence"))? {
         Ok(file) => Ok(Script::of_file(os, &file)?),
         Err(_) => {
-            let absent = || Fault::bad_input(format!("{}: no boot script S/Startup-Sequence in DF0:", os.media.name()));
+            let absent = || Fault::bad_input(format!("{}: no boot script S/Startup-Sequence in SYS:", os.media.name()));
             Err(os.media.boot_script().err().map_or_else(absent, Fault::from))
         }
     };
@@ -200,7 +202,7 @@ pub fn start(os: &mut Context) -> DosResult<()> {
     con::set_owner(os, os.state.dos.console, process.task());
     cli::attach(os, process, false)?;
     let first = match std::mem::take(&mut os.state.shell.first) {
-        first if first.scripts.is_empty() => Shell { role: Role::Boot, scripts: vec![floppy_script(os)?], ..first },
+        first if first.scripts.is_empty() => Shell { role: Role::Boot, scripts: vec![stored_script(os)?], ..first },
         first => first,
     };
     os.state.shell.shells.insert(process.task(), first);

@@ -23,9 +23,16 @@ pub(super) fn boot_script(media: &Media, options: &Options, script: Result<Scrip
     let loads_workbench = |script: &Script| script.lines.iter().any(|line| line.to_lowercase().contains("loadwb"));
     match script {
         Ok(script) if options.start.is_none() || loads_workbench(&script) => Ok(script),
-        Err(fault) if options.start.is_none() && !targets::may_have_any(media) => Err(fault),
+        Err(fault) if options.start.is_none() && media.likely_program().is_none() && !targets::may_have_any(media) => {
+            Err(fault)
+        }
         _ => Ok(Script::of_line("LoadWB".into())),
     }
+}
+
+/// Whether the one program of an archive gives way to any icon. Only a shell can pass it arguments.
+pub(super) fn prefers_icon(media: &Media, options: &Options) -> bool {
+    media.likely_program().is_some() && options.arguments.is_empty() && targets::may_have_any(media)
 }
 
 pub(super) fn load_workbench(os: &mut Context) -> DosResult<i32> {

@@ -103,7 +103,12 @@ fn choose_named(os: &mut Context, path: &str) -> Result<Target> {
 
 fn choose_likeliest(os: &mut Context) -> Result<Option<Target>> {
     let mut others = targets::all(os)?;
-    if others.is_empty() {
+    if others.iter().all(Target::is_side_matter)
+        && let Some(program) = targets::likely_program(os, &others)?
+    {
+        os.advise(format!("starting {}, which has no icon", shell::quote(&program.file.path)), [Advice::StartProgram]);
+        return Ok(Some(program));
+    } else if others.is_empty() {
         if let Some(error) = os.media.boot_script().err().filter(|_| os.options.startup.is_none()) {
             return Err(
                 Fault::bad_input(format!("{error}; no icon can be started")).with_advice([Advice::StartProgram])
@@ -170,7 +175,8 @@ fn tool(os: &Context) -> Result<Tool> {
 fn load_tool(os: &mut Context) -> Result<Flow<()>> {
     let program = tool(os)?.files.swap_remove(0);
     // Another volume may have the same name, and a folder's name may be no valid one.
-    let is_on_boot_volume = program.port == os.state.dos.boot_handler && os.hardware.floppy_disks == 0;
+    let is_on_boot_volume =
+        program.port == os.state.dos.boot_handler && os.hardware.floppy_disks == 0 && os.media.partitions().is_empty();
     let name = if is_on_boot_volume { Ok(format!("CD0:{}", program.path)) } else { split(program.full_name(os))? };
     let path = memory::require_text(os, &name.map_err(|error| cannot_start(&program.path, error))?)?;
     Ok(Flow::call(Call::vector(os.base(&DOS), LoadSeg).with(Reg::D1, path), ToolLoaded(path)))

@@ -45,6 +45,14 @@ pub struct Target {
     pub icon: Option<Icon>,
 }
 
+impl Target {
+    /// Whether its name is that of something which comes with a program, such as its installer.
+    pub fn is_side_matter(&self) -> bool {
+        let name = simplified(file_part::file_part(&self.file.path));
+        SIDE_WORDS.iter().any(|word| name.contains(word))
+    }
+}
+
 fn without_suffix(name: &str) -> Option<&str> {
     let (stem, suffix) = name.split_at_checked(name.len().checked_sub(SUFFIX.len())?)?;
     (!stem.is_empty() && same_name(suffix, SUFFIX)).then_some(stem)
@@ -127,6 +135,15 @@ pub fn named(os: &mut Context, path: &str) -> Result<std::result::Result<Target,
     Ok(split(target)?.unwrap_or_else(|error| Err(error.to_string())))
 }
 
+/// The program that the media is likely to be for, as a command, unless one of these icons starts it.
+pub fn likely_program(os: &mut Context, icons: &[Target]) -> Result<Option<Target>> {
+    let Some(program) = os.media.likely_program().filter(|_| os.options.startup.is_none()) else { return Ok(None) };
+    let root = Object::root(os.state.dos.boot_handler);
+    let file = split(file_at(os, &root, &latin1::decode(&program.path())))?.ok();
+    let file = file.filter(|file| icons.iter().all(|icon| icon.file != *file));
+    Ok(file.map(|file| Target { file, launch: Launch::Command, icon: None }))
+}
+
 /// All the icons of the boot volume that can be started, the likeliest to be its main program first.
 pub fn all(os: &mut Context) -> Result<Vec<Target>> {
     let root = Object::root(os.state.dos.boot_handler);
@@ -162,8 +179,7 @@ fn rank(target: &Target, titles: &[String]) -> impl Ord + use<> {
     let is_alike = |title: &String| {
         name.len().min(title.len()) >= MIN_LIKENESS && (title.contains(&name) || name.starts_with(title))
     };
-    let is_side_matter = SIDE_WORDS.iter().any(|word| name.contains(word));
     let (depth, is_document) = (target.file.path.matches('/').count(), matches!(target.launch, Launch::Project(_)));
     let likeness = Reverse(titles.iter().any(is_alike));
-    (Reverse(is_namesake), is_side_matter, likeness, depth, is_document, target.file.path.to_lowercase())
+    (Reverse(is_namesake), target.is_side_matter(), likeness, depth, is_document, target.file.path.to_lowercase())
 }

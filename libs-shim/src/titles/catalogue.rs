@@ -7,14 +7,18 @@ use spellbound_media::{Disc, Media, Volume, latin1};
 use super::Progress;
 use super::files::{self, Files};
 use super::manifest::Manifest;
+use super::releases::{self, Images};
 use super::tracks::{self, GAP, Tracks};
 
-pub(super) const BUILT_IN: [&str; 5] = [
+pub(super) const BUILT_IN: [&str; 8] = [
     include_str!("../../manifests/demo.toml"),
     include_str!("../../manifests/liberation-rev-3.toml"),
     include_str!("../../manifests/liberation-rev-2.toml"),
     include_str!("../../manifests/liberation-rev-1.toml"),
     include_str!("../../manifests/liberation-first.toml"),
+    include_str!("../../manifests/liberation-floppy.toml"),
+    include_str!("../../manifests/liberation-whdload-cd32.toml"),
+    include_str!("../../manifests/liberation-whdload-floppy.toml"),
 ];
 
 /// Manifests. Of those that fit a disc equally well, the last that was added counts.
@@ -26,7 +30,7 @@ pub struct Catalogue(Vec<Manifest>);
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Evidence {
-    /// Its data track has the hash. Only [`verify`](super::verify) reads enough to know.
+    /// Its data track, or the file that it came in, has the hash. Only [`verify`](super::verify) reads enough to know.
     Hash,
     /// It has the volume's name, and whatever is known of the length and of the marked files' sizes.
     Layout,
@@ -34,7 +38,7 @@ pub enum Evidence {
     Length,
     /// It is a folder or another image, but has most of the files at their sizes. Only `verify` looks for this.
     Files,
-    /// It has only the volume's name, so it is some other pressing of the title.
+    /// It has only the volume's name or its files' names, so it is some other pressing of the title.
     Name,
 }
 
@@ -49,7 +53,7 @@ pub struct Identity<'a> {
 }
 
 impl Catalogue {
-    /// The demo disc, and the four pressings of Liberation.
+    /// The demo disc, and Liberation's four pressings, its floppy disks and its two WHDLoad packs.
     pub fn built_in() -> Self {
         Self(BUILT_IN.iter().map(|text| Manifest::parse(text).expect("a test parses the built-in manifests")).collect())
     }
@@ -63,13 +67,23 @@ impl Catalogue {
     pub fn identify(&self, media: &Media) -> Option<Identity<'_>> {
         let (disc, volume) = (media.disc()?, media.volume());
         let weigh = |manifest| Some(Identity { manifest, evidence: evidence(manifest, disc, volume)? });
-        let fitting: Vec<_> = self.0.iter().filter_map(weigh).collect();
+        let fitting: Vec<_> = self.0.iter().filter(|manifest| manifest.medium.is_cd()).filter_map(weigh).collect();
         let best = fitting.iter().map(|identity| identity.evidence).min()?;
         let is_better = |rival: &Identity, first: &Identity| {
             best == Evidence::Layout && fits_better(rival.manifest, first.manifest, volume)
         };
         let equals = fitting.into_iter().filter(|identity| identity.evidence == best);
         equals.reduce(|first, rival| if is_better(&rival, &first) { rival } else { first })
+    }
+
+    /// Recognises the title of floppy disks or of an install by its files' names.
+    pub fn identify_release(&self, media: &Media) -> Option<&Manifest> {
+        self.0.iter().find(|manifest| releases::resembles(manifest, media))
+    }
+
+    /// The manifest that has the hash of a floppy image or an archive.
+    pub(super) fn confirm_images(&self, images: &Images) -> Option<&Manifest> {
+        self.0.iter().find(|manifest| images.confirm(manifest))
     }
 
     /// The manifest that has the hash of this disc's data track. `likely` is tried first.
@@ -86,7 +100,7 @@ impl Catalogue {
 
     /// The first manifest whose marked files are here at their sizes, with most of its others.
     pub(super) fn copied_to(&self, files: &Files) -> Option<&Manifest> {
-        self.0.iter().find(|manifest| {
+        self.0.iter().filter(|manifest| manifest.medium.is_cd() || !manifest.marks.is_empty()).find(|manifest| {
             let sized = || manifest.files.iter().filter(|listed| listed.size.is_some());
             let here = sized().filter(|listed| files.listed(listed).map(|file| file.size()) == listed.size);
             2 * here.count() > sized().count() && has_marks(manifest, files.volume)

@@ -20,6 +20,18 @@ pub struct Manifest {
     pub(super) spellbound_manifest: u32,
     pub(super) title: String,
     pub(super) pressing: Option<String>,
+    #[serde(skip_serializing_if = "Medium::is_cd")]
+    pub(super) medium: Medium,
+    /// Media other than a CD is taken for the title's if it has all these files, or a slave with this in its name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) known_by: Vec<String>,
+    pub(super) slave: Option<String>,
+    /// Names that the game gives to its disks, which stand for the root of an install.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub assigns: Vec<String>,
+    /// The programs that start the game, the best first, for an install that has no boot script.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub starts: Vec<String>,
     pub(super) volume: Option<String>,
     pub(super) volume_sectors: Option<u32>,
     /// Listed files whose sizes tell this pressing from others of its length.
@@ -35,6 +47,8 @@ pub struct Manifest {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) tracks: Vec<Track>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) images: Vec<Image>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) libraries: Vec<Library>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) programs: Vec<Program>,
@@ -42,6 +56,31 @@ pub struct Manifest {
     pub(super) animations: Vec<Animation>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) files: Vec<File>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Medium {
+    #[default]
+    Cd,
+    Floppy,
+    /// A WHDLoad install, or any other files on a hard disk.
+    Whdload,
+}
+
+impl Medium {
+    pub fn is_cd(&self) -> bool {
+        *self == Self::Cd
+    }
+}
+
+/// A floppy image or an archive, as it is passed around.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Image {
+    pub name: String,
+    pub size: u64,
+    pub sha1: Hash<40>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -195,7 +234,9 @@ impl Manifest {
         let is_twice = |(at, track): &(usize, &Track)| self.tracks[..*at].iter().any(|it| it.number == track.number);
         if self.title.trim().is_empty() {
             Err("it has no title; add a line such as title = \"My Game\"".into())
-        } else if self.volume.is_none() && self.data_track().is_none() {
+        } else if !self.medium.is_cd() && self.known_by.is_empty() && self.slave.is_none() && self.images.is_empty() {
+            Err("nothing in it tells its media from others; give known_by, slave or images".into())
+        } else if self.medium.is_cd() && self.volume.is_none() && self.data_track().is_none() {
             Err("nothing in it tells its disc from others; give the volume's name, a data track, or both".into())
         } else if let Some(track) = self.tracks.iter().find(|track| !(1..=MAX_SECTORS).contains(&track.sectors)) {
             Err(format!("track {} cannot have {} sectors: a CD holds {MAX_SECTORS}", track.number, track.sectors))

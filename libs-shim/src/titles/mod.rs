@@ -18,6 +18,7 @@ mod guard;
 mod hashes;
 mod manifest;
 mod record;
+mod releases;
 #[cfg(test)]
 mod tests;
 mod tracks;

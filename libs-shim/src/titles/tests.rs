@@ -6,7 +6,7 @@ use super::catalogue::BUILT_IN;
 use super::{Catalogue, Manifest, record};
 use crate::demo;
 
-fn built_in() -> [Manifest; 5] {
+fn built_in() -> [Manifest; 8] {
     BUILT_IN.map(|text| Manifest::parse(text).unwrap())
 }
 

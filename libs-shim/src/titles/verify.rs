@@ -5,6 +5,7 @@ use spellbound_media::{Media, MediaError};
 use super::check::{Check, Comparison, Finding, Verdict};
 use super::files::{self, Files};
 use super::manifest::{Animation, Library, Manifest, Math, Model, Program};
+use super::releases::Images;
 use super::tracks::Tracks;
 use super::{Catalogue, Evidence, Identity, Progress, calls, facts};
 
@@ -26,7 +27,13 @@ pub fn verify<'a>(catalogue: &'a Catalogue, media: &Media, progress: Progress) -
     let by = |evidence| move |manifest| Identity { manifest, evidence };
     let confirmed =
         tracks.as_mut().and_then(|tracks| catalogue.confirm(likely.map(|it| it.manifest), tracks, progress));
-    let found = [confirmed.map(by(Evidence::Hash)), likely, catalogue.copied_to(&files).map(by(Evidence::Files))];
+    let images = Images::of(media);
+    let found = [
+        confirmed.or_else(|| catalogue.confirm_images(&images)).map(by(Evidence::Hash)),
+        likely,
+        catalogue.copied_to(&files).map(by(Evidence::Files)),
+        catalogue.identify_release(media).map(by(Evidence::Name)),
+    ];
     let identity = found.into_iter().flatten().min_by_key(|identity| identity.evidence);
     let mut checks = vec![Check::new("pressing", pressing(identity))];
     let Some(Identity { manifest, evidence }) = identity.filter(|it| it.evidence != Evidence::Name) else {
@@ -38,6 +45,8 @@ pub fn verify<'a>(catalogue: &'a Catalogue, media: &Media, progress: Progress) -
             let each = manifest.tracks.iter().map(|listed| tracks.check(listed, progress));
             checks.extend(count.into_iter().chain(each).map(|check| Check { is_of_tracks: true, ..check }));
         }
+        None if !manifest.medium.is_cd() && evidence == Evidence::Hash => checks.extend(images.check(manifest)),
+        None if !manifest.medium.is_cd() => {}
         None => checks.push(Check::not_applicable("tracks", "this is not an image of the disc itself")),
     }
     let facts = file_facts(manifest, &files, evidence, progress);
@@ -52,6 +61,7 @@ pub fn verify<'a>(catalogue: &'a Catalogue, media: &Media, progress: Progress) -
 fn pressing(identity: Option<Identity>) -> Finding {
     let identity = identity.ok_or("no manifest fits it, so it is unverified")?;
     let reason = match identity.evidence {
+        Evidence::Hash if !identity.manifest.medium.is_cd() => "its file's hash",
         Evidence::Hash => "its data track's hash",
         Evidence::Layout => "its volume's name and layout",
         Evidence::Length => "its length",

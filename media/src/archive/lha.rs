@@ -1,9 +1,9 @@
-//! LhA archives. They are small, so every file is unpacked and checked when the archive is opened.
+//! LhA archives.
 
 use std::fmt::Display;
 use std::io::{BufReader, Read};
 
-use delharc::header::ext::{EXT_HEADER_FILENAME, EXT_HEADER_PATH};
+use delharc::header::ext::{EXT_HEADER_COMMENT, EXT_HEADER_FILENAME, EXT_HEADER_PATH};
 use delharc::{LhaDecodeReader, LhaHeader};
 
 use super::tree::Archive;
@@ -11,24 +11,22 @@ use crate::blob::Blob;
 use crate::date::DateStamp;
 use crate::error::Result;
 use crate::latin1;
+use crate::metadata::Metadata;
 
-const MAX_UNPACKED: u64 = 256 << 20;
 /// Between the folders of an extended header's path.
 const SEPARATOR: u8 = 0xFF;
+/// The extended header in which the Amiga's LhA 2 keeps a comment.
+const EXT_HEADER_AMIGA_COMMENT: u8 = 0x71;
 
-pub(super) fn read(blob: &Blob) -> Result<Archive> {
+pub(super) fn read(blob: &Blob, room: u64) -> Result<Archive> {
     let damaged = |cause: &dyn Display| blob.error(format!("this LhA archive is cut short or damaged: {cause}"));
-    let (mut archive, mut unpacked) = (Archive::new(blob), 0_u64);
+    let mut archive = Archive::new(blob, room);
     let mut reader = LhaDecodeReader::new(BufReader::new(blob.reader())).map_err(|error| damaged(&error))?;
     loop {
         let header = reader.header();
-        let (path, size) = (path_of(header), header.original_size);
-        let seconds = header.parse_last_modified().to_utc().map_or(0, |time| time.timestamp());
-        unpacked = unpacked.saturating_add(size);
-        if unpacked > MAX_UNPACKED {
-            return Err(blob.error("too large: it unpacks to more than 256 MB"));
-        }
-        let (name, mut bytes) = (latin1::decode(&path), Vec::new());
+        let (path, metadata, size) = (path_of(header), metadata_of(header), header.original_size);
+        archive.reserve(size)?;
+        let (name, mut bytes) = (latin1::decode(&path), Vec::with_capacity(size as usize));
         if size > 0 && !reader.is_decoder_supported() {
             let method = latin1::decode(&header.compression);
             return Err(blob.error(format!("\"{name}\" is packed with {method}, which is not supported")));
@@ -36,18 +34,41 @@ pub(super) fn read(blob: &Blob) -> Result<Archive> {
         if size > 0 && (reader.read_to_end(&mut bytes).is_err() || !reader.crc_is_ok()) {
             return Err(damaged(&format!("\"{name}\" does not match its checksum")));
         }
-        archive.add(&path, DateStamp::from_unix(seconds), Blob::from_bytes("", bytes))?;
+        archive.add(&path, metadata, Blob::from_bytes("", bytes))?;
         if !reader.next_file().map_err(|error| damaged(&error))? {
             return Ok(archive);
         }
     }
 }
 
+fn extra(header: &LhaHeader, kind: u8) -> Option<&[u8]> {
+    header.iter_extra().find_map(|extra| extra.strip_prefix(&[kind]))
+}
+
+/// The Amiga's LhA puts a file's comment after a NUL in its name.
+fn name_and_comment(header: &LhaHeader) -> (&[u8], Option<&[u8]>) {
+    let mut parts = extra(header, EXT_HEADER_FILENAME).unwrap_or(&header.filename).split(|&byte| byte == 0);
+    (parts.next().unwrap_or_default(), parts.next())
+}
+
 /// The library's own version of this escapes Latin-1 letters.
 fn path_of(header: &LhaHeader) -> Vec<u8> {
-    let extra = |kind| header.iter_extra().find_map(|extra| extra.strip_prefix(&[kind]));
-    let folders = extra(EXT_HEADER_PATH).unwrap_or_default().iter().map(|&it| if it == SEPARATOR { b'/' } else { it });
-    // The Amiga's LhA puts the file's comment after a NUL in its name.
-    let name = extra(EXT_HEADER_FILENAME).unwrap_or(&header.filename).iter().copied().take_while(|&byte| byte != 0);
-    folders.chain([b'/']).chain(name).chain(header.is_directory().then_some(b'/')).collect()
+    let (folders, (name, _)) = (extra(header, EXT_HEADER_PATH).unwrap_or_default(), name_and_comment(header));
+    let end: &[u8] = if header.is_directory() { b"/" } else { b"" };
+    [folders, b"/", name, end].concat().into_iter().map(|byte| if byte == SEPARATOR { b'/' } else { byte }).collect()
+}
+
+/// The Amiga's LhA keeps the protection bits where others keep MS-DOS attributes. A header of level 0 does not name its
+/// system, so its bits count unless they are MS-DOS's usual ones, or another system's extension follows.
+fn metadata_of(header: &LhaHeader) -> Metadata {
+    const MS_DOS_USUAL: [u16; 3] = [0x10, 0x20, 0x21];
+    let bits = header.msdos_attrs.bits();
+    let is_amiga = match header.level {
+        0 => header.os_type == 0 && header.extended_area.is_empty() && !MS_DOS_USUAL.contains(&bits),
+        _ => header.os_type == b'A',
+    };
+    let seconds = header.parse_last_modified().to_utc().map_or(0, |time| time.timestamp());
+    let comment = name_and_comment(header).1.or(extra(header, EXT_HEADER_AMIGA_COMMENT));
+    let comment = comment.or(extra(header, EXT_HEADER_COMMENT)).unwrap_or_default();
+    Metadata::new(DateStamp::from_unix(seconds), if is_amiga { u32::from(bits & 0xFF) } else { 0 }, comment)
 }

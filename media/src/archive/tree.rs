@@ -5,10 +5,10 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Mutex;
 
 use crate::blob::{Blob, lock};
-use crate::date::DateStamp;
 use crate::error::Result;
 use crate::latin1;
 use crate::locate::names;
+use crate::metadata::{self, MAX_SIDECAR_LEN, Metadata, SIDECAR_SUFFIX};
 use crate::volume::{MAX_DEPTH, MAX_ENTRIES};
 
 /// Enough for the longest disc with its subchannels, twice over.
@@ -25,6 +25,10 @@ pub(crate) struct Archive {
     /// How many entries have been added, and the sum of their sizes.
     entries: usize,
     unpacked: u64,
+    /// The bytes that are held in memory, and the limit on them.
+    in_memory: u64,
+    room: u64,
+    has_host_names: bool,
     recent: Mutex<VecDeque<(usize, Blob)>>,
 }
 
@@ -32,7 +36,7 @@ pub(crate) struct Archive {
 pub(crate) struct Node {
     pub name: String,
     pub parent: usize,
-    pub date: DateStamp,
+    pub metadata: Metadata,
     pub size: u64,
     /// `None` for a folder.
     member: Option<Box<dyn Member>>,
@@ -66,15 +70,16 @@ impl Node {
 
 impl Archive {
     /// An archive with nothing in it yet, whose root is named after its file.
-    pub(super) fn new(blob: &Blob) -> Self {
+    pub(super) fn new(blob: &Blob, room: u64) -> Self {
         let file_name = blob.name.rsplit(['/', '\\']).next().unwrap_or_default();
-        let name = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem).to_owned();
+        let name = names::without_extension(file_name).to_owned();
         let nodes = vec![Node { name, ..Node::default() }];
-        Self { blob: blob.clone(), nodes, entries: 0, unpacked: 0, recent: Mutex::default() }
+        let (blob, recent) = (blob.clone(), Mutex::default());
+        Self { blob, nodes, entries: 0, unpacked: 0, in_memory: 0, room, has_host_names: false, recent }
     }
 
     /// Adds a file, or a folder if the path ends in a slash. Junk files are left out, and so is any `..` of a path.
-    pub(super) fn add(&mut self, path: &[u8], date: DateStamp, member: impl Member + 'static) -> Result<()> {
+    pub(super) fn add(&mut self, path: &[u8], metadata: Metadata, member: impl Member + 'static) -> Result<()> {
         (self.entries, self.unpacked) = (self.entries + 1, self.unpacked.saturating_add(member.size()));
         if self.unpacked > MAX_UNPACKED {
             return Err(self.blob.error("too large: it unpacks to more than 2 GB"));
@@ -103,7 +108,7 @@ impl Archive {
             }
         }
         let node = &mut self.nodes[at];
-        node.date = date;
+        node.metadata = metadata;
         if path.ends_with(['/', '\\']) {
             return Ok(());
         } else if !node.children.is_empty() {
@@ -112,6 +117,42 @@ impl Archive {
         node.size = member.size();
         node.member = Some(Box::new(member));
         Ok(())
+    }
+
+    /// Call before unpacking this many bytes into memory.
+    pub(super) fn reserve(&mut self, len: u64) -> Result<()> {
+        self.in_memory = self.in_memory.saturating_add(len);
+        if self.in_memory > self.room {
+            return Err(self.blob.error(format!("too large: it unpacks to more than {} MB", self.room >> 20)));
+        }
+        Ok(())
+    }
+
+    pub fn in_memory(&self) -> u64 {
+        self.in_memory
+    }
+
+    /// Takes it for an archive of a host folder, whose names are the host's and whose sidecar files describe others.
+    pub(super) fn adopt_host_conventions(&mut self) {
+        self.has_host_names = true;
+        for number in 1..self.nodes.len() {
+            let Node { name, parent, size, .. } = &self.nodes[number];
+            if let Some(&owner) = name.strip_suffix(SIDECAR_SUFFIX).and_then(|it| self.nodes[*parent].children.get(it))
+                && *size <= MAX_SIDECAR_LEN
+                && let Ok(bytes) = self.open(number).and_then(|sidecar| sidecar.read_up_to(0, MAX_SIDECAR_LEN))
+                && let Some(metadata) = Metadata::from_sidecar(&bytes)
+            {
+                let (name, parent) = (name.clone(), *parent);
+                self.nodes[parent].children.remove(&name);
+                self.nodes[owner].metadata = metadata;
+            }
+        }
+    }
+
+    /// A node's name as the guest sees it.
+    pub fn guest_name(&self, number: usize) -> Vec<u8> {
+        let name = &self.nodes[number].name;
+        if self.has_host_names { metadata::guest_name(name) } else { latin1::file_name(name) }
     }
 
     pub(super) fn has_files(&self) -> bool {

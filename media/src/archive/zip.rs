@@ -33,12 +33,12 @@ pub(super) fn read(blob: &Blob) -> Result<Archive> {
     if zip.entries_hint() > MAX_ENTRIES as u64 {
         return Err(blob.error(format!("it has more than {MAX_ENTRIES} files and folders")));
     }
-    let mut archive = Archive::new(blob);
+    let mut archive = Archive::new(blob, 0);
     let damaged = |cause: &dyn Display| blob.error(format!("this zip is damaged: {cause}"));
     let (mut records, mut count, mut packed) = (zip.entries(&mut buffer), 0_u64, 0_u64);
     while let Some(record) = records.next_entry().map_err(|error| damaged(&error))? {
         if !record.mode().is_symlink() {
-            archive.add(record.file_path().as_ref(), date(&record), ZipMember::new(blob, &record))?;
+            archive.add(record.file_path().as_ref(), date(&record).into(), ZipMember::new(blob, &record))?;
         }
         (count, packed) = (count + 1, packed.saturating_add(record.compressed_size_hint()));
         if packed > blob.len {

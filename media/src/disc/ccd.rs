@@ -14,8 +14,8 @@ use std::collections::BTreeMap;
 
 use super::{Layout, SectorRun, TocBuilder, TrackPlan};
 use crate::blob::Blob;
-use crate::error::{MediaError, Result};
-use crate::locate::{Item, OpenLog, names};
+use crate::error::MediaError;
+use crate::locate::{Item, OpenLog};
 use crate::text;
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -45,30 +45,8 @@ pub(crate) fn looks_like_one(head: &[u8]) -> bool {
     text::decode_lossy(head).trim_start().to_uppercase().starts_with("[CLONECD]")
 }
 
-/// The `.img` of the same name.
-pub(crate) fn image_of(control: &Item) -> Result<Item> {
-    let neighbours = control.parent().children();
-    let image = ["img", "bin"].iter().find_map(|extension| namesake(control, &neighbours, extension));
-    let lost = || MediaError::new(control.label(), "a CloneCD control file needs the .img of the same name beside it");
-    image.cloned().ok_or_else(lost)
-}
-
-/// The neighbour that has the name of `item`, but for this extension.
-pub(super) fn namesake<'a>(item: &Item, neighbours: &'a [Item], extension: &str) -> Option<&'a Item> {
-    let stem = |name: &str| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_lowercase();
-    let others = || neighbours.iter().filter(|other| names::extension(&other.name) == extension);
-    let key = names::key(&item.name);
-    let exact = others().find(|other| stem(&other.name) == stem(&item.name));
-    exact.or_else(|| others().find(|other| !key.is_empty() && names::key(&other.name) == key))
-}
-
 /// The tracks of an image, as far as it holds them. The error says why the control file is of no use.
-pub(super) fn toc(
-    control: &Item,
-    image: &Blob,
-    layout: Layout,
-    log: &mut OpenLog,
-) -> std::result::Result<TocBuilder, String> {
+pub(super) fn toc(control: &Item, image: &Blob, layout: Layout, log: &mut OpenLog) -> Result<TocBuilder, String> {
     let cause = |error: MediaError| error.cause().to_owned();
     let blob = log.open(control).map_err(cause)?;
     if blob.len > MAX_BYTES {
@@ -116,7 +94,7 @@ fn sections(text: &str) -> Sections {
     sections
 }
 
-fn contents(sections: &Sections) -> std::result::Result<Contents, String> {
+fn contents(sections: &Sections) -> Result<Contents, String> {
     let mut found = Contents { tracks: Vec::new(), lead_out: None, has_later_sessions: false };
     for (name, entry) in sections.iter().filter(|(name, _)| name.starts_with("ENTRY")) {
         let field = |key: &str| entry.get(key).copied().ok_or_else(|| format!("its [{name}] has no {key}"));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::layout::SYNC;
-use super::{Disc, Layout, RAW_BYTES, SectorRun, SynthesisedTrack, TocBuilder, TrackPlan, ccd, cue};
+use super::{Disc, Layout, RAW_BYTES, SectorRun, SynthesisedTrack, TocBuilder, TrackPlan, ccd, cue, mds};
 use crate::audio::{self, AudioFile};
 use crate::blob::Blob;
 use crate::error::{MediaError, Result};
@@ -16,8 +16,13 @@ const MAX_SHEETS: usize = 16;
 pub(crate) fn open(item: &Item, blob: &Blob, layout: Layout, log: &mut OpenLog) -> Result<Disc> {
     let (name, mut toc) = (&blob.name, TocBuilder::of_image(blob, layout)?);
     let neighbours = item.parent().children();
-    if let Some(control) = ccd::namesake(item, &neighbours, "ccd") {
-        match ccd::toc(control, blob, layout, log) {
+    for extension in ["ccd", "mds"] {
+        let Some(control) = item.namesake(&neighbours, extension) else { continue };
+        let listed = match extension {
+            "ccd" => ccd::toc(control, blob, layout, log),
+            _ => log.open(control).map_err(|it| it.cause().to_owned()).and_then(|it| mds::toc(&it, blob, log)),
+        };
+        match listed {
             Ok(toc) => return toc.finish(name),
             Err(cause) => log.warn(format!(
                 "{name}: \"{}\" is not used, so the disc may lack its audio tracks: {cause}",
@@ -73,7 +78,7 @@ pub(crate) fn open(item: &Item, blob: &Blob, layout: Layout, log: &mut OpenLog) 
 /// An image with no table of contents may still hold a whole disc, or have one in a format that we do not read.
 fn warn_of_unread_tracks(item: &Item, neighbours: &[Item], blob: &Blob, layout: Layout, log: &mut OpenLog) {
     let name = &blob.name;
-    if let Some(other) = ["mds", "toc"].iter().find_map(|extension| ccd::namesake(item, neighbours, extension)) {
+    if let Some(other) = item.namesake(neighbours, "toc") {
         let advice = "so any audio tracks that it lists are missing; convert the dump to a cue sheet";
         log.warn(format!("{name}: \"{}\" is not read, {advice}", other.name));
     } else if let Some(sectors) = audio_after_volume(blob, layout) {

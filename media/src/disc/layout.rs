@@ -40,6 +40,17 @@ impl Layout {
         Self { stride: RAW_BYTES + 96, ..self }
     }
 
+    /// The layout of a track whose sectors are this many bytes apart, if there is one.
+    pub fn with_stride(kind: TrackKind, stride: u64) -> Option<Self> {
+        match (kind, stride as usize) {
+            (_, 2448) => Some(Self::new(kind, RAW_BYTES).with_subchannels()),
+            (_, size @ RAW_BYTES)
+            | (TrackKind::Mode1 | TrackKind::Mode2, size @ DATA_BYTES)
+            | (TrackKind::Mode2, size @ 2336) => Some(Self::new(kind, size)),
+            _ => None,
+        }
+    }
+
     /// By its name in a cue sheet, in upper case.
     pub fn from_name(name: &str) -> Option<Self> {
         Some(match name {

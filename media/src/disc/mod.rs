@@ -6,6 +6,8 @@ pub(crate) mod cue;
 mod damage;
 mod image;
 mod layout;
+pub(crate) mod mds;
+pub(crate) mod nrg;
 mod sector;
 mod synthesised;
 mod toc;
@@ -90,12 +92,28 @@ pub(crate) fn open(format: DiscFormat, item: &Item, blob: &Blob, log: &mut OpenL
         DiscFormat::Image(layout) => image::open(item, blob, layout, log),
         DiscFormat::CueSheet => cue::open(item, blob, log),
         DiscFormat::Chd => chd::open(blob),
+        DiscFormat::Nero => nrg::open(blob, log),
+        DiscFormat::Mds => {
+            let image = log.open(&image_beside(item, "an MDS file", &["mdf", "iso", "bin", "img"])?)?;
+            let toc = mds::toc(blob, &image, log)
+                .map_err(|cause| blob.error(format!("this MDS file is of no use: {cause}")))?;
+            toc.finish(&blob.name)
+        }
         DiscFormat::CloneCd => {
-            let item = ccd::image_of(item)?;
+            let item = image_beside(item, "a CloneCD control file", &["img", "bin"])?;
             let blob = log.open(&item)?;
             image::open(&item, &blob, Layout::of_image(&blob)?, log)
         }
     }
+}
+
+/// The image that has the name of a table of contents, and one of these extensions.
+fn image_beside(toc: &Item, what: &str, extensions: &[&str]) -> Result<Item> {
+    let neighbours = toc.parent().children();
+    let image = extensions.iter().find_map(|extension| toc.namesake(&neighbours, extension));
+    let lost =
+        || MediaError::new(toc.label(), format!("{what} needs the .{} of the same name beside it", extensions[0]));
+    image.cloned().ok_or_else(lost)
 }
 
 impl Disc {
@@ -172,8 +190,8 @@ impl Disc {
         self.span_at(track.start).is_some_and(|span| span.blob.is_lossy)
     }
 
-    /// Compares the files that hold the data tracks with the checksums that a zip has for them. A read does not wait for
-    /// that, since it takes unpacking the whole file.
+    /// Compares the files that hold the data tracks with the checksums that a zip has for them. A read does not wait
+    /// for that, since it takes unpacking the whole file.
     pub fn check_data_files(&self) -> Result<()> {
         self.0.spans.iter().filter(|span| span.layout.kind != TrackKind::Audio).try_for_each(|span| span.blob.check())
     }

@@ -31,7 +31,9 @@ pub const CHECKSUM: usize = 5;
 pub const TABLE: usize = 6;
 pub const TABLE_SIZE: usize = 72;
 pub const BITMAP_FLAG: usize = 78;
-pub const BITMAP_PAGE: usize = 79;
+/// The root lists the first 25 pages of the bitmap, and the first block of a chain that lists the rest.
+pub const BITMAP_PAGES: usize = 79;
+pub const BITMAP_EXTENSION: usize = 104;
 pub const OWNER: usize = 79;
 pub const PROTECTION: usize = 80;
 pub const SIZE: usize = 81;

@@ -15,7 +15,7 @@ impl<B: Blocks> FileSystem<B> {
     /// Makes an empty volume that does not boot. `kind` is the last byte of `DOS\0` to `DOS\5`.
     pub fn format(blocks: B, kind: u8, name: &[u8], date: DateStamp) -> Result<Self> {
         validate_name(name)?;
-        let count = super::floppy_blocks(blocks.count());
+        let count = blocks.volume_size().min(super::MAX_BLOCKS);
         let mut files = Self { blocks, kind, count, pending: BTreeMap::new() };
         if kind > 5 || files.blocks.count() < files.count() {
             return Err(Error::NotDos);

@@ -1,7 +1,7 @@
 //! Reading directories: hash tables of chained headers.
 
 use super::block::*;
-use super::{Blocks, Error, FileSystem, Header, Result, link};
+use super::{Blocks, Error, FileSystem, Header, MAX_BLOCKS, Result, link};
 use crate::latin1;
 
 impl<B: Blocks> FileSystem<B> {
@@ -87,14 +87,27 @@ impl<B: Blocks> FileSystem<B> {
     ///
     /// A position stays good when entries are added or deleted.
     pub fn next_entry(&mut self, directory: u32, after: u32) -> Result<Option<(u32, Header)>> {
+        // A position is a slot and then a key. Saved states hold those of floppy disks, whose keys take 16 bits.
+        let key_bits = if self.count() <= 1 << 16 { 16 } else { MAX_BLOCKS.ilog2() };
         let table = self.directory(directory)?;
-        for slot in TABLE.max(after as usize >> 16)..TABLE + TABLE_SIZE {
-            let placed =
-                self.hash_chain(&table, slot)?.into_iter().map(|(key, entry)| ((slot as u32) << 16 | key, entry));
-            if let Some((position, entry)) = placed.filter(|&(position, _)| position > after).min_by_key(|it| it.0) {
-                return Ok(Some((position, self.describe(position & 0xffff, &entry))));
+        for slot in TABLE.max((after >> key_bits) as usize)..TABLE + TABLE_SIZE {
+            let position = |key: u32| (slot as u32) << key_bits | key;
+            let later = self.hash_chain(&table, slot)?.into_iter().filter(|&(key, _)| position(key) > after);
+            if let Some((key, entry)) = later.min_by_key(|&(key, _)| key) {
+                return Ok(Some((position(key), self.describe(key, &entry))));
             }
         }
         Ok(None)
+    }
+
+    /// Adds a directory's entries to `found` until that has `limit` of them. Those before any damage are added too.
+    pub(super) fn list_into(&mut self, directory: u32, limit: usize, found: &mut Vec<Header>) -> Result<()> {
+        let table = self.directory(directory)?;
+        for slot in TABLE..TABLE + TABLE_SIZE {
+            let mut chain = self.chain(table.get(slot), T_HEADER, HASH_CHAIN, limit - found.len())?;
+            chain.sort_by_key(|&(key, _)| key);
+            found.extend(chain.iter().map(|(key, entry)| self.describe(*key, entry)));
+        }
+        Ok(())
     }
 }

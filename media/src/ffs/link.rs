@@ -51,7 +51,7 @@ impl<B: Blocks> FileSystem<B> {
     /// The root, if this name before a colon stands for it: none, the volume's, or those of the disk that was booted.
     fn root_named(&mut self, device: &[u8]) -> Option<(u32, Block)> {
         let root = self.header_block(self.root())?;
-        let names: [&[u8]; 4] = [b"", b"DF0", b"SYS", root.1.name()];
+        let names: [&[u8]; 5] = [b"", b"DF0", b"DH0", b"SYS", root.1.name()];
         let is_ours = names.iter().any(|name| self.fold(name) == self.fold(device));
         is_ours.then_some(root)
     }

@@ -1,4 +1,4 @@
-//! AmigaDOS's floppy file systems, `DOS\0` to `DOS\5`: old or fast, with international names and directory caches.
+//! AmigaDOS's file systems, `DOS\0` to `DOS\5`: old or fast, with international names and directory caches.
 //! `DOS\6` and `DOS\7`, which have long names, are only read.
 //!
 //! Files and directories are known by their keys, which are the numbers of their header blocks. A change is made whole
@@ -23,15 +23,20 @@ mod change;
 mod directory;
 mod file;
 mod link;
+mod tree;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use block::*;
+pub(crate) use tree::Tree;
 
 use crate::date::DateStamp;
 
 /// The bytes in a block.
 pub const BLOCK_SIZE: usize = 512;
+
+/// The most blocks that a volume can have here, which is 16 GB of them.
+pub(crate) const MAX_BLOCKS: u32 = 1 << 25;
 
 /// The last byte of `DOS\7`.
 pub(crate) const LAST_KIND: u8 = 7;
@@ -45,6 +50,14 @@ pub(crate) fn floppy_blocks(held: u32) -> u32 {
 pub trait Blocks {
     /// How many blocks there are.
     fn count(&self) -> u32;
+    /// How many of them the volume has. By default they are a floppy disk's, whose spare cylinders are no part of it.
+    fn volume_size(&self) -> u32 {
+        floppy_blocks(self.count())
+    }
+    /// How many more blocks may be taken for files, where something other than the volume's size limits that.
+    fn room(&self) -> u32 {
+        u32::MAX
+    }
     /// A block, unless it cannot be read.
     fn read(&mut self, block: u32) -> Option<[u8; BLOCK_SIZE]>;
     /// Replaces a block. Says whether the disk allowed it, which is the same for every block.
@@ -66,7 +79,29 @@ impl Blocks for &[u8] {
     }
 }
 
-impl Blocks for &mut Vec<u8> {
+impl<B: Blocks> Blocks for &mut B {
+    fn count(&self) -> u32 {
+        B::count(self)
+    }
+
+    fn volume_size(&self) -> u32 {
+        B::volume_size(self)
+    }
+
+    fn room(&self) -> u32 {
+        B::room(self)
+    }
+
+    fn read(&mut self, block: u32) -> Option<[u8; BLOCK_SIZE]> {
+        B::read(self, block)
+    }
+
+    fn write(&mut self, block: u32, bytes: &[u8; BLOCK_SIZE]) -> bool {
+        B::write(self, block, bytes)
+    }
+}
+
+impl Blocks for Vec<u8> {
     fn count(&self) -> u32 {
         self.as_slice().count()
     }
@@ -140,13 +175,8 @@ pub struct FileSystem<B> {
 
 impl<B: Blocks> FileSystem<B> {
     /// Checks the boot block's mark and the root block.
-    pub fn open(blocks: B) -> Result<Self> {
-        let count = floppy_blocks(blocks.count());
-        Self::open_sized(blocks, count)
-    }
-
-    /// As [`FileSystem::open`], to read a volume that is not of a floppy's size.
-    pub(crate) fn open_sized(mut blocks: B, count: u32) -> Result<Self> {
+    pub fn open(mut blocks: B) -> Result<Self> {
+        let count = blocks.volume_size().min(MAX_BLOCKS);
         let Some([b'D', b'O', b'S', kind @ 0..=LAST_KIND, ..]) = blocks.read(0) else { return Err(Error::NotDos) };
         let mut files = Self { blocks, kind, count, pending: BTreeMap::new() };
         match files.checked(files.root(), T_HEADER) {
@@ -169,7 +199,8 @@ impl<B: Blocks> FileSystem<B> {
         self.count
     }
 
-    pub(crate) fn has_long_names(&self) -> bool {
+    /// Whether it is `DOS\6` or `DOS\7`, which cannot be changed.
+    pub fn has_long_names(&self) -> bool {
         self.kind >= 6
     }
 
@@ -208,9 +239,9 @@ impl<B: Blocks> FileSystem<B> {
 
     /// The blocks of a list that starts at `first` and is linked through `field`, up to `limit` of them.
     fn chain(&mut self, first: u32, kind: u32, field: usize, limit: usize) -> Result<Vec<(u32, Block)>> {
-        let (mut blocks, mut next) = (Vec::new(), first);
+        let (mut blocks, mut seen, mut next) = (Vec::new(), BTreeSet::new(), first);
         while next != 0 && blocks.len() < limit {
-            if blocks.iter().any(|&(number, _)| number == next) {
+            if !seen.insert(next) {
                 return Err(Error::Damaged(next));
             }
             let block = self.checked(next, kind)?;

@@ -1,24 +1,32 @@
-//! ADF floppy images: every sector's data, in order, and nothing else.
+//! A floppy disk. An ADF file has every sector's data, in order, and nothing else.
 
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
-use crate::blob::Blob;
+use spellbound_amiga::RawTrack;
+
+use crate::blob::{Blob, ReadAt};
 use crate::error::{MediaError, Result};
 use crate::ffs::BLOCK_SIZE;
 
 const CYLINDER: usize = 2 * 11 * BLOCK_SIZE;
 const DOUBLE_DENSITY: usize = 80 * CYLINDER;
 const MAX_CYLINDERS: usize = 84;
+pub(crate) const MAX_LEN: u64 = (2 * MAX_CYLINDERS * CYLINDER) as u64;
 const BOOT_BLOCK: usize = 2 * BLOCK_SIZE;
 const BOOT_CODE: usize = 12;
 const SIZES: &str = "an ADF has 901120 bytes, or 1802240 at high density";
 
-/// A floppy disk's image. Clones share it.
+/// A floppy disk's image, whatever the format of its file. Clones share it.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Adf {
     name: String,
     bytes: Arc<[u8]>,
+    raw_tracks: Arc<BTreeMap<u8, RawTrack>>,
+    /// The blocks that no raw track has a good sector for.
+    unreadable: Arc<BTreeSet<u64>>,
 }
 
 impl Adf {
@@ -27,7 +35,11 @@ impl Adf {
         validate_length(name, bytes.len() as u64)?;
         let density = if bytes.len() > MAX_CYLINDERS * CYLINDER { 2 } else { 1 };
         bytes.resize(bytes.len().max(density * DOUBLE_DENSITY).next_multiple_of(density * CYLINDER), 0);
-        Ok(Self { name: name.into(), bytes: bytes.into() })
+        Ok(Self { name: name.into(), bytes: bytes.into(), raw_tracks: Arc::default(), unreadable: Arc::default() })
+    }
+
+    pub(super) fn with_raw_tracks(self, raw_tracks: BTreeMap<u8, RawTrack>, unreadable: BTreeSet<u64>) -> Self {
+        Self { raw_tracks: raw_tracks.into(), unreadable: unreadable.into(), ..self }
     }
 
     pub(crate) fn from_blob(blob: &Blob, warnings: &mut Vec<String>) -> Result<Self> {
@@ -50,23 +62,28 @@ impl Adf {
             || [DOUBLE_DENSITY as u64, 2 * DOUBLE_DENSITY as u64].contains(&len) && extension != "iso"
     }
 
-    /// Why a floppy image that starts like this cannot be used, if it is of another kind.
-    pub(crate) fn other_kind(head: &[u8]) -> Option<&'static str> {
-        Some(match head.first_chunk()? {
-            b"UAE-" => "extended ADF images, which hold raw tracks, are not supported; give a plain ADF",
-            b"CAPS" => "IPF images are not supported; give a plain ADF",
-            _ => return None,
-        })
-    }
-
     /// The path or name that it was opened by, for messages.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Its sectors.
+    /// Its sectors. One that a raw track lacks is zeros.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// The tracks that are more than their sectors, by number. Only an IPF or an extended ADF can have any.
+    pub fn raw_tracks(&self) -> impl Iterator<Item = (u8, &RawTrack)> {
+        self.raw_tracks.iter().map(|(&number, track)| (number, track))
+    }
+
+    /// What tells it from other disks: its sectors, and then any raw tracks.
+    pub fn identity(&self) -> Cow<'_, [u8]> {
+        let mut bytes = Cow::from(self.bytes());
+        for track in self.raw_tracks.values() {
+            bytes.to_mut().extend(track.words().iter().flat_map(|word| word.to_be_bytes()));
+        }
+        bytes
     }
 
     /// Whether a track has 22 sectors, not 11.
@@ -97,6 +114,17 @@ impl Adf {
     }
 }
 
+impl ReadAt for Adf {
+    fn read(&self, offset: u64, into: &mut [u8]) -> Result<()> {
+        let blocks = offset / BLOCK_SIZE as u64..(offset + into.len() as u64).div_ceil(BLOCK_SIZE as u64);
+        if let Some(block) = self.unreadable.range(blocks).next() {
+            return Err(MediaError::new(&self.name, format!("block {block} is not on its track")));
+        }
+        into.copy_from_slice(&self.bytes[offset as usize..][..into.len()]);
+        Ok(())
+    }
+}
+
 impl fmt::Debug for Adf {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Adf({:?}, {} bytes)", self.name, self.bytes.len())
@@ -111,7 +139,7 @@ fn has_a_disks_length(len: usize) -> bool {
 fn validate_length(name: &str, len: u64) -> Result<()> {
     if len < BOOT_BLOCK as u64 {
         Err(MediaError::new(name, format!("cut short, or not a floppy image: it has {len} bytes, and {SIZES}")))
-    } else if len > (2 * MAX_CYLINDERS * CYLINDER) as u64 {
+    } else if len > MAX_LEN {
         Err(MediaError::new(name, format!("too large for a floppy image: it has {len} bytes, and {SIZES}")))
     } else {
         Ok(())

@@ -63,9 +63,13 @@ impl<'a> DirectoryRecord<'a> {
         self.0[FLAGS] & FLAG_DIRECTORY != 0
     }
 
-    /// Whether its data is anything but one unbroken run.
-    pub fn is_scattered(self) -> bool {
-        self.0[FLAGS] & FLAG_MULTI_EXTENT != 0 || self.0[FILE_UNIT_SIZE] != 0
+    /// Whether the file goes on in the extent of the next record.
+    pub fn is_continued(self) -> bool {
+        self.0[FLAGS] & FLAG_MULTI_EXTENT != 0
+    }
+
+    pub fn is_interleaved(self) -> bool {
+        self.0[FILE_UNIT_SIZE] != 0
     }
 
     /// The logical block of the directory that this record stands for, which Rock Ridge moved for being too deep.

@@ -53,8 +53,8 @@ impl Tree {
             }
             warnings.push(reader.cut_short("every file is there").to_string());
         }
-        let (name, date) = (volume_name(&primary), top.date());
-        let root = Record { name, is_directory: true, size: 0, date, place: Place::Directory(0) };
+        let (name, metadata) = (volume_name(&primary), top.date().into());
+        let root = Record { name, is_directory: true, size: 0, metadata, place: Place::Directory(0) };
         Ok(Self { disc, root, directories })
     }
 
@@ -73,13 +73,38 @@ impl Tree {
         }
     }
 
+    /// Reads from a file that is in several extents.
+    pub fn read_extents(&self, pieces: &[Range<u64>], mut offset: u64, mut into: &mut [u8]) -> Result<()> {
+        for piece in pieces {
+            let skipped = offset.min(piece.end - piece.start);
+            let (now, later) = into.split_at_mut(into.len().min((piece.end - piece.start - skipped) as usize));
+            self.disc.read_bytes(piece.start + skipped, now)?;
+            (offset, into) = (offset - skipped, later);
+        }
+        Ok(())
+    }
+
     pub fn extent(&self, entry: &Entry) -> Option<Range<u64>> {
         match *entry.place() {
             Place::Extent(start) => Some(start..start + u64::from(entry.size())),
+            Place::Extents(ref pieces) => {
+                pieces.first().map(|first| first.start..first.start + u64::from(entry.size()))
+            }
             Place::Directory(number) => Some(self.directories.get(number)?.extent.clone()),
             _ => None,
         }
     }
+}
+
+/// Lengthens a file by the extent of its next record, which must have the same name (ECMA-119, 6.5.1).
+fn add_extent(file: &mut Record, name: &[u8], extent: Range<u64>) -> Option<()> {
+    if let Place::Extent(start) = file.place {
+        file.place = Place::Extents(Vec::from_iter(Some(start..start + u64::from(file.size))));
+    }
+    file.size = file.size.checked_add((extent.end - extent.start) as u32).filter(|_| file.name == name)?;
+    let Place::Extents(pieces) = &mut file.place else { return None };
+    pieces.push(extent);
+    Some(())
 }
 
 /// The volume identifier, which masterers pad with spaces or NULs.
@@ -183,7 +208,7 @@ impl Reader<'_> {
         let entry = Entry::new(self.record(root, Vec::new(), Place::Directory(0)), None);
         let mut queue = VecDeque::from([Pending { entry, start: self.start(root), size: root.size().into() }]);
         while let Some(directory) = queue.pop_front() {
-            let mut records = Vec::new();
+            let (mut records, mut is_continued) = (Vec::new(), false);
             for bytes in self.records(&directory)? {
                 let Some(found) = DirectoryRecord::new(&bytes) else { continue };
                 let has_rock_ridge = self.names == Names::RockRidge;
@@ -198,16 +223,24 @@ impl Reader<'_> {
                 let place = if found.is_directory() { Place::Directory(number) } else { Place::Extent(start) };
                 let record = self.record(found, name, place);
                 let entry = Entry::new(record.clone(), Some(&directory.entry));
-                if found.is_scattered() {
+                if found.is_interleaved() || (found.is_directory() && (is_continued || found.is_continued())) {
                     return Err(
                         self.error(format!("{} is interleaved or in pieces, which is not supported", label(&entry)))
                     );
                 } else if found.is_directory() {
-                    queue.push_back(Pending { entry, start, size });
+                    queue.push_back(Pending { entry: entry.clone(), start, size });
                 } else if size > 0 {
                     self.check_extent(start + size, || label(&entry))?;
                 }
-                records.push(record);
+                let follows_a_piece = std::mem::replace(&mut is_continued, found.is_continued());
+                match records.last_mut().filter(|_| follows_a_piece) {
+                    Some(file) => add_extent(file, &record.name, start..start + size)
+                        .ok_or_else(|| self.damaged(format!("the extents of {} do not make a file", label(&entry))))?,
+                    None => records.push(record),
+                }
+            }
+            if is_continued {
+                return Err(self.damaged(format!("a file in {} lacks its last extent", label(&directory.entry))));
             }
             directories.push(Directory { extent: directory.start..directory.start + directory.size, records });
         }
@@ -270,7 +303,8 @@ impl Reader<'_> {
 
     fn record(&self, found: DirectoryRecord, name: Vec<u8>, place: Place) -> Record {
         let is_directory = matches!(place, Place::Directory(_));
-        Record { name, is_directory, size: if is_directory { 0 } else { found.size() }, date: found.date(), place }
+        let size = if is_directory { 0 } else { found.size() };
+        Record { name, is_directory, size, metadata: found.date().into(), place }
     }
 
     fn check_extent(&self, end: u64, what: impl Fn() -> String) -> Result<()> {

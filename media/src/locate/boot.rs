@@ -1,24 +1,30 @@
 //! Tells a folder of files from a folder that holds a disc image. The shallowest find decides.
 
-use super::{Item, names};
+use super::item::Item;
+use super::names;
+use super::playlist::{self, Line};
+use super::whdload::Install;
 use crate::disc::cue;
 use crate::error::{MediaError, Result};
-use crate::format::{DiscFormat, FloppyFormat, Format, recognise};
+use crate::format::{ArchiveFormat, DiscFormat, Format, recognise};
 
 const MAX_LEVELS: usize = 6;
 /// How many folders are listed, and how many files are looked into whatever their names.
 const MAX_LOOKS: usize = 500;
 /// Two make the choice ambiguous, so the files of more are not looked for.
 const MAX_SHEETS: usize = 2;
-const IMAGE_EXTENSIONS: [&str; 5] = ["cue", "iso", "chd", "adf", "zip"];
+const IMAGE_EXTENSIONS: [&str; 14] =
+    ["cue", "iso", "chd", "nrg", "mdf", "adf", "dms", "ipf", "hdf", "zip", "7z", "lha", "lzh", "lzx"];
 
 pub(crate) enum Found {
     /// This file is to be opened in the folder's place.
     File(Item),
     /// This folder is the volume.
     Files(Item),
-    /// A zip's images are all floppy disks: this one, and these after it in name order.
-    Floppies(Item, Vec<Item>),
+    /// An archive's images are all floppy disks, in this order.
+    Floppies(Vec<Item>),
+    /// This folder holds one WHDLoad install.
+    WhdLoad(Item, Install),
 }
 
 #[derive(Default)]
@@ -26,11 +32,13 @@ struct Level {
     /// Folders with a boot script.
     bootable: Vec<Item>,
     programs: Vec<Item>,
+    slaves: Vec<Item>,
     sheets: Vec<Item>,
+    playlists: Vec<Item>,
     images: Vec<Item>,
     /// How many of the images are floppy disks.
     floppies: usize,
-    /// Zips, and files that are named as images but are not.
+    /// Archives, and files that are named as images but are not.
     doubtful: Vec<Item>,
     folders: Vec<Item>,
 }
@@ -45,11 +53,16 @@ pub(crate) fn what_to_boot(folder: &Item) -> Result<Found> {
     for _ in 0..MAX_LEVELS {
         let mut level = Level::default();
         folders.iter().take(MAX_LOOKS).for_each(|folder| level.look_into(folder, &mut looks));
-        let discs = level.discs();
-        if !in_archive && level.bootable.len() + level.programs.len() > 0 {
+        let mut discs = level.discs();
+        if let Some(install) = level.install(&top).filter(|_| programs.is_empty()) {
+            return Ok(Found::WhdLoad(top, install));
+        } else if !in_archive && level.bootable.len() + level.programs.len() + level.slaves.len() > 0 {
             return Ok(Found::Files(top));
+        } else if let Some(playlist) = level.playlist() {
+            return Ok(Found::File(playlist.clone()));
         } else if in_archive && level.floppies > 1 && level.floppies == discs.len() {
-            return Ok(Found::Floppies(discs[0].clone(), discs[1..].to_vec()));
+            discs.sort_by_cached_key(|disk| names::natural_order(&disk.label()));
+            return Ok(Found::Floppies(discs));
         } else if let Some(disc) = only(folder, &discs, "disc image")? {
             return Ok(Found::File(disc));
         } else if let Some(root) = only(folder, &level.bootable, "folder with a boot script")? {
@@ -103,19 +116,25 @@ impl Level {
             return self.bootable.push(folder.clone());
         }
         for item in listing.into_iter().filter(|item| !item.name.starts_with('.')) {
-            let is_named_so = IMAGE_EXTENSIONS.contains(&names::extension(&item.name).as_str());
+            let extension = names::extension(&names::uncompressed(&item.name));
+            let is_named_so = IMAGE_EXTENSIONS.contains(&extension.as_str());
             if item.is_directory {
                 self.folders.push(item);
+            } else if extension == "slave" {
+                self.slaves.push(item);
             } else if *looks < MAX_LOOKS || (is_named_so && *looks < 2 * MAX_LOOKS) {
                 *looks += 1;
                 match item.open().and_then(|blob| recognise(&blob)) {
                     Ok(Format::Program) => self.programs.push(item),
                     Ok(Format::Disc(DiscFormat::CueSheet)) => self.sheets.push(item),
                     // Its image stands for the disc, and finds it again.
-                    Ok(Format::Disc(DiscFormat::CloneCd)) => {}
-                    Ok(Format::Archive(_) | Format::Floppy(FloppyFormat::Dms)) | Err(_) => {
-                        self.doubtful.extend(is_named_so.then_some(item))
+                    Ok(Format::Disc(DiscFormat::CloneCd | DiscFormat::Mds)) => {}
+                    Ok(Format::Playlist) => self.playlists.push(item),
+                    Ok(Format::Archive(ArchiveFormat::Stream(_))) if matches!(&*extension, "adf" | "dms" | "ipf") => {
+                        self.floppies += 1;
+                        self.images.push(item);
                     }
+                    Ok(Format::Archive(_)) | Err(_) => self.doubtful.extend(is_named_so.then_some(item)),
                     Ok(format) => {
                         self.floppies += usize::from(matches!(format, Format::Floppy(_)));
                         self.images.push(item);
@@ -123,6 +142,24 @@ impl Level {
                 }
             }
         }
+    }
+
+    /// The install that all the slaves and programs belong to. A slave with no game beside it counts only near the top.
+    fn install(&self, top: &Item) -> Option<Install> {
+        let folder = self.slaves.first()?.parent();
+        let is_alone =
+            self.bootable.is_empty() && self.slaves.iter().chain(&self.programs).all(|it| it.parent() == folder);
+        let install = is_alone.then(|| Install::of(&self.slaves[0]))?;
+        (install.data.is_some() || !install.disks.is_empty() || folder == *top || folder.parent() == *top)
+            .then_some(install)
+    }
+
+    /// The first list that starts with an image or a cue sheet. The others may be lists of music.
+    fn playlist(&self) -> Option<&Item> {
+        let first = |list: &Item| playlist::read(list, &list.open().ok()?).ok()?.next()?.ok();
+        let is_disk =
+            |line| matches!(line, Line::Image(item) if self.images.contains(&item) || self.sheets.contains(&item));
+        self.playlists.iter().take(MAX_SHEETS).find(|list| first(list).is_some_and(is_disk))
     }
 
     /// The cue sheets, and the images that are no sheet's tracks.

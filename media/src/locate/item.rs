@@ -70,6 +70,31 @@ impl Item {
         children
     }
 
+    /// The neighbour that has its name, but for this extension.
+    pub fn namesake<'a>(&self, neighbours: &'a [Self], extension: &str) -> Option<&'a Self> {
+        let stem = |name: &str| names::without_extension(name).to_lowercase();
+        let others = || neighbours.iter().filter(|other| names::extension(&other.name) == extension);
+        let key = names::key(&self.name);
+        let exact = others().find(|other| stem(&other.name) == stem(&self.name));
+        exact.or_else(|| others().find(|other| !key.is_empty() && names::key(&other.name) == key))
+    }
+
+    /// What a path from this folder leads to, in any letter case.
+    pub fn follow(&self, path: &str) -> Option<Self> {
+        path.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")).try_fold(self.clone(), |folder, step| {
+            let alike = folder.children().into_iter().filter(|child| child.name.to_lowercase() == step.to_lowercase());
+            alike.min_by_key(|child| child.name != step)
+        })
+    }
+
+    /// Its name as the guest sees it.
+    pub fn guest_name(&self) -> Vec<u8> {
+        match &self.at {
+            At::Host(_) => crate::metadata::guest_name(&self.name),
+            At::Archived(archive, number) => archive.guest_name(*number),
+        }
+    }
+
     /// A folder's files.
     pub fn volume(&self) -> Result<Volume> {
         match &self.at {

@@ -3,11 +3,16 @@
 mod boot;
 mod item;
 pub(crate) mod names;
+pub(crate) mod playlist;
+mod program;
+mod whdload;
 
 use std::path::PathBuf;
 
 pub(crate) use boot::{Found, what_to_boot};
 pub(crate) use item::Item;
+pub(crate) use program::likely_program;
+pub(crate) use whdload::Install;
 
 use crate::blob::Blob;
 use crate::error::Result;

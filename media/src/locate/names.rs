@@ -9,6 +9,10 @@ pub fn extension(name: &str) -> String {
     name.rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase())
 }
 
+pub fn without_extension(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
 pub fn is_audio_file(name: &str) -> bool {
     AUDIO.contains(&extension(name).as_str())
 }
@@ -24,6 +28,29 @@ pub fn may_hold_a_track(name: &str, is_audio: bool) -> bool {
 pub fn is_junk(name: &str) -> bool {
     let known = ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"];
     name.starts_with("._") || known.iter().any(|litter| name.eq_ignore_ascii_case(litter))
+}
+
+/// The name of what a compressed file holds.
+pub fn uncompressed(name: &str) -> String {
+    let stem = without_extension(name);
+    match extension(name).as_str() {
+        "adz" => format!("{stem}.adf"),
+        "hdz" => format!("{stem}.hdf"),
+        "gz" | "xz" | "bz2" | "zst" => stem.into(),
+        _ => name.into(),
+    }
+}
+
+/// A key that sorts names as people count, with `Disk 2` before `Disk 10`. Letter case and the extension come last.
+pub fn natural_order(path: &str) -> impl Ord + use<> {
+    let plain = uncompressed(path).to_lowercase();
+    let stem: Vec<_> = without_extension(&plain).chars().collect();
+    let runs = stem.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+    let weigh = |run: &[char]| match run.iter().collect::<String>().parse::<u128>() {
+        Ok(number) => ('0', number),
+        Err(_) => (run[0], 0),
+    };
+    (runs.map(weigh).collect::<Vec<_>>(), path.to_owned())
 }
 
 /// In lower case, without the marks of a copy or the extensions, which Windows hides and so doubles.

@@ -27,6 +27,6 @@ pub(super) fn children(archive: &Archive, directory: &Entry, wanted: &dyn Fn(&[u
 
 fn record(archive: &Archive, number: usize) -> Record {
     let node = archive.node(number);
-    let (name, size) = (latin1::file_name(&node.name), node.size as u32);
-    Record { name, is_directory: node.is_directory(), size, date: node.date, place: Place::Archived(number) }
+    let (name, size, metadata) = (archive.guest_name(number), node.size as u32, node.metadata.clone());
+    Record { name, is_directory: node.is_directory(), size, metadata, place: Place::Archived(number) }
 }

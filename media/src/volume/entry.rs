@@ -1,9 +1,11 @@
 //! One file or directory.
 
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::date::DateStamp;
+use crate::metadata::Metadata;
 
 /// A file or directory of a [`Volume`](crate::Volume). It is cheap to clone, and equal to itself however it was found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +23,7 @@ pub(crate) struct Record {
     pub name: Vec<u8>,
     pub is_directory: bool,
     pub size: u32,
-    pub date: DateStamp,
+    pub metadata: Metadata,
     pub place: Place,
 }
 
@@ -29,9 +31,11 @@ pub(crate) struct Record {
 pub(crate) enum Place {
     /// A file's first byte, counted in user data from LBA 0.
     Extent(u64),
+    /// The pieces of a file that is in several extents, counted in the same way.
+    Extents(Vec<Range<u64>>),
     /// A directory's number in its disc's tree.
     Directory(usize),
-    /// The header block of a file on a floppy.
+    /// The header block of a file on a floppy disk or a hardfile.
     Header(u32),
     /// A host path with no links left in it.
     Host(PathBuf),
@@ -44,6 +48,10 @@ pub(crate) enum Place {
 impl Entry {
     pub(crate) fn new(record: Record, parent: Option<&Entry>) -> Self {
         Self(Arc::new(Linked { record, parent: parent.cloned() }))
+    }
+
+    pub(super) fn renamed(&self, name: &[u8]) -> Self {
+        Self::new(Record { name: name.into(), ..self.0.record.clone() }, self.parent())
     }
 
     pub(crate) fn place(&self) -> &Place {
@@ -67,7 +75,21 @@ impl Entry {
 
     /// When it was last changed.
     pub fn date(&self) -> DateStamp {
-        self.0.record.date
+        self.0.record.metadata.date
+    }
+
+    /// Its protection bits, as in `fib_Protection`. They are 0, which allows everything, where the media has none.
+    pub fn protection(&self) -> u32 {
+        self.0.record.metadata.protection
+    }
+
+    /// Its comment, in Latin-1.
+    pub fn comment(&self) -> &[u8] {
+        &self.0.record.metadata.comment
+    }
+
+    pub(crate) fn metadata(&self) -> &Metadata {
+        &self.0.record.metadata
     }
 
     /// The directory that holds it. The root has none.

@@ -13,6 +13,7 @@ use super::entry::{Entry, Place, Record};
 use crate::blob::Blob;
 use crate::date::DateStamp;
 use crate::error::{MediaError, Result};
+use crate::metadata::{self, MAX_SIDECAR_LEN, Metadata, SIDECAR_SUFFIX};
 use crate::{hunk, latin1};
 
 /// The longest volume name that AmigaDOS allows.
@@ -30,8 +31,8 @@ impl Folder {
         let root = fs::canonicalize(path).map_err(failed)?;
         let mut name = root.file_name().map_or_else(|| b"Root".to_vec(), guest_name);
         name.truncate(MAX_VOLUME_NAME);
-        let date = modified(&fs::metadata(&root).map_err(failed)?);
-        let record = Record { name, is_directory: true, size: 0, date, place: Place::Host(root.clone()) };
+        let metadata = modified(&fs::metadata(&root).map_err(failed)?);
+        let record = Record { name, is_directory: true, size: 0, metadata, place: Place::Host(root.clone()) };
         Ok((Self { root, files_read: Mutex::default() }, record))
     }
 
@@ -55,7 +56,7 @@ impl Folder {
         for child in fs::read_dir(path).map_err(failed)? {
             let child = child.map_err(failed)?;
             let name = guest_name(&child.file_name());
-            if wanted(&name) {
+            if wanted(&name) && !is_sidecar(&child.path()) {
                 found.push((latin1::folded(&name), name, child.path()));
             }
         }
@@ -72,16 +73,31 @@ impl Folder {
             name: guest_name(path.file_name()?),
             is_directory: metadata.is_dir(),
             size: if metadata.is_dir() { 0 } else { metadata.len().try_into().ok()? },
-            date: modified(&metadata),
+            metadata: sidecar_of(path).unwrap_or_else(|| modified(&metadata)),
             place: Place::Host(real),
         })
     }
 }
 
 fn guest_name(host: &OsStr) -> Vec<u8> {
-    latin1::file_name(&latin1::decode_either(host.as_encoded_bytes()))
+    metadata::guest_name(&latin1::decode_either(host.as_encoded_bytes()))
 }
 
-fn modified(metadata: &fs::Metadata) -> DateStamp {
-    metadata.modified().map(DateStamp::from_host).unwrap_or_default()
+fn modified(metadata: &fs::Metadata) -> Metadata {
+    metadata.modified().map(DateStamp::from_host).unwrap_or_default().into()
+}
+
+/// A link is not followed, since it may lead out of the folder.
+fn sidecar_of(path: &Path) -> Option<Metadata> {
+    let mut sidecar = path.as_os_str().to_owned();
+    sidecar.push(SIDECAR_SUFFIX);
+    fs::symlink_metadata(&sidecar).ok().filter(|found| found.is_file() && found.len() <= MAX_SIDECAR_LEN)?;
+    Metadata::from_sidecar(&fs::read(sidecar).ok()?)
+}
+
+fn is_sidecar(path: &Path) -> bool {
+    let owner = path.with_extension("");
+    path.as_os_str().as_encoded_bytes().ends_with(SIDECAR_SUFFIX.as_bytes())
+        && owner.exists()
+        && sidecar_of(&owner).is_some()
 }

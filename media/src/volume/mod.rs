@@ -21,7 +21,7 @@ use overlay::Overlay;
 
 use crate::archive::Archive;
 use crate::error::{MediaError, Result};
-use crate::{floppy, iso, latin1};
+use crate::{ffs, iso, latin1};
 
 pub(crate) const MAX_DEPTH: usize = 64;
 pub(crate) const MAX_ENTRIES: usize = 250_000;
@@ -41,7 +41,7 @@ enum Backend {
     Folder(Folder),
     Archive(Arc<Archive>),
     Overlay(Overlay),
-    Floppy(floppy::Tree),
+    Ffs(ffs::Tree),
     Checked(Volume, Arc<dyn FileCheck>),
 }
 
@@ -54,17 +54,17 @@ impl Volume {
         Self(Arc::new(Mounted { origin, root, backend: Backend::Iso(tree) }))
     }
 
-    pub(crate) fn from_adf(tree: floppy::Tree) -> Self {
-        let (origin, root) = (tree.adf.name().to_owned(), Entry::new(tree.root.clone(), None));
-        Self(Arc::new(Mounted { origin, root, backend: Backend::Floppy(tree) }))
+    pub(crate) fn from_ffs(tree: ffs::Tree) -> Self {
+        let (origin, root) = (tree.image.name.clone(), Entry::new(tree.root.clone(), None));
+        Self(Arc::new(Mounted { origin, root, backend: Backend::Ffs(tree) }))
     }
 
-    pub(crate) fn floppy(&self) -> Option<&floppy::Tree> {
-        match &self.0.backend {
-            Backend::Floppy(tree) => Some(tree),
-            Backend::Checked(volume, _) => volume.floppy(),
-            _ => None,
+    /// The same files under another volume name. Call it before the volume is cloned.
+    pub(crate) fn renamed(mut self, name: &[u8]) -> Self {
+        if let Some(mounted) = Arc::get_mut(&mut self.0) {
+            mounted.root = mounted.root.renamed(&name[..name.len().min(folder::MAX_VOLUME_NAME)]);
         }
+        self
     }
 
     /// `origin` is what the user named: the folder, or a program in it.
@@ -135,6 +135,10 @@ impl Volume {
                 let read = tree.disc().read_bytes(start + offset, into);
                 read.map_err(|error| self.error(file, format!("cannot be read: {}", error.cause())))?;
             }
+            (Backend::Iso(tree), Place::Extents(pieces)) => {
+                let read = tree.read_extents(pieces, offset, into);
+                read.map_err(|error| self.error(file, format!("cannot be read: {}", error.cause())))?;
+            }
             (Backend::Folder(folder), Place::Host(path)) => folder.read_at(path, offset, into)?,
             (Backend::Archive(archive), &Place::Archived(number)) => {
                 let blob = archive.open(number)?;
@@ -143,7 +147,7 @@ impl Volume {
             (Backend::Overlay(overlay), Place::Layered { .. }) => {
                 overlay.resolve(file).map(|(volume, file)| volume.read_at(file, offset as u32, into)).transpose()?;
             }
-            (Backend::Floppy(tree), &Place::Header(key)) => {
+            (Backend::Ffs(tree), &Place::Header(key)) => {
                 let read = tree.read_file(key, offset as u32, into);
                 read.map_err(|error| self.error(file, format!("cannot be read: {error}")))?;
             }
@@ -193,7 +197,7 @@ impl Volume {
             Backend::Folder(folder) => vec![folder],
             Backend::Overlay(overlay) => [overlay.below.folders(), overlay.above.folders()].concat(),
             Backend::Checked(volume, _) => volume.folders(),
-            Backend::Iso(_) | Backend::Archive(_) | Backend::Floppy(_) => Vec::new(),
+            Backend::Iso(_) | Backend::Archive(_) | Backend::Ffs(_) => Vec::new(),
         }
     }
 
@@ -203,7 +207,7 @@ impl Volume {
             Backend::Iso(tree) => {
                 tree.children(directory).iter().filter(|record| wanted(&record.name)).cloned().collect()
             }
-            Backend::Floppy(tree) => {
+            Backend::Ffs(tree) => {
                 tree.children(directory).iter().filter(|record| wanted(&record.name)).cloned().collect()
             }
             Backend::Folder(folder) => folder.children(directory, wanted)?,

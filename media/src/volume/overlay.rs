@@ -61,6 +61,6 @@ fn record(below: &Entry, above: Option<Entry>) -> Record {
 }
 
 fn layered(name: &[u8], shown: &Entry, below: Option<Entry>, above: Option<Entry>) -> Record {
-    let (is_directory, size, date) = (shown.is_directory(), shown.size(), shown.date());
-    Record { name: name.to_vec(), is_directory, size, date, place: Place::Layered { below, above } }
+    let (is_directory, size, metadata) = (shown.is_directory(), shown.size(), shown.metadata().clone());
+    Record { name: name.to_vec(), is_directory, size, metadata, place: Place::Layered { below, above } }
 }

@@ -211,10 +211,29 @@ fn damage_is_named() {
     damaged(&|image| set(image, PRIMARY + 158, u32::MAX), "the root directory lies past the end");
     damaged(&|image| set(image, PRIMARY + 166, 0), "the root directory has no size");
     damaged(&|image| image[file + 32] = 200, "broken record");
+    damaged(&|image| image[file + 26] = 1, "interleaved");
     damaged(&|image| image[file + 25] = 0x80, "in pieces");
     damaged(&|image| image[PRIMARY + 128..][..4].fill(0), "block size is 0");
     damaged(&|image| image[PRIMARY] = 255, "no ISO 9660 primary");
     damaged(&|image| image[PRIMARY + 1] = b'X', "no ISO 9660 volume descriptor");
+}
+
+#[test]
+fn a_file_in_two_extents_is_joined() {
+    let (first, second) = (noise(1, 2048), noise(2, 100));
+    let mut builder = IsoBuilder::new("V");
+    let mut image = builder.file("PartA", first.clone()).file("PartB", second.clone()).build().unwrap();
+    let [a, b] = [b"PartA", b"PartB"].map(|name| image.windows(5).position(|it| it == name).unwrap() - 33);
+    // The second extent is made to lie before the first.
+    let place: [u8; 16] = image[a + 2..a + 18].try_into().unwrap();
+    image.copy_within(b + 2..b + 18, a + 2);
+    image[b + 2..b + 18].copy_from_slice(&place);
+    image[a + 25] = 0x80;
+    assert_refused(open(&image), &["extents of \"PartB\""]);
+    image[b + 37] = b'A';
+    assert!(
+        read_all(open(&image).unwrap().volume()).unwrap() == Files::from([("PartA".into(), [second, first].concat())])
+    );
 }
 
 #[test]

@@ -5,7 +5,8 @@ use std::fmt::Debug;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use spellbound_media::{IsoBuilder, MediaError, Volume, latin1};
+use spellbound_media::ffs::{Blocks, FileSystem};
+use spellbound_media::{DateStamp, IsoBuilder, MediaError, Volume, latin1};
 
 /// Paths and contents. A directory's path ends with `/`.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -99,4 +100,42 @@ pub fn assert_refused<T: Debug>(outcome: Result<T, MediaError>, phrases: &[&str]
     for phrase in phrases {
         assert!(message.contains(phrase), "no {phrase:?} in {message:?}");
     }
+}
+
+/// An image whose volume has all its blocks, as a hardfile's does.
+pub struct HardDisk(pub Vec<u8>);
+
+impl Blocks for HardDisk {
+    fn count(&self) -> u32 {
+        self.0.count()
+    }
+
+    fn volume_size(&self) -> u32 {
+        self.count()
+    }
+
+    fn read(&mut self, block: u32) -> Option<[u8; 512]> {
+        self.0.read(block)
+    }
+
+    fn write(&mut self, block: u32, bytes: &[u8; 512]) -> bool {
+        self.0.write(block, bytes)
+    }
+}
+
+/// An FFS volume of so many blocks.
+pub fn ffs_image(blocks: u32, name: &str, files: &Files) -> Vec<u8> {
+    let (mut image, now) = (HardDisk(vec![0; 512 * blocks as usize]), DateStamp::default());
+    let mut volume = FileSystem::format(&mut image, 1, name.as_bytes(), now).unwrap();
+    let mut directories = BTreeMap::from([("", volume.root())]);
+    for (path, contents) in files {
+        let whole = path.trim_end_matches('/');
+        let (directory, name) = whole.rsplit_once('/').unwrap_or(("", whole));
+        let key = volume.create(directories[directory], name.as_bytes(), path.ends_with('/'), now).unwrap();
+        match path.ends_with('/') {
+            true => drop(directories.insert(whole, key)),
+            false => volume.write(key, 0, contents, now).unwrap(),
+        }
+    }
+    image.0
 }

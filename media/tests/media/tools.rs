@@ -15,7 +15,9 @@ pub const DATA_SECTORS: usize = 101;
 #[track_caller]
 pub fn run(folder: &Path, line: &str) {
     let words: Vec<_> = line.split(' ').collect();
-    let output = Command::new(words[0]).args(&words[1..]).current_dir(folder).output();
+    let start = |program| Command::new(program).args(&words[1..]).current_dir(folder).output();
+    // Some systems call 7-Zip's program 7z.
+    let output = start(words[0]).or_else(|error| if words[0] == "7zz" { start("7z") } else { Err(error) });
     let output = output.unwrap_or_else(|error| panic!("{line}: {error}; scripts/test installs what tests need"));
     assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
 }

@@ -18,7 +18,7 @@ use crate::streams;
 
 #[derive(Args)]
 pub struct InspectArgs {
-    /// A .cue, .iso, .chd or .zip, a folder, an AmigaDOS program, or the word "demo"
+    /// A CD, floppy or hard disk image, an archive, a folder, an AmigaDOS program, or the word "demo"
     media: PathBuf,
     /// Look only at this file or directory of the media, such as c/Game
     path: Option<String>,

@@ -25,7 +25,7 @@ Exit status: 0 no check failed, 1 one did or the disc is unknown, 2 bad usage or
 #[derive(Args)]
 #[command(args_override_self = true)]
 pub struct VerifyArgs {
-    /// A .cue, .iso, .chd or .zip, a folder, or the word "demo"
+    /// A CD, floppy or hard disk image, an archive, a folder, or the word "demo"
     #[arg(required_unless_present = "write_manifest")]
     media: Option<PathBuf>,
     /// Print JSON

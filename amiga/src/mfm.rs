@@ -9,14 +9,27 @@
 
 const SYNC: u16 = 0x4489;
 const DATA_BITS: u16 = 0x5555;
-const SECTOR_WORDS: usize = 544;
-pub(super) const LABEL: usize = 16;
-pub(super) const DATA: usize = 512;
+pub(crate) const SECTOR_WORDS: usize = 544;
+/// The bytes of a sector's label, which AmigaDOS leaves zero.
+pub const LABEL: usize = 16;
+/// The bytes of a sector's data.
+pub const DATA: usize = 512;
 /// A sector's label and then its data.
-pub(super) const SECTOR: usize = LABEL + DATA;
+pub const SECTOR: usize = LABEL + DATA;
+
+/// A sector that has been found on a track.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sector {
+    /// Its number on the track.
+    pub number: usize,
+    /// Its label and then its data.
+    pub contents: Vec<u8>,
+    /// The bit of the track at which its last sync word starts.
+    pub sync: usize,
+}
 
 /// The words in one turn: a fifth of a second, or two fifths for a high-density disk, which turns at half speed.
-pub(super) fn track_words(sectors: usize) -> usize {
+pub const fn track_words(sectors: usize) -> usize {
     6334 * sectors / 11
 }
 
@@ -36,7 +49,7 @@ fn checksum(words: &[u16]) -> Vec<u8> {
 }
 
 /// A whole track, from the index pulse. The gap comes first.
-pub(super) fn encode(track: u8, sectors: &[u8]) -> Vec<u16> {
+pub fn encode(track: u8, sectors: &[u8]) -> Vec<u16> {
     let count = sectors.len() / SECTOR;
     let mut words = vec![0; track_words(count) - count * SECTOR_WORDS];
     for (number, sector) in sectors.chunks_exact(SECTOR).enumerate() {
@@ -45,7 +58,7 @@ pub(super) fn encode(track: u8, sectors: &[u8]) -> Vec<u16> {
         let sums = [split(&checksum(&header)), split(&checksum(&data))].concat();
         words.extend([&[0, 0, SYNC, SYNC], &header[..], &sums, &data].concat());
     }
-    // A clock bit is set between two zeros. The sync word lacks one, which is why no data colour_registers like it.
+    // A clock bit is set between two zeros. The sync word lacks one, which is why no data looks like it.
     let mut before = words.last().copied().unwrap_or(0);
     for word in &mut words {
         if *word != SYNC {
@@ -57,15 +70,18 @@ pub(super) fn encode(track: u8, sectors: &[u8]) -> Vec<u16> {
 }
 
 /// The sixteen bits that start at a bit of a track, which is a circle.
-pub(super) fn word_at(words: &[u16], bit: usize) -> u16 {
+pub fn word_at(words: &[u16], bit: usize) -> u16 {
     let word = |index: usize| u32::from(words[index % words.len()]);
     ((word(bit / 16) << 16 | word(bit / 16 + 1)) << (bit % 16) >> 16) as u16
 }
 
-/// The sectors of this track whose checksums hold, with their numbers, wherever they start.
-pub(super) fn decode(track: u8, words: &[u16]) -> impl Iterator<Item = (usize, Vec<u8>)> {
-    let follows_sync = |&bit: &usize| word_at(words, bit) == SYNC && word_at(words, bit + 16) != SYNC;
-    (0..16 * words.len()).filter(follows_sync).filter_map(move |sync| {
+/// The sectors of this track whose checksums hold, wherever they start.
+pub fn decode(track: u8, words: &[u16]) -> impl Iterator<Item = Sector> {
+    let syncs = words.iter().zip(words.iter().cycle().skip(1)).enumerate().flat_map(|(index, (&word, &next))| {
+        let pair = u32::from(word) << 16 | u32::from(next);
+        (0..16).filter(move |shift| (pair << shift >> 16) as u16 == SYNC).map(move |shift| 16 * index + shift)
+    });
+    syncs.filter(|bit| word_at(words, bit + 16) != SYNC).filter_map(move |sync| {
         let field = |start: usize, length: usize| -> Vec<u16> {
             (start..start + length).map(|index| word_at(words, sync + 16 * (index + 1))).collect()
         };
@@ -75,7 +91,10 @@ pub(super) fn decode(track: u8, words: &[u16]) -> impl Iterator<Item = (usize, V
             return None;
         }
         let data = field(28, DATA);
-        (merge(&field(24, 4)) == checksum(&data))
-            .then(|| (info[2].into(), [merge(&header[4..]), merge(&data)].concat()))
+        (merge(&field(24, 4)) == checksum(&data)).then(|| Sector {
+            number: info[2].into(),
+            contents: [merge(&header[4..]), merge(&data)].concat(),
+            sync,
+        })
     })
 }
