@@ -13,6 +13,6 @@ pub fn of(error: &Error) -> u8 {
     match error {
         Error::Modified(_) => DIFFERS,
         Error::Input(_) => BAD_INPUT,
-        Error::Guest(_) => GUEST_FAILED,
+        Error::Guest { .. } => GUEST_FAILED,
     }
 }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
+use spellbound_emu::Fault;
 use spellbound_media::text::printable;
 
 /// The result of a job.
@@ -19,14 +20,24 @@ pub enum Error {
     #[error("{0}")]
     Modified(String),
     /// The guest cannot go on.
-    #[error("{0}")]
-    Guest(String),
+    #[error("{message}")]
+    Guest {
+        /// The cause, and the ways past it.
+        message: String,
+        /// What stopped a run. A failed call has its own result, and none here.
+        fault: Option<Box<Fault>>,
+    },
 }
 
 impl Error {
     /// Bad input.
     pub fn input(message: impl Display) -> Self {
         Self::Input(message.to_string())
+    }
+
+    /// A guest that has not done what was asked.
+    pub fn guest(message: impl Display) -> Self {
+        Self::Guest { message: message.to_string(), fault: None }
     }
 
     /// Bad input, in this file.
@@ -37,7 +48,7 @@ impl Error {
     /// The same error, with the place where it arose in front of its text.
     #[must_use]
     pub fn within(mut self, place: impl Display) -> Self {
-        let (Self::Input(text) | Self::Modified(text) | Self::Guest(text)) = &mut self;
+        let (Self::Input(text) | Self::Modified(text) | Self::Guest { message: text, .. }) = &mut self;
         *text = format!("{place}: {text}");
         self
     }

@@ -5,13 +5,12 @@
 #[macro_use]
 #[path = "shared/target.rs"]
 mod target;
-#[path = "../../libs-shim/src/anim.rs"]
-#[allow(dead_code)]
-mod anim;
 #[path = "../../tests/fuzzed/pictures.rs"]
 mod pictures;
 
 use std::process::Command;
+
+use spellbound_libs_shim::anim;
 
 target!(run, seeds);
 

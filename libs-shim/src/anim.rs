@@ -13,18 +13,21 @@ const DESCRIPTOR_BYTES: usize = 14;
 /// No frame can be larger than the CD32's memory.
 const MAX_BYTES: usize = 2 << 20;
 
-pub(crate) struct Frame {
+/// An animation's first frame.
+pub struct Frame {
     /// The descriptor and the planes, as the game's player unpacks them.
     pub work_area: Vec<u8>,
     /// The picture as a binary PPM file. A sixth plane is ignored, as it is in the published hashes.
     pub ppm: Vec<u8>,
 }
 
-pub(crate) fn is_animation(bytes: &[u8]) -> bool {
+/// Whether a file starts as an animation does.
+pub fn is_animation(bytes: &[u8]) -> bool {
     bytes.starts_with(b"FORM") && bytes.get(8..12) == Some(b"ANIM")
 }
 
-pub(crate) fn first_frame(form: &[u8]) -> Result<Frame, &'static str> {
+/// Decodes the first frame, or says why it cannot.
+pub fn first_frame(form: &[u8]) -> Result<Frame, &'static str> {
     let palette = chunk(form, b"PALL").and_then(<[u8]>::first_chunk::<64>).ok_or("it has no PALL of 32 colours")?;
     let pack = chunk(form, b"PACK").ok_or("it has no PACK chunk")?;
     let work_area = unpack(pack).ok_or("its first frame is cut short, or too large")?;

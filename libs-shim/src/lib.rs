@@ -3,7 +3,7 @@
 //! | Module | Has |
 //! |---|---|
 //! | [`engine`] | Typed calls into the engine's libraries, which run on the emulated machine |
-//! | [`x3g`], [`art`] | Readers of its objects, sprites and fonts |
+//! | [`x3g`], [`art`], [`anim`] | Readers of its objects, sprites, fonts and animations |
 //! | [`titles`] | Which pressing a disc is, and whether it is intact |
 //! | [`demo`] | The demo disc |
 //!
@@ -19,7 +19,7 @@
 //!
 //! All that these pages show is stable.
 
-mod anim;
+pub mod anim;
 pub mod art;
 pub mod demo;
 pub mod engine;

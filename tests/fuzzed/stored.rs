@@ -1,12 +1,14 @@
-//! Saves with right checksums, and ROM images. The first byte says which.
+//! Saves with right checksums, the raw tracks of a floppy's copy, and ROM images. The first byte says which.
 
-use spellbound_emu::{Event, Machine, Rom};
+use spellbound_emu::{Adf, Event, Machine, Rom};
 
 use super::rig::{self, Bytes};
 
 const NVRAM: u8 = 0;
 const RAM_DRIVE: u8 = 1;
 const ROM: u8 = 2;
+const RAW_TRACKS: u8 = 3;
+const ADF_SIZE: usize = 901_120;
 const SAVES: [&str; 2] = ["nvram.sav", "ramdrive-0.sav"];
 /// A save's magic and version.
 const HEAD: &[u8] = b"SPELSAVE\0\x01";
@@ -14,8 +16,9 @@ const HEAD: &[u8] = b"SPELSAVE\0\x01";
 /// Says whether the file was accepted.
 pub fn run(bytes: &[u8]) -> bool {
     let mut bytes = Bytes(bytes);
-    match bytes.byte() % 3 {
+    match bytes.byte() % 4 {
         ROM => rom(bytes),
+        RAW_TRACKS => raw_tracks(bytes.0),
         kind => {
             let mut file = [HEAD, bytes.0].concat();
             file.extend(crc32fast::hash(&file).to_be_bytes());
@@ -37,6 +40,15 @@ fn user_of(kind: u8, save: Option<Vec<u8>>) -> Option<Machine> {
     };
     let (program, list) = (rig::read("tests/os/disc/c/nvram"), rig::read("libs-shim/disc/devs/Mountlist"));
     Machine::new(&config, rig::disc(script.as_bytes(), &[("go", &program), ("Devs/Mountlist", &list)])).ok()
+}
+
+/// The input is what follows the sectors in the copy of a blank disk.
+fn raw_tracks(trailer: &[u8]) -> bool {
+    let (mut config, image) = (rig::config(0), vec![0; ADF_SIZE]);
+    config.floppies = vec![Adf::from_bytes("blank.adf", image.clone()).unwrap()];
+    let name = Machine::floppy_save_names(&config, None).remove(0);
+    config.os.saves.insert(name.clone(), [&image, trailer].concat());
+    Machine::new(&config, rig::disc(b"", &[])).is_ok_and(|machine| machine.saves()[&name].len() >= ADF_SIZE)
 }
 
 /// The input is a size and a machine, and then the start of each 512 KB or, in a small ROM, its start and its end.
@@ -82,5 +94,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let extended = rom_start(0xe0_0000, 0xf8_0002, b"", ["cd.device", "lowlevel.library"]);
     let roms = [(1, main(b"AROS ROM\0(c) 1995-2015")), (6, main(b"AROS ")), (8, [extended, main(b"")].concat())];
     let roms = roms.map(|(choice, image)| [vec![ROM, choice], image].concat());
-    [NVRAM, RAM_DRIVE].map(saved).into_iter().chain(roms).collect()
+    let track = [0, 9, 0, 3, 0x44, 0x89, 0x2a, 0xaa, 0x55, 0x55];
+    let tracks = [&[RAW_TRACKS][..], &track, &(ADF_SIZE as u32).to_be_bytes(), b"SPELTRK1"].concat();
+    [NVRAM, RAM_DRIVE].map(saved).into_iter().chain(roms).chain([tracks]).collect()
 }

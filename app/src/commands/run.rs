@@ -39,14 +39,14 @@ pub fn run(options: &RunArgs) -> Result<u8, Error> {
     let cause = advice::ending(context(), &mut machine, ending);
     let tail = |link: &str| cause.as_ref().map(|cause| format!("{link} {cause}")).unwrap_or_default();
     let exit_status = match (finished, status) {
-        (Err(Error::Guest(message)), _) => return Err(Error::Guest(message + &tail("; that was"))),
+        (Err(error @ Error::Guest { .. }), _) => return Err(Error::guest(format!("{error}{}", tail("; that was")))),
         (Err(failure), _) => return Err(failure),
         (Ok(signalled @ 1..), _) => signalled,
         _ if !options.guest_status => 0,
         (_, Some(code)) => u8::try_from(code).unwrap_or(u8::MAX),
         (_, None) if unread => 0,
         (_, None) => {
-            return Err(Error::Guest(format!(
+            return Err(Error::guest(format!(
                 "--guest-status has no return code to give: the guest was still running after {frames} frames{}",
                 tail(", and had stalled")
             )));

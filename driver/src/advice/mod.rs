@@ -35,7 +35,7 @@ pub fn error(context: &Context, fault: &Fault) -> Error {
     match fault.kind() {
         FaultKind::Refused => Error::Modified(message),
         _ if fault.is_bad_input() => Error::Input(message),
-        _ => Error::Guest(message),
+        _ => Error::Guest { message, fault: Some(Box::new(fault.clone())) },
     }
 }
 

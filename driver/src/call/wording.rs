@@ -40,9 +40,9 @@ impl Failed {
     /// The same as an error, for a job that cannot go on without the call.
     pub fn into_error(self, context: &Context) -> Error {
         match self.kind {
-            FailureKind::Stopped => Error::Guest(self.error),
+            FailureKind::Stopped => Error::guest(self.error),
             FailureKind::NeverReturned => {
-                Error::Guest(format!("{}; {} waits longer", self.error, context.setting_as(Setting::Limit, "FRAMES")))
+                Error::guest(format!("{}; {} waits longer", self.error, context.setting_as(Setting::Limit, "FRAMES")))
             }
             FailureKind::Modified => Error::Modified(self.error),
             FailureKind::BadInput | FailureKind::Refused => Error::Input(self.error),

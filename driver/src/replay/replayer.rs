@@ -110,7 +110,7 @@ impl Replayer {
         });
         InterruptHold::release(machine);
         session.pass_output_on(machine)?;
-        let call = call.map_err(|error| Error::Guest(format!("call {id}: {}", explain(session.context(), &error))))?;
+        let call = call.map_err(|error| Error::guest(format!("call {id}: {}", explain(session.context(), &error))))?;
         let differences = call.differences(recorded);
         self.summary.differing += usize::from(!differences.is_empty());
         Ok(Some(Verdict { equal: differences.is_empty(), differences, call }))

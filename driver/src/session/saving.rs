@@ -75,7 +75,7 @@ impl Session {
     pub(super) fn finish_saves(&mut self, outcome: Result<()>) -> Result<()> {
         let was_failing = self.saves.is_failing();
         let Err(failure) = self.saves.finish() else { return outcome };
-        if let Some(other) = outcome.err().filter(|other| !was_failing || matches!(other, Error::Guest(_))) {
+        if let Some(other) = outcome.err().filter(|other| !was_failing || matches!(other, Error::Guest { .. })) {
             self.context.notice(other);
         }
         Err(failure)
