@@ -85,6 +85,7 @@ pub struct CallArgs {
 }
 
 /// What the arguments ask for. Its files are opened before the guest starts.
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Job {
     Calls { target: String, request: Request, batch: Option<JsonLines>, expected: Option<Expected> },
     Script(Script),
