@@ -77,7 +77,7 @@ impl Claims {
     pub fn note_input(&mut self, path: &Path, purpose: Purpose) {
         let Ok(path) = fs::canonicalize(path) else { return };
         let noted = self.read.entry(path).or_insert(purpose);
-        // Of two purposes, the one that forbids more or says more is kept.
+        // A file that is read for two purposes keeps the one that protects it more, or else the more specific one.
         *noted = match (*noted, purpose) {
             (Purpose::Earlier(old), Purpose::Earlier(new)) if old != new => Purpose::Input,
             (Purpose::Earlier(_), _) | (Purpose::Input, Purpose::Media | Purpose::Setting(_)) => purpose,
@@ -88,7 +88,7 @@ impl Claims {
     pub fn note_media(&mut self, media: &Media) {
         media.host_files().iter().for_each(|path| self.note_input(path, Purpose::Media));
         let folders = media.volume().host_folders();
-        // The folder of a program is the user's own, and holds anything.
+        // A lone program may lie in any folder of the user's, so outputs are still allowed there.
         if !matches!(media.start(), Start::Program(_)) {
             folders.iter().for_each(|folder| self.guard_folder(folder));
         }

@@ -76,10 +76,7 @@ impl fmt::Display for Command {
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Hold(_, release) => {
-                let words = line::words(*release).unwrap_or_default();
-                f.write_str(words.strip_suffix(" up").unwrap_or(&words))
-            }
+            Self::Hold(_, release) => f.write_str(&line::input_name(*release).unwrap_or_default()),
             Self::Command(command) => command.fmt(f),
             Self::Nothing => f.write_str("none"),
         }

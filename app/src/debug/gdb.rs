@@ -38,7 +38,7 @@ impl Server {
 
     /// Waits for one GDB, and serves it until it leaves.
     pub fn serve(self, debugger: &mut Debugger<impl Host>, interpreter: &mut Interpreter) -> Result<(), Error> {
-        // While it is set, nothing looks at the session's signals, so they end the program at once.
+        // Nothing polls for signals while `accept` blocks, so until GDB connects they end the program at once.
         let is_waiting = EndAtOnce::on_any()?;
         let address = self.listener.local_addr().map_err(broken)?;
         streams::say(format_args!("waiting for GDB: target remote {address}"));

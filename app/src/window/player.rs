@@ -66,7 +66,7 @@ impl<'a> Player<'a> {
 
     /// Runs until the session is over or the window has gone.
     pub(super) fn run(mut self, requests: &Receiver<Request>) -> Result<(), Error> {
-        // A script has its own controllers.
+        // An input script plugs in its own controllers, so those of the settings are left out.
         if self.session.options().input.is_none() {
             self.plug_in();
         }

@@ -42,7 +42,7 @@ impl Presenter {
     }
 
     fn gpu(window: Arc<Window>) -> Result<Self, pixels::Error> {
-        // Both sizes are set for each picture.
+        // These sizes are placeholders: the buffer and the surface are resized to suit each picture.
         let pixels = Box::new(Pixels::new(1, 1, SurfaceTexture::new(1, 1, window))?);
         Ok(Self::Gpu { pixels, surface_size: None })
     }

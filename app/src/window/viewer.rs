@@ -131,7 +131,7 @@ impl ApplicationHandler<Message> for Viewer<'_> {
         let Some(view) = self.view.as_mut().filter(|_| !event_loop.exiting()) else { return };
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            // The keys that were down when the window got the focus were meant for another.
+            // winit makes up presses for keys that are down when the focus arrives. They were for another window.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.key(&event),
             WindowEvent::ModifiersChanged(new) => {
                 self.modifiers = [new.state().control_key(), new.state().alt_key(), new.state().shift_key()];

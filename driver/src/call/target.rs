@@ -20,7 +20,7 @@ pub fn find(
         let CallError::Input(_) = error else { return Err(error) };
         match (engine::published_target(target), location(machine, environment, target)) {
             (Some(published), _) => caller.find(machine, &published),
-            // By way of its location, a function of a library gets its base.
+            // The target is looked up again by its location, so that a library's function is given the library base.
             (None, Some(location)) => caller.find(machine, &location).map_err(|_| error),
             (None, None) => Err(error),
         }

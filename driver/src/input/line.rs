@@ -53,12 +53,22 @@ fn switch(frame: u64, device: &str, name: &str, action: &[&str]) -> Result<Vec<(
 
 /// The words that follow the frame.
 pub fn words(input: Input) -> Option<String> {
-    let state = |pressed| if pressed { "down" } else { "up" };
+    let name = input_name(input)?;
     Some(match input {
-        Input::Pad(button, pressed) => format!("pad {} {}", name_of(button), state(pressed)),
-        Input::SecondPad(button, pressed) => format!("pad2 {} {}", name_of(button), state(pressed)),
-        Input::Mouse(button, pressed) => format!("mouse {} {}", name_of(button), state(pressed)),
-        Input::Key(code, pressed) => format!("key {} {}", keys::name(code), state(pressed)),
+        Input::Pad(_, pressed) | Input::SecondPad(_, pressed) | Input::Mouse(_, pressed) | Input::Key(_, pressed) => {
+            format!("{name} {}", if pressed { "down" } else { "up" })
+        }
+        _ => name,
+    })
+}
+
+/// As [`words`], but without the `down` or `up` of a button or a key.
+pub fn input_name(input: Input) -> Option<String> {
+    Some(match input {
+        Input::Pad(button, _) => format!("pad {}", name_of(button)),
+        Input::SecondPad(button, _) => format!("pad2 {}", name_of(button)),
+        Input::Mouse(button, _) => format!("mouse {}", name_of(button)),
+        Input::Key(code, _) => format!("key {}", keys::name(code)),
         Input::MouseMove(right, down) => format!("mouse move {right} {down}"),
         Input::Plug(port, controller) => format!("port {} {}", port as u8 + 1, name_of(controller)),
         Input::Reset => "machine reset".into(),

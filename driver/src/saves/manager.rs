@@ -115,7 +115,7 @@ impl SaveManager {
     pub fn begin(&self, saves: &Contents, is_from_state: bool) {
         let Some(home) = &self.home else { return };
         let old = home.source().0;
-        // If that fails, it is tried again and reported at the first save.
+        // Opening the folder carries the saves over. If it fails, the first save tries again and reports the error.
         if self.writes && home.has_saves_to_carry_over() && home.open().is_ok() && old != home.folder.0 {
             self.context.notice(format_args!(
                 "the saves in {} are carried over to {}",

@@ -56,7 +56,7 @@ impl Store {
         let kind = if conflicts.is_empty() { change.replaces } else { VersionKind::Kept };
         let author = theirs.filter(|_| kind == VersionKind::Kept).and_then(|theirs| author_of(&versions, &theirs));
         let Some(version) = versions.replace(&bytes, kind)? else { return Ok(None) };
-        // Without it, more versions are kept than need be.
+        // A failure to note the author is ignored: it only means that more versions are kept than need be.
         fs::write(versions.author_file(), format!("{} {}", mark(&bytes, 8), change.author)).ok();
         if kind != VersionKind::Kept {
             return Ok(None);
@@ -68,7 +68,7 @@ impl Store {
             version.number
         );
         let new = Displaced { version, author: author.filter(|author| *author != change.author), conflicts };
-        // Two instances that save by turns would fill the disk. The other's newer version stands for its older one.
+        // Two instances that save by turns would fill the disk, so only the other's latest version is kept.
         let outdated = self.displaced.remove(file);
         let outdated = outdated
             .filter(|old| old.author.is_some() && (&old.author, &old.conflicts) == (&new.author, &new.conflicts));

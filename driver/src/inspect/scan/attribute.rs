@@ -68,7 +68,7 @@ pub fn attribute(program: &LoadedProgram, findings: &Findings, rom: &[RomModule]
     let mut usage = Usage::default();
     let opened = &findings.modules;
     for name in program.names().filter(|name| !findings.residents.contains(name)) {
-        // What precedes a name in the file may happen to be letters.
+        // Up to two bytes before a name may happen to be letters, so a known name at its end is preferred.
         let known = opened.iter().map(String::as_str).chain(rom.iter().map(|module| module.name));
         let name = known
             .filter(|known| name.ends_with(known) && name.len() <= known.len() + 2)
@@ -88,7 +88,7 @@ pub fn attribute(program: &LoadedProgram, findings: &Findings, rom: &[RomModule]
     for (&(_, offset), values) in &findings.calls {
         let mut found: Vec<_> = values.iter().flat_map(|&value| bases(&held, value)).collect();
         let is_certain = found.iter().any(|&(_, guess)| !guess);
-        // A ROM module without the vector would mean that the walk has taken a path that the program cannot.
+        // A ROM module that lacks this LVO is dropped: the walk reached it by a path that the program cannot take.
         found.retain(|&(module, guess)| guess != is_certain && has(&opened[module], offset));
         found.sort_unstable();
         found.dedup();
