@@ -80,6 +80,9 @@ fn what_a_guest_writes_to_a_hardfile_is_kept_in_a_save_and_in_a_state() {
     assert_eq!(run(25, "saves").option("--save-state", &state).run().succeeds().stdout, "first\n");
     assert_eq!(run(200, "saves").run().succeeds().stdout, "kept\nkept\n");
     assert_eq!(run(200, "others").option("--load-state", &state).run().succeeds().stdout, "kept\n");
+    let reset = run(200, "reset").option("--input", scratch.write("input", "25 machine reset"));
+    assert_eq!(reset.run().succeeds().stdout, "first\nkept\nkept\n");
+    assert_eq!(run(25, "reset").run().succeeds().stdout, "kept\n");
     assert!(fs::read(&path).unwrap() == image);
     assert_eq!(spellbound().arg("ls").arg(&path).arg("Work:").run().succeeds().stdout, "");
 }

@@ -53,7 +53,10 @@ impl State {
 
     /// The state at power-on, with what belongs to the whole run.
     pub fn after_reset(&self, media: &Media, options: &Options) -> Result<Self> {
-        let (stubbed, saved, last_notice) = (self.stubbed.clone(), self.saved.clone(), self.last_notice.clone());
+        let (stubbed, mut saved, last_notice) = (self.stubbed.clone(), self.saved.clone(), self.last_notice.clone());
+        // A hardfile is mounted afresh from its save, in which a file that is still being written is as it was before.
+        let hardfiles = crate::dos::hardfile::volumes(&self.dos, media, Some(u64::MAX), true);
+        saved.extend(hardfiles.map(|(name, sections)| (name, crate::saves::encode(&sections))));
         Ok(Self { stubbed, saved, last_notice, ..Self::new(media, options)? })
     }
 }

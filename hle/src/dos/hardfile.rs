@@ -33,7 +33,7 @@ pub struct Hardfile {
     /// It follows from the partition's contents, so changes are never laid over any others.
     save_name: String,
     changed: Arc<BTreeMap<u32, Arc<Block>>>,
-    /// Whether the guest has written to it since it was mounted.
+    /// Whether the guest has written to it in this run.
     is_written: bool,
 }
 
@@ -62,9 +62,9 @@ impl Hardfile {
         };
         Ok(Self {
             partition: number,
+            is_written: os.state.saved.contains_key(&save_name),
             save_name,
             changed: Arc::new(blocks.iter().map(block).collect()),
-            is_written: false,
         })
     }
 
@@ -95,7 +95,7 @@ impl Hardfile {
     }
 }
 
-/// The name and contents of the save of each partition that has changes, or only of those written since their mounting.
+/// The name and contents of the save of each partition that has changes, or only of those written in this run.
 pub fn volumes(
     dos: &State,
     media: &Media,

@@ -71,12 +71,16 @@ impl std::fmt::Debug for Partition {
 /// Whether a file that starts with `head` is a hardfile. A plain one differs from an ADF only in its size, and so in
 /// where its root block is.
 pub(crate) fn is_likely(blob: &Blob, head: &[u8], extension: &str) -> bool {
-    let as_floppy = || {
+    let is_floppy = || {
         let size = u64::from(ffs::floppy_blocks(blob.count())) * BLOCK;
-        let bytes = blob.read_up_to(0, size).unwrap_or_default();
-        blob.len <= floppy::MAX_LEN && FileSystem::open(&bytes[..]).is_ok()
+        FileSystem::open(&blob.read_up_to(0, size).unwrap_or_default()[..]).is_ok()
     };
-    let has_volume = || head.starts_with(b"DOS") && !as_floppy() && plain_volume(blob).is_some();
+    // A game's disk may have a stray root block anywhere, so in a file of its size only the exact middle counts.
+    let has_volume = || match blob.len {
+        _ if !head.starts_with(b"DOS") => false,
+        ..=floppy::MAX_LEN => !is_floppy() && FileSystem::open(blob).is_ok(),
+        _ => plain_volume(blob).is_some(),
+    };
     rdb::find(head).is_some() || extension == "hdf" || has_volume()
 }
 

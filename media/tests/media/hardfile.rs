@@ -22,6 +22,13 @@ fn a_plain_hardfile_of_any_size_has_its_files() {
 }
 
 #[test]
+fn a_floppy_with_a_stray_root_block_is_still_a_floppy() {
+    let mut disk = ffs_image(640, "Inner", &Files::new());
+    disk.resize(901_120, 0);
+    assert!(Media::open(write(tempdir().unwrap().path(), "game", disk)).unwrap().floppy().is_some());
+}
+
+#[test]
 fn a_large_volume_is_filled_listed_and_emptied() {
     let (mut image, now) = (HardDisk(ffs_image(140_000, "Work", &sample())), DateStamp::default());
     let mut files = FileSystem::open(&mut image).unwrap();
