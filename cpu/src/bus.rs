@@ -56,8 +56,13 @@ pub trait Bus {
     fn slice_over(&self) -> bool;
     /// Whether the IPL pins are known to have had one level from this clock until now, and the slice is not over.
     #[inline(always)]
-    fn can_run_on_since(&self, _clock: u64) -> bool {
-        false
+    fn can_run_on_since(&self, clock: u64) -> bool {
+        self.clock() < self.run_on_limit(clock)
+    }
+    /// The first clock at which [`Bus::can_run_on_since`] will be false, unless a bus cycle comes first.
+    #[inline(always)]
+    fn run_on_limit(&self, _since: u64) -> u64 {
+        0
     }
     /// Called after each taken `Bcc` or `DBcc` that goes back by at most [`MAX_LOOP_SPAN`] bytes. Returning true ends
     /// the run with [`Exit::Loop`](crate::Exit::Loop), before the instruction at `target`.

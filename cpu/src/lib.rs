@@ -16,7 +16,6 @@ mod bus;
 mod core;
 mod cpu;
 pub mod disasm;
-mod divide;
 mod fast_path;
 mod mc68000;
 mod mc68020;

@@ -1,10 +1,12 @@
 //! What the run loop and the fast path need from either CPU.
 
+use m68k::core::ea::AddressingMode;
 use m68k::core::exceptions::vector;
 use m68k::{AddressBus, CpuCore, Size, StepResult};
 
 use crate::bus::Bus;
 use crate::mc68000::AddressError;
+use crate::mc68020::CachedCode;
 use crate::mc68020::timing::Schedule;
 
 /// How an instruction ended.
@@ -27,6 +29,23 @@ impl Outcome {
     /// How an instruction that went through the core ended.
     pub fn after_step(core: &CpuCore) -> Self {
         if core.pc & 1 | core.stopped != 0 { Self::Unusual } else { Self::Stepped }
+    }
+}
+
+/// An exception that an instruction of the fast path raises once it has read its operand.
+#[derive(Clone, Copy)]
+pub enum Trap {
+    ZeroDivide,
+    Chk,
+}
+
+impl Trap {
+    /// Stacks the frame and loads PC.
+    pub fn take(self, core: &mut CpuCore, bus: &mut impl AddressBus) {
+        match self {
+            Self::ZeroDivide => core.exception_zero_divide(bus),
+            Self::Chk => core.exception_chk(bus),
+        };
     }
 }
 
@@ -72,6 +91,17 @@ pub trait Processor: AddressBus + Sized {
     fn dbcc_delay(&self, _core: &CpuCore) -> u8 {
         0
     }
+    /// Works out an address whose extension word, at PC, has the full format. Only the 68020 has one.
+    fn full_format_address(&mut self, _core: &mut CpuCore, _mode: AddressingMode, _extension: u16) -> u32 {
+        0
+    }
+    /// A 68020's cache, if words come straight from it and no fetch has been made since the last jump.
+    #[inline(always)]
+    fn cached_code(&mut self) -> Option<(&mut Self::Bus, CachedCode<'_>)> {
+        None
+    }
+    /// Ends the instruction in a trap.
+    fn trap(&mut self, core: &mut CpuCore, trap: Trap);
     /// Ends the instruction in one of the 68000's address errors.
     fn raise(&mut self, _core: &mut CpuCore, _fault: AddressError) {}
 

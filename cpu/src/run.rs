@@ -71,13 +71,16 @@ impl Boundary {
                     self.instructions += 1;
                     trace::instruction(core, cpu, fast_path)
                 }
-                // The fast path changes neither the interrupt mask nor the trace bits, so only the bus can end this
-                // loop.
+                // An instruction that may have changed the interrupt mask or the trace bits has an outcome that ends
+                // this loop.
                 None => loop {
                     self.instructions += 1;
                     match fast_path.execute(core, cpu) {
                         Outcome::Next => {}
                         Outcome::Looped if cpu.bus().looped(core.pc & ADDRESS_MASK) => return Exit::Loop,
+                        Outcome::Looped if fast_path.run_loop(core, cpu, sampled_at, &mut self.instructions) => {
+                            return Exit::Loop;
+                        }
                         Outcome::Looped => {}
                         outcome => break outcome,
                     }

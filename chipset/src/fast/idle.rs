@@ -12,6 +12,12 @@ impl Chipset {
         self.interrupts.settles_at() <= since && until <= self.horizons.interrupts
     }
 
+    /// The latest `until` for which [`Chipset::ipl_is_stable`] holds, if there is one.
+    #[inline(always)]
+    pub fn ipl_is_stable_until(&self, since: ColourClock) -> Option<ColourClock> {
+        (self.interrupts.settles_at() <= since).then_some(self.horizons.interrupts)
+    }
+
     /// As [`Chipset::ipl_is_stable`], but it runs slots before `until` to find out. It stops where a CPU that had been
     /// running meanwhile could not yet have noticed a change.
     #[inline(always)]

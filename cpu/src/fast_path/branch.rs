@@ -4,26 +4,13 @@ use m68k::core::ea::AddressingMode::*;
 use m68k::{CpuCore, Size};
 
 use super::Op;
+use super::flags::holds;
 use super::operand::{self, extension, final_prefetch, first_prefetch, internal, last_extension};
+use super::stack::push;
 use crate::bus::MAX_LOOP_SPAN;
 use crate::mc68000::AddressError;
 use crate::mc68020::timing;
 use crate::processor::{Outcome, Processor};
-
-/// For each condition, a bit for each value of the flags NZVC that meets it.
-const CONDITIONS: [u16; 16] = {
-    let (n, z, v, c) = (0xFF00, 0xF0F0, 0xCCCC, 0xAAAA);
-    let (ls, lt) = (c | z, n ^ v);
-    [!0, 0, !ls, ls, !c, c, !z, z, !v, v, !n, n, !lt, lt, !(lt | z), lt | z]
-};
-
-/// The core's `test_condition`, with no branch for the host to guess.
-#[inline(always)]
-fn holds(core: &CpuCore, opcode: u16) -> bool {
-    let flags = [core.flag_n(), core.flag_z(), core.flag_v(), core.flag_c()];
-    let nzvc = flags.into_iter().fold(0, |bits, flag| 2 * bits + u32::from(flag));
-    CONDITIONS[usize::from(opcode >> 8 & 15)] >> nzvc & 1 != 0
-}
 
 /// Ends an instruction at `target`. An odd one is left for the run loop to find.
 #[inline(always)]
@@ -72,7 +59,7 @@ fn fall_through<P: Processor>(core: &mut CpuCore, cpu: &mut P, has_extension: bo
 #[inline(always)]
 pub fn bcc<P: Processor>(core: &mut CpuCore, cpu: &mut P, opcode: u16) -> Outcome {
     operand::start::<P>(core);
-    if holds(core, opcode) {
+    if holds(core, (opcode >> 8).into()) {
         let target = branch_target(core, cpu, opcode as i8);
         take_branch(core, cpu, target, timing::BRANCH_TAKEN)
     } else if opcode as u8 == 0 {
@@ -85,7 +72,7 @@ pub fn bcc<P: Processor>(core: &mut CpuCore, cpu: &mut P, opcode: u16) -> Outcom
 #[inline(always)]
 pub fn dbcc<P: Processor>(core: &mut CpuCore, cpu: &mut P, opcode: u16) -> Outcome {
     operand::start::<P>(core);
-    if holds(core, opcode) {
+    if holds(core, (opcode >> 8).into()) {
         return fall_through(core, cpu, true, timing::WORD_BRANCH_NOT_TAKEN);
     }
     let target = branch_target(core, cpu, 0);
@@ -107,12 +94,6 @@ pub fn dbcc<P: Processor>(core: &mut CpuCore, cpu: &mut P, opcode: u16) -> Outco
     go_to(core, cpu, core.pc, timing::DBCC_EXPIRED)
 }
 
-#[inline(always)]
-fn push_return_address<P: Processor>(core: &mut CpuCore, cpu: &mut P, address: u32) {
-    core.set_sp(core.sp().wrapping_sub(4));
-    cpu.write(Size::Long, core.sp(), address);
-}
-
 #[inline(never)]
 pub fn bsr<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Outcome {
     if operand::misaligned::<P>(Size::Long, core.sp()) {
@@ -120,7 +101,7 @@ pub fn bsr<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Outcome {
     }
     operand::start::<P>(core);
     let target = branch_target(core, cpu, core.ir as i8);
-    push_return_address(core, cpu, core.pc);
+    push(core, cpu, core.pc);
     go_to(core, cpu, target, op.schedule.clocks)
 }
 
@@ -151,7 +132,7 @@ pub fn jsr<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Outcome {
     let target = jump_target(core, cpu, op);
     let return_address = core.pc;
     if !P::IS_68000 {
-        push_return_address(core, cpu, return_address);
+        push(core, cpu, return_address);
         return go_to(core, cpu, target, op.schedule.clocks);
     }
     if target & 1 != 0 {
@@ -160,7 +141,7 @@ pub fn jsr<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Outcome {
     }
     core.pc = target;
     first_prefetch(core, cpu);
-    push_return_address(core, cpu, return_address);
+    push(core, cpu, return_address);
     final_prefetch(core, cpu);
     Outcome::Next
 }

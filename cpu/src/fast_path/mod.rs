@@ -1,18 +1,24 @@
-//! The fast path: the commonest instructions, run from an opcode table of our own.
+//! The fast path: an opcode table of our own, for the instructions that are hot or that the core gets wrong.
 //!
 //! For a short instruction the core's `step` spends most of its time saving registers and decoding. Here each opcode is
-//! decoded once, and only the operand accesses are ours: the arithmetic is the core's, and so are the times, which are
-//! measured by running the opcode on a spare core. Rare and slow instructions go through `step`. A test holds the two
-//! ways to the same state, bus cycles and IPL sample for every opcode.
+//! decoded once, and its time is measured by running it on a spare core. An instruction in the table runs here whole,
+//! and the core runs the rest. A test holds the two ways to the same state, bus cycles and IPL sample for every opcode.
 //!
-//! To add an instruction, give it a [`Kind`], recognise it in `decode.rs`, and run it from [`FastPath::execute`].
+//! To add an instruction, give it an [`Alu`] or a [`Kind`], recognise it in `decode.rs`, and run a new kind from
+//! [`FastPath::execute`].
 
 mod alu;
+mod blocks;
 mod branch;
+mod compare;
 mod decode;
+mod flags;
 mod jump_log;
 mod measure;
+mod muldiv;
 mod operand;
+mod shift;
+mod stack;
 mod table;
 mod transfer;
 
@@ -24,6 +30,7 @@ use serde::{Deserialize, Serialize};
 use crate::mc68020::timing::Schedule;
 use crate::processor::{Outcome, Processor};
 use alu::Alu;
+use blocks::Blocks;
 use jump_log::JumpLog;
 use table::OpcodeTable;
 
@@ -33,19 +40,30 @@ enum Kind {
     Undecoded,
     /// Left to the core.
     Core,
-    /// Left to the core, and then corrected.
-    Divide,
-    /// As `ToData`, from a register or from the opcode.
+    /// As `ToRegister`, from a register or from the opcode.
     InRegisters,
-    ToData,
-    ToAddress,
-    /// A shift or rotate of a data register by the count in another.
-    ShiftByRegister,
+    ToRegister,
+    /// As `ToRegister`, where the 68000's time depends on the data: a shift by a register, a bit change or `Scc`.
+    Variable,
+    Exchange,
     Multiply,
+    MultiplyLong,
+    Divide,
+    DivideLong,
     MoveToMemory,
     /// An operation on a memory operand, with or without writing it back.
     OnMemory,
+    Cmpm,
+    MovemToRegisters,
+    MovemToMemory,
     Lea,
+    Pea,
+    Link,
+    Unlink,
+    Nop,
+    Chk,
+    Cas,
+    Cas2,
     Bcc,
     Bsr,
     Dbcc,
@@ -60,7 +78,7 @@ enum SourceOperand {
     Register(u8),
     /// Data held in the opcode.
     Quick(i8),
-    Immediate,
+    Immediate(Size),
     /// The effective address in the opcode's low six bits.
     Memory,
 }
@@ -78,7 +96,7 @@ struct Op {
     register: u8,
     /// The effective address in the opcode's low six bits.
     mode: AddressingMode,
-    /// `MOVE`'s destination.
+    /// The destination of `MOVE` and `CMPM`.
     destination: AddressingMode,
     schedule: Schedule,
 }
@@ -106,6 +124,8 @@ impl Op {
 pub struct FastPath {
     #[serde(skip)]
     table: OpcodeTable,
+    #[serde(skip)]
+    blocks: Blocks,
     pub jump_log: JumpLog,
 }
 
@@ -124,13 +144,29 @@ impl FastPath {
         cpu.schedule(core, op.schedule);
         let done = match op.kind {
             Kind::InRegisters => transfer::in_registers(core, cpu, op),
-            Kind::ToData => transfer::to_data(core, cpu, op),
-            Kind::ToAddress => transfer::to_address(core, cpu, op),
-            Kind::ShiftByRegister => transfer::shift_by_register(core, cpu, op),
-            Kind::Multiply => transfer::multiply(core, cpu, op),
+            Kind::ToRegister => transfer::to_register(core, cpu, op),
+            Kind::Variable => transfer::variable(core, cpu, op),
+            Kind::Exchange => transfer::exchange(core, cpu, op),
+            Kind::Multiply => muldiv::multiply(core, cpu, op),
+            Kind::Divide => muldiv::divide(core, cpu, op),
             Kind::MoveToMemory => transfer::move_to_memory(core, cpu, op),
             Kind::OnMemory => transfer::on_memory(core, cpu, op),
+            Kind::Cmpm => transfer::cmpm(core, cpu, op),
+            Kind::MovemToRegisters => stack::movem_to_registers(core, cpu, op),
+            Kind::MovemToMemory => stack::movem_to_memory(core, cpu, op),
             Kind::Lea => transfer::lea(core, cpu, op),
+            Kind::Pea | Kind::Link if operand::misaligned::<P>(Size::Long, core.sp()) => return cpu.step(core),
+            Kind::Pea => stack::pea(core, cpu, op),
+            Kind::Link => stack::link(core, cpu, op),
+            Kind::Unlink => stack::unlink(core, cpu, op),
+            Kind::Nop => transfer::nop(core, cpu, op),
+            Kind::Chk => compare::chk(core, cpu, op),
+            // A 68000's table has none of these four, and is compiled without them.
+            Kind::MultiplyLong | Kind::DivideLong | Kind::Cas | Kind::Cas2 if P::IS_68000 => return cpu.step(core),
+            Kind::MultiplyLong => muldiv::multiply_long(core, cpu, op),
+            Kind::DivideLong => muldiv::divide_long(core, cpu, op),
+            Kind::Cas => compare::cas(core, cpu, op),
+            Kind::Cas2 => compare::cas2(core, cpu, op),
             Kind::Bcc => return branch::bcc(core, cpu, opcode),
             Kind::Dbcc => return branch::dbcc(core, cpu, opcode),
             Kind::Bsr => return branch::bsr(core, cpu, op),
@@ -138,8 +174,16 @@ impl FastPath {
             Kind::Jsr => return self.jump_log.note(branch::jsr(core, cpu, op), core),
             Kind::Rts => return self.jump_log.note(branch::rts(core, cpu, op), core),
             Kind::Core | Kind::Undecoded => return cpu.step(core),
-            Kind::Divide => return crate::divide::step(core, cpu),
         };
         done.map_or(Outcome::Unusual, |()| Outcome::Next)
+    }
+
+    /// Goes on with a loop whose branch has just been taken, if it lies in a 68020's cache. See [`Blocks::run`].
+    #[inline(always)]
+    pub fn run_loop<P: Processor>(&mut self, core: &mut CpuCore, cpu: &mut P, since: u64, count: &mut u64) -> bool {
+        let Some((bus, code)) = cpu.cached_code() else { return false };
+        let exit = self.blocks.run(core, bus, code, &mut self.table, since, count);
+        cpu.pass_branch(core);
+        exit
     }
 }

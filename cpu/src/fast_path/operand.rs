@@ -49,6 +49,14 @@ pub fn final_prefetch<P: Processor>(core: &mut CpuCore, cpu: &mut P) {
     }
 }
 
+/// Ends an instruction whose last bus cycle is its prefetch.
+#[inline(always)]
+pub fn finish<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<()> {
+    final_prefetch(core, cpu);
+    cpu.retire(op.schedule.clocks);
+    Some(())
+}
+
 /// Internal clocks between two of a 68000's bus cycles.
 #[inline(always)]
 pub fn internal<P: Processor>(cpu: &mut P, clocks: u32) {
@@ -63,10 +71,39 @@ pub fn misaligned<P: Processor>(size: Size, address: u32) -> bool {
     P::IS_68000 && address & 1 != 0 && size != Size::Byte
 }
 
+/// Raises an address error if an access would be one.
+#[inline(always)]
+pub fn check<P: Processor>(core: &mut CpuCore, cpu: &mut P, size: Size, address: u32, write: bool) -> Option<()> {
+    if misaligned::<P>(size, address) {
+        let fault = AddressError::operand(core, address, write);
+        cpu.raise(core, fault);
+        return None;
+    }
+    Some(())
+}
+
+/// A write in which the 68000 starts with a long's low word.
+#[inline(always)]
+pub fn write_downwards<P: Processor>(cpu: &mut P, size: Size, address: u32, value: u32) {
+    if P::IS_68000 && size == Size::Long {
+        cpu.write(Size::Word, address.wrapping_add(2), value);
+        cpu.write(Size::Word, address, value >> 16);
+    } else {
+        cpu.write(size, address, value);
+    }
+}
+
 /// How far `(An)+` and `-(An)` move. A7 stays even.
 #[inline(always)]
-fn stride(register: u8, size: Size) -> u32 {
+pub fn stride(register: u8, size: Size) -> u32 {
     size.bytes() + u32::from(size == Size::Byte && register == 7)
+}
+
+/// The index that an extension word names, before it is scaled.
+#[inline(always)]
+pub fn index(core: &CpuCore, word: u16) -> u32 {
+    let index = core.dar[usize::from(word >> 12)];
+    if word & 0x800 != 0 { index } else { index as i16 as u32 }
 }
 
 /// Works out a memory operand's address, and leaves the fetch after its last extension word to the caller. It changes
@@ -89,23 +126,16 @@ pub fn address_without_prefetch<P: Processor>(
     let word = cpu.peek(core);
     let offset = if matches!(mode, Index(_) | PcIndex) {
         if !P::IS_68000 && word & 0x100 != 0 {
-            return full_format(core, cpu, mode);
+            return cpu.full_format_address(core, mode, word);
         }
         internal(cpu, 2);
-        let index = core.dar[usize::from(word >> 12)];
-        let index = if word & 0x800 != 0 { index } else { index as i16 as u32 };
         let scale = if P::IS_68000 { 0 } else { word >> 9 & 3 };
-        (index << scale).wrapping_add(word as i8 as u32)
+        (index(core, word) << scale).wrapping_add(word as i8 as u32)
     } else {
         word as i16 as u32
     };
     core.pc = core.pc.wrapping_add(2);
     base.wrapping_add(offset)
-}
-
-#[cold]
-fn full_format<P: Processor>(core: &mut CpuCore, cpu: &mut P, mode: AddressingMode) -> u32 {
-    core.get_ea_address(cpu, mode, Size::Long)
 }
 
 /// Works out a memory operand's address. It changes no register but PC.
@@ -114,6 +144,17 @@ pub fn address<P: Processor>(core: &mut CpuCore, cpu: &mut P, mode: AddressingMo
     let address = address_without_prefetch(core, cpu, mode, size);
     if !matches!(mode, AddressIndirect(_) | PostIncrement(_) | PreDecrement(_)) {
         first_prefetch(core, cpu);
+    }
+    address
+}
+
+/// Steps past the opcode of `LEA` or `PEA`, and works out the address.
+#[inline(always)]
+pub fn control_address<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> u32 {
+    start::<P>(core);
+    let address = address(core, cpu, op.mode, Size::Long);
+    if matches!(op.mode, Index(_) | PcIndex) {
+        internal(cpu, 2);
     }
     address
 }
@@ -135,11 +176,7 @@ pub fn locate<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<
         internal(cpu, 2);
     }
     let address = address(core, cpu, op.mode, op.size);
-    if misaligned::<P>(op.size, address) {
-        let fault = AddressError::operand(core, address, false);
-        cpu.raise(core, fault);
-        return None;
-    }
+    check(core, cpu, op.size, address, false)?;
     update(core, op.mode, op.size, address);
     Some(address)
 }
@@ -166,13 +203,13 @@ pub fn register_or_quick(core: &CpuCore, op: &Op) -> u32 {
     }
 }
 
-/// Reads any other source, or raises an address error.
+/// Reads the source operand, or raises an address error.
 #[inline(always)]
-pub fn fetched<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<u32> {
-    if matches!(op.source, SourceOperand::Immediate) {
-        Some(immediate(core, cpu, op.size))
-    } else {
-        load(core, cpu, op)
+pub fn read_source<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<u32> {
+    match op.source {
+        SourceOperand::Memory => load(core, cpu, op),
+        SourceOperand::Immediate(size) => Some(immediate(core, cpu, size)),
+        _ => Some(register_or_quick(core, op)),
     }
 }
 
@@ -180,8 +217,12 @@ pub fn fetched<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option
 #[inline(always)]
 pub fn source<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<u32> {
     start::<P>(core);
-    match op.source {
-        SourceOperand::Register(_) | SourceOperand::Quick(_) => Some(register_or_quick(core, op)),
-        _ => fetched(core, cpu, op),
-    }
+    read_source(core, cpu, op)
+}
+
+/// As [`source`], for an instruction that has a word of its own before the operand's.
+#[inline(always)]
+pub fn extension_and_source<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<(u16, u32)> {
+    start::<P>(core);
+    Some((extension(core, cpu), read_source(core, cpu, op)?))
 }

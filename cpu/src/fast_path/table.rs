@@ -53,13 +53,17 @@ impl OpcodeTable {
         self.look_up(place, opcode, core.cpu_type)
     }
 
-    #[cold]
-    #[inline(never)]
-    fn look_up(&mut self, place: usize, opcode: u16, cpu_type: CpuType) -> &Op {
+    pub fn decoded(&mut self, opcode: u16, cpu_type: CpuType) -> Op {
         if self.ops[usize::from(opcode)].kind == Kind::Undecoded {
             self.insert(opcode, cpu_type);
         }
-        let op = self.ops[usize::from(opcode)];
+        self.ops[usize::from(opcode)]
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn look_up(&mut self, place: usize, opcode: u16, cpu_type: CpuType) -> &Op {
+        let op = self.decoded(opcode, cpu_type);
         self.recent.resize(CACHE_ENTRIES, op);
         self.recent[place] = op;
         &self.recent[place]
@@ -68,8 +72,8 @@ impl OpcodeTable {
     fn insert(&mut self, opcode: u16, cpu_type: CpuType) {
         let mut op = decode(opcode).unwrap_or(Op::of(Kind::Core));
         (op.opcode, op.schedule) = (opcode, Schedule::open(opcode));
-        if !matches!(op.kind, Kind::Core | Kind::Divide) {
-            match measure(cpu_type, opcode) {
+        if op.kind != Kind::Core {
+            match measure(cpu_type, &op) {
                 Some(schedule) => op.schedule = schedule,
                 None => op.kind = Kind::Core,
             }
@@ -82,8 +86,7 @@ impl OpcodeTable {
     pub fn disable(&mut self, cpu_type: CpuType) {
         for opcode in 0..=u16::MAX {
             self.insert(opcode, cpu_type);
-            Arc::make_mut(&mut self.ops)[usize::from(opcode)].kind =
-                if crate::divide::is_word_divide(opcode) { Kind::Divide } else { Kind::Core };
+            Arc::make_mut(&mut self.ops)[usize::from(opcode)].kind = Kind::Core;
         }
     }
 }

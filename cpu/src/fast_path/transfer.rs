@@ -3,109 +3,96 @@
 use m68k::core::ea::AddressingMode::{self, *};
 use m68k::{CpuCore, Size};
 
-use super::alu::Alu;
-use super::operand::{self, final_prefetch};
-use super::{Op, SourceOperand};
+use super::alu::{Alu, Operation};
+use super::operand::{self, final_prefetch, finish};
+use super::{Op, SourceOperand, flags};
+use crate::bus::Bus;
 use crate::mc68000::AddressError;
 use crate::processor::Processor;
 
 #[inline(always)]
-fn finish<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<()> {
-    final_prefetch(core, cpu);
-    cpu.retire(op.schedule.clocks);
-    Some(())
-}
-
-#[inline(always)]
-fn apply_to_data(core: &mut CpuCore, op: &Op, size: Size, source: u32) {
-    let old = core.d(op.register.into());
-    let new = op.alu.apply(core, size, source, old);
-    core.set_d(op.register.into(), old & !size.mask() | new & size.mask());
-}
-
-/// Each arm is compiled for its own size.
-#[inline(always)]
-fn apply_by_size(core: &mut CpuCore, op: &Op, source: u32) {
-    match op.size {
-        Size::Byte => apply_to_data(core, op, Size::Byte, source),
-        Size::Word => apply_to_data(core, op, Size::Word, source),
-        Size::Long => apply_to_data(core, op, Size::Long, source),
-    }
-}
-
-#[inline(always)]
 pub fn in_registers<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<()> {
     operand::start::<P>(core);
-    apply_by_size(core, op, operand::register_or_quick(core, op));
+    let source = operand::register_or_quick(core, op);
+    Operation::new(op.alu, op.size).apply_to_register(core, op.register, source);
     final_prefetch(core, cpu);
     cpu.retire_plain(op.schedule.clocks);
     Some(())
 }
 
 #[inline(always)]
-pub fn to_data<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<()> {
-    operand::start::<P>(core);
-    let source = operand::fetched(core, cpu, op)?;
-    apply_by_size(core, op, source);
+pub fn to_register<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<()> {
+    let source = operand::source(core, cpu, op)?;
+    Operation::new(op.alu, op.size).apply_to_register(core, op.register, source);
     finish(core, cpu, op)
 }
 
 #[inline(never)]
-pub fn shift_by_register<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<()> {
-    let count = operand::source(core, cpu, op)? & 63;
-    apply_to_data(core, op, op.size, count);
-    finish(core, cpu, op);
-    operand::internal(cpu, 2 * count);
-    Some(())
-}
-
-/// The 68000 takes two clocks more for each set bit of the multiplier or, with a sign, for each change between bits.
-#[inline(never)]
-pub fn multiply<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<()> {
+pub fn variable<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<()> {
     let source = operand::source(core, cpu, op)?;
-    apply_to_data(core, op, Size::Long, source);
-    finish(core, cpu, op);
-    let steps = if op.alu == Alu::Muls { source ^ source << 1 } else { source };
-    operand::internal(cpu, 2 * (steps as u16).count_ones());
+    Operation::new(op.alu, op.size).apply_to_register(core, op.register, source);
+    if !P::IS_68000 {
+        return finish(core, cpu, op);
+    }
+    final_prefetch(core, cpu);
+    cpu.idle(match op.alu {
+        Alu::Scc => core.d(op.register.into()) & 2,
+        // A bit in the high word takes a second pass through the ALU.
+        Alu::Bchg | Alu::Bclr | Alu::Bset => u32::from(op.schedule.clocks) + (source >> 3 & 2),
+        _ => u32::from(op.schedule.clocks) + 2 * (source & 63),
+    });
     Some(())
 }
 
 #[inline(always)]
-pub fn to_address<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<()> {
-    let source = operand::source(core, cpu, op)?;
-    let source = if op.size == Size::Word { source as i16 as u32 } else { source };
-    let old = core.a(op.register.into());
-    let new = match op.alu {
-        Alu::Add => old.wrapping_add(source),
-        Alu::Sub => old.wrapping_sub(source),
-        Alu::Cmp => Alu::Cmp.apply(core, Size::Long, source, old),
-        _ => source,
-    };
-    core.set_a(op.register.into(), new);
+pub fn exchange<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<()> {
+    operand::start::<P>(core);
+    if let SourceOperand::Register(other) = op.source {
+        core.dar.swap(usize::from(other & 15), usize::from(op.register & 15));
+    }
+    finish(core, cpu, op)
+}
+
+/// The 68020 waits for its last write to end.
+#[inline(never)]
+pub fn nop<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<()> {
+    operand::start::<P>(core);
+    if !P::IS_68000 {
+        let clocks = cpu.bus().write_clocks_left();
+        cpu.idle(clocks);
+    }
     finish(core, cpu, op)
 }
 
 #[inline(never)]
 pub fn lea<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<()> {
-    operand::start::<P>(core);
-    let address = operand::address(core, cpu, op.mode, Size::Long);
+    let address = operand::control_address(core, cpu, op);
     core.set_a(op.register.into(), address);
-    if matches!(op.mode, Index(_) | PcIndex) {
-        operand::internal(cpu, 2);
-    }
     finish(core, cpu, op)
 }
 
-/// A write that follows the final prefetch, at which IPL was sampled. The 68000 writes a long's low word first.
+/// An address error leaves the first register as it was, for [`AddressError::operand`] to move.
+#[inline(never)]
+pub fn cmpm<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Option<()> {
+    operand::start::<P>(core);
+    let (size, first) = (op.size, core.a(op.opcode.into()));
+    operand::check(core, cpu, size, first, false)?;
+    let source = cpu.read(size, first);
+    operand::check(core, cpu, size, core.a(op.register.into()), false)?;
+    operand::update(core, op.mode, size, first);
+    let second = core.a(op.register.into());
+    operand::update(core, op.destination, size, second);
+    let destination = cpu.read(size, second);
+    cpu.poll();
+    flags::subtract(core, size, source, destination, 0);
+    finish(core, cpu, op)
+}
+
+/// A write that follows the final prefetch, at which IPL was sampled.
 #[inline(always)]
 fn write_last<P: Processor>(cpu: &mut P, size: Size, address: u32, value: u32) {
     cpu.poll();
-    if P::IS_68000 && size == Size::Long {
-        cpu.write(Size::Word, address.wrapping_add(2), value);
-        cpu.write(Size::Word, address, value >> 16);
-    } else {
-        cpu.write(size, address, value);
-    }
+    operand::write_downwards(cpu, size, address, value);
 }
 
 #[inline(never)]
@@ -113,13 +100,13 @@ pub fn on_memory<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) -> Opti
     let source = operand::source(core, cpu, op)?;
     let address = operand::locate(core, cpu, op)?;
     // The 68000 reads even what it is about to clear.
-    let old = if P::IS_68000 || op.alu != Alu::Clr { cpu.read(op.size, address) } else { 0 };
+    let old = if P::IS_68000 || !op.alu.overwrites() { cpu.read(op.size, address) } else { 0 };
     let new = op.alu.apply(core, op.size, source, old);
     if op.alu == Alu::Tst {
         cpu.poll();
     }
     final_prefetch(core, cpu);
-    if !matches!(op.alu, Alu::Cmp | Alu::Tst | Alu::Btst) {
+    if !op.alu.only_tests() {
         write_last(cpu, op.size, address, new);
     }
     cpu.retire(op.schedule.clocks);
@@ -147,7 +134,7 @@ pub fn move_to_memory<P: Processor>(core: &mut CpuCore, cpu: &mut P, op: &Op) ->
         return None;
     }
     operand::update(core, mode, size, address);
-    core.set_logic_flags(value, size);
+    flags::logic(core, size, value);
     if matches!(mode, PreDecrement(_)) {
         write_last(cpu, size, address, value);
         cpu.retire(op.schedule.clocks);

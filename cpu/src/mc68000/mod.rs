@@ -7,7 +7,7 @@ use m68k::core::memory::BusFault;
 use m68k::{AddressBus, CpuCore, Size, StepResult};
 
 use crate::bus::{ADDRESS_MASK, Bus};
-use crate::processor::{self, Outcome, Processor};
+use crate::processor::{self, Outcome, Processor, Trap};
 pub use address_error::AddressError;
 
 /// A bus cycle with no wait states.
@@ -187,6 +187,13 @@ impl<B: Bus> Processor for Mc68000<'_, B> {
     fn raise(&mut self, core: &mut CpuCore, fault: AddressError) {
         self.fault = Some(fault);
         core.pc |= 1;
+    }
+
+    #[cold]
+    fn trap(&mut self, core: &mut CpuCore, trap: Trap) {
+        if !Self::halt_on_odd_stack(core) {
+            trap.take(core, self);
+        }
     }
 
     #[cold]

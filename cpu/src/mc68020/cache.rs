@@ -111,3 +111,41 @@ impl InstructionCache {
         self.generation
     }
 }
+
+/// The cache as one privilege mode sees it.
+#[derive(Clone, Copy)]
+pub struct CachedCode<'a> {
+    cache: &'a InstructionCache,
+    key: u32,
+}
+
+impl<'a> CachedCode<'a> {
+    /// The cache must be enabled.
+    #[inline(always)]
+    pub fn new(cache: &'a InstructionCache, key: u32) -> Self {
+        Self { cache, key }
+    }
+
+    /// A value that changes with the contents and with the mode.
+    #[inline(always)]
+    pub fn version(self) -> u64 {
+        self.cache.generation << 1 | u64::from(self.key)
+    }
+
+    #[inline(always)]
+    pub fn long(self, address: u32) -> Option<u32> {
+        self.cache.hit(address, self.key)
+    }
+
+    /// The word at `address`, whose long must be here.
+    #[inline(always)]
+    pub fn word(self, address: u32) -> u16 {
+        self.cache.word(address)
+    }
+
+    /// Whether a jump to this address would make no fetch and raise no address error.
+    #[inline(always)]
+    pub fn can_be_entered(self, target: u32) -> bool {
+        target & 1 == 0 && self.long(target).is_some() && self.long(target.wrapping_add(4)).is_some()
+    }
+}

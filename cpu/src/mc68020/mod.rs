@@ -2,17 +2,18 @@
 
 mod cache;
 mod fetch;
-mod misaligned;
+pub mod operands;
 mod pipe;
 pub mod timing;
 
+use m68k::core::ea::AddressingMode;
 use m68k::core::exceptions::vector;
 use m68k::core::memory::BusFault;
 use m68k::{AddressBus, CpuCore, Size, StepResult};
 
-use crate::bus::{ADDRESS_MASK, Bus};
-use crate::processor::{self, Outcome, Processor};
-pub use cache::InstructionCache;
+use crate::bus::Bus;
+use crate::processor::{self, Outcome, Processor, Trap};
+pub use cache::{CachedCode, InstructionCache};
 pub use pipe::Pipe;
 use timing::{Schedule, Time, Timing};
 
@@ -143,20 +144,14 @@ impl<B: Bus> Processor for Mc68020<'_, B> {
 
     #[inline(always)]
     fn read(&mut self, size: Size, address: u32) -> u32 {
-        match size {
-            Size::Byte => self.read_byte(address).into(),
-            Size::Word => self.read_word(address).into(),
-            Size::Long => self.read_long(address),
-        }
+        self.bus.idle(self.timing.read());
+        operands::read(self.bus, size, address)
     }
 
     #[inline(always)]
     fn write(&mut self, size: Size, address: u32, value: u32) {
-        match size {
-            Size::Byte => self.write_byte(address, value as u8),
-            Size::Word => self.write_word(address, value as u16),
-            Size::Long => self.write_long(address, value),
-        }
+        self.bus.idle(self.timing.write());
+        operands::write(self.bus, size, address, value);
     }
 
     #[inline(always)]
@@ -174,10 +169,31 @@ impl<B: Bus> Processor for Mc68020<'_, B> {
         self.direct &= self.is_cached(core.pc.wrapping_add(2));
     }
 
-    /// On an A1200 it takes a clock more if it fills a long by itself, unless a write is keeping the bus busy.
     #[inline(always)]
     fn dbcc_delay(&self, core: &CpuCore) -> u8 {
-        u8::from(core.ppc & 2 == 0 && self.bus.write_clocks_left() == 0)
+        timing::dbcc_delay(core.ppc, self.bus)
+    }
+
+    /// Its time, and its read of an indirect address, come on top of the instruction's schedule.
+    #[inline(never)]
+    fn full_format_address(&mut self, core: &mut CpuCore, mode: AddressingMode, extension: u16) -> u32 {
+        let unscheduled = Timing::new(self.timing.schedule.without_operands());
+        let instruction = std::mem::replace(&mut self.timing, unscheduled);
+        let address = core.get_ea_address(self, mode, Size::Long);
+        self.spend(timing::full_format(extension));
+        self.timing = instruction;
+        address
+    }
+
+    #[inline(always)]
+    fn cached_code(&mut self) -> Option<(&mut B, CachedCode<'_>)> {
+        (self.direct && self.pipe.is_flushed()).then_some((self.bus, CachedCode::new(self.cache, self.key)))
+    }
+
+    #[cold]
+    fn trap(&mut self, core: &mut CpuCore, trap: Trap) {
+        trap.take(core, self);
+        self.enter(core, timing::INSTRUCTION_TRAP);
     }
 
     #[cold]
@@ -241,65 +257,43 @@ impl<B: Bus> Processor for Mc68020<'_, B> {
 impl<B: Bus> AddressBus for Mc68020<'_, B> {
     #[inline(always)]
     fn read_byte(&mut self, address: u32) -> u8 {
-        self.bus.idle(self.timing.read());
-        self.bus.read_byte(address & ADDRESS_MASK)
+        self.read(Size::Byte, address) as u8
     }
 
     #[inline(always)]
     fn read_word(&mut self, address: u32) -> u16 {
-        self.bus.idle(self.timing.read());
-        if address & 1 == 0 {
-            self.bus.read_word(address & ADDRESS_MASK)
-        } else {
-            misaligned::read(self.bus, address, 2) as u16
-        }
+        self.read(Size::Word, address) as u16
     }
 
     #[inline(always)]
     fn read_long(&mut self, address: u32) -> u32 {
-        self.bus.idle(self.timing.read());
-        if address & 3 == 0 {
-            self.bus.read_long(address & ADDRESS_MASK)
-        } else {
-            misaligned::read(self.bus, address, 4)
-        }
+        self.read(Size::Long, address)
     }
 
     #[inline(always)]
     fn write_byte(&mut self, address: u32, value: u8) {
-        self.bus.idle(self.timing.write());
-        self.bus.write_byte(address & ADDRESS_MASK, value);
+        self.write(Size::Byte, address, value.into());
     }
 
     #[inline(always)]
     fn write_word(&mut self, address: u32, value: u16) {
-        self.bus.idle(self.timing.write());
-        if address & 1 == 0 {
-            self.bus.write_word(address & ADDRESS_MASK, value);
-        } else {
-            misaligned::write(self.bus, address, 2, value.into());
-        }
+        self.write(Size::Word, address, value.into());
     }
 
     #[inline(always)]
     fn write_long(&mut self, address: u32, value: u32) {
-        self.bus.idle(self.timing.write());
-        if address & 3 == 0 {
-            self.bus.write_long(address & ADDRESS_MASK, value);
-        } else {
-            misaligned::write(self.bus, address, 4, value);
-        }
+        self.write(Size::Long, address, value);
     }
 
     /// A bit field that spans three bytes is one operand.
     fn try_read_three_bytes(&mut self, address: u32) -> Result<u32, BusFault> {
         self.bus.idle(self.timing.read());
-        Ok(misaligned::read(self.bus, address, 3))
+        Ok(operands::read_misaligned(self.bus, address, 3))
     }
 
     fn try_write_three_bytes(&mut self, address: u32, value: u32) -> Result<(), BusFault> {
         self.bus.idle(self.timing.write());
-        misaligned::write(self.bus, address, 3, value);
+        operands::write_misaligned(self.bus, address, 3, value);
         Ok(())
     }
 

@@ -40,6 +40,12 @@ impl Pipe {
         (self.held, self.arrivals) = (0, [0; LONGS]);
     }
 
+    /// Whether nothing has been fetched since it was emptied.
+    #[inline(always)]
+    pub fn is_flushed(&self) -> bool {
+        self.arrivals == [0; LONGS]
+    }
+
     #[inline(always)]
     pub fn may_be_bypassed(&self) -> bool {
         #[cfg(test)]

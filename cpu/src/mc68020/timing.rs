@@ -13,6 +13,8 @@
 
 use m68k::CpuCore;
 
+use crate::bus::Bus;
+
 /// A bus cycle with no wait states.
 pub const BUS_CYCLE: u32 = 3;
 
@@ -22,6 +24,8 @@ const AHEAD: u8 = 6;
 // Exception entry.
 /// `TRAP #n`, and illegal, A-line and F-line opcodes.
 pub const TRAP: u32 = 20;
+/// `CHK` and division by zero, for which the manual has no time. This is that of `TRAPV`, which has the same frame.
+pub const INSTRUCTION_TRAP: u32 = 25;
 pub const TRACE: u32 = 25;
 pub const INTERRUPT: u32 = 26;
 /// An interrupt taken on the master stack, which writes a second frame.
@@ -36,6 +40,28 @@ pub const BYTE_BRANCH_NOT_TAKEN: u8 = 4;
 pub const WORD_BRANCH_NOT_TAKEN: u8 = 6;
 pub const DBCC_EXPIRED: u8 = 10;
 const BSR: u8 = 7;
+/// What `DIVS.L` takes beyond `DIVU.L`.
+pub const LONG_DIVIDE_SIGNS: u8 = 12;
+
+/// On an A1200, a `DBcc` that loops takes a clock more if it fills a long by itself, unless a write is keeping the bus
+/// busy.
+#[inline(always)]
+pub fn dbcc_delay(address: u32, bus: &impl Bus) -> u8 {
+    u8::from(address & 2 == 0 && bus.write_clocks_left() == 0)
+}
+
+/// The time of a `MOVEM` with this list of registers.
+#[inline(always)]
+pub fn movem(opcode: u16, list: u16) -> u8 {
+    let count = list.count_ones() as u8;
+    calculate_after_word(opcode) + if opcode & 0x400 != 0 { 8 + 4 * count } else { 4 + 3 * count }
+}
+
+/// What an address with a full-format extension word takes beyond one with a brief word: so much for its base
+/// displacement, and so much for an indirection and its outer displacement.
+pub fn full_format(extension: u16) -> u32 {
+    [0, 0, 2, 6][usize::from(extension >> 4 & 3)] + [0, 5, 7, 7][usize::from(extension & 3)]
+}
 
 pub fn is_dbcc(opcode: u16) -> bool {
     opcode & 0xF0F8 == 0x50C8
@@ -49,10 +75,18 @@ fn is_bit_field(opcode: u16) -> bool {
     opcode & 0xF8C0 == 0xE8C0
 }
 
-/// Whether this is a branch, jump or return, after which the CPU does not fetch ahead.
+/// `MOVE` to SR, or `ORI`, `ANDI` or `EORI` to SR or CCR. The manual's worst case gives each the two fetches of a jump.
+#[inline(always)]
+fn writes_status(opcode: u16) -> bool {
+    opcode & 0xFFC0 == 0x46C0 || matches!(opcode & !0x40, 0x003C | 0x023C | 0x0A3C)
+}
+
+/// Whether this is a branch, jump, return or write to the status register, after which the CPU does not fetch ahead.
 #[inline(always)]
 fn may_jump(opcode: u16) -> bool {
-    matches!(opcode, 0x6000..=0x6FFF | 0x4E73..=0x4E75 | 0x4E77 | 0x4E80..=0x4EFF) || is_dbcc(opcode)
+    matches!(opcode, 0x6000..=0x6FFF | 0x4E73..=0x4E75 | 0x4E77 | 0x4E80..=0x4EFF)
+        || is_dbcc(opcode)
+        || writes_status(opcode)
 }
 
 /// Whether the instruction that is about to run fills the pipe anew, as a `DBcc` does even when its count runs out.
@@ -94,11 +128,16 @@ impl Schedule {
         Self { clocks, read_at: 0, write_at: 0, ahead: 0 }
     }
 
-    /// For an opcode that the core says takes `clocks`, and which ends with its one write if it has any.
-    pub fn of(opcode: u16, clocks: u8) -> Self {
-        let clocks = if opcode >> 8 == 0x61 { BSR } else { clocks };
-        let write_at = clocks.saturating_sub(BUS_CYCLE as u8);
-        Self { clocks: clocks + u8::from(takes_a_clock_more(opcode)), write_at, ..Self::open(opcode) }
+    /// The same fetches, with any operand cycle at once.
+    pub fn without_operands(self) -> Self {
+        Self { ahead: self.ahead, ..Self::default() }
+    }
+
+    /// For an opcode that the core says takes `clocks`.
+    pub fn of(opcode: u16, clocks: u8, writes_last: bool) -> Self {
+        let (open, clocks) = (Self::open(opcode), if opcode >> 8 == 0x61 { BSR } else { clocks });
+        let write_at = if writes_last { clocks.saturating_sub(BUS_CYCLE as u8) } else { open.write_at };
+        Self { clocks: clocks + u8::from(takes_a_clock_more(opcode)), write_at, ..open }
     }
 }
 
@@ -142,7 +181,7 @@ impl Time {
     /// Looks at an instruction that is about to run. The core's time ignores the second word, and for branches and bit
     /// fields it includes an allowance for bus cycles, which are charged here as they happen.
     #[inline(always)]
-    pub fn of(core: &CpuCore, opcode: u16, second_word: impl FnOnce() -> u16) -> Self {
+    pub fn of(core: &CpuCore, opcode: u16, mut second_word: impl FnMut() -> u16) -> Self {
         let address = || u32::from(calculate_after_word(opcode));
         match opcode {
             0x6100..=0x61FF => Self::Own(BSR.into()),
@@ -150,12 +189,8 @@ impl Time {
             _ if is_dbcc(opcode) && jumps(core, opcode) && core.d(opcode.into()) as u16 != 0 => {
                 Self::Own(BRANCH_TAKEN.into())
             }
-            // DIVU.L is quicker than DIVS.L.
-            0x4C40..=0x4C7F => Self::Core(if second_word() & 0x800 == 0 { -12 } else { 0 }),
-            _ if is_movem(opcode) => {
-                let count = second_word().count_ones();
-                Self::Own(address() + if opcode & 0x400 != 0 { 8 + 4 * count } else { 4 + 3 * count })
-            }
+            0x4C40..=0x4C7F if second_word() & 0x800 == 0 => Self::Core(-i32::from(LONG_DIVIDE_SIGNS)),
+            _ if is_movem(opcode) => Self::Own(movem(opcode, second_word()).into()),
             _ if is_bit_field(opcode) => Self::Own(address() + bit_field(core, opcode, second_word())),
             _ => Self::Core(takes_a_clock_more(opcode).into()),
         }
@@ -193,6 +228,10 @@ pub struct Timing {
 }
 
 impl Timing {
+    pub fn new(schedule: Schedule) -> Self {
+        Self { schedule, spent: 0 }
+    }
+
     /// Moves on to this clock of the instruction, and returns the idle clocks that it takes.
     #[inline(always)]
     pub fn reach(&mut self, clock: u32) -> u32 {

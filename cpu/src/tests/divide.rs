@@ -72,3 +72,15 @@ fn the_68000_stacks_the_flags_of_its_first_test_when_it_divides_by_zero() {
         }
     }
 }
+
+/// As `cputest` expects them.
+#[test]
+fn the_68020_also_sets_v_when_it_divides_an_unsigned_word_by_zero() {
+    for (opcode, dividend, flags) in [(DIVU, 1 << 31, 10), (DIVU, 0xFFFF, 6), (DIVU, 1 << 16, 2), (DIVS, 1 << 31, 4)] {
+        let mut rig = Rig::new(CpuModel::M68EC020, &[opcode]);
+        rig.cpu.set_sr(0x2009);
+        rig.cpu.set_reg(0, dividend);
+        rig.step();
+        assert_eq!(rig.stacked(0, 2), 0x2000 | flags, "{opcode:x} {dividend:x}");
+    }
+}

@@ -11,7 +11,7 @@ fn register_value(rng: &mut fastrand::Rng) -> u32 {
     if rng.u8(..3) == 0 { EDGES[rng.usize(..EDGES.len())] } else { rng.u32(..) }
 }
 
-fn run_one(cpu: &mut Cpu, opcode: u16, seed: u64) -> Recorder {
+fn run_one(cpu: &mut Cpu, opcode: u16, seed: u64, brief: bool) -> Recorder {
     let mut rng = fastrand::Rng::with_seed(seed);
     let mut bus = Recorder {
         noise: Some(rng.u64(..)),
@@ -28,7 +28,8 @@ fn run_one(cpu: &mut Cpu, opcode: u16, seed: u64) -> Recorder {
     }
     let start = rng.u32(0x1000..0x10_0000) & !1;
     bus.load(start, &[opcode]);
-    bus.load(start + 2, &[(); 4].map(|()| rng.u16(..) & (!1 | odd as u16)));
+    let mask = (!1 | odd as u16) & if brief { !0x100 } else { !0 };
+    bus.load(start + 2, &[(); 7].map(|()| rng.u16(..) & mask));
     cpu.set_cacr(8 | rng.u32(..2));
     if rng.bool() && cpu.cache.fills_on_miss() {
         let key = cpu.cache.key(cpu.core.is_supervisor());
@@ -54,29 +55,71 @@ fn comparable(model: CpuModel, opcode: u16, mut cycles: Vec<Cycle>) -> Vec<Cycle
     cycles
 }
 
+/// `CHK` or a divide.
+fn may_trap(opcode: u16) -> bool {
+    opcode & 0xF140 == 0x4100 || opcode & 0xF0C0 == 0x80C0 || opcode & 0xFFC0 == 0x4C40
+}
+
+/// The flags that the core gets wrong, which have tests of their own.
+fn corrected_flags(opcode: u16, sr: u16) -> u16 {
+    let (n, z, v, c) = (8, 4, 2, 1);
+    match opcode {
+        // CAS and CAS2; CHK; a word divide that overflows.
+        0x0A00..=0x0EFF if opcode & 0x1C0 == 0xC0 => n | v | c,
+        _ if opcode & 0xF140 == 0x4100 => z,
+        _ if opcode & 0xF0C0 == 0x80C0 && sr & v != 0 => n | z | c,
+        _ => 0,
+    }
+}
+
 fn compare(model: CpuModel) {
     let (mut short, mut long) = (Cpu::new(model), Cpu::new(model));
     long.fast_path.disable(long.core.cpu_type);
+    let mut failures = Vec::new();
     for (round, opcode) in (0..ROUNDS).flat_map(|round| (0..=u16::MAX).map(move |opcode| (round, opcode))) {
+        // The core has no time for a full-format extension word, so one round allows those and compares no clocks.
+        let has_index = |mode: u16, register: u16| mode & 7 == 6 || mode & 7 == 7 && register & 7 == 3;
+        let may_be_full = model == CpuModel::M68EC020
+            && (has_index(opcode >> 3, opcode) || matches!(opcode >> 12, 1..=3) && has_index(opcode >> 6, opcode >> 9));
+        let (brief, untimed) = (may_be_full && round != 0, may_be_full && round == 0);
         let [ours, cores] = [&mut short, &mut long].map(|cpu| {
             cpu.core.last_exception_vector = None;
-            let bus = run_one(cpu, opcode, round << 16 | u64::from(opcode));
+            let mut bus = run_one(cpu, opcode, round << 16 | u64::from(opcode), brief);
             let pc = (cpu.core.stopped & STOP_LEVEL_HALT == 0).then_some((cpu.pc(), cpu.core.prefetch_queue));
             // The core has no poll point in ADDI and SUBI. The fast path uses that of ANDI, whose bus cycles they
             // share.
             let sample = (opcode & 0xFD00 != 0x0400).then_some(cpu.boundary.sample_age);
             // On the 68020, the fetch that the core wastes when a DBcc runs out may have to wait for the bus.
             let ran_out = opcode & 0xF0F8 == 0x50C8 && cpu.reg(usize::from(opcode & 7)) as u16 == u16::MAX;
-            let clock = (model == CpuModel::M68000 || !ran_out).then_some(bus.clock);
-            (cpu.core.dar, cpu.sr(), pc, sample, clock, comparable(model, opcode, bus.cycles))
+            // The flags that a trap stacks are corrected, and so is its time on the 68020 or when its handler is odd.
+            let trapped = may_trap(opcode) && (cpu.took_exception() || pc.is_none());
+            let odd_handler = bus.cycles.iter().any(|cycle| matches!(cycle, Cycle::Read(0x14 | 0x18, _)))
+                && (cpu.core.last_exception_vector == Some(3) || pc.is_none());
+            let untimed = untimed || trapped && (model == CpuModel::M68EC020 || odd_handler);
+            let clock = (!untimed && (model == CpuModel::M68000 || !ran_out)).then_some(bus.clock);
+            bus.cycles.retain(|cycle| !(untimed && matches!(cycle, Cycle::Idle(_))));
+            if trapped {
+                for cycle in &mut bus.cycles {
+                    if let Cycle::Write(_, _, value) = cycle {
+                        *value &= !0x0F0F;
+                    }
+                }
+                return (cpu.core.dar, cpu.sr() & !0xF, pc, sample, clock, bus.cycles);
+            }
+            let sr = cpu.sr() & !corrected_flags(opcode, cpu.sr());
+            (cpu.core.dar, sr, pc, sample, clock, comparable(model, opcode, bus.cycles))
         });
         // The core cannot say how far a MOVE, JSR or DBcc had got when it met an odd address.
         let corrected = matches!(opcode, 0x2000..=0x3FFF | 0x4E80..=0x4EBF) || opcode & 0xF0F8 == 0x50C8;
         let faulted = short.core.last_exception_vector == Some(3) || ours.2.is_none();
-        if !(model == CpuModel::M68000 && corrected && faulted) {
-            assert!(ours == cores, "opcode {opcode:04x}, round {round}:\n{ours:x?}\n{cores:x?}");
+        // The core's 68020 finds that $80000000 divided by -1 is 0.
+        let overflowed = opcode & 0xF1C0 == 0x81C0 && short.reg(usize::from(opcode >> 9 & 7)) == 0x8000_0000;
+        let excused = if model == CpuModel::M68000 { corrected && faulted } else { overflowed };
+        if ours != cores && !excused && failures.last().is_none_or(|&(last, _): &(u16, _)| last >> 8 != opcode >> 8) {
+            failures.push((opcode, format!("opcode {opcode:04x}, round {round}:\n{ours:x?}\n{cores:x?}\n")));
         }
     }
+    assert!(failures.is_empty(), "{}", failures.into_iter().map(|(_, text)| text).take(8).collect::<String>());
 }
 
 #[test]

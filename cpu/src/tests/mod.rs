@@ -1,6 +1,8 @@
 //! Tests of the adapter on a bus with no wait states.
 
+mod blocks;
 mod cache;
+mod compare;
 mod divide;
 mod exceptions;
 mod fast_path;
@@ -52,6 +54,8 @@ struct Recorder {
     exit_on_loop: bool,
     /// A run goes on until this clock.
     slice_end: u64,
+    /// Whether the CPU is told that it need not look at the IPL pins until then.
+    runs_on: bool,
 }
 
 impl Recorder {
@@ -178,6 +182,10 @@ impl Bus for Recorder {
 
     fn slice_over(&self) -> bool {
         self.clock >= self.slice_end
+    }
+
+    fn run_on_limit(&self, _: u64) -> u64 {
+        if self.runs_on { self.slice_end } else { 0 }
     }
 
     fn looped(&mut self, target: u32) -> bool {

@@ -77,3 +77,30 @@ fn nop_waits_for_a_write() {
         assert_eq!(iteration(), clocks);
     }
 }
+
+/// The "fetch effective address" table, plus two clocks for the `MOVE`.
+#[test]
+fn a_full_format_address_takes_the_manuals_cache_case() {
+    // (d8,An,Xn); (B); (d16,B); (d32,B); ([B],I); ([B],I,d16); ([d16,B],I); ([d32,B],I,d32)
+    let cases = [(0, 7), (0x110, 7), (0x120, 9), (0x130, 13), (0x115, 12), (0x116, 14), (0x125, 14), (0x137, 20)];
+    for (extension, fetch) in cases {
+        let mut rig = Rig::new(CpuModel::M68EC020, &[0x2230, extension]);
+        rig.cpu.set_reg(8, 0x7000);
+        rig.cpu.set_cacr(1);
+        rig.step();
+        rig.cpu.jump(START);
+        assert_eq!(rig.step(), fetch + 2, "{extension:x}");
+    }
+}
+
+#[test]
+fn writing_the_status_register_fetches_the_next_instruction_again() {
+    // MOVE.W #MOVEQ #2,D1 into the word after the next instruction, which is MOVE D0,SR or MOVE.W D0,D2.
+    for (between, result) in [(0x46C0, 2), (0x3400, 1)] {
+        let mut rig = Rig::new(CpuModel::M68EC020, &[0x30BC, 0x7202, between, 0x7201]);
+        rig.cpu.set_reg(0, 0x2000);
+        rig.cpu.set_reg(8, START + 6);
+        (0..3).for_each(|_| _ = rig.step());
+        assert_eq!(rig.cpu.reg(1), result, "{between:x}");
+    }
+}

@@ -4,6 +4,7 @@ use spellbound_amiga::custom;
 use spellbound_cpu::Bus;
 
 use super::Motherboard;
+use super::cycles::SHIFT_020;
 use super::gayle::Gayle;
 use super::map::{CHIP_SPACE, Region, byte_of, lane_of, on_both_lanes};
 
@@ -267,6 +268,13 @@ impl Bus for Motherboard {
     #[inline(always)]
     fn can_run_on_since(&self, clock: u64) -> bool {
         self.chipset.ipl_is_stable(self.clock.colour_clocks(clock), self.now()) && !self.chipset.pause_requested()
+    }
+
+    #[inline(always)]
+    fn run_on_limit(&self, since: u64) -> u64 {
+        // Only a 68020 asks.
+        let stable = self.chipset.ipl_is_stable_until(since >> SHIFT_020).filter(|_| !self.chipset.pause_requested());
+        stable.map_or(0, |until| (until.min(u64::MAX >> 8) + 1) << SHIFT_020)
     }
 
     #[inline(always)]

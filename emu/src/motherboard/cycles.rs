@@ -18,7 +18,7 @@ use super::Motherboard;
 const MAX_CPU_LEAD: u64 = 1 << 16;
 
 // The 68020's values for the fields of `Clock`.
-const SHIFT_020: u32 = 2;
+pub(super) const SHIFT_020: u32 = 2;
 const LEAD_020: u64 = 3;
 const TAIL_020: u64 = 7;
 

@@ -1,0 +1,104 @@
+//! Loops that lie in the 68020's instruction cache, run from blocks that are decoded in advance.
+//!
+//! Such a loop makes no fetch and waits for none, and only a fetch or `MOVEC` can change the cache. So its extension
+//! words are constants, and so are the clocks around its operand cycles. A block is a straight run of instructions,
+//! with the longs of the cache that they came from. Blocks are entered after a loop's branch, and left at the first
+//! instruction that none holds. They change no result and no bus cycle, so they are not saved.
+
+mod decode;
+mod run;
+
+use m68k::CpuCore;
+
+use super::table::OpcodeTable;
+use crate::bus::{ADDRESS_MASK, Bus, MAX_LOOP_SPAN};
+use crate::mc68020::CachedCode;
+use decode::Step;
+use run::End;
+
+const BLOCKS: usize = 512;
+
+#[derive(Clone, Default)]
+struct Block {
+    start: u32,
+    steps: Vec<Step>,
+    /// What the cache had for each long that was looked at, from the one that holds `start`.
+    longs: Vec<Option<u32>>,
+    /// The [`CachedCode::version`] for which those were last found to be right.
+    version: Option<u64>,
+}
+
+/// Indexed by start address.
+#[derive(Default)]
+pub struct Blocks {
+    blocks: Vec<Block>,
+    /// The cache's version when a block was last wanted and not found.
+    last_miss: u64,
+}
+
+/// A copy starts empty, since after a rewind a version of the cache can come again with other contents.
+impl Clone for Blocks {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl Blocks {
+    /// Runs blocks from PC for as long as the bus allows a CPU that sampled IPL at the clock `since`. Returns true if
+    /// [`Bus::looped`] did.
+    #[inline(never)]
+    pub(super) fn run<B: Bus>(
+        &mut self,
+        core: &mut CpuCore,
+        bus: &mut B,
+        code: CachedCode,
+        table: &mut OpcodeTable,
+        since: u64,
+        instructions: &mut u64,
+    ) -> bool {
+        while let Some(block) = self.find(core, code, table) {
+            loop {
+                let (done, end) = run::steps(core, bus, code, &block.steps, since);
+                let Some(last) = block.steps[..done].last() else { return false };
+                *instructions += done as u64;
+                (core.ppc, core.ir, core.pc) = (last.address, last.opcode.into(), last.next);
+                match end {
+                    End::Stopped => return false,
+                    End::RanOut => break,
+                    End::Jumped(target) => core.pc = target,
+                }
+                if core.ppc.wrapping_sub(core.pc) <= MAX_LOOP_SPAN && bus.looped(core.pc & ADDRESS_MASK) {
+                    return true;
+                }
+                if core.pc != block.start {
+                    break;
+                }
+            }
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn find(&mut self, core: &CpuCore, code: CachedCode, table: &mut OpcodeTable) -> Option<&Block> {
+        let place = (core.pc / 2) as usize % BLOCKS;
+        let is_current = |block: &Block| block.start == core.pc && block.version == Some(code.version());
+        (self.blocks.get(place).is_some_and(is_current) || self.renew(place, core, code, table))
+            .then(|| &self.blocks[place])
+    }
+
+    /// Brings a block up to date, and says whether it did. Decoding is not worth while if the cache keeps changing.
+    #[inline(never)]
+    fn renew(&mut self, place: usize, core: &CpuCore, code: CachedCode, table: &mut OpcodeTable) -> bool {
+        self.blocks.resize_with(BLOCKS, Block::default);
+        let block = &mut self.blocks[place];
+        let is_same = |(index, &long)| code.long(core.pc.wrapping_add(4 * index as u32)) == long;
+        if block.start != core.pc || block.version.is_none() || !block.longs.iter().enumerate().all(is_same) {
+            if std::mem::replace(&mut self.last_miss, code.version()) != code.version() {
+                return false;
+            }
+            decode::block(block, core, code, table);
+        }
+        block.version = Some(code.version());
+        true
+    }
+}

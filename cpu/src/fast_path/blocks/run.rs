@@ -1,0 +1,112 @@
+//! Runs the steps of a block. The clock is kept here, and given to the bus only when that is used.
+
+use m68k::CpuCore;
+
+use super::decode::{Action, Source, Step, Sum};
+use crate::bus::Bus;
+use crate::fast_path::{flags, operand};
+use crate::mc68020::{CachedCode, operands, timing};
+
+/// The condition of `DBRA`.
+const NEVER: u32 = 1;
+
+pub enum End {
+    /// The next step must wait for the run loop, or would make a fetch.
+    Stopped,
+    RanOut,
+    Jumped(u32),
+}
+
+impl Sum {
+    #[inline(always)]
+    fn without_index(&self, core: &CpuCore) -> u32 {
+        (core.dar[usize::from(self.register & 15)] & self.mask).wrapping_add(self.constant)
+    }
+
+    /// Completes the sum, and moves the register of `(An)+` or `-(An)`.
+    #[inline(always)]
+    fn complete(&self, core: &mut CpuCore, without_index: u32) -> u32 {
+        if let Some(brief) = self.index {
+            return without_index.wrapping_add(operand::index(core, brief) << (brief >> 9 & 3));
+        }
+        let register = &mut core.dar[usize::from(self.register & 15)];
+        *register = register.wrapping_add_signed(self.increment.into());
+        without_index
+    }
+}
+
+/// Returns how many steps it ran, and why it ended. It leaves PC alone.
+#[inline(always)]
+pub fn steps<B: Bus>(core: &mut CpuCore, bus: &mut B, code: CachedCode, steps: &[Step], since: u64) -> (usize, End) {
+    let (mut clock, mut limit) = (bus.clock(), bus.run_on_limit(since));
+    let can_enter = |target: u32| target == steps[0].address || code.can_be_entered(target);
+    let mut rest = steps;
+    let end = loop {
+        let [step, after @ ..] = rest else { break End::RanOut };
+        if clock >= limit {
+            break End::Stopped;
+        }
+        let mut source = step.from.without_index(core);
+        if step.source != Source::Plain {
+            source = step.from.complete(core, source);
+            if step.source == Source::Memory {
+                bus.idle_until(clock + u64::from(step.clocks[0]));
+                source = operands::read(bus, step.size, source);
+                (clock, limit) = (bus.clock(), bus.run_on_limit(since));
+            }
+        }
+        if !step.operation.apply_to_register(core, step.register, source) {
+            let condition = u32::from(step.opcode >> 8 & 15);
+            match step.action {
+                Action::Store => {
+                    let address = step.to.complete(core, step.to.without_index(core));
+                    bus.idle_until(clock + u64::from(step.clocks[1]));
+                    flags::logic(core, step.size, source);
+                    operands::write(bus, step.size, address, source);
+                    (clock, limit) = (bus.clock(), bus.run_on_limit(since));
+                }
+                Action::Modify => {
+                    bus.idle_until(clock + u64::from(step.clocks[0]));
+                    modify(core, bus, step, source);
+                    (clock, limit) = (bus.clock(), bus.run_on_limit(since));
+                }
+                Action::Exchange => {
+                    core.dar.swap(usize::from(step.from.register & 15), usize::from(step.register & 15))
+                }
+                Action::Bcc if flags::holds(core, condition) => {
+                    if !can_enter(source) {
+                        break End::Stopped;
+                    }
+                    (clock, rest) = (clock + u64::from(timing::BRANCH_TAKEN), after);
+                    break End::Jumped(source);
+                }
+                Action::Dbcc if condition == NEVER || !flags::holds(core, condition) => {
+                    let counter = &mut core.dar[usize::from(step.opcode & 7)];
+                    if *counter as u16 == 0 || !can_enter(source) {
+                        break End::Stopped;
+                    }
+                    *counter -= 1;
+                    bus.idle_until(clock);
+                    clock += u64::from(timing::BRANCH_TAKEN + timing::dbcc_delay(step.address, bus));
+                    rest = after;
+                    break End::Jumped(source);
+                }
+                Action::Bcc | Action::Dbcc => {}
+            }
+        }
+        (clock, rest) = (clock + u64::from(step.clocks[2]), after);
+    };
+    bus.idle_until(clock);
+    (steps.len() - rest.len(), end)
+}
+
+#[inline(never)]
+fn modify<B: Bus>(core: &mut CpuCore, bus: &mut B, step: &Step, source: u32) {
+    let address = step.to.complete(core, step.to.without_index(core));
+    let old = if step.alu.overwrites() { 0 } else { operands::read(bus, step.size, address) };
+    let new = step.alu.apply(core, step.size, source, old);
+    if !step.alu.only_tests() {
+        bus.idle(step.clocks[1].into());
+        operands::write(bus, step.size, address, new);
+    }
+}
