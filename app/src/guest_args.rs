@@ -182,6 +182,7 @@ impl GuestArgs {
             rom: self.rom.clone(),
             ext_rom: self.ext_rom.clone(),
             overlay: self.overlay.clone(),
+            frames: None,
             stop_when_finished: self.headless,
             instant_loads: self.instant_loads,
             exact: self.exact,

@@ -6,8 +6,8 @@
 //! ```
 //! use spellbound_driver::{Context, Options, Session};
 //!
-//! let (mut machine, mut session) = Session::start(&Context::default(), &Options::new("demo"))?;
-//! session.stop_after(&machine, Some(10));
+//! let options = Options { frames: Some(10), ..Options::new("demo") };
+//! let (mut machine, mut session) = Session::start(&Context::default(), &options)?;
 //! let outcome = session.run(&mut machine);
 //! session.finish(&mut machine, outcome)?;
 //! assert_eq!(machine.frames(), 10);

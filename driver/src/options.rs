@@ -46,6 +46,8 @@ pub struct Options {
     pub ext_rom: Option<PathBuf>,
     /// A folder whose files replace the media's, or are added to it.
     pub overlay: Option<PathBuf>,
+    /// Stop after this many frames. With a limit, a guest's window waits for input that may never come.
+    pub frames: Option<u64>,
     /// Stop once no guest process is left.
     pub stop_when_finished: bool,
     /// Read the disc in no time. The demo disc always does.
@@ -176,6 +178,7 @@ impl Options {
         config.protect_floppies = self.write_protect;
         let os = &mut config.os;
         os.trace = self.trace_os;
+        os.windows_wait = self.frames.is_some();
         os.arguments.clone_from(&self.arguments);
         os.instant_loads = self.has_instant_loads();
         os.startup = self.startup.as_deref().map(|path| boot_script(context, path)).transpose()?;

@@ -89,6 +89,18 @@ pub(crate) fn recognise(blob: &Blob) -> Result<Format> {
     })
 }
 
+/// What a file is, such as `a floppy image`, if it starts with the signature of a format that opens as media.
+pub fn describe_signature(head: &[u8]) -> Option<&'static str> {
+    Some(match by_signature(head)? {
+        Format::Program => "an Amiga program",
+        Format::Disc(_) => "a disc image",
+        Format::Floppy(_) => "a floppy image",
+        Format::Hardfile => "a hardfile",
+        Format::Archive(_) => "an archive",
+        Format::Playlist => "a list of disks",
+    })
+}
+
 fn by_signature(head: &[u8]) -> Option<Format> {
     let stream = |compression| Format::Archive(ArchiveFormat::Stream(compression));
     let signatures: [(&[u8], _); 13] = [

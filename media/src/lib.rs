@@ -57,6 +57,7 @@ pub use date::DateStamp;
 pub use disc::{Disc, Lba, SynthesisedTrack, Track, TrackKind};
 pub use error::MediaError;
 pub use floppy::Adf;
+pub use format::describe_signature;
 pub use hardfile::Partition;
 pub use image_file::ImageFile;
 pub use iso::IsoBuilder;

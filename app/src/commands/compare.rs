@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use spellbound_driver::compare::{self, FrameSearch, Request};
-use spellbound_driver::picture::{Address, is_picture};
-use spellbound_driver::{Error, Frames, Result, Session, media};
-use spellbound_emu::Media;
+use spellbound_driver::compare::{self, FrameSearch, Request, Subjects};
+use spellbound_driver::picture::Address;
+use spellbound_driver::{Frames, Result, Session};
 use spellbound_picture::compare::Rect;
 use spellbound_picture::{Bitplanes, Palette};
 
@@ -85,26 +84,16 @@ fn pair(text: &str) -> Result<[f64; 2], &'static str> {
 
 /// Returns the exit status.
 pub fn run(args: &CompareArgs) -> Result<u8> {
-    let (first, is_picture) = (args.first.as_path(), |path| is_picture(context(), path));
-    let is_media = |path| {
-        media::is_demo(path) || path.is_dir() || (path.is_file() && !is_picture(path) && Media::open(path).is_ok())
-    };
-    match (args.second.as_deref(), args.frames) {
-        (None, Some(frames)) => args.compare_guest(None, first, frames),
-        (Some(second), Some(frames)) => match (is_picture(first), is_picture(second)) {
-            (true, true) => Err(Error::input("--frames is for media to run, but both files are pictures")),
-            (true, false) => args.compare_guest(Some(second), first, frames),
-            (false, _) => args.compare_guest(Some(first), second, frames),
-        },
-        (Some(second), None) if first.is_dir() && second.is_dir() => {
-            let found = compare::folders(context(), &args.request(), [first, second])?;
+    match Subjects::of(context(), &args.first, args.second.as_deref(), args.frames)? {
+        Subjects::Guest { media, capture, frames } => args.compare_guest(media, capture, frames),
+        Subjects::Folders(paths) => {
+            let found = compare::folders(context(), &args.request(), paths)?;
             streams::print_result(args.json, &found, || found.to_string()).map(|()| verdict(found.equal))
         }
-        (Some(second), None) if !is_media(first) && !is_media(second) => {
-            let found = compare::pictures(context(), &args.request(), [first, second])?;
+        Subjects::Pictures(paths) => {
+            let found = compare::pictures(context(), &args.request(), paths)?;
             streams::print_result(args.json, &found, || found.describe(context())).map(|()| verdict(found.equal))
         }
-        _ => Err(Error::input("to compare media with a capture, say which frames to look at, such as --frames 0..500")),
     }
 }
 

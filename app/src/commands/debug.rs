@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use spellbound_driver::{Result, Session};
+use spellbound_driver::{Options, Result, Session};
 
 use crate::debug::{self, PromptOptions, ScriptArgs};
 use crate::guest_args::GuestArgs;
@@ -46,10 +46,9 @@ pub struct DebugArgs {
 pub fn run(args: &DebugArgs) -> Result<u8> {
     let DebugArgs { batch, gdb, json, frames, .. } = *args;
     reserve_stdout(json);
-    let (commands, options) = (args.scripts.commands()?, args.guest.options(args.media.as_deref()));
-    let (mut machine, mut session) =
-        Session::start_with(context(), &options, |config| config.os.windows_wait = frames.is_some())?;
-    session.stop_after(&machine, frames);
+    let commands = args.scripts.commands()?;
+    let options = Options { frames, ..args.guest.options(args.media.as_deref()) };
+    let (mut machine, mut session) = Session::start(context(), &options)?;
     let (prompt, mut has_failed) = (PromptOptions { commands, batch, gdb, json, ..PromptOptions::default() }, false);
     let outcome = debug::prompt(&mut machine, &mut session, prompt).and_then(|ended| {
         (machine, has_failed) = (ended.history.into_machine(), ended.has_failed);

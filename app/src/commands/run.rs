@@ -65,13 +65,8 @@ type Stopped = (Machine, Session, Result<(), Error>);
 
 fn start(options: &RunArgs, audible: bool) -> Result<(Machine, Session), Error> {
     let role = if options.guest.headless { Role::Headless } else { Role::Window };
-    let guest = Options { role, ..options.guest.options(options.media.as_deref()) };
-    let (machine, mut session) = Session::start_with(context(), &guest, |config| {
-        config.sound |= audible;
-        config.os.windows_wait = options.frames.is_some();
-    })?;
-    session.stop_after(&machine, options.frames);
-    Ok((machine, session))
+    let guest = Options { role, frames: options.frames, ..options.guest.options(options.media.as_deref()) };
+    Session::start_with(context(), &guest, |config| config.sound |= audible)
 }
 
 fn headless(options: &RunArgs) -> Result<Stopped, Error> {
@@ -85,7 +80,7 @@ fn headless(options: &RunArgs) -> Result<Stopped, Error> {
 fn in_a_window(options: &RunArgs) -> Result<Stopped, Error> {
     let display = crate::window::Display::connect(&options.window).map_err(|cause| first_failure(options, cause))?;
     let (mut machine, mut session) = start(options, !options.window.mute)?;
-    let outcome = display.show(&mut machine, &mut session, &options.window, options.frames);
+    let outcome = display.show(&mut machine, &mut session, &options.window);
     Ok((machine, session, outcome))
 }
 

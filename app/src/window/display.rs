@@ -32,15 +32,8 @@ impl Display {
         Ok(Self { event_loop, controls })
     }
 
-    /// Runs the session until it stops or the window is closed. A dropped file replaces it and its machine, which
-    /// then runs for `frames`.
-    pub fn show(
-        self,
-        machine: &mut Machine,
-        session: &mut Session,
-        options: &WindowArgs,
-        frames: Option<u64>,
-    ) -> Result<(), Error> {
+    /// Runs the session until it stops or the window is closed. A dropped file replaces it and its machine.
+    pub fn show(self, machine: &mut Machine, session: &mut Session, options: &WindowArgs) -> Result<(), Error> {
         let ((send_request, requests), unshown) =
             (crossbeam_channel::unbounded(), &Mutex::new(Some(machine.picture())));
         let (screen, ports) = (WindowLink { proxy: self.event_loop.create_proxy(), unshown }, self.controls.ports);
@@ -56,7 +49,7 @@ impl Display {
                 send_request,
             );
             let emulation = scope.spawn(move || match requests.recv() {
-                Ok(_) => Player::new(machine, session, options, frames, ports, screen).run(&requests),
+                Ok(_) => Player::new(machine, session, options, ports, screen).run(&requests),
                 Err(_) => Ok(()),
             });
             let events = self.event_loop.run_app(&mut viewer).map_err(|_| no_window("the display has gone away"));

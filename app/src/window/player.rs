@@ -28,8 +28,6 @@ pub struct Player<'a> {
     pub(super) session: &'a mut Session,
     pub(super) media: String,
     pub(super) history: RecentHistory,
-    /// How long each machine that is booted runs for.
-    frames: Option<u64>,
     pub(super) screen: WindowLink<'a>,
     speaker: Option<Speaker>,
     ports: [Controller; 2],
@@ -44,7 +42,6 @@ impl<'a> Player<'a> {
         machine: &'a mut Machine,
         session: &'a mut Session,
         options: &WindowArgs,
-        frames: Option<u64>,
         ports: [Controller; 2],
         screen: WindowLink<'a>,
     ) -> Self {
@@ -53,7 +50,6 @@ impl<'a> Player<'a> {
             media: name_of(session.options()),
             machine,
             session,
-            frames,
             screen,
             speaker: if options.mute { None } else { Speaker::open() },
             ports,
@@ -175,7 +171,6 @@ impl<'a> Player<'a> {
                 if let Err(failure) = std::mem::replace(self.session, session).finish(&mut old_machine, Ok(())) {
                     self.report(failure);
                 }
-                self.session.stop_after(self.machine, self.frames);
                 (self.media, self.paused) = (name_of(&options), false);
                 self.inputs = InputQueue::default();
                 self.plug_in();

@@ -7,6 +7,7 @@ mod folders;
 mod guest;
 mod pictures;
 mod request;
+mod subjects;
 mod summary;
 mod text;
 
@@ -14,4 +15,5 @@ pub use folders::{FolderComparison, FramePair, folders};
 pub use guest::{FrameComparison, FrameSearch};
 pub use pictures::pictures;
 pub use request::Request;
+pub use subjects::Subjects;
 pub use summary::{PictureSummary, Summary};

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use spellbound_media::hunk;
+use spellbound_media::describe_signature;
 use spellbound_media::text::decode;
 use spellbound_picture::PictureFile;
 
@@ -18,30 +18,18 @@ const FLOPPY_SIZES: [u64; 2] = [901_120, 1_802_240];
 /// As much as is looked at to tell text, and its kind.
 const TEXT_SAMPLE: usize = 2048;
 
-const SIGNATURES: [(&[u8], Content); 28] = [
+/// The formats of media are known to their own crate.
+const SIGNATURES: [(&[u8], Content); 15] = [
     (b"\x89PNG", Content::Output(Kind::Picture)),
     (b"SPELSTAT", Content::Output(Kind::State)),
     (b"SPELCALL", Content::Output(Kind::Calls)),
     (b"SPELSAVE", Content::Other("a save")),
-    (b"DMS!", Content::Other("a floppy image")),
-    (b"CAPS\0", Content::Other("a floppy image")),
-    (b"UAE-1ADF", Content::Other("a floppy image")),
-    (b"UAE--ADF", Content::Other("a floppy image")),
     (b"RDSK", Content::Other("a hardfile")),
-    (b"MEDIA DESCRIPTOR", Content::Other("a disc image")),
-    (&hunk::MAGIC, Content::Other("an Amiga program")),
     (b"\0\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\0", Content::Other("a disc image")),
-    (b"MComprHD", Content::Other("a disc image")),
     (b"\x11\x11\x4e\xf9", Content::Other("a ROM")),
     (b"\x11\x14\x4e\xf9", Content::Other("a ROM")),
     (b"AMIROMTYPE1", Content::Other("a ROM")),
     (b"\xe3\x10\0\x01", Content::Other("an icon")),
-    (b"PK\x03\x04", Content::Other("an archive")),
-    (b"\x1f\x8b\x08", Content::Other("an archive")),
-    (b"7z\xbc\xaf", Content::Other("an archive")),
-    (b"LZX\0", Content::Other("an archive")),
-    (b"\xfd7zXZ", Content::Other("an archive")),
-    (b"\x28\xb5\x2f\xfd", Content::Other("an archive")),
     (b"fLaC", Content::Other("a sound")),
     (b"OggS", Content::Other("a sound")),
     (b"ID3", Content::Other("a sound")),
@@ -90,6 +78,8 @@ impl Content {
         let has = |offset: usize, mark: &[u8]| head.get(offset..).is_some_and(|rest| rest.starts_with(mark));
         if let Some((_, content)) = SIGNATURES.iter().find(|(mark, _)| has(0, mark)) {
             return *content;
+        } else if let Some(name) = describe_signature(head) {
+            return Self::Other(name);
         }
         match decode(&head[..head.len().min(TEXT_SAMPLE)]) {
             _ if has(0, b"RIFF") && has(8, b"WAVE") => Self::Output(Kind::Sound),

@@ -8,11 +8,6 @@ use crate::error::{Error, Result};
 use crate::host::Progress;
 
 impl Session {
-    /// Makes [`Session::run`] stop once this many more frames have ended.
-    pub fn stop_after(&mut self, machine: &Machine, frames: Option<u64>) {
-        self.end = frames.map(|frames| machine.frames().saturating_add(frames));
-    }
-
     /// Runs until [`Session::is_over`].
     pub fn run(&mut self, machine: &mut Machine) -> Result<()> {
         let first = machine.frames();

@@ -72,7 +72,7 @@ impl Session {
         let session = Self {
             context: context.clone(),
             options: options.clone(),
-            end: None,
+            end: options.frames.map(|frames| machine.frames().saturating_add(frames)),
             // The log takes its name now, so that it can be followed as it grows.
             serial_file: if let Serial::File(file) = &outputs.serial { Some(file.stream(&[])?) } else { None },
             wav: outputs.wav.take().map(Wav::create).transpose()?,
