@@ -21,7 +21,7 @@ use std::process::ExitCode;
 
 use cli::Command;
 use host::context;
-use spellbound_driver::{Error, output};
+use spellbound_driver::{Error, Purpose, output};
 
 fn main() -> ExitCode {
     let report = |failure: Error| {
@@ -36,6 +36,7 @@ fn main() -> ExitCode {
 
 /// Returns the exit status.
 fn execute(command: Command) -> Result<u8, Error> {
+    ["/dev/stdout", "/dev/stderr"].iter().for_each(|stream| context().note_input(stream.as_ref(), Purpose::Stream));
     if matches!(command, Command::Call(_) | Command::Debug(_) | Command::Replay(_)) {
         context().expect_late_inputs();
     }

@@ -18,6 +18,8 @@ pub enum Purpose {
     Media,
     /// The value of this setting.
     Setting(Setting),
+    /// It is not read, but the front end's own output goes to it.
+    Stream,
     /// Any other input.
     Input,
     /// What an output of this kind may bring up to date.
@@ -49,6 +51,7 @@ impl From<&'static str> for Writer {
 pub enum Conflict {
     Media,
     Input,
+    Stream,
     Named(Writer),
 }
 
@@ -71,6 +74,8 @@ pub struct Claims {
     guarded_folders: Vec<PathBuf>,
     pub has_late_inputs: bool,
     pub deferred: Vec<Deferred>,
+    /// The outputs that are in place and still being written.
+    pub growing: Vec<(PathBuf, Kind)>,
 }
 
 impl Claims {
@@ -104,6 +109,10 @@ impl Claims {
         self.guarded_folders.iter().any(|folder| path.starts_with(folder))
     }
 
+    pub fn is_read_as(&self, path: &Path, kind: Kind) -> bool {
+        self.read.get(path) == Some(&Purpose::Earlier(kind))
+    }
+
     pub fn may_yet_be_read(&self, path: &Path) -> bool {
         self.has_late_inputs || self.volumes.iter().any(|volume| shows(volume, path))
     }
@@ -114,6 +123,7 @@ impl Claims {
         let by_guest = (path.exists() && self.volumes.iter().any(has_read)).then_some(Purpose::Media);
         match by_guest.into_iter().chain(entries(&self.read, path)).find(|it| *it != Purpose::Earlier(kind)) {
             Some(Purpose::Media) => return Err(Conflict::Media),
+            Some(Purpose::Stream) => return Err(Conflict::Stream),
             Some(Purpose::Setting(setting)) => return Err(Conflict::Named(setting.into())),
             Some(Purpose::Input | Purpose::Earlier(_)) => return Err(Conflict::Input),
             None => {}

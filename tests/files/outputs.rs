@@ -109,7 +109,13 @@ fn an_output_with_no_signature_keeps_what_is_no_earlier_one() {
     let scratch = with_a_program();
     let dump =
         |name| format!("debug game --batch -x {}", scratch.write("dump.gdb", format!("dump {name} 0 16\n")).display());
-    for (name, contents) in [("notes.txt", &b"my notes\n"[..]), ("old.sav", b"SPELSAVE\0\x01"), ("a.doc", &[1, 2, 3])] {
+    for (name, contents) in [
+        ("notes.txt", &b"my notes\n"[..]),
+        ("old.sav", b"SPELSAVE\0\x01"),
+        ("a.doc", &[1, 2, 3]),
+        ("serial.c", b"int main() {}//\n"),
+        ("level.dat", &[1; 99]),
+    ] {
         let file = scratch.write(name, contents);
         for line in [format!("{RUN} --serial {name}"), dump(name)] {
             run_in(&scratch, &line).exits(2, &[name, "cannot be written"]);
@@ -128,14 +134,40 @@ fn a_log_replaces_an_earlier_log_and_no_other_text() {
     let notes = scratch.write("notes.txt", "my notes\n");
     log("hello\none\n", "notes.txt").exits(2, &["notes.txt", "not known as a serial log"]);
     assert_eq!(fs::read(notes).unwrap(), b"my notes\n");
-    // A log from elsewhere has no mark, and is known by its first line.
-    let old = scratch.write("old.txt", "hello\nzero\n");
+    // A log from elsewhere has no mark, and goes only if the new one has all of it.
+    let old = scratch.write("old.txt", "hello\n");
     log("hello\none\n", "old.txt").succeeds();
     assert_eq!(fs::read(&old).unwrap(), b"hello\none\n");
     if has_marks(&scratch) {
         log("another\n", "old.txt").succeeds();
         assert_eq!(fs::read(&old).unwrap(), b"another\n");
+        for _ in 0..2 {
+            log("P1 score 100\n", "picture.txt").succeeds();
+        }
+        // The mark lapses when the user writes to the file.
+        fs::write(&old, "another\nmy remark\n").unwrap();
+        log("another\n", "old.txt").exits(2, &["not known as a serial log"]);
     }
+}
+
+#[test]
+fn a_log_is_kept_if_the_guest_reads_it_or_a_stream_goes_to_it() {
+    let scratch = with_a_program();
+    let scores = scratch.write("scores.log", "100\n");
+    scratch.write("boot", "Copy scores.log RAM:\n");
+    let line = "run game --headless --frames 99 --instant-loads --startup boot --serial scores.log";
+    run_in(&scratch, line).exits(2, &["part of the media"]);
+    assert_eq!(fs::read(&scores).unwrap(), b"100\n");
+
+    let mut run = std::process::Command::new(env!("CARGO_BIN_EXE_spellbound"));
+    run.current_dir(scratch.root()).env("XDG_DATA_HOME", scratch.root()).stderr(fs::File::create(&scores).unwrap());
+    assert_eq!(run.args(RUN.split(' ')).args(["--serial", "scores.log"]).status().unwrap().code(), Some(2));
+    assert!(fs::read_to_string(scores).unwrap().contains("standard error goes to it"));
+}
+
+#[test]
+fn a_debuggers_batch_with_no_commands_is_refused() {
+    run_in(&with_a_program(), "debug game --batch").exits(2, &["no commands to run"]);
 }
 
 #[test]

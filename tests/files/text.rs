@@ -66,7 +66,7 @@ fn a_pipe_and_a_folders_boot_script_are_read_alike() {
         debugger.child().stdin.take().unwrap().write_all(&form).unwrap();
         let run = debugger.wait().succeeds();
         assert!(run.stdout.ends_with("Â£5\ntwo\n") && run.messages().is_empty(), "{form:x?}: {run:?}");
-        scratch.write("folder/S/Startup-Sequence", form.strip_suffix(b"\x1A").unwrap_or(&form));
+        scratch.write("folder/S/Startup-Sequence", &form);
         assert_eq!(run_in(&scratch, "run folder --headless").succeeds().stdout, "£5\ntwo\n", "{form:x?}");
     }
 }

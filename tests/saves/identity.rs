@@ -73,6 +73,10 @@ fn copies_of_a_blank_disk_are_apart_and_what_has_moved_is_pointed_to() {
     player.guest(&["run", "Moved"], "get a").run().exits(0, &["the saves of what was at", &folder]);
     player.command(&["saves", "Moved", "--import", &folder]).run().succeeds();
     assert_eq!(run(&player, "Moved", "get a"), "mine");
+    let with_a_disk = player.guest(&["run", "Moved", "--disk", "other.adf"], "get a");
+    with_a_disk.run().exits(0, &["the saves of the disk that was at"]);
+    player.0.write("junk/nvram.sav", "junk");
+    player.command(&["saves", "Moved", "--import", "junk"]).run().exits(2, &["nothing is imported"]);
 }
 
 /// The sample has what a release stored for `Game`, `game.iso` and `blank.adf`, with those two files.

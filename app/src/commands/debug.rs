@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use spellbound_driver::{Options, Result, Session};
+use spellbound_driver::{Error, Options, Result, Session};
 
 use crate::debug::{self, PromptOptions, ScriptArgs};
 use crate::guest_args::GuestArgs;
@@ -47,6 +47,9 @@ pub fn run(args: &DebugArgs) -> Result<u8> {
     let DebugArgs { batch, gdb, json, frames, .. } = *args;
     reserve_stdout(json);
     let commands = args.scripts.commands()?;
+    if batch && commands.is_empty() {
+        return Err(Error::input("--batch has no commands to run; give -c or -x, or pipe them in without --batch"));
+    }
     let options = Options { frames, ..args.guest.options(args.media.as_deref()) };
     let (mut machine, mut session) = Session::start(context(), &options)?;
     let (prompt, mut has_failed) = (PromptOptions { commands, batch, gdb, json, ..PromptOptions::default() }, false);

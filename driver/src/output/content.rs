@@ -66,6 +66,11 @@ impl Sample {
         Content::of(&self.head, self.size)
     }
 
+    /// Whether it is as long as the other, and starts as that does.
+    pub fn extends(&self, other: &Self) -> bool {
+        self.size >= other.size && self.head.starts_with(&other.head)
+    }
+
     /// The first line that is not blank.
     pub fn first_line(&self) -> Option<&[u8]> {
         self.head.split(|&byte| byte == b'\n').find(|line| !line.trim_ascii().is_empty())

@@ -94,6 +94,7 @@ impl OutputFile {
         claimed.map_err(|conflict| match conflict {
             Conflict::Media => self.failure("it is part of the media being read"),
             Conflict::Input => self.failure("it is one of the files being read"),
+            Conflict::Stream => self.failure("standard output or standard error goes to it"),
             Conflict::Named(other) => {
                 let [other, writer] = [other, self.writer].map(|writer| self.context.name_of(writer));
                 self.failure(format!("{other} and {writer} both name it"))
@@ -103,6 +104,7 @@ impl OutputFile {
             return Ok(());
         }
         let sample = |path| Sample::of_file(path).map_err(|error| self.failure(error));
+        let is_read_back = self.context.claims().is_read_as(target, self.kind);
         let replacement = Replacement {
             kind: self.kind,
             path: target,
@@ -110,14 +112,17 @@ impl OutputFile {
             new: new.map(sample).transpose()?,
             is_guarded: self.context.claims().is_guarded(target),
             is_marked: mark::is_set(target, self.kind),
+            has_marks: new.is_some_and(|new| mark::is_set(new, self.kind)),
+            is_read_back,
             original_name: self.original_name.as_deref(),
         };
         if replacement.is_allowed() {
             return Ok(());
         }
-        let found =
-            if replacement.is_guarded { "part of the media or its saves" } else { replacement.old.content().name() };
-        let kind = self.kind.name();
+        let (found, kind) = match replacement.is_guarded {
+            true => ("part of the media or its saves", "an earlier output"),
+            false => (replacement.old.content().name(), self.kind.name()),
+        };
         Err(self.failure(format!("it is {found}, and not known as {kind}; name another file, or delete it")))
     }
 
@@ -129,16 +134,27 @@ impl OutputFile {
     /// As [`OutputFile::write`], for a file that grows while the guest runs. If it would replace one that may yet turn
     /// out to be an input, or to be no log, it takes its name only in [`finish`].
     pub fn stream(&self, start: &[u8]) -> Result<File> {
-        let may_be_no_log = |path: &Path| self.kind == Kind::SerialLog && !mark::is_set(path, self.kind);
-        let is_in_doubt = |path: &Path| may_be_no_log(path) || self.context.claims().may_yet_be_read(path);
-        let is_at_risk = |path: &Path| has_content(path) && !is_log_name(path) && is_in_doubt(path);
-        let Some(target) = self.target().filter(|target| is_at_risk(target)) else { return self.write(start) };
+        let Some(target) = self.target() else { return self.write(start) };
+        if !self.is_in_doubt(target) {
+            let file = self.write(start)?;
+            mark::set_growing(target, self.kind);
+            self.context.claims().growing.push((target.into(), self.kind));
+            return Ok(file);
+        }
         let mut file = tempfile::tempfile_in(folder_of(target)).map_err(|error| self.failure(error))?;
         self.append(&mut file, start)?;
         let bytes = file.try_clone().map_err(|error| self.failure(error))?;
         let (name, target) = (self.name.clone(), target.to_owned());
         self.context.claims().deferred.push(Deferred { name, target, kind: self.kind, writer: self.writer, bytes });
         Ok(file)
+    }
+
+    /// Whether only the end of the job can show that the old file may be replaced.
+    fn is_in_doubt(&self, target: &Path) -> bool {
+        let known_as_ours = [mark::is_set(target, self.kind), is_log_name(target)];
+        let may_be_input = self.context.claims().may_yet_be_read(target) && known_as_ours.contains(&false);
+        let may_be_no_log = self.kind == Kind::SerialLog && !known_as_ours.contains(&true);
+        has_content(target) && (may_be_input || may_be_no_log)
     }
 
     /// Adds to the file that was opened for it. Returns whether anybody is still reading.
@@ -155,8 +171,8 @@ impl OutputFile {
         let _deferral = self.context.host().defer_exit();
         let mut temporary = temporary_beside(target).map_err(|error| self.failure(error))?;
         fill(temporary.as_file_mut())?;
-        self.validate(target, Some(temporary.path()))?;
         mark::set(temporary.path(), self.kind);
+        self.validate(target, Some(temporary.path()))?;
         // On Windows `persist` cannot replace a file that is open, as a recording is when it goes back; `rename` can.
         let (file, mut path) = temporary.into_parts();
         fs::rename(&path, target).map_err(|error| self.failure(error))?;
@@ -175,8 +191,11 @@ impl OutputFile {
     }
 }
 
-/// Puts the outputs that were deferred in place. Call it at the end of a job, when every input is known.
+/// Marks the outputs that grew as finished, and puts those that were deferred in place.
+/// Call it at the end of a job, when every input is known.
 pub fn finish(context: &Context) -> Result<()> {
+    let grown = std::mem::take(&mut context.claims().growing);
+    grown.iter().for_each(|(path, kind)| mark::set(path, *kind));
     let (deferred, mut outcome) = (std::mem::take(&mut context.claims().deferred), Ok(()));
     for Deferred { name, target, kind, writer, mut bytes } in deferred {
         let output =

@@ -22,6 +22,10 @@ pub struct Replacement<'a> {
     pub is_guarded: bool,
     /// The old file is marked as an output of this kind.
     pub is_marked: bool,
+    /// The file system keeps marks, so an old file with none is not ours.
+    pub has_marks: bool,
+    /// The job has read the old file as something of this kind.
+    pub is_read_back: bool,
     /// The name that a copy's original has.
     pub original_name: Option<&'a OsStr>,
 }
@@ -33,35 +37,41 @@ impl Replacement<'_> {
         let new_is = |test: &dyn Fn(&Sample) -> bool| self.new.as_ref().is_none_or(test);
         let is_alike = new_is(&|new| new.content() == old);
         let is_free = !self.is_guarded;
-        match self.kind {
-            Kind::SerialLog => {
-                let starts_alike = new_is(&|new| new.first_line() == self.old.first_line());
-                old.is_plain() && (self.is_marked || is_log_name(self.path) || is_free && starts_alike)
+        // What the guest sent, or what was in memory, may look like any other kind of file by chance.
+        let is_ours = self.is_marked && (is_free || self.kind != Kind::Copy);
+        is_ours
+            || match self.kind {
+                Kind::SerialLog => {
+                    let is_rerun = new_is(&|new| match self.has_marks {
+                        true => new.extends(&self.old),
+                        false => new.first_line() == self.old.first_line(),
+                    });
+                    old.is_plain() && (is_log_name(self.path) || is_free && is_rerun)
+                }
+                Kind::Memory if old.is_plain() => {
+                    let is_raw = has_raw_name(self.path) && new_is(&|new| new.size == self.old.size);
+                    has_extension(self.path, &DUMP_EXTENSIONS) || is_free && (self.is_read_back || is_raw)
+                }
+                Kind::Memory => is_free && is_alike,
+                Kind::Copy => {
+                    let names = self.original_name.zip(self.path.file_name());
+                    let is_namesake = names.is_some_and(|(original, name)| original.eq_ignore_ascii_case(name));
+                    is_free && is_alike && (is_namesake || new_is(&|new| *new == self.old))
+                }
+                // A game may have pictures and sounds of its own.
+                Kind::Picture | Kind::Sound => old == Content::Output(self.kind) && is_free,
+                kind => old == Content::Output(kind),
             }
-            Kind::Memory if old.is_plain() => {
-                // A few bytes of memory can pass for text.
-                let has_raw_name = self.path.extension().is_none() || has_extension(self.path, &RAW_EXTENSIONS);
-                let is_raw = old == Content::Binary && has_raw_name || new_is(&|new| new.size == self.old.size);
-                self.is_marked || has_extension(self.path, &DUMP_EXTENSIONS) || is_free && is_raw
-            }
-            Kind::Memory => is_alike && (self.is_marked || is_free),
-            Kind::Copy => {
-                let is_namesake = self.original_name.zip(self.path.file_name());
-                let is_namesake = is_namesake.is_some_and(|(original, name)| original.eq_ignore_ascii_case(name));
-                let is_same = new_is(&|new| *new == self.old);
-                is_free && (self.is_marked && old.is_plain() || is_alike && (self.is_marked || is_namesake || is_same))
-            }
-            // Another emulator's file of the same name may hold the only copy of its saves.
-            Kind::Eeprom => self.old.size == 1024 && (self.is_marked || new_is(&|new| *new == self.old)),
-            // A game may have pictures and sounds of its own.
-            Kind::Picture | Kind::Sound => old == Content::Output(self.kind) && (self.is_marked || is_free),
-            kind => old == Content::Output(kind),
-        }
     }
 }
 
 pub fn is_log_name(path: &Path) -> bool {
-    has_extension(path, &LOG_EXTENSIONS) || path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("serial"))
+    let is_serial = path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("serial"));
+    has_extension(path, &LOG_EXTENSIONS) || is_serial && (has_raw_name(path) || has_extension(path, &["txt"]))
+}
+
+fn has_raw_name(path: &Path) -> bool {
+    path.extension().is_none() || has_extension(path, &RAW_EXTENSIONS)
 }
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {

@@ -122,15 +122,17 @@ impl Home {
     pub fn tell_of_moves(&self) {
         let origin = Origin::read(&self.folder);
         for (name, disk) in self.disks.iter().filter(|(_, disk)| !self.folder.0.join(&disk.file).exists()) {
-            for (file, place) in origin.disks.iter().filter(|(file, place)| stem(file) == stem(name) && is_gone(place))
-            {
-                let copy = self.folder.0.join(file);
-                if copy.exists() {
-                    let (copy, new) = (copy.display(), &disk.file);
-                    self.context.notice(format_args!(
-                        "the saves of the disk that was at {place} are in {copy}; if it has moved, rename that to {new}"
-                    ));
-                }
+            for (file, place) in origin.disks.iter().filter(|(file, _)| self.folder.0.join(file).exists()) {
+                let event = match stem(file) == stem(name) {
+                    true if is_gone(place) => "if it has moved",
+                    false if disk.place.as_deref() == Some(Path::new(place)) => "that image has changed; to keep them",
+                    _ => continue,
+                };
+                let (copy, new) = (self.folder.0.join(file), &disk.file);
+                self.context.notice(format_args!(
+                    "the saves of the disk that was at {place} are in {}; {event}, rename that to {new}",
+                    copy.display()
+                ));
             }
         }
         let has_saves = self.folder.names().is_ok_and(|names| !names.is_empty());

@@ -12,7 +12,7 @@ use spellbound_emu::{eeprom_of_save, save_with_eeprom};
 use super::folder::{self, Folder};
 use super::game::Game;
 use super::home::{self, Home};
-use super::names::{MAX_SAVE_SIZE, file_name, is_save};
+use super::names::{MAX_SAVE_SIZE, file_name, is_floppy, is_save};
 use super::origin::Origin;
 use super::versions::{VersionKind, Versions};
 use crate::context::Context;
@@ -179,7 +179,17 @@ impl GameSaves {
         if saves.is_empty() {
             return Err(Error::about(folder, "it holds no saves"));
         }
-        saves.iter().map(|(name, bytes)| self.replace(name, bytes)).collect()
+        let is_damaged = |(name, bytes): &&(String, Vec<u8>)| {
+            !is_floppy(name) && spellbound_emu::merge_saves(name, None, bytes, bytes).is_none()
+        };
+        if let Some((name, _)) = saves.iter().find(is_damaged) {
+            return Err(Error::about(&folder.join(name), "it is damaged, or no save; nothing is imported"));
+        }
+        let replaced = saves.iter().map(|(name, bytes)| self.replace(name, bytes)).collect::<Result<_>>()?;
+        // With the disks' old places, the next run can say which copy belongs to a disk that has moved.
+        let _lock = self.0.open()?;
+        Origin::update(&self.0.folder, |origin| origin.disks.extend(Origin::read(&from).disks))?;
+        Ok(replaced)
     }
 
     fn import_eeprom(&self, file: &Path) -> Result<Replaced> {

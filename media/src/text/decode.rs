@@ -52,10 +52,11 @@ pub(crate) fn decode_lossy(bytes: &[u8]) -> String {
 pub fn decode_script(bytes: &[u8]) -> String {
     let (encoding, bytes) = (encoding_of(bytes), unmarked(bytes));
     let text = match [UTF_8, UTF_16LE, UTF_16BE].contains(&encoding) {
-        true => latin1::decode(&latin1::encode(&encoding.decode_without_bom_handling(bytes).0)),
+        true => latin1::decode(&latin1::encode(&encoding.decode_without_bom_handling(bytes).0.replace('\u{FEFF}', ""))),
         false => latin1::decode(bytes),
     };
-    if text.contains('\n') { text } else { text.replace('\r', "\n") }
+    let text = text.trim_end_matches(PADDING);
+    if text.contains('\n') { text.into() } else { text.replace('\r', "\n") }
 }
 
 /// The byte order of text that starts like this, if it is UTF-16.
