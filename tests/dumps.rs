@@ -63,8 +63,8 @@ fn an_incomplete_dump_boots_and_is_told_what_it_lacks() {
     };
     let path = scratch.write("game.img", &image);
     boots(&path, "the 750 sectors after its files look like audio");
-    let other = scratch.write("game.mds", "MEDIA DESCRIPTOR");
-    boots(&path, "\"game.mds\" is not read");
+    let other = scratch.write("game.toc", "CD_ROM");
+    boots(&path, "\"game.toc\" is not read");
     fs::remove_file(other).unwrap();
     scratch.write("game.ccd", "[CloneCD]\n");
     boots(&path, "\"game.ccd\" is not used");

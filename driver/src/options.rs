@@ -198,7 +198,10 @@ impl Options {
         for path in &self.disks {
             let media = media::open(context, path)?;
             if media.floppy().is_none() {
-                return Err(Error::about(path, format!("{} needs a floppy image", context.setting(Setting::Disk))));
+                return Err(Error::about(
+                    path,
+                    format!("{} needs an ADF or another floppy image", context.setting(Setting::Disk)),
+                ));
             }
             config.floppies.extend(media.floppies().cloned());
             paths.extend(media.floppies().map(|_| path.as_path()));

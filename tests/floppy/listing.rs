@@ -75,7 +75,7 @@ fn long_names_and_hardfiles_that_amitools_made_are_read() {
     let long = make("long.adf", &["format", "Work", "DOS7"], LONG);
     assert_eq!(listed(&long, &["long names"]), [format!("{LONG} 6")]);
     let small = make("small.hdf", &["create", "size=1Mi", "+", "format", "Work", "ffs"], "readme");
-    assert_eq!(listed(&small, &["it is a hardfile"]), ["readme 6"]);
+    assert_eq!(listed(&small, &[]), ["readme 6"]);
 }
 
 #[test]

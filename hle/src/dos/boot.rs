@@ -77,6 +77,10 @@ fn mount_boot_volume(os: &mut Context) -> DosResult<Ptr<MsgPort>> {
         partitions.push(mount(os, handler, &[partition.device()])?);
     }
     if let Some(&first) = partitions.first() {
+        // A game that was copied from a CD still looks for it, and finds it here as it would in a folder.
+        if dos_list::find(os, "CD0")?.is_none() {
+            dos_list::add_new(os, DLT_DEVICE, "CD0", first)?;
+        }
         return Ok(first);
     } else if os.media.floppy().is_none() {
         crate::devices::cd::buffers::reserve_for_file_system(os)?;

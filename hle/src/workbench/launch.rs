@@ -106,7 +106,8 @@ fn choose_likeliest(os: &mut Context) -> Result<Option<Target>> {
     if others.iter().all(Target::is_side_matter)
         && let Some(program) = targets::likely_program(os, &others)?
     {
-        os.advise(format!("starting {}, which has no icon", shell::quote(&program.file.path)), [Advice::StartProgram]);
+        let advice = Advice::StartOtherIcon(others.into_iter().map(|other| other.file.path).collect());
+        os.advise(format!("starting {}, which has no icon", shell::quote(&program.file.path)), [advice]);
         return Ok(Some(program));
     } else if others.is_empty() {
         if let Some(error) = os.media.boot_script().err().filter(|_| os.options.startup.is_none()) {

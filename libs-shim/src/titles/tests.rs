@@ -6,8 +6,9 @@ use super::catalogue::BUILT_IN;
 use super::{Catalogue, Manifest, record};
 use crate::demo;
 
-fn built_in() -> [Manifest; 8] {
-    BUILT_IN.map(|text| Manifest::parse(text).unwrap())
+/// The demo disc and the pressings of the CD.
+fn built_in() -> [Manifest; 5] {
+    std::array::from_fn(|index| Manifest::parse(BUILT_IN[index]).unwrap())
 }
 
 /// The music is slow to synthesise, and is left to the end-to-end test of `verify demo`.

@@ -137,14 +137,16 @@ impl Archive {
         self.has_host_names = true;
         for number in 1..self.nodes.len() {
             let Node { name, parent, size, .. } = &self.nodes[number];
-            if let Some(&owner) = name.strip_suffix(SIDECAR_SUFFIX).and_then(|it| self.nodes[*parent].children.get(it))
+            if let Some(owner) = name.strip_suffix(SIDECAR_SUFFIX)
                 && *size <= MAX_SIDECAR_LEN
                 && let Ok(bytes) = self.open(number).and_then(|sidecar| sidecar.read_up_to(0, MAX_SIDECAR_LEN))
                 && let Some(metadata) = Metadata::from_sidecar(&bytes)
             {
-                let (name, parent) = (name.clone(), *parent);
+                let (owner, name, parent) = (self.nodes[*parent].children.get(owner).copied(), name.clone(), *parent);
                 self.nodes[parent].children.remove(&name);
-                self.nodes[owner].metadata = metadata;
+                if let Some(owner) = owner {
+                    self.nodes[owner].metadata = metadata;
+                }
             }
         }
     }

@@ -96,8 +96,6 @@ fn sidecar_of(path: &Path) -> Option<Metadata> {
 }
 
 fn is_sidecar(path: &Path) -> bool {
-    let owner = path.with_extension("");
     path.as_os_str().as_encoded_bytes().ends_with(SIDECAR_SUFFIX.as_bytes())
-        && owner.exists()
-        && sidecar_of(&owner).is_some()
+        && sidecar_of(&path.with_extension("")).is_some()
 }

@@ -64,6 +64,7 @@ fn protection_bits_and_comments_come_from_archives_and_sidecar_files() {
     write(folder.path(), "a.lha", lha(&[(b"a?\x0050% off", 0x43, b"1")]));
     write(folder.path(), "a/a%3f", "1");
     write(folder.path(), "a/a%3f.uaem", "-s--rw-- 1978-01-02 00:01:00.50 50%25 off\n");
+    write(folder.path(), "a/gone.uaem", "----rwed 2017-11-27 17:54:52.36 \n");
     run(folder.path(), "zip -qr a.zip a");
     for name in ["a.lzx", "a.lha", "a", "a.zip"] {
         let media = Media::open(folder.path().join(name)).unwrap();
