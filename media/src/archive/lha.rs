@@ -55,7 +55,8 @@ fn name_and_comment(header: &LhaHeader) -> (&[u8], Option<&[u8]>) {
 fn path_of(header: &LhaHeader) -> Vec<u8> {
     let (folders, (name, _)) = (extra(header, EXT_HEADER_PATH).unwrap_or_default(), name_and_comment(header));
     let end: &[u8] = if header.is_directory() { b"/" } else { b"" };
-    [folders, b"/", name, end].concat().into_iter().map(|byte| if byte == SEPARATOR { b'/' } else { byte }).collect()
+    let between: &[u8] = if folders.is_empty() || folders.ends_with(&[SEPARATOR]) { b"" } else { b"/" };
+    [folders, between, name, end].concat().into_iter().map(|byte| if byte == SEPARATOR { b'/' } else { byte }).collect()
 }
 
 /// The Amiga's LhA keeps the protection bits where others keep MS-DOS attributes. A header of level 0 does not name its

@@ -16,6 +16,8 @@ use crate::blob::{Blob, big_endian};
 use crate::error::Result;
 use crate::ffs::BLOCK_SIZE;
 
+/// More than the longest tracks on every cylinder take.
+const MAX_LEN: u64 = 16 << 20;
 const OLD_TRACKS: u64 = 160;
 
 pub(super) fn read(blob: &Blob) -> Result<Tracks> {
@@ -24,6 +26,9 @@ pub(super) fn read(blob: &Blob) -> Result<Tracks> {
         let bytes = blob.read_up_to(offset, len)?;
         if (bytes.len() as u64) < len { Err(damaged(&format!("it ends after {} bytes", blob.len))) } else { Ok(bytes) }
     };
+    if blob.len > MAX_LEN {
+        return Err(blob.error(format!("too large for an extended ADF, at {} bytes", blob.len)));
+    }
     let head = part(0, 12)?;
     let is_old = head.starts_with(b"UAE--");
     let (start, count, entry_len) = if is_old { (8, OLD_TRACKS, 4) } else { (12, big_endian(&head[10..]), 12) };

@@ -91,9 +91,11 @@ pub(crate) fn open(blob: &Blob, warnings: &mut Vec<String>) -> Result<Vec<Partit
         return Ok(vec![partition.map_err(|cause| blob.error(format!("this hardfile cannot be used: {cause}")))?]);
     };
     let (mut partitions, mut refusals) = (Vec::new(), Vec::new());
-    for rdb::Listed { device, image, .. } in rdb::partitions(blob, table)? {
+    for rdb::Listed { device, image, is_cut_short, .. } in rdb::partitions(blob, table)? {
         match image.and_then(|image| Partition::open(device.clone(), image, warnings)) {
             Ok(partition) => partitions.push(partition),
+            // Another partition must not boot in the place of one that is lost.
+            Err(cause) if is_cut_short && partitions.is_empty() => return Err(blob.error(format!("{device}: {cause}"))),
             Err(cause) => refusals.push(format!("{device}: is not mounted: {cause}")),
         }
     }

@@ -1,6 +1,7 @@
 //! The Rigid Disk Block and its chain of partitions, as `devices/hardblocks.h` lays them out.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use crate::blob::Blob;
 use crate::error::Result;
@@ -34,6 +35,7 @@ pub(super) struct Listed {
     pub device: String,
     /// Its blocks, or why they cannot be used.
     pub image: std::result::Result<Blob, String>,
+    pub is_cut_short: bool,
     /// `None` if it is not bootable.
     priority: Option<i32>,
 }
@@ -74,7 +76,8 @@ pub(super) fn partitions(blob: &Blob, table: u32) -> Result<Vec<Listed>> {
                 latin1::decode(&latin1::file_name(&latin1::decode(name)))
             };
             let priority = (block.get(FLAGS) & BOOTABLE != 0).then(|| block.get(BOOT_PRI) as i32);
-            listed.push(Listed { device, image: block.image_in(blob), priority });
+            let is_cut_short = block.range().end > blob.len;
+            listed.push(Listed { device, image: block.image_in(blob), is_cut_short, priority });
         }
     }
     listed.sort_by_key(|partition| Reverse(partition.priority));
@@ -95,11 +98,17 @@ impl Block {
         u32::from_be_bytes(self.0.as_chunks().0[field])
     }
 
+    /// The bytes of the disk that a partition has.
+    fn range(&self) -> Range<u64> {
+        let get = |field| u64::from(self.get(field));
+        let cylinder = (get(SURFACES) * get(BLOCKS_PER_TRACK)).saturating_mul(BLOCK_SIZE as u64);
+        get(LOW_CYL).saturating_mul(cylinder)..(get(HIGH_CYL) + 1).saturating_mul(cylinder)
+    }
+
     fn image_in(&self, blob: &Blob) -> std::result::Result<Blob, String> {
         let get = |field| u64::from(self.get(field));
         let block_size = (4 * get(SIZE_BLOCK)).saturating_mul(get(SECTORS_PER_BLOCK).max(1));
-        let cylinder = (get(SURFACES) * get(BLOCKS_PER_TRACK)).saturating_mul(BLOCK_SIZE as u64);
-        let range = get(LOW_CYL).saturating_mul(cylinder)..(get(HIGH_CYL) + 1).saturating_mul(cylinder);
+        let range = self.range();
         if block_size != BLOCK_SIZE as u64 {
             Err(format!("it has blocks of {block_size} bytes, and only 512 is supported"))
         } else if get(RESERVED) != 2 {
