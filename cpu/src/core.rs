@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
+use m68k::core::cpu::MFLAG_SET;
 use m68k::{CpuCore, CpuType};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -13,6 +14,12 @@ pub const MSP: u16 = 0x803;
 pub const ISP: u16 = 0x804;
 
 pub struct Core(CpuCore);
+
+/// Sets the status register, and changes stacks to match. Unlike the core's `set_sr`, it keeps M in user mode.
+pub fn set_status(core: &mut CpuCore, sr: u16) {
+    core.set_sr(sr);
+    core.m_flag = u32::from((sr & core.sr_mask as u16) >> 11) & MFLAG_SET;
+}
 
 /// All that the core holds between two instructions.
 #[derive(Serialize, Deserialize)]
@@ -82,7 +89,7 @@ impl Core {
             *self = Self::new(record.model);
         }
         let core = &mut self.0;
-        core.set_sr(record.sr);
+        set_status(core, record.sr);
         for (number, value) in [USP, MSP, ISP].into_iter().zip(record.stacks) {
             core.write_control_register(number, value);
         }

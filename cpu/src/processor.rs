@@ -13,7 +13,7 @@ use crate::mc68020::timing::Schedule;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
     Next,
-    /// The core ran it, so it may have changed all of the status register.
+    /// It may have changed all of the status register.
     Stepped,
     /// It was a short backward branch, and was taken.
     Looped,
@@ -26,7 +26,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// How an instruction that went through the core ended.
+    /// How an instruction ended that went through the core, or that wrote the status register.
     pub fn after_step(core: &CpuCore) -> Self {
         if core.pc & 1 | core.stopped != 0 { Self::Unusual } else { Self::Stepped }
     }
@@ -84,6 +84,8 @@ pub trait Processor: AddressBus + Sized {
     fn poll(&mut self) {}
     /// Retires a 68020 instruction that has loaded PC.
     fn retire_jump(&mut self, _core: &CpuCore, _clocks: u32) {}
+    /// As [`Processor::retire_jump`], for one that may have changed the privilege mode.
+    fn retire_mode_change(&mut self, _core: &CpuCore, _clocks: u32) {}
     /// Tells a 68020 that a branch with an extension word was not taken, so that less than usual has been fetched
     /// ahead.
     fn pass_branch(&mut self, _core: &CpuCore) {}

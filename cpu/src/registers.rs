@@ -1,7 +1,7 @@
 //! The CPU's state as the rest of the machine sees it between runs.
 
 use crate::bus::ADDRESS_MASK;
-use crate::core::{ISP, MSP, USP};
+use crate::core::{ISP, MSP, USP, set_status};
 use crate::cpu::Cpu;
 use crate::model::CpuModel;
 
@@ -168,7 +168,7 @@ impl Cpu {
 
     /// Sets the status register, changing stacks if the S bit changes.
     pub fn set_sr(&mut self, value: u16) {
-        self.core.set_sr(value);
+        set_status(&mut self.core, value);
     }
 
     /// The user stack pointer, in either mode.

@@ -30,7 +30,11 @@ pub fn decode(opcode: u16) -> Option<Op> {
         0 if !bit_8 => {
             use Alu::{Add, And, Cmp, Eor, Or, Sub};
             let alu = [Some(Or), Some(And), Some(Sub), Some(Add), None, Some(Eor), Some(Cmp), None];
-            binary(alu[usize::from(upper)]?, size?, SourceOperand::Immediate(size?), mode?)
+            let (alu, source) = (alu[usize::from(upper)]?, SourceOperand::Immediate(size?));
+            if opcode as u8 == 0x7C {
+                return Some(Op { alu, source, ..Op::of(Kind::ToStatus) });
+            }
+            binary(alu, size?, source, mode?)
         }
         line @ 1..=3 => {
             let size = [Size::Byte, Size::Long, Size::Word][usize::from(line - 1)];
@@ -105,7 +109,8 @@ fn line_4(opcode: u16, size: Option<Size>, mode: AddressingMode) -> Option<Op> {
         0x4000..=0x40FF => unary(Alu::Negx, size?),
         0x4200..=0x42FF => unary(Alu::Clr, size?),
         0x4400..=0x44FF => unary(Alu::Neg, size?),
-        0x4600..=0x46FF => unary(Alu::Not, size?),
+        0x4600..=0x46BF => unary(Alu::Not, size?),
+        0x46C0..=0x46FF => of(Kind::ToStatus, Size::Word, 0),
         0x4840..=0x4847 => unary(Alu::Swap, Size::Long),
         0x4850..=0x487F => of(Kind::Pea, Size::Long, 0),
         0x4880..=0x4887 => unary(Alu::Ext, Size::Word),
@@ -119,6 +124,7 @@ fn line_4(opcode: u16, size: Option<Size>, mode: AddressingMode) -> Option<Op> {
         0x4E50..=0x4E57 => of(Kind::Link, Size::Long, 8 + lower),
         0x4E58..=0x4E5F => of(Kind::Unlink, Size::Long, 8 + lower),
         0x4E71 => Some(Op::of(Kind::Nop)),
+        0x4E73 => Some(Op::of(Kind::Rte)),
         0x4E75 => Some(Op::of(Kind::Rts)),
         0x4E80..=0x4EBF => of(Kind::Jsr, Size::Long, 0),
         0x4EC0..=0x4EFF => of(Kind::Jmp, Size::Long, 0),

@@ -13,6 +13,7 @@ pub fn measure(cpu_type: CpuType, op: &Op) -> Option<Schedule> {
     let (opcode, value) = (op.opcode, if matches!(op.kind, Kind::Divide | Kind::DivideLong) { 2 } else { 0 });
     let mut core = Box::new(CpuCore::new());
     core.set_cpu_type(cpu_type);
+    core.set_sr(0x2000);
     (core.dar, core.pc, core.last_exception_vector) = ([value.into(); 16], START, None);
     (core.prefetch_queue, core.prefetch_count, core.pending_sync_clocks) = ([opcode, value.into()], 2, 0);
     let mut bus = Uniform { opcode, value, clock: 0, last_cycle_end: 0 };

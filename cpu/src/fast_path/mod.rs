@@ -19,6 +19,7 @@ mod muldiv;
 mod operand;
 mod shift;
 mod stack;
+mod status;
 mod table;
 mod transfer;
 
@@ -70,6 +71,8 @@ enum Kind {
     Jmp,
     Jsr,
     Rts,
+    ToStatus,
+    Rte,
 }
 
 #[derive(Clone, Copy)]
@@ -173,6 +176,9 @@ impl FastPath {
             Kind::Jmp => return self.jump_log.note(branch::jmp(core, cpu, op), core),
             Kind::Jsr => return self.jump_log.note(branch::jsr(core, cpu, op), core),
             Kind::Rts => return self.jump_log.note(branch::rts(core, cpu, op), core),
+            Kind::ToStatus | Kind::Rte if P::IS_68000 || !core.is_supervisor() => return cpu.step(core),
+            Kind::ToStatus => return status::to_status(core, cpu, op),
+            Kind::Rte => return status::rte(core, cpu, op),
             Kind::Core | Kind::Undecoded => return cpu.step(core),
         };
         done.map_or(Outcome::Unusual, |()| Outcome::Next)

@@ -165,6 +165,11 @@ impl<B: Bus> Processor for Mc68020<'_, B> {
     }
 
     #[inline(always)]
+    fn retire_mode_change(&mut self, core: &CpuCore, clocks: u32) {
+        self.enter(core, clocks);
+    }
+
+    #[inline(always)]
     fn pass_branch(&mut self, core: &CpuCore) {
         self.direct &= self.is_cached(core.pc.wrapping_add(2));
     }

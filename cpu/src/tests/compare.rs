@@ -65,3 +65,11 @@ fn chk_sets_n_and_z_from_the_register() {
         }
     }
 }
+
+/// Moira keeps the second here. The manual says that it is the first.
+#[test]
+fn a_cas2_that_fails_loads_the_first_operand_into_a_register_that_is_named_twice() {
+    let mut rig = Rig::new(CpuModel::M68EC020, &[]);
+    run(&mut rig, &[0x0EFC, 0x8080, 0x90C0], [5, 0], [8, 9]);
+    assert_eq!(rig.cpu.reg(0), 8);
+}

@@ -143,3 +143,35 @@ fn a_double_fault_halts_until_reset() {
         assert_eq!(rig.run(), Exit::Halted { address: START });
     }
 }
+
+#[test]
+fn the_68020_keeps_its_master_bit_in_user_mode() {
+    const MASTER_STACK: u32 = 0x6000;
+    // MOVE #$1000,SR; ORI #$1000,SR and ANDI #$DFFF,SR; and RTE from a frame with that SR. Each ends with TRAP #0.
+    for way in [[NOP, NOP, 0x46FC, 0x1000], [0x007C, 0x1000, 0x027C, 0xDFFF], [NOP, NOP, NOP, 0x4E73]] {
+        let mut rig = Rig::new(CpuModel::M68EC020, &[&way[..], &[0x4E40]].concat());
+        rig.bus.load(STACK, &[0x1000, 0, START as u16 + 8, 0]);
+        rig.cpu.core.write_control_register(crate::core::MSP, MASTER_STACK);
+        while rig.cpu.pc() != START + 8 {
+            rig.step();
+        }
+        rig.cpu = rig.cpu.clone();
+        assert_eq!(rig.cpu.sr(), 0x1000, "{way:x?}");
+        rig.step();
+        assert_eq!((rig.cpu.sr(), rig.cpu.reg(15), rig.stacked(0, 2)), (0x3000, MASTER_STACK - 8, 0x1000), "{way:x?}");
+    }
+}
+
+#[test]
+fn the_68020s_rte_removes_a_frame_of_each_format_and_refuses_the_others() {
+    for format in (0..16).filter(|&format| format != 1) {
+        let mut rig = Rig::new(CpuModel::M68EC020, &[0x4E73]);
+        rig.bus.load(STACK, &[0x2315, 0, 0x2000, format << 12]);
+        rig.step();
+        let expected = match [(0, 4), (2, 6), (0xA, 16), (0xB, 46)].into_iter().find(|&(known, _)| known == format) {
+            Some((_, words)) => (0x2000, 0x2315, STACK + 2 * words),
+            None => (handler(14), 0x2000, STACK - 8),
+        };
+        assert_eq!((rig.cpu.pc(), rig.cpu.sr(), rig.cpu.reg(15)), expected, "format {format:x}");
+    }
+}
