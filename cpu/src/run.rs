@@ -8,7 +8,7 @@ use m68k::core::execute::STOP_LEVEL_HALT;
 use serde::{Deserialize, Serialize};
 
 use crate::bus::{ADDRESS_MASK, Bus};
-use crate::fast_path::FastPath;
+use crate::fast_path::{FastPath, Leave, Sample};
 use crate::processor::{Outcome, Processor};
 use crate::trace;
 
@@ -64,7 +64,7 @@ impl Boundary {
 
     #[inline(always)]
     fn instructions<P: Processor>(&mut self, core: &mut CpuCore, cpu: &mut P, fast_path: &mut FastPath) -> Exit {
-        loop {
+        'sample: loop {
             let sampled_at = cpu.sampled_at();
             let outcome = match self.pending(core, cpu.bus().interrupt_level(sampled_at)) {
                 None if core.t1_flag | core.t0_flag != 0 => {
@@ -78,10 +78,14 @@ impl Boundary {
                     match fast_path.execute(core, cpu) {
                         Outcome::Next => {}
                         Outcome::Looped if cpu.bus().looped(core.pc & ADDRESS_MASK) => return Exit::Loop,
-                        Outcome::Looped if fast_path.run_loop(core, cpu, sampled_at, &mut self.instructions) => {
-                            return Exit::Loop;
+                        Outcome::Looped => {
+                            let ipl = Sample { clock: sampled_at, level: self.last_level };
+                            match fast_path.run_loop(core, cpu, ipl, &mut self.instructions) {
+                                Leave::Unchecked => {}
+                                Leave::Checked => continue 'sample,
+                                Leave::Loop => return Exit::Loop,
+                            }
                         }
-                        Outcome::Looped => {}
                         outcome => break outcome,
                     }
                     if !cpu.bus().can_run_on_since(sampled_at) {

@@ -51,8 +51,8 @@ impl Shifters {
     }
 
     pub fn next_line(&mut self) {
-        if self.first_data != usize::MAX {
-            self.line.fill(0);
+        if let Some(used) = self.line.get_mut(self.first_data..) {
+            used.fill(0);
         }
         self.all_lores = true;
         (self.first_data, self.armed, self.compared) = (usize::MAX, [false; 2], LINE_START);

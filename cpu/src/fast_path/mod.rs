@@ -32,6 +32,7 @@ use crate::mc68020::timing::Schedule;
 use crate::processor::{Outcome, Processor};
 use alu::Alu;
 use blocks::Blocks;
+pub use blocks::{Leave, Sample};
 use jump_log::JumpLog;
 use table::OpcodeTable;
 
@@ -139,6 +140,11 @@ impl FastPath {
         self.table.disable(cpu_type);
     }
 
+    #[cfg(test)]
+    pub fn disable_blocks(&mut self) {
+        self.blocks.is_off = true;
+    }
+
     /// Runs the next instruction, taking no trace exception of its own.
     #[inline(always)]
     pub fn execute<P: Processor>(&mut self, core: &mut CpuCore, cpu: &mut P) -> Outcome {
@@ -186,10 +192,10 @@ impl FastPath {
 
     /// Goes on with a loop whose branch has just been taken, if it lies in a 68020's cache. See [`Blocks::run`].
     #[inline(always)]
-    pub fn run_loop<P: Processor>(&mut self, core: &mut CpuCore, cpu: &mut P, since: u64, count: &mut u64) -> bool {
-        let Some((bus, code)) = cpu.cached_code() else { return false };
-        let exit = self.blocks.run(core, bus, code, &mut self.table, since, count);
+    pub fn run_loop<P: Processor>(&mut self, core: &mut CpuCore, cpu: &mut P, ipl: Sample, count: &mut u64) -> Leave {
+        let Some((bus, code)) = cpu.cached_code() else { return Leave::Unchecked };
+        let leave = self.blocks.run(core, bus, code, &mut self.table, ipl, count);
         cpu.pass_branch(core);
-        exit
+        leave
     }
 }

@@ -49,11 +49,12 @@ fn random_loop(rng: &mut Rng, rig: &mut Rig) -> Vec<u16> {
 #[test]
 fn blocks_change_no_result_and_no_cycle() {
     let mut trial = Rig::new(CpuModel::M68EC020, &[]);
-    let mut rigs = [true, false].map(|runs_on| {
+    let mut rigs = [(); 2].map(|()| {
         let mut rig = Rig::new(CpuModel::M68EC020, &[]);
-        (rig.bus.runs_on, rig.bus.posts_writes, rig.bus.noise) = (runs_on, true, Some(1));
+        (rig.bus.posts_writes, rig.bus.noise) = (true, Some(1));
         rig
     });
+    rigs[1].cpu.fast_path.disable_blocks();
     let mut laps = 0;
     for seed in 0..1500 {
         let mut rng = Rng::with_seed(seed);
@@ -64,16 +65,21 @@ fn blocks_change_no_result_and_no_cycle() {
         for rig in &mut rigs {
             rig.bus.memory.clear();
             rig.bus.load(start, &program);
+            // The handler of level 1 is an RTE.
+            rig.bus.poke(25 * 4, 4, handler(25));
+            rig.bus.load(handler(25), &[0x4E73]);
+            rig.bus.runs_on = seed % 3 != 0;
             (rig.bus.wait_states, rig.bus.wide, rig.bus.exit_on_loop) = (seed % 5, seed % 2 == 0, seed % 16 == 0);
             rig.cpu.set_cacr(9);
             rig.cpu.jump(start);
         }
         for _ in 0..8 {
-            let (clocks, sr, count, registers) = (rng.u64(..600), rng.u16(..) & 0x1F, rng.u32(..12), rng.u64(..));
+            let (clocks, sr, count, registers) = (rng.u64(..600), rng.u16(..) & 0x11F, rng.u32(..12), rng.u64(..));
             let [blocks, singly] = rigs.each_mut().map(|rig| {
                 let mut rng = Rng::with_seed(registers);
                 rig.cpu.set_sr(sr);
                 (0..16).for_each(|number| rig.cpu.set_reg(number, if number == 7 { count } else { rng.u32(..) }));
+                rig.bus.interrupt = (1, rig.bus.clock + rng.u64(..2400));
                 rig.bus.slice_end = rig.bus.clock + clocks;
                 let (exit, Rig { cpu, bus }) = (rig.run(), rig);
                 let place = (cpu.last_pc(), cpu.last_opcode(), cpu.instructions());

@@ -54,7 +54,7 @@ struct Recorder {
     exit_on_loop: bool,
     /// A run goes on until this clock.
     slice_end: u64,
-    /// Whether the CPU is told that it need not look at the IPL pins until then.
+    /// Whether the CPU is told that it need not look at the IPL pins until then, or until they change.
     runs_on: bool,
 }
 
@@ -184,8 +184,9 @@ impl Bus for Recorder {
         self.clock >= self.slice_end
     }
 
-    fn run_on_limit(&self, _: u64) -> u64 {
-        if self.runs_on { self.slice_end } else { 0 }
+    fn run_on_limit(&self, since: u64) -> u64 {
+        let change = if since < self.interrupt.1 { self.interrupt.1 } else { u64::MAX };
+        if self.runs_on { self.slice_end.min(change) } else { 0 }
     }
 
     fn looped(&mut self, target: u32) -> bool {

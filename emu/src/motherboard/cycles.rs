@@ -17,7 +17,10 @@ use super::Motherboard;
 /// Far more colour clocks than the CPU is ever ahead of the chipset between two steps.
 const MAX_CPU_LEAD: u64 = 1 << 16;
 
-// The 68020's values for the fields of `Clock`.
+// Each CPU's values for the fields of `Clock`. A tail lasts from the start of a slot to the end of its bus cycle.
+const SHIFT_000: u32 = 1;
+const LEAD_000: u64 = 2;
+const TAIL_000: u64 = 2;
 pub(super) const SHIFT_020: u32 = 2;
 const LEAD_020: u64 = 3;
 const TAIL_020: u64 = 7;
@@ -39,9 +42,6 @@ pub(super) struct Clock {
     /// Added before rounding down to the first slot that a cycle can use.
     #[serde(skip)]
     lead: u64,
-    /// From the start of its slot to the end of a chip bus cycle.
-    #[serde(skip)]
-    tail: u64,
     #[serde(skip)]
     posts_writes: bool,
     /// A running total of the slots that a 68000 has waited for the chip bus.
@@ -51,11 +51,11 @@ pub(super) struct Clock {
 
 impl Clock {
     pub fn new(cpu: CpuModel) -> Self {
-        let (shift, cycle, lead, tail, posts_writes) = match cpu {
-            CpuModel::M68000 => (1, 4, 2, 2, false),
-            _ => (SHIFT_020, 3, LEAD_020, TAIL_020, true),
+        let (shift, cycle, lead, posts_writes) = match cpu {
+            CpuModel::M68000 => (SHIFT_000, 4, LEAD_000, false),
+            _ => (SHIFT_020, 3, LEAD_020, true),
         };
-        Self { cpu: 0, bus_free: 0, written: 0, shift, cycle, lead, tail, posts_writes, waits: 0 }
+        Self { cpu: 0, bus_free: 0, written: 0, shift, cycle, lead, posts_writes, waits: 0 }
     }
 
     #[inline(always)]
@@ -97,6 +97,9 @@ impl Clock {
     pub fn restore(&mut self, model: CpuModel, now: ColourClock) -> Result<(), &'static str> {
         let Self { cpu, bus_free, written, .. } = *self;
         *self = Self { cpu, bus_free, written, ..Self::new(model) };
+        if !self.posts_writes {
+            self.cpu = self.cycle_start();
+        }
         let is_in_step = self.colour_clocks(cpu.max(bus_free).max(written)) < now + MAX_CPU_LEAD
             && self.colour_clocks(self.cycle_start()) + MAX_CPU_LEAD > now
             && written.saturating_sub(cpu) < 1 << 30;
@@ -132,13 +135,17 @@ impl Motherboard {
     /// A cycle that waits for a slot on the chip bus.
     #[inline(always)]
     pub(super) fn chip_cycle(&mut self, address: u32) {
-        let wanted = self.clock.colour_clocks(self.clock.cycle_start() + self.clock.lead);
+        if self.clock.posts_writes {
+            return self.chip_cycle_020(address);
+        }
+        // A 68000 never leaves a cycle going on behind it.
+        let wanted = (self.clock.cpu + LEAD_000) >> SHIFT_000;
         let slot = self.chipset.claim_slot_at(wanted, address);
         self.clock.waits += slot - wanted;
-        self.clock.cpu = self.clock.cpu_clocks(slot) + self.clock.tail;
+        self.clock.cpu = (slot << SHIFT_000) + TAIL_000;
     }
 
-    /// [`Motherboard::chip_cycle`] with the 68020's timing as constants.
+    /// [`Motherboard::chip_cycle`], where the CPU is known to be a 68020.
     #[inline(always)]
     pub(super) fn chip_cycle_020(&mut self, address: u32) {
         let slot = self.chipset.claim_slot_at((self.clock.cycle_start() + LEAD_020) >> SHIFT_020, address);

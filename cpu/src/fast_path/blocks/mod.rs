@@ -18,6 +18,24 @@ use run::End;
 
 const BLOCKS: usize = 512;
 
+/// The last look at the IPL pins, which found no interrupt to take.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub clock: u64,
+    pub level: u8,
+}
+
+/// How blocks were left. It is always between two instructions.
+#[derive(Clone, Copy)]
+pub enum Leave {
+    /// As after any instruction.
+    Unchecked,
+    /// The slice was not over, so an instruction or an interrupt must come before that is asked again.
+    Checked,
+    /// [`Bus::looped`] said so.
+    Loop,
+}
+
 #[derive(Clone, Default)]
 struct Block {
     start: u32,
@@ -34,6 +52,8 @@ pub struct Blocks {
     blocks: Vec<Block>,
     /// The cache's version when a block was last wanted and not found.
     last_miss: u64,
+    #[cfg(test)]
+    pub is_off: bool,
 }
 
 /// A copy starts empty, since after a rewind a version of the cache can come again with other contents.
@@ -44,8 +64,7 @@ impl Clone for Blocks {
 }
 
 impl Blocks {
-    /// Runs blocks from PC for as long as the bus allows a CPU that sampled IPL at the clock `since`. Returns true if
-    /// [`Bus::looped`] did.
+    /// Runs blocks from PC, until the slice is over or the level on the IPL pins changes.
     #[inline(never)]
     pub(super) fn run<B: Bus>(
         &mut self,
@@ -53,29 +72,35 @@ impl Blocks {
         bus: &mut B,
         code: CachedCode,
         table: &mut OpcodeTable,
-        since: u64,
+        mut ipl: Sample,
         instructions: &mut u64,
-    ) -> bool {
+    ) -> Leave {
+        #[cfg(test)]
+        if self.is_off {
+            return Leave::Unchecked;
+        }
         while let Some(block) = self.find(core, code, table) {
             loop {
-                let (done, end) = run::steps(core, bus, code, &block.steps, since);
-                let Some(last) = block.steps[..done].last() else { return false };
+                let (done, end) = run::steps(core, bus, code, &block.steps, &mut ipl);
                 *instructions += done as u64;
-                (core.ppc, core.ir, core.pc) = (last.address, last.opcode.into(), last.next);
+                if let Some(last) = block.steps[..done].last() {
+                    (core.ppc, core.ir, core.pc) = (last.address, last.opcode.into(), last.next);
+                }
                 match end {
-                    End::Stopped => return false,
+                    End::Left(leave) => return leave,
+                    End::RanOut if done == 0 => return Leave::Unchecked,
                     End::RanOut => break,
                     End::Jumped(target) => core.pc = target,
                 }
                 if core.ppc.wrapping_sub(core.pc) <= MAX_LOOP_SPAN && bus.looped(core.pc & ADDRESS_MASK) {
-                    return true;
+                    return Leave::Loop;
                 }
                 if core.pc != block.start {
                     break;
                 }
             }
         }
-        false
+        Leave::Unchecked
     }
 
     #[inline(always)]

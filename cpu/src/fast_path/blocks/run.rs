@@ -3,6 +3,7 @@
 use m68k::CpuCore;
 
 use super::decode::{Action, Source, Step, Sum};
+use super::{Leave, Sample};
 use crate::bus::Bus;
 use crate::fast_path::{flags, operand};
 use crate::mc68020::{CachedCode, operands, timing};
@@ -11,8 +12,7 @@ use crate::mc68020::{CachedCode, operands, timing};
 const NEVER: u32 = 1;
 
 pub enum End {
-    /// The next step must wait for the run loop, or would make a fetch.
-    Stopped,
+    Left(Leave),
     RanOut,
     Jumped(u32),
 }
@@ -37,14 +37,27 @@ impl Sum {
 
 /// Returns how many steps it ran, and why it ended. It leaves PC alone.
 #[inline(always)]
-pub fn steps<B: Bus>(core: &mut CpuCore, bus: &mut B, code: CachedCode, steps: &[Step], since: u64) -> (usize, End) {
-    let (mut clock, mut limit) = (bus.clock(), bus.run_on_limit(since));
+pub fn steps<B: Bus>(
+    core: &mut CpuCore,
+    bus: &mut B,
+    code: CachedCode,
+    steps: &[Step],
+    ipl: &mut Sample,
+) -> (usize, End) {
+    let (mut clock, mut limit) = (bus.clock(), bus.run_on_limit(ipl.clock));
     let can_enter = |target: u32| target == steps[0].address || code.can_be_entered(target);
     let mut rest = steps;
     let end = loop {
         let [step, after @ ..] = rest else { break End::RanOut };
         if clock >= limit {
-            break End::Stopped;
+            // This is what the run loop does between two instructions.
+            bus.idle_until(clock);
+            if bus.slice_over() {
+                break End::Left(Leave::Unchecked);
+            } else if bus.interrupt_level(clock) != ipl.level {
+                break End::Left(Leave::Checked);
+            }
+            (ipl.clock, limit) = (clock, bus.run_on_limit(clock));
         }
         let mut source = step.from.without_index(core);
         if step.source != Source::Plain {
@@ -52,7 +65,7 @@ pub fn steps<B: Bus>(core: &mut CpuCore, bus: &mut B, code: CachedCode, steps: &
             if step.source == Source::Memory {
                 bus.idle_until(clock + u64::from(step.clocks[0]));
                 source = operands::read(bus, step.size, source);
-                (clock, limit) = (bus.clock(), bus.run_on_limit(since));
+                (clock, limit) = (bus.clock(), bus.run_on_limit(ipl.clock));
             }
         }
         if !step.operation.apply_to_register(core, step.register, source) {
@@ -63,19 +76,19 @@ pub fn steps<B: Bus>(core: &mut CpuCore, bus: &mut B, code: CachedCode, steps: &
                     bus.idle_until(clock + u64::from(step.clocks[1]));
                     flags::logic(core, step.size, source);
                     operands::write(bus, step.size, address, source);
-                    (clock, limit) = (bus.clock(), bus.run_on_limit(since));
+                    (clock, limit) = (bus.clock(), bus.run_on_limit(ipl.clock));
                 }
                 Action::Modify => {
                     bus.idle_until(clock + u64::from(step.clocks[0]));
                     modify(core, bus, step, source);
-                    (clock, limit) = (bus.clock(), bus.run_on_limit(since));
+                    (clock, limit) = (bus.clock(), bus.run_on_limit(ipl.clock));
                 }
                 Action::Exchange => {
                     core.dar.swap(usize::from(step.from.register & 15), usize::from(step.register & 15))
                 }
                 Action::Bcc if flags::holds(core, condition) => {
                     if !can_enter(source) {
-                        break End::Stopped;
+                        break End::Left(Leave::Checked);
                     }
                     (clock, rest) = (clock + u64::from(timing::BRANCH_TAKEN), after);
                     break End::Jumped(source);
@@ -83,7 +96,7 @@ pub fn steps<B: Bus>(core: &mut CpuCore, bus: &mut B, code: CachedCode, steps: &
                 Action::Dbcc if condition == NEVER || !flags::holds(core, condition) => {
                     let counter = &mut core.dar[usize::from(step.opcode & 7)];
                     if *counter as u16 == 0 || !can_enter(source) {
-                        break End::Stopped;
+                        break End::Left(Leave::Checked);
                     }
                     *counter -= 1;
                     bus.idle_until(clock);
