@@ -125,6 +125,8 @@ impl Chipset {
         self.bitplanes = Bitplanes::new(aga);
         self.copper = Copper::new(aga);
         self.blitter = Blitter::new(aga);
+        self.events.schedule(Event::BlitterFlush, NEVER);
+        self.events.schedule(Event::BlitterDone, NEVER);
         self.change_audio(|audio, _, _, _| *audio = Audio::default());
         self.drive().stop();
         self.ports.potgo = 0;

@@ -3,11 +3,14 @@
 //! ```text
 //! MOVE        fetch  fetch+write
 //! WAIT        fetch  fetch  idle  compare ... compare
-//! SKIP        fetch  fetch  idle  compare
-//! COPJMPx                   idle  load
+//! SKIP        fetch  fetch  idle  idle     compare+fetch
+//! COPJMPx     fetch  fetch  fetch load
+//! the CPU's COPJMPx               load
+//! new frame                       fetch+load
 //! ```
 //!
-//! A line of 227 slots would put two of its turns side by side, so the turn at $E0 is put off until $E1.
+//! A line of 227 slots would put two of its turns side by side, so the turn at $E0 is put off until $E1. It has
+//! no turn in the refresh slot that ends the line.
 
 use serde::{Deserialize, Serialize};
 
@@ -22,14 +25,21 @@ const LEAD: usize = 2;
 enum State {
     #[default]
     Stopped,
+    /// Its own `MOVE` has strobed a jump, too late to stop the next fetch.
     Strobed,
     Load,
+    /// The CPU has strobed a jump. As `Load`, but it begins only in an even slot.
+    Redirected,
+    /// As `Load`, with a fetch whose word is dropped.
+    Restart,
     FirstWord,
     SecondWord,
     Decode,
     Wait,
     Wake,
     Skip,
+    /// As `FirstWord`, and the `SKIP` before it is decided.
+    AfterSkip,
 }
 
 /// What the Copper did with a slot.
@@ -69,12 +79,13 @@ impl Copper {
     }
 
     /// A `COPJMPx` strobe. While Copper DMA is off the jump stays pending.
-    pub fn jump(&mut self, list: usize) {
-        (self.list, self.state, self.skipping) = (list, State::Strobed, false);
+    pub fn jump(&mut self, list: usize, by_itself: bool) {
+        (self.list, self.state, self.skipping) =
+            (list, if by_itself { State::Strobed } else { State::Redirected }, false);
     }
 
     pub fn begin_frame(&mut self) {
-        (self.list, self.state, self.skipping) = (0, State::Load, false);
+        (self.list, self.state, self.skipping) = (0, State::Restart, false);
     }
 
     /// $E0, in a television's line.
@@ -92,11 +103,16 @@ impl Copper {
     /// Runs one slot, which is `free` if no channel of higher priority has it.
     #[inline(always)]
     pub fn step(&mut self, hpos: usize, free: bool, beam: &Beam, ram: &ChipRam, blitting: bool) -> CopperCycle {
-        if Self::turn_from(hpos, beam) != hpos {
+        if Self::turn_from(hpos, beam) != hpos || hpos + 1 == beam.line_length() {
             return CopperCycle::Idle;
         }
         if hpos == Self::last_turn(beam) && beam.line_length() % 2 == 1 {
-            return if self.is_fetching() { CopperCycle::Took } else { CopperCycle::Idle };
+            // The slot is lost to everyone if the Copper asks for it. That does for a fetch whose word is dropped.
+            let asks = self.is_fetching() || matches!(self.state, State::Strobed | State::AfterSkip);
+            if self.state == State::Strobed {
+                self.state = State::Load;
+            }
+            return if asks { CopperCycle::Took } else { CopperCycle::Idle };
         }
         if self.state == State::Wait && self.condition_holds(hpos, beam, blitting) {
             self.state = State::Wake;
@@ -104,10 +120,12 @@ impl Copper {
         if !free {
             return CopperCycle::Idle;
         }
+        let drops_a_word = matches!(self.state, State::Strobed | State::Restart);
         self.state = match self.state {
             State::Stopped | State::Wait => self.state,
             State::Strobed => State::Load,
-            State::Load => {
+            State::Redirected if hpos % 2 == 1 => self.state,
+            State::Load | State::Redirected | State::Restart => {
                 self.pc = self.locations[self.list];
                 State::FirstWord
             }
@@ -115,12 +133,13 @@ impl Copper {
             State::Decode if self.ir2 & 1 == 0 => State::Wait,
             State::Decode => State::Skip,
             State::Wake => State::FirstWord,
-            State::Skip => {
-                self.skipping = self.condition_holds(hpos, beam, blitting);
-                State::FirstWord
+            State::Skip => State::AfterSkip,
+            State::AfterSkip => {
+                (self.skipping, self.state) = (self.condition_holds(hpos, beam, blitting), State::FirstWord);
+                return self.fetch(ram);
             }
         };
-        CopperCycle::Idle
+        if drops_a_word { CopperCycle::Took } else { CopperCycle::Idle }
     }
 
     /// Its next step is to fetch a word.

@@ -50,7 +50,7 @@ impl Chipset {
     /// Call when a slot has been run.
     pub(crate) fn trace_slot(&mut self, hpos: usize, owner: SlotOwner) {
         if let Some(recorder) = &mut self.denise.recorder {
-            recorder.note_slot(self.beam.vpos.into(), hpos, owner);
+            recorder.note_slot(self.beam.row().into(), hpos, owner);
         }
     }
 

@@ -22,9 +22,7 @@ impl Chipset {
         let mut copy = self.clone();
         copy.catch_up_fetches();
         copy.denise.draw_until(copy.now);
-        if copy.stepping == Stepping::Fast {
-            copy.sequencer = copy.slot_table.state_before(copy.beam.hpos(copy.now));
-        }
+        copy.sequencer = copy.sequencer_now();
         copy.wake_cias();
         for event in [Event::CiaA, Event::CiaB] {
             copy.events.schedule(event, copy.now);
@@ -58,7 +56,7 @@ impl Chipset {
         self.drive.rate = self.hardware.video.colour_clock_rate().into();
     }
 
-    /// Each `is_valid` colour_registers at the fields on which an index, a loop or a sum depends.
+    /// Each `is_valid` looks at the fields on which an index, a loop or a sum depends.
     fn validate(&self) -> Result<(), &'static str> {
         let Self { now, ref beam, ref events, ref floppies, .. } = *self;
         let rate = self.hardware.video.colour_clock_rate().into();

@@ -32,7 +32,7 @@ impl Bitplanes {
     }
 
     pub fn write(&mut self, register: u16, value: u16, beam: &Beam) {
-        let ddf_mask = if self.aga { 0xfe } else { 0xfc };
+        let ddf_mask = self.ddf_mask();
         match register {
             BPL1PTH..=BPL8PTL => {
                 set_pointer_half(&mut self.pointers[usize::from(register - BPL1PTH) / 4], register, value);
@@ -53,6 +53,11 @@ impl Bitplanes {
             _ => {}
         }
         self.compare_line(beam);
+    }
+
+    /// The bits of `DDFSTRT` and `DDFSTOP` that exist.
+    pub fn ddf_mask(&self) -> u16 {
+        if self.aga { 0xfe } else { 0xfc }
     }
 
     /// Runs the vertical window's comparators.

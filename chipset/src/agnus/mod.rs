@@ -1,4 +1,4 @@
-//! Agnus and Alice: the beam counters, and the DMA channels that fetch_log the display.
+//! Agnus and Alice: the beam counters, and the DMA channels that fetch the display.
 
 mod beam;
 mod bitplanes;

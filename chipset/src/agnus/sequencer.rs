@@ -73,6 +73,16 @@ impl Sequencer {
         fetch
     }
 
+    /// Whether the run takes the slot at `hpos`, which has just been stepped, from the sprites. The first Agnus shuts
+    /// them out one slot before a run starts.
+    pub fn shuts_out_sprites(mut self, hpos: usize, setup: &FetchSetup) -> bool {
+        let was_running = self.running;
+        if !setup.remembers_start {
+            self.step(hpos + 1, setup);
+        }
+        was_running || self.running
+    }
+
     fn compare(&mut self, hpos: usize, setup: &FetchSetup) {
         let at_start = hpos == usize::from(setup.start);
         self.may_start |= hpos == HARD_START;

@@ -101,17 +101,12 @@ impl SpriteChannels {
         self.wanted_slots = if wanted { self.wanted_slots | slots } else { self.wanted_slots & !slots };
     }
 
-    /// Makes the fetch that belongs in this slot, if there is one, and says where the data goes.
-    pub fn fetch(
-        &mut self,
-        hpos: usize,
-        beam: &Beam,
-        ram: &ChipRam,
-        fmode: u16,
-    ) -> Option<(usize, SpriteRegister, u64)> {
+    /// The sprite that has a fetch to make in this slot, and the register that it is for.
+    #[inline]
+    pub fn request(&self, hpos: usize, beam: &Beam, fmode: u16) -> Option<(usize, SpriteRegister)> {
         let slot = hpos.checked_sub(FIRST_SLOT).filter(|slot| slot.is_multiple_of(2))?;
         let (sprite, first) = (slot / 4, slot.is_multiple_of(4));
-        let channel = self.channels.get_mut(sprite)?;
+        let channel = self.channels.get(sprite)?;
         let repeats = fmode & SSCAN2 != 0 && channel.doubled && (beam.vpos ^ channel.first_line) & 1 != 0;
         let register = match (channel.wants_control(beam), first) {
             (true, true) => SpriteRegister::Pos,
@@ -120,7 +115,19 @@ impl SpriteChannels {
             (false, true) => SpriteRegister::Data,
             (false, false) => SpriteRegister::Datb,
         };
-        let width = FetchWidth::of_sprites(fmode);
+        Some((sprite, register))
+    }
+
+    /// Makes the fetch that belongs in this slot, if there is one, and says where the data goes.
+    pub fn fetch(
+        &mut self,
+        hpos: usize,
+        beam: &Beam,
+        ram: &ChipRam,
+        fmode: u16,
+    ) -> Option<(usize, SpriteRegister, u64)> {
+        let (sprite, register) = self.request(hpos, beam, fmode)?;
+        let (channel, width) = (&mut self.channels[sprite], FetchWidth::of_sprites(fmode));
         let data = ram.fetch(channel.pointer, width);
         channel.pointer = channel.pointer.wrapping_add(width.bytes());
         self.write(sprite, register, (data >> 48) as u16, beam);

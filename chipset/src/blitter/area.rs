@@ -45,18 +45,31 @@ impl Blitter {
         self.c.data = ram.word(self.c.advance(row_end, self.bltcon1.direction()));
     }
 
-    /// Works out the result for the sources just read, and counts the word.
+    /// The address of the word that waits for a D cycle. D runs a word behind, so its row ends as the others' begins.
     #[inline(always)]
-    pub(super) fn finish_word(&mut self, row_end: bool) {
-        let output = self.make_result(self.bltcon0, row_end);
-        if self.bltcon0.use_d() {
-            self.output = self.output_enabled().then_some(output);
-        }
+    pub(super) fn advance_d(&mut self) -> u32 {
+        self.d.advance(self.words_left == self.width, self.bltcon1.direction())
     }
 
-    /// As [`Blitter::finish_word`], but it returns the address and the result, and leaves the pipeline alone.
+    /// Makes a D cycle. Returns the address and the word to write, if there is one.
     #[inline(always)]
-    pub(super) fn make_result(&mut self, bltcon0: Bltcon0, row_end: bool) -> (u32, u16) {
+    pub(super) fn write_d(&mut self) -> Option<(u32, u16)> {
+        let word = self.output.take()?;
+        let address = self.advance_d();
+        self.output_enabled().then_some((address, word))
+    }
+
+    /// Passes the word's result on to D, and counts the word.
+    #[inline(always)]
+    pub(super) fn finish_word(&mut self, row_end: bool) {
+        let result = self.result.take().unwrap_or_else(|| self.combine(self.bltcon0, row_end));
+        self.output = self.bltcon0.use_d().then_some(result);
+        self.count_words(1, row_end);
+    }
+
+    /// Works out the result for the sources just read.
+    #[inline(always)]
+    pub(super) fn combine(&mut self, bltcon0: Bltcon0, row_end: bool) -> u16 {
         let direction = self.bltcon1.direction();
         let mut a = self.a.data;
         if self.words_left == self.width {
@@ -72,8 +85,7 @@ impl Blitter {
         }
         // With no channel on, nothing clocks the result register, and the zero flag stays set.
         self.nonzero |= result != 0 && bltcon0.uses_any();
-        self.count_words(1, row_end);
-        (if bltcon0.use_d() { self.d.advance(row_end, direction) } else { 0 }, result)
+        result
     }
 
     #[inline(always)]

@@ -66,8 +66,9 @@ impl Bltcon1 {
         self.0 & 0x04 != 0
     }
 
+    /// IFE without EFE. With both, the fill is exclusive.
     pub fn inclusive_fill(self) -> bool {
-        self.0 & 0x08 != 0
+        self.0 & 0x18 == 0x08
     }
 
     pub fn fills(self) -> bool {

@@ -1,8 +1,8 @@
 //! What a blit costs, worked out from its registers.
 
-use super::Blitter;
 use super::control::{Bltcon0, Bltcon1};
 use super::sequence::Sequence;
+use super::{Blitter, FLUSH_DELAY, START_DELAY};
 use crate::journal::{Agent, Blit};
 use crate::registers::BLTSIZE;
 
@@ -20,7 +20,6 @@ impl Blit {
         let words = u64::from(self.height) * if bltcon1.line() { 1 } else { u64::from(self.width) };
         let word = Sequence::for_word(bltcon0, bltcon1);
         let (cycles, idle) = (word.len() as u64, u64::from(word.idle_cycles().count_ones()));
-        let delay = Blitter { bltcon1, ..Blitter::default() }.request_start();
-        (delay + Sequence::OVERHEAD + words * cycles, words * (cycles - idle))
+        (START_DELAY + FLUSH_DELAY + Sequence::OVERHEAD + words * cycles, words * (cycles - idle))
     }
 }

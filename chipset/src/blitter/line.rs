@@ -23,6 +23,8 @@ impl Blitter {
         // Only the first pixel goes where D points. The others follow C.
         let address = std::mem::replace(&mut self.d.pointer, self.c.pointer);
         self.rows_left -= 1;
+        // A blit that has been turned into a line leaves no word in the pipeline.
+        (self.result, self.output) = (None, None);
         self.next_word();
         drawn.then_some((address, result))
     }

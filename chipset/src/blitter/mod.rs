@@ -4,9 +4,14 @@
 //! the bus to the CPU. Results go through a one-word pipeline, so D writes the word before the one just read:
 //!
 //! ```text
-//! start     first word    later words    flush
-//! - -       A0 B0 C0 -    A1 B1 C1 D0    -  D1
+//! write   start    first word    later words    flush
+//! W .     - -      A0 B0 C0 -    A1 B1 C1 D0    .  D1  .
+//!                                         |        |   the interrupt is requested
+//!                                         |        the Copper's wait is over
+//!                                         BBUSY falls
 //! ```
+//!
+//! A `.` is any slot, free or not. Those delays are events, which `bus/blitter.rs` runs.
 
 mod area;
 mod control;
@@ -30,6 +35,10 @@ use sequence::{Cycle, Sequence};
 
 /// Without `BLTPRI`, the Blitter gives way to a CPU that has waited this many slots.
 pub(crate) const MAX_CPU_WAIT: ColourClock = 3;
+/// The slots between a write to a size register and the first that the blit can use.
+pub(crate) const START_DELAY: ColourClock = 1;
+/// The slots between the last word's last cycle and the first in which its result can be written.
+pub(crate) const FLUSH_DELAY: ColourClock = 1;
 
 /// What the Blitter did with a slot.
 pub(crate) enum BlitterCycle {
@@ -75,8 +84,11 @@ pub(crate) struct Blitter {
     b_shifted: u16,
     fill_carry: bool,
     dot_on_row: bool,
-    /// The result that waits for a D cycle, and its address.
-    output: Option<(u32, u16)>,
+    /// The present word's result, from its last fetch to its last cycle.
+    #[serde(default)]
+    result: Option<u16>,
+    /// The result of the word before, which waits for a D cycle.
+    output: Option<u16>,
     /// The size has been written, and has yet to reach the counters.
     starting: bool,
     nonzero: bool,
@@ -91,23 +103,46 @@ impl Blitter {
         blitter
     }
 
-    /// A blit has cycles left to make.
+    /// It wants a slot for its next cycle.
     #[inline(always)]
     pub fn running(&self) -> bool {
         !self.cycles.is_empty()
     }
 
-    /// BBUSY and BZERO. The first Agnus drops BBUSY before the flush; Alice waits for the last write.
-    #[inline]
-    pub fn status(&self) -> u16 {
-        let busy = self.starting || self.running() && (self.aga || self.rows_left > 0);
-        (if busy { dma::BBUSY } else { 0 }) | (if self.nonzero { 0 } else { dma::BZERO })
+    /// The counters have yet to run out.
+    #[inline(always)]
+    fn has_words_left(&self) -> bool {
+        self.rows_left > 0
     }
 
-    /// A size register has been written, which sets BBUSY at once. Returns the slots until the value should follow.
-    pub fn request_start(&mut self) -> u64 {
+    /// BBUSY. The first Agnus drops it before the flush; Alice waits for the last write.
+    #[inline(always)]
+    pub fn busy(&self) -> bool {
+        self.starting || self.has_words_left() || self.aga && self.output.is_some()
+    }
+
+    /// BBUSY and BZERO.
+    #[inline]
+    pub fn status(&self) -> u16 {
+        (if self.busy() { dma::BBUSY } else { 0 }) | (if self.nonzero { 0 } else { dma::BZERO })
+    }
+
+    /// A size register has been written, which sets BBUSY at once. The value follows after [`START_DELAY`].
+    pub fn request_start(&mut self) {
         self.starting = true;
-        if self.bltcon1.line() { 1 } else { 2 }
+    }
+
+    /// Call [`FLUSH_DELAY`] after the counters have run out. The last result, if there is one, gets its D cycle.
+    pub fn flush(&mut self) {
+        if !self.has_words_left() && self.output.is_some() {
+            self.cycles = Sequence::FLUSH;
+        }
+    }
+
+    /// Only the write of the last word is left.
+    #[inline(always)]
+    pub fn is_flushing(&self) -> bool {
+        self.running() && !self.has_words_left()
     }
 
     pub fn write(&mut self, register: u16, value: u16) {
@@ -116,7 +151,7 @@ impl Blitter {
                 match register {
                     BLTCON0 => self.bltcon0.0 = value,
                     BLTCON0L => self.bltcon0.0 = self.bltcon0.0 & 0xff00 | value & 0xff,
-                    _ => self.bltcon1.0 = value,
+                    _ => self.write_bltcon1(Bltcon1(value)),
                 }
                 self.decode_control();
             }
@@ -132,6 +167,16 @@ impl Blitter {
             BLTSIZV => self.bltsizv = value,
             _ => {}
         }
+    }
+
+    /// The cycles of a word come from one bit that goes round a shift register, and a fill without C adds a stage to
+    /// it. Ending the fill drops that stage and the bit with it, so the blit stays busy until the next one starts.
+    fn write_bltcon1(&mut self, new: Bltcon1) {
+        let had_stage = Sequence::has_fill_cycle(self.bltcon0, self.bltcon1);
+        if had_stage && !new.fills() && self.has_words_left() && !self.cycles.is_starting() {
+            self.cycles = Sequence::default();
+        }
+        self.bltcon1 = new;
     }
 
     /// The channels in the order of their registers.
@@ -158,8 +203,10 @@ impl Blitter {
     }
 
     fn start(&mut self, (width, height): (u16, u16)) {
+        // A blit that is cut short loses the word in its pipeline.
+        self.output = self.output.filter(|_| !self.has_words_left());
         (self.width, self.words_left, self.rows_left) = (width, width, height);
-        (self.a_old, self.b_old) = (0, 0);
+        (self.a_old, self.b_old, self.result) = (0, 0, None);
         (self.starting, self.nonzero, self.dot_on_row) = (false, false, false);
         self.fill_carry = self.bltcon1.fill_carry_in();
         self.cycles = Sequence::START;
@@ -169,14 +216,13 @@ impl Blitter {
     #[inline(always)]
     pub fn step(&mut self, ram: &ChipRam) -> BlitterCycle {
         let mut made = BlitterCycle::Read;
-        match self.cycles.pop() {
+        let cycle = self.cycles.pop();
+        match cycle {
             Cycle::Idle => made = BlitterCycle::Idle,
             Cycle::A => self.fetch_a(ram, self.words_left == 1),
             Cycle::B => self.fetch_b(ram, self.words_left == 1),
             Cycle::C => self.fetch_c(ram, self.words_left == 1),
-            Cycle::D => {
-                made = self.output.take().map_or(BlitterCycle::Idle, |(to, word)| BlitterCycle::Write(to, word))
-            }
+            Cycle::D => made = self.write_d().map_or(BlitterCycle::Idle, |(to, word)| BlitterCycle::Write(to, word)),
             Cycle::LineB => self.fetch_texture(ram),
             Cycle::LineC => self.c.data = ram.word(self.c.pointer),
             Cycle::LineBlank => {}
@@ -193,6 +239,8 @@ impl Blitter {
         if self.cycles.at_word_end() {
             self.finish_word(self.words_left == 1);
             self.next_word();
+        } else if matches!(cycle, Cycle::A | Cycle::B | Cycle::C) && !self.cycles.fetches_next() {
+            self.result = Some(self.combine(self.bltcon0, self.words_left == 1));
         }
         made
     }
@@ -201,7 +249,7 @@ impl Blitter {
     fn next_word(&mut self) {
         self.cycles = self.word_cycles;
         if self.rows_left == 0 {
-            (self.cycles, self.b_old) = (Sequence::FLUSH, 0);
+            (self.cycles, self.b_old) = (Sequence::default(), 0);
         }
     }
 

@@ -64,10 +64,11 @@ impl TryFrom<NamedCycles> for Sequence {
 impl Sequence {
     /// Closes the cycles of a word. It takes no slot.
     const WORD_END: u32 = 15;
-    pub const START: Self = Self::of(&[Cycle::Idle, Cycle::Begin]);
-    pub const FLUSH: Self = Self::of(&[Cycle::Idle, Cycle::D]);
+    /// Its first cycle is idle, unless the blit before has yet to write its last word.
+    pub const START: Self = Self::of(&[Cycle::D, Cycle::Begin]);
+    pub const FLUSH: Self = Self::of(&[Cycle::D]);
     /// The cycles of those two.
-    pub const OVERHEAD: u64 = 4;
+    pub const OVERHEAD: u64 = 3;
 
     const fn of(cycles: &[Cycle]) -> Self {
         match cycles {
@@ -90,11 +91,26 @@ impl Sequence {
                 b.then_some(Cycle::B),
                 c.then_some(Cycle::C),
                 either(d, Cycle::D).filter(|_| d || !c),
-                (bltcon1.fills() && d && !c).then_some(Cycle::Idle),
+                Self::has_fill_cycle(bltcon0, bltcon1).then_some(Cycle::Idle),
                 None,
             ]
         };
         Self(cycles.into_iter().flatten().rev().fold(Self::WORD_END, |queue, cycle| queue << 4 | cycle as u32))
+    }
+
+    pub fn has_fill_cycle(bltcon0: Bltcon0, bltcon1: Bltcon1) -> bool {
+        !bltcon1.line() && bltcon1.fills() && bltcon0.use_d() && !bltcon0.use_c()
+    }
+
+    /// Whether these are cycles of the start-up.
+    pub fn is_starting(self) -> bool {
+        self == Self::START || self == Self::of(&[Cycle::Begin])
+    }
+
+    /// Whether the next cycle reads a source of an area blit.
+    #[inline(always)]
+    pub fn fetches_next(mut self) -> bool {
+        matches!(self.pop(), Cycle::A | Cycle::B | Cycle::C)
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! The wiring between the chips, and the CPU's reads and writes of chip RAM, the custom registers, the CIAs and Akiko.
 
+mod agnus;
 mod akiko;
 mod blitter;
 mod cias;

@@ -2,21 +2,10 @@
 
 use crate::agnus::SpriteRegister;
 use crate::chipset::Chipset;
-use crate::denise::Bplcon0;
-use crate::hardware::ColourClock;
 use crate::journal::{Access, Agent, Happening};
 use crate::ram::repeated;
 use crate::registers::*;
 use crate::timeline::Event;
-
-/// How many slots after the write's own Agnus goes on using the old value.
-fn agnus_delay(register: u16) -> Option<ColourClock> {
-    match register {
-        DMACON | BPL1PTH..=BPL8PTL | BPL1MOD | BPL2MOD | SPR0PTH..=SPR7PTL => Some(1),
-        BPLCON0 | FMODE | DDFSTRT | DDFSTOP | DIWSTRT | DIWSTOP | DIWHIGH => Some(3),
-        _ => None,
-    }
-}
 
 impl Chipset {
     /// Writes the register at this offset from $DFF000, in the slot just run.
@@ -48,9 +37,7 @@ impl Chipset {
         if needs_aga(register) && !self.is_aga() {
             return;
         }
-        if let Some(delay) = agnus_delay(register) {
-            self.events.delay_write(self.now + delay, register, value);
-        }
+        self.send_to_agnus(register, old, value);
         let now = self.now;
         match register {
             COLOR00..=COLOR31 | BPLCON0..=BPLCON3 | BPLCON4..=BPL8DAT => self.write_denise(register, value),
@@ -68,8 +55,7 @@ impl Chipset {
             }
             COPCON => self.copper.danger = value & 2 != 0,
             COP1LCH..=COP2LCL => self.copper.write_location(register, value),
-            COPJMP1 => self.copper.jump(0),
-            COPJMP2 => self.copper.jump(1),
+            COPJMP1 | COPJMP2 => self.copper.jump(usize::from(register == COPJMP2), matches!(by, Agent::Copper(_))),
             INTENA => self.interrupts.write_intena(value, now),
             INTREQ => self.interrupts.write_intreq(value, now),
             ADKCON => self.change_audio(|audio, _, _, _| audio.write_adkcon(value)),
@@ -93,41 +79,10 @@ impl Chipset {
         }
     }
 
-    fn request_blit(&mut self, by: Agent, register: u16, value: u16) {
-        self.catch_up_blit();
-        if self.journal.watch.blits {
-            self.record(Happening::BlitStarted(self.blitter.describe(self.blits, by, register, value)));
-        }
-        self.blits += 1;
-        self.events.delay_write(self.now + self.blitter.request_start(), register, value);
-    }
-
     fn write_denise(&mut self, register: u16, value: u16) {
         if !self.write_denise_if_invisible(register, value) {
             self.catch_up_fetches();
             self.denise.write(register, value, self.now);
         }
-    }
-
-    /// Carries out a write whose delay through Agnus is over.
-    pub(crate) fn write_agnus(&mut self, register: u16, value: u16) {
-        if let BLTSIZE | BLTSIZH = register {
-            self.blitter.id = self.blits.saturating_sub(1);
-            self.reconsider_deferral();
-            return self.blitter.write(register, value);
-        }
-        self.catch_up_fetches();
-        match register {
-            SPR0PTH..=SPR7PTL => self.sprite_channels.write_pointer(register, value),
-            DMACON => {
-                self.dmacon.write(value);
-                self.audio.apply_dmacon(self.dmacon);
-            }
-            _ => self.bitplanes.write(register, value, &self.beam),
-        }
-        if register == BPLCON0 {
-            self.beam.interlace = Bplcon0::new(value, self.is_aga()).lace();
-        }
-        self.replan_line();
     }
 }

@@ -142,12 +142,22 @@ impl Denise {
         self.note_line(beam);
     }
 
+    /// Agnus's horizontal counter has been written, and its line now counts from `origin`. What is drawn stays drawn.
+    pub fn move_line(&mut self, now: ColourClock, origin: ColourClock) {
+        self.draw_until(now);
+        self.origin = origin;
+    }
+
     pub fn write(&mut self, register: u16, value: u16, now: ColourClock) {
         self.draw_until(now);
         match register {
             COLOR00..=COLOR31 => self.palette.write(usize::from(register - COLOR00) / 2, value, &self.control),
             BPL1DAT..=BPL8DAT => self.load_plane(usize::from(register - BPL1DAT) / 2, repeated(value), now),
-            DIWSTRT | DIWSTOP | DIWHIGH => self.window.write(register, value),
+            DIWSTRT | DIWSTOP | DIWHIGH => {
+                // The window's comparators have the old value for a slot longer than the colour table has.
+                self.draw_to(8 * (now - self.origin) as usize);
+                self.window.write(register, value);
+            }
             CLXCON | CLXCON2 => self.collisions.write(register, value),
             _ => {
                 self.shifters.advance(self.data_position(now), &self.control, self.stepping);
@@ -171,7 +181,9 @@ impl Denise {
         if self.sprites.recolours(sprite, register, data) {
             self.draw_until(now);
         }
-        self.sprites.advance(self.data_position(now), &self.control);
+        // A sprite's shifter is loaded a pixel after its comparator matches, so data may come that much later.
+        let is_data = matches!(register, SpriteRegister::Data | SpriteRegister::Datb);
+        self.sprites.advance(self.data_position(now) - if is_data { SHIFT_DELAY } else { 0 }, &self.control);
         self.sprites.write(sprite, register, data, self.control.aga);
     }
 

@@ -117,6 +117,9 @@ pub(super) struct Screen {
     fields: [Field; 3],
     /// The row being drawn, unless the beam is in vertical blanking.
     row: Option<usize>,
+    /// The frame has had more lines than the screen has rows.
+    #[serde(default)]
+    overran: bool,
 }
 
 impl Field {
@@ -128,14 +131,15 @@ impl Field {
 
 impl Screen {
     pub fn new(standard: VideoStandard) -> Self {
-        Self { frames: 0, fields: std::array::from_fn(|_| Field::new(Raster::of(standard))), row: None }
+        Self { frames: 0, fields: std::array::from_fn(|_| Field::new(Raster::of(standard))), row: None, overran: false }
     }
 
     pub fn begin_line(&mut self, beam: &Beam) {
-        if beam.vpos == 0 {
+        if beam.row() == 0 {
             // A short frame never reaches the last row.
             let Field { pixels, visible, .. } = &mut self.fields[0];
-            pixels.range_mut(visible.width() * self.row.map_or(0, |row| row + 1)..pixels.len()).fill(0);
+            let drawn = self.row.map_or(if self.overran { visible.rows } else { 0 }, |row| row + 1);
+            pixels.range_mut(visible.width() * drawn..pixels.len()).fill(0);
             self.fields.rotate_right(1);
             if self.fields[0].raster != beam.raster {
                 self.fields[0] = Field::new(beam.raster);
@@ -144,8 +148,9 @@ impl Screen {
         }
         let field = &mut self.fields[0];
         (field.long, field.interlaced) = (beam.long_frame, beam.interlace);
-        self.row =
-            beam.vpos.checked_sub(field.visible.first_line).map(usize::from).filter(|&row| row < field.visible.rows);
+        let row = beam.row().checked_sub(field.visible.first_line).map(usize::from);
+        self.overran = row.is_some_and(|row| row >= field.visible.rows);
+        self.row = row.filter(|_| !self.overran);
     }
 
     /// The first position that it shows.

@@ -62,10 +62,16 @@ impl Shifters {
     pub fn arm(&mut self, x: usize, control: &Control, stepping: Stepping) {
         self.advance(x, control, stepping);
         (self.waiting, self.armed) = (self.latches, [true; 2]);
-        self.first_data = self.first_data.min(x);
+        self.note_data(x, control);
         if let Some(fetch_log) = &mut self.fetch_log {
             fetch_log.arm(&self.latches);
         }
+    }
+
+    /// `BPL1DAT` is written, in time for the position `x`. The first Denise ends the border a pixel before that.
+    #[inline(always)]
+    pub fn note_data(&mut self, x: usize, control: &Control) {
+        self.first_data = self.first_data.min(if control.aga { x } else { x - SHIFT_DELAY });
     }
 
     /// Runs the scroll comparators up to `end`.

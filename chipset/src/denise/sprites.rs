@@ -157,13 +157,10 @@ impl Sprites {
     #[inline]
     pub fn colour(&self, bits: u16, planes: u8, control: &Control) -> Option<u8> {
         let pair = bits.trailing_zeros() as u8 / 4;
-        let covers = |mask: u8, playfield: usize| planes & mask != 0 && pair >= control.priority(playfield);
-        // A single playfield has the priority of playfield 2.
-        let hidden = if control.dual_playfield() {
-            covers(PLAYFIELDS[0], 0) || covers(PLAYFIELDS[1], 1)
-        } else {
-            covers(0xff, 1)
-        };
+        // Only the playfield that shows counts. A single playfield has the priority of playfield 2.
+        let [has_first, has_second] = PLAYFIELDS.map(|mask| planes & mask != 0);
+        let first_shows = control.dual_playfield() && has_first && !(has_second && control.pf2pri());
+        let hidden = planes != 0 && pair >= control.priority(usize::from(!first_shows));
         if bits == 0 || hidden {
             return None;
         }

@@ -72,7 +72,8 @@ fn audio(chips: &mut Chipset, hpos: usize) -> bool {
 }
 
 fn sprites(chips: &mut Chipset, hpos: usize) -> bool {
-    if chips.sequencer.running || !chips.dmacon.enables(dma::SPREN) {
+    let setup = chips.bitplanes.setup(chips.dmacon);
+    if chips.sequencer.shuts_out_sprites(hpos, &setup) || !chips.dmacon.enables(dma::SPREN) {
         return false;
     }
     let fetched = chips.sprite_channels.fetch(hpos, &chips.beam, &chips.ram, chips.bitplanes.fmode);
@@ -86,7 +87,7 @@ fn copper(chips: &mut Chipset, hpos: usize, is_free: bool) -> bool {
     if !chips.dmacon.enables(dma::COPEN) {
         return false;
     }
-    match chips.copper.step(hpos, is_free, &chips.beam, &chips.ram, chips.blitter.running()) {
+    match chips.copper.step(hpos, is_free, &chips.beam, &chips.ram, chips.blit_holds_copper()) {
         CopperCycle::Idle => false,
         CopperCycle::Took => true,
         CopperCycle::Moved(register, value) => {

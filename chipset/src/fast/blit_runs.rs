@@ -33,6 +33,10 @@ impl Chipset {
                     return false;
                 } else if by_words && self.blitter.pipeline_is_full() && (!CPU_WAITS || self.blitter.keeps_bus()) {
                     self.run_blitter_words(end);
+                    if !self.blitter.running() {
+                        self.end_last_word();
+                        return false;
+                    }
                     by_words = false;
                 }
             }

@@ -2,7 +2,7 @@
 //! a word that they read, or to a register that they depend on.
 
 use super::{FetchGroups, RamRange};
-use crate::agnus::Bitplanes;
+use crate::agnus::{Bitplanes, Sequencer};
 use crate::chipset::Chipset;
 use crate::hardware::{ColourClock, Stepping};
 use crate::ram::ChipRam;
@@ -79,10 +79,23 @@ impl Chipset {
     /// Call when a line begins, with the length of the one that has ended.
     #[inline(always)]
     pub(crate) fn plan_new_line(&mut self, last_length: usize) {
+        self.plan_line_from(self.slot_table.state_before(last_length));
+    }
+
+    /// Call when the beam has moved, with the sequencer as it was just before.
+    #[inline(always)]
+    pub(crate) fn plan_line_from(&mut self, state: Sequencer) {
         if self.stepping == Stepping::Fast {
-            let state = self.slot_table.state_before(last_length);
-            self.slot_table.plan(0, state, self.bitplanes.setup(self.dmacon), &self.beam);
+            self.slot_table.plan(self.beam.hpos(self.now), state, self.bitplanes.setup(self.dmacon), &self.beam);
             self.reconsider_deferral();
+        }
+    }
+
+    /// The sequencer as it is before the next slot, on either path.
+    pub(crate) fn sequencer_now(&self) -> Sequencer {
+        match self.stepping {
+            Stepping::Exact => self.sequencer,
+            Stepping::Fast => self.slot_table.state_before(self.beam.hpos(self.now)),
         }
     }
 

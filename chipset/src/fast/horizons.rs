@@ -58,7 +58,7 @@ impl Chipset {
     #[inline(always)]
     pub(super) fn update_copper_horizon(&mut self) {
         let turn = (self.dmacon.enables(dma::COPEN))
-            .then(|| self.copper.next_activity(self.beam.hpos(self.now), &self.beam, self.blitter.running()))
+            .then(|| self.copper.next_activity(self.beam.hpos(self.now), &self.beam, self.blit_holds_copper()))
             .flatten();
         self.horizons.copper_turn_at(turn.map_or(NEVER, |turn| self.beam.line_start + turn as ColourClock));
     }

@@ -45,7 +45,8 @@ impl Chipset {
     #[inline(always)]
     fn may_request_pause_before(&self, time: ColourClock) -> bool {
         let watch = &self.journal.watch;
-        let may_end_blit = self.blitter.running() && !(self.blitter_has_bus() && time <= self.horizons.blit_end);
-        self.beam.vpos == 0 || watch.sees_dma_accesses() || watch.blits && (may_end_blit || self.copper.danger)
+        let is_blitting = self.blitter.running() || self.blit_is_ending();
+        let may_end_blit = is_blitting && !(self.blitter_has_bus() && time <= self.horizons.blit_end);
+        self.beam.row() == 0 || watch.sees_dma_accesses() || watch.blits && (may_end_blit || self.copper.danger)
     }
 }

@@ -13,7 +13,7 @@
 //! | `catch_up_fetches` | Before using Denise or the bitplane registers |
 //! | `catch_up_fetches_of` | Before changing a word of chip RAM |
 //! | `catch_up_blit` | Before using the Blitter's registers, or chip RAM other than through the CPU's slot |
-//! | `replan_line`, `plan_new_line` | After a change to what the bitplane sequencer depends on |
+//! | `replan_line`, `plan_new_line`, `plan_line_from` | After a change to what the bitplane sequencer depends on |
 //! | `reconsider_deferral` | When a blit starts |
 
 mod blit_runs;

@@ -100,7 +100,8 @@ impl Chipset {
 
     #[inline]
     fn sprite_slot(&mut self, hpos: usize) -> bool {
-        if self.slot_table.state_before(hpos + 1).running || !self.dmacon.enables(dma::SPREN) {
+        let runs_after = |slot: usize| self.slot_table.state_before(slot + 1).running;
+        if !self.dmacon.enables(dma::SPREN) || runs_after(hpos) || !self.is_aga() && runs_after(hpos + 1) {
             return false;
         }
         self.catch_up_blit_for(|chips| chips.sprite_channels.pointer_at(hpos));
@@ -118,7 +119,7 @@ impl Chipset {
             return false;
         }
         self.catch_up_blit_for(|chips| chips.copper.pc());
-        match self.copper.step(hpos, free, &self.beam, &self.ram, self.blitter.running()) {
+        match self.copper.step(hpos, free, &self.beam, &self.ram, self.blit_holds_copper()) {
             CopperCycle::Idle => false,
             CopperCycle::Took => true,
             CopperCycle::Moved(register, value) => {

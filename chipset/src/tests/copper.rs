@@ -66,3 +66,15 @@ fn copjmp2_goes_to_the_second_list() {
     let [high, low] = pointer(COP2LCH, COPPER_LIST + 16);
     check(&[high, low, (COPJMP2, 0), SIGNAL, wait(9, 0x20), SIGNAL], Some((9, 0x22)));
 }
+
+#[test]
+fn the_comparator_rests_in_the_last_refresh_slot() {
+    check(&[wait(255, 0xdc), wait(10, 0x40), SIGNAL], Some((266, 0x42)));
+}
+
+#[test]
+fn a_jumps_dropped_fetch_can_use_the_slot_that_nothing_else_can() {
+    let [high, low] = pointer(COP2LCH, COPPER_LIST + 16);
+    check(&[high, low, wait(9, 0x40), (COPJMP2, 0), SIGNAL], Some((9, 0x4a)));
+    check(&[high, low, wait(9, 0xdc), (COPJMP2, 0), SIGNAL], Some((10, 2)));
+}

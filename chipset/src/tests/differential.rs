@@ -136,6 +136,10 @@ fn act(chipset: &mut Chipset, rng: &mut Rng, time: &mut u64, calm: u32) -> u64 {
             chipset.input(crate::Input::Disk(rng.u8(..2), rng.bool().then(|| rng.u8(..2))));
             0
         }
+        13 if rng.u8(..40) == 0 => {
+            chipset.write_register(if rng.u8(..4) == 0 { VPOSW } else { VHPOSW }, rng.u16(..) & !6);
+            0
+        }
         13.. if rng.u16(..400) == 0 => {
             whole_blit(rng).into_iter().for_each(|(register, value)| chipset.write_register(register, value));
             0

@@ -148,3 +148,17 @@ fn a_write_behind_the_beam_misses_this_frame() {
         assert_eq!([0x90, 0x1b0].map(|x| at(&picture, x, 0x2c)), [BLUE, RED]);
     });
 }
+
+#[test]
+fn a_sprite_is_hidden_only_by_the_playfield_that_shows() {
+    // Both playfields are solid. The first has priority over the sprites, and the second has not.
+    for (pf2pri, shown) in [(0x00, RED), (0x40, GREEN)] {
+        for generation in [Generation::Ocs, Generation::Aga] {
+            on_both_paths(generation, |chipset| {
+                let mode = [(BPLCON0, 0x2600), (BPLCON2, 0x20 | pf2pri)];
+                let more = [&sprite(0, 0x90)[..], &pointer(BPL1PTH + 4, PLANE), &mode].concat();
+                assert_eq!(at(&show(chipset, 0xffff, &more), 0x98, 100), shown);
+            });
+        }
+    }
+}

@@ -75,9 +75,9 @@ fn a_blit_that_becomes_a_line_interrupts_sooner() {
 }
 
 #[test]
-fn there_is_no_plan_while_the_next_write_is_for_an_old_pointer() {
+fn there_is_no_plan_while_a_lines_next_pixel_is_for_another_place() {
     let mut chipset = chipset(Stepping::Exact);
-    chipset.poke_all(&[(BLTCON0, 0x01ff), (BLTDPTH, 1), (BLTSIZE, 30 << 6 | 20)]);
+    chipset.poke_all(&[(BLTCON0, 0x0bff), (BLTCON1, 1), (BLTCPTH, 1), (BLTSIZE, 300 << 6 | 2)]);
     chipset.pass(20);
     while !chipset.blitter.at_word() {
         chipset.pass(1);

@@ -1,6 +1,7 @@
 //! Tests through the chipset's own interface. Expected values are the Hardware Reference Manual's or a model's.
 
 mod akiko;
+mod beam;
 mod blitter;
 mod cia;
 mod copper;

@@ -112,14 +112,17 @@ fn a_missed_ddfstop_ends_the_fetch_at_the_hard_limit() {
 
 #[test]
 fn an_early_fetch_takes_the_last_sprites_slots() {
-    for (ddfstrt, words, sprites) in [(0x38, 20, 8), (0x30, 21, 7)] {
-        on_both_paths(Generation::Ocs, |chipset| {
+    // The first Agnus also loses the slot just before the fetch.
+    for (generation, ddfstrt, words, sprite_words) in
+        [(Generation::Ocs, 0x38, 20, 16), (Generation::Ocs, 0x30, 21, 13), (Generation::Aga, 0x30, 21, 14)]
+    {
+        on_both_paths(generation, |chipset| {
             chipset.load(0x2000, [0x3040, 0x6000]);
             (0..8).for_each(|sprite| chipset.point(SPR0PTH + 4 * sprite, 0x2000));
             chipset.poke_all(&STANDARD_WINDOW);
             chipset.poke_all(&[(BPLCON0, 0x1000), (DDFSTRT, ddfstrt)]);
             chipset.enable_dma(dma::BPLEN | dma::SPREN);
-            assert_eq!(free_slots(chipset, 0x40), 223 - words - 2 * sprites);
+            assert_eq!(free_slots(chipset, 0x40), 223 - words - sprite_words);
         });
     }
 }
@@ -136,6 +139,35 @@ fn the_blitter_gives_the_cpu_one_slot_in_four_unless_it_has_priority() {
             };
             let longest = (0..30).map(|_| wait()).max().unwrap();
             assert!(longest_wait.contains(&longest), "{longest}");
+        });
+    }
+}
+
+#[test]
+fn a_pointer_written_just_before_its_fetch_keeps_its_old_value() {
+    // Plane 1 has slot $47, and a `MOVE` writes two slots after the position that was waited for.
+    for (slot, pointer_after) in [(0x44, 40), (0x46, 0x1000 + 36)] {
+        on_both_paths(Generation::Ocs, |chipset| {
+            chipset.poke_all(&STANDARD_WINDOW);
+            chipset.poke(BPLCON0, 0x1000);
+            chipset.run_copper(&[wait(0x2c, slot), (BPL1PTH + 2, 0x1000)]);
+            chipset.enable_dma(dma::BPLEN);
+            chipset.go_to(0x2d, 0);
+            assert_eq!(chipset.peek_register(BPL1PTH + 2), pointer_after);
+        });
+    }
+}
+
+#[test]
+fn neither_ddfstrt_matches_in_the_slot_before_the_new_one_arrives() {
+    for (old, new, fetches) in [(0x50, 0x60, 15), (0x60, 0x50, 0), (0x60, 0x58, 16), (0x48, 0xf0, 18)] {
+        on_both_paths(Generation::Ocs, |chipset| {
+            chipset.poke_all(&STANDARD_WINDOW);
+            chipset.poke_all(&[(BPLCON0, 0x1000), (DDFSTRT, old)]);
+            chipset.run_copper(&[wait(0x2c, 0x4a), (DDFSTRT, new)]);
+            chipset.enable_dma(dma::BPLEN);
+            chipset.go_to(0x2d, 0);
+            assert_eq!(chipset.peek_register(BPL1PTH + 2), 2 * fetches, "{old:x} to {new:x}");
         });
     }
 }

@@ -17,6 +17,8 @@ use crate::registers::int;
 pub(crate) enum Event {
     AgnusLine,
     DeniseLine,
+    BlitterFlush,
+    BlitterDone,
     DelayedWrite,
     Serial,
     Audio,
@@ -28,9 +30,11 @@ pub(crate) enum Event {
     Disk,
 }
 
-const ALL: [Event; 11] = [
+const ALL: [Event; 13] = [
     Event::AgnusLine,
     Event::DeniseLine,
+    Event::BlitterFlush,
+    Event::BlitterDone,
     Event::DelayedWrite,
     Event::Serial,
     Event::Audio,
@@ -137,6 +141,8 @@ impl Chipset {
         match event {
             Event::AgnusLine => self.next_agnus_line(),
             Event::DeniseLine => self.next_denise_line(),
+            Event::BlitterFlush => self.begin_flush(),
+            Event::BlitterDone => self.request_blitter_interrupt(),
             Event::DelayedWrite => {
                 let (_, register, value) = self.events.writes.remove(0);
                 self.events.schedule_writes();
@@ -165,7 +171,7 @@ impl Chipset {
         self.beam.next_line();
         self.events.schedule(Event::AgnusLine, self.beam.line_end());
         self.events.schedule(Event::DeniseLine, self.now + denise::FIRST_SLOT);
-        if self.beam.vpos == 0 {
+        if self.beam.row() == 0 {
             self.interrupts.raise(int::VERTB, self.now);
             self.copper.begin_frame();
             if self.beam.control.raster().is_err() {
@@ -180,7 +186,7 @@ impl Chipset {
         self.plan_new_line(length);
     }
 
-    fn next_denise_line(&mut self) {
+    pub(crate) fn next_denise_line(&mut self) {
         self.catch_up_fetches();
         let frames = self.frames();
         self.denise.next_line(self.now, &self.beam);

@@ -64,7 +64,8 @@ fn vertical_blank(os: &mut Context, gfx: Ptr<GfxBase>) -> Result<bool> {
     let is_interlaced = os.get(gfx.modes()) & LACE != 0;
     if std::mem::replace(&mut os.state.graphics.was_interlaced, is_interlaced) && !is_interlaced {
         // Otherwise every frame from now on could be a short one.
-        os.set(VPOSW, (LOF >> 16) as u16);
+        // The register also loads the top bits of the line counter, so those are written back.
+        os.set(VPOSW, (LOF >> 16) as u16 | os.get(VPOSR) & 7);
     }
     if let Some(value) = os.state.graphics.new_beam.take() {
         os.set(BEAMCON0, value);

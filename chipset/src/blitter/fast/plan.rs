@@ -89,7 +89,7 @@ impl Blitter {
             covered: [covered.map(|it| it.start), covered.map(|it| it.length)],
             destination: covered[3],
         };
-        // The next write may be for anywhere, if a pointer has been written since the last word.
+        // A line's first pixel goes where D points, which may be anywhere.
         let next = RamRange { start: self.next_write().wrapping_sub(MARGIN as u32), length: 2 * MARGIN as u32 + 1 };
         (plan.destination.length == 0 || plan.destination.covers(next, ram)).then_some(plan)
     }
@@ -102,7 +102,7 @@ impl Blitter {
         around(&self.c, [0, last], pixels / 8 + 2 + MARGIN)
     }
 
-    /// All that a channel covers from the row before this one to the last, wherever in its row it is.
+    /// All that a channel covers from the row before this one to the row after the last, wherever in its row it is.
     fn range(&self, channel: &Channel) -> RamRange {
         let row = 2 * i64::from(self.width);
         let step = i64::from(self.bltcon1.direction()) * (row + i64::from(channel.modulo));

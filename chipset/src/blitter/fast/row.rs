@@ -105,8 +105,10 @@ impl Blitter {
 
     #[inline(always)]
     fn make_row(&mut self, control: Bltcon0, row: Row, ram: &mut ChipRam, unfetched: RamRange) -> Option<()> {
-        let (address, word) = self.output.filter(|_| control.use_d())?;
-        let (written, pending) = (row.cells(&self.d, ram)?, ram.index(address));
+        // D's pointer is at the word that waits, and then moves on to the first of these.
+        let (address, word, mut d) = (self.d.pointer, self.output.filter(|_| control.use_d())?, self.d);
+        row.advance(&mut d, 1, self.words_left == self.width);
+        let (written, pending) = (row.cells(&d, ram)?, ram.index(address));
         if !unfetched.contains(address, ram)
             || !unfetched.covers(RamRange { start: 2 * written.start as u32, length: 2 * row.count as u32 }, ram)
         {
@@ -155,9 +157,8 @@ impl Blitter {
         let skip = usize::from(row.descending);
         let cells = written.start + skip..written.end - 1 + skip;
         ram.words.range_mut(cells).copy_from_slice(&results[skip..][..row.count - 1]);
-        row.advance(&mut self.d, row.count - 1, false);
-        self.output = Some((self.d.pointer, results[last - 1]));
-        row.advance(&mut self.d, 1, row.is_ended);
+        row.advance(&mut d, row.count - 1, false);
+        (self.d, self.output) = (d, Some(results[last - 1]));
         for (used, channel) in
             [(control.use_a(), &mut self.a), (control.use_b(), &mut self.b), (control.use_c(), &mut self.c)]
         {

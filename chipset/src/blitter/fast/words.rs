@@ -13,7 +13,7 @@ impl Blitter {
     /// Whether its next cycle is the first of a word, or of a pixel in line mode.
     #[inline(always)]
     pub fn at_word(&self) -> bool {
-        self.cycles == self.word_cycles && self.rows_left > 0
+        self.cycles == self.word_cycles && self.rows_left > 0 && self.result.is_none()
     }
 
     #[inline(always)]
@@ -30,12 +30,12 @@ impl Blitter {
     /// Whether this is an area blit, and every D cycle from here on has a word to write.
     #[inline(always)]
     pub fn pipeline_is_full(&self) -> bool {
-        !self.bltcon1.line() && (self.output.is_some() && self.output_enabled() || !self.bltcon0.use_d())
+        !self.bltcon1.line() && self.output.is_some() == self.bltcon0.use_d() && self.output_enabled()
     }
 
     /// Where the next word will be written.
     pub fn next_write(&self) -> u32 {
-        self.output.filter(|_| !self.bltcon1.line()).map_or(self.d.pointer, |(address, _)| address)
+        self.d.pointer
     }
 
     /// Makes this many cycles of a [plan](Blitter::plan).
@@ -126,8 +126,8 @@ impl Blitter {
     ) -> usize {
         // Working on a copy lets the compiler keep the Blitter in the host's registers.
         let (control, mut copy, mut made) = (self.control::<CHANNELS>(), self.clone(), 0);
-        let (mut address, mut word) = copy.output.unwrap_or_default();
-        while made < max_words && (!control.use_d() || unfetched.contains(address, ram)) {
+        let mut word = copy.output.unwrap_or_default();
+        while made < max_words && (!control.use_d() || unfetched.contains(copy.d.pointer, ram)) {
             let row_end = copy.words_left == 1;
             if control.use_a() {
                 copy.fetch_a(ram, row_end);
@@ -139,16 +139,17 @@ impl Blitter {
                 copy.fetch_c(ram, row_end);
             }
             if control.use_d() {
-                ram.set_word(address, word);
+                ram.set_word(copy.advance_d(), word);
             }
-            (address, word) = copy.make_result(control, row_end);
+            word = copy.combine(control, row_end);
+            copy.count_words(1, row_end);
             made += 1;
             if row_end && copy.rows_left == 0 {
                 break;
             }
         }
         if control.use_d() {
-            copy.output = Some((address, word));
+            copy.output = Some(word);
         }
         *self = copy;
         made

@@ -46,7 +46,24 @@ fn to_version_3(state: &mut Value) -> Option<()> {
 
 fn to_version_4(state: &mut Value) -> Option<()> {
     move_quirks_out_of_akiko(at(state, "computer.board.chipset")?)?;
-    give_fault_a_kind(at(state, "fault")?)
+    give_fault_a_kind(at(state, "fault")?)?;
+    take_address_out_of_blitter_pipeline(at(state, "computer.board.chipset")?)
+}
+
+/// Version 3 moves D's pointer on before the write, and requests the interrupt at the end of the flush's cycles.
+fn take_address_out_of_blitter_pipeline(chipset: &mut Value) -> Option<()> {
+    let now = at(chipset, "now")?.as_u64()?;
+    let blitter = at(chipset, "blitter")?;
+    if let Value::Array(output) = at(blitter, "output")?.clone() {
+        let [address, word] = output.try_into().ok()?;
+        (*at(blitter, "d.pointer")?, *at(blitter, "output")?) = (address, word);
+    }
+    if at(blitter, "rows_left")?.as_u64()? == 0 && !at(blitter, "cycles.queue")?.as_array()?.is_empty() {
+        *at(blitter, "cycles.queue")? = Value::Array(Vec::new());
+        let Value::Map(due) = at(chipset, "events.due")? else { return None };
+        due.push(("BlitterFlush".into(), now.into()));
+    }
+    Some(())
 }
 
 /// Version 3 stores only a fault's message, and whether the input is to blame.
