@@ -9,6 +9,7 @@
 //! | The 68000's bus cycles and address errors | `mc68000/` |
 //! | The 68020's cache, instruction pipe and timing | `mc68020/` |
 //! | An instruction that runs from our opcode table, and not through the crate's `step` | `fast_path/` |
+//! | The 68020's loops that run from blocks | `fast_path/blocks/` |
 //! | What a saved state holds of the crate's core | `core.rs` |
 //! | An instruction's text | `disasm/` |
 

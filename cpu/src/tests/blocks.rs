@@ -56,7 +56,7 @@ fn blocks_change_no_result_and_no_cycle() {
     });
     rigs[1].cpu.fast_path.disable_blocks();
     let mut laps = 0;
-    for seed in 0..1500 {
+    for seed in 0..1500_u64 {
         let mut rng = Rng::with_seed(seed);
         // Each program takes the place of the last, so a block that outlived the cache's contents would be run.
         let mut program: Vec<u16> = (0..rng.u8(1..6)).flat_map(|_| random_loop(&mut rng, &mut trial)).collect();
@@ -68,8 +68,9 @@ fn blocks_change_no_result_and_no_cycle() {
             // The handler of level 1 is an RTE.
             rig.bus.poke(25 * 4, 4, handler(25));
             rig.bus.load(handler(25), &[0x4E73]);
-            rig.bus.runs_on = seed % 3 != 0;
-            (rig.bus.wait_states, rig.bus.wide, rig.bus.exit_on_loop) = (seed % 5, seed % 2 == 0, seed % 16 == 0);
+            rig.bus.runs_on = !seed.is_multiple_of(3);
+            (rig.bus.wait_states, rig.bus.wide, rig.bus.exit_on_loop) =
+                (seed % 5, seed.is_multiple_of(2), seed.is_multiple_of(16));
             rig.cpu.set_cacr(9);
             rig.cpu.jump(start);
         }

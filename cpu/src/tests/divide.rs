@@ -84,3 +84,13 @@ fn the_68020_also_sets_v_when_it_divides_an_unsigned_word_by_zero() {
         assert_eq!(rig.stacked(0, 2), 0x2000 | flags, "{opcode:x} {dividend:x}");
     }
 }
+
+/// Moira clears both registers here. The manual says that an overflow leaves them alone.
+#[test]
+fn the_most_negative_long_divided_by_minus_one_overflows() {
+    // DIVSL.L D1,D2:D0
+    let mut rig = Rig::new(CpuModel::M68EC020, &[0x4C41, 0x0802]);
+    [1 << 31, u32::MAX, 7].into_iter().enumerate().for_each(|(number, value)| rig.cpu.set_reg(number, value));
+    rig.step();
+    assert_eq!((rig.cpu.reg(0), rig.cpu.reg(2), rig.cpu.sr() & 3), (1 << 31, 7, 2));
+}

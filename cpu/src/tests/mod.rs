@@ -8,6 +8,7 @@ mod exceptions;
 mod fast_path;
 mod overlap;
 mod running;
+mod stack;
 mod stream;
 mod vectors;
 
