@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::Denise;
 use super::control::{ColourMode, Control};
 use super::palette::HALF_BRITE;
+use super::{Denise, LORES};
 
 /// What some plane bits do to the last colour: keep these bits of it, and add the others.
 #[derive(Clone, Copy)]
@@ -66,7 +66,7 @@ impl Denise {
                 self.collisions.check(planes, sprites, self.control.dual_playfield());
                 self.sprite_colour(sprites, planes).unwrap_or(self.held)
             } else {
-                self.sprite_colour(sprites, 0).filter(|_| self.control.border_sprites()).unwrap_or(self.border())
+                self.sprite_colour(sprites, 0).filter(|_| x >= self.border_sprites_from()).unwrap_or(self.border())
             };
             if let Some(pixel) = self.screen.pixel(x) {
                 *pixel = colour;
@@ -80,6 +80,17 @@ impl Denise {
     #[inline]
     pub(super) fn inside(&self, x: usize) -> bool {
         self.window.open && x >= self.shifters.first_data
+    }
+
+    /// The first position at which a sprite may now show over the border. In an open window, `BPL1DAT` lets the sprites
+    /// through a pixel before it ends the border.
+    #[inline]
+    pub(super) fn border_sprites_from(&self) -> usize {
+        match (self.control.border_sprites(), self.window.open) {
+            (true, _) => 0,
+            (false, true) => self.shifters.first_data.saturating_sub(LORES),
+            (false, false) => usize::MAX,
+        }
     }
 
     #[inline]

@@ -20,7 +20,7 @@ pub(super) struct Shifters {
     /// The plane bits at each position.
     #[serde(with = "serde_big_array::BigArray")]
     pub line: [u8; LINE_BUFFER],
-    /// Where `BPL1DAT` was first written on this line. Until then there is only border, and no sprite.
+    /// Where `BPL1DAT` was first written on this line. Until then there is only border.
     pub first_data: usize,
     /// The line is known to change only between whole lores pixels.
     #[serde(skip)]
@@ -62,16 +62,10 @@ impl Shifters {
     pub fn arm(&mut self, x: usize, control: &Control, stepping: Stepping) {
         self.advance(x, control, stepping);
         (self.waiting, self.armed) = (self.latches, [true; 2]);
-        self.note_data(x, control);
+        self.first_data = self.first_data.min(x);
         if let Some(fetch_log) = &mut self.fetch_log {
             fetch_log.arm(&self.latches);
         }
-    }
-
-    /// `BPL1DAT` is written, in time for the position `x`. The first Denise ends the border a pixel before that.
-    #[inline(always)]
-    pub fn note_data(&mut self, x: usize, control: &Control) {
-        self.first_data = self.first_data.min(if control.aga { x } else { x - SHIFT_DELAY });
     }
 
     /// Runs the scroll comparators up to `end`.

@@ -162,3 +162,14 @@ fn a_sprite_is_hidden_only_by_the_playfield_that_shows() {
         }
     }
 }
+
+#[test]
+fn a_sprite_shows_a_pixel_before_the_first_bitplane_data() {
+    for (generation, border) in [(Generation::Ocs, BLUE), (Generation::Aga, 0)] {
+        on_both_paths(generation, |chipset| {
+            // A fetch from $50 shows from $B1.
+            let picture = show(chipset, 0, &[&sprite(0, 0xa8)[..], &[(DDFSTRT, 0x50), (BPLCON3, 0x0c20)]].concat());
+            assert_eq!([0xaf, 0xb0].map(|x| at(&picture, x, 100)), [border, GREEN]);
+        });
+    }
+}

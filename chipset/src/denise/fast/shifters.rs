@@ -31,7 +31,7 @@ impl Shifters {
     pub fn shift_rows(&mut self, x: usize, rows: &[Row], count: usize, control: &Control) {
         self.advance(x, control, Stepping::Fast);
         self.convert(self.matches(control), [true; 2], rows, count * control.fetch_pixels() / 16, control);
-        self.note_data(x, control);
+        self.first_data = self.first_data.min(x);
         (self.armed, self.compared) = ([false; 2], x + count * control.fetch_length());
     }
 

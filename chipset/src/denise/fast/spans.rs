@@ -124,8 +124,7 @@ impl Denise {
         if inside {
             self.collisions.check_playfields(&line[span.clone()]);
         }
-        if inside || self.control.border_sprites() {
-            self.overlay_sprites(span, inside);
-        }
+        let from = if inside { span.start } else { span.start.max(self.border_sprites_from()) };
+        self.overlay_sprites(from..span.end, inside);
     }
 }

@@ -78,6 +78,7 @@ impl Denise {
     #[cold]
     pub(in crate::denise) fn note_pixel(&mut self, x: usize, colour: u32) {
         let (inside, control) = (self.inside(x), self.control);
+        let shows_sprites = inside || x >= self.border_sprites_from();
         let (Some(recorder), Some(plane_log), Some(sprite_log)) =
             (&mut self.recorder, &self.shifters.fetch_log, &self.sprites.fetch_log)
         else {
@@ -122,7 +123,7 @@ impl Denise {
             pixel.playfield_runs = [0, 1].map(|playfield| plane_log.run_at(playfield, x));
         }
         let sprite_colour = self.sprites.colour(sprites, pixel.planes, &control);
-        if let Some(index) = sprite_colour.filter(|_| inside || control.border_sprites()) {
+        if let Some(index) = sprite_colour.filter(|_| shows_sprites) {
             let front = sprites.trailing_zeros() as usize / 2;
             (pixel.layer, pixel.index, pixel.register) = (Layer::Sprite(front as u8), index, Some(index));
             (pixel.time, pixel.held) = (now, 0);
