@@ -52,7 +52,10 @@ fn a_busy_machine_keeps_its_sound_and_its_picture() {
         let samples = || sound[44..].chunks(4).map(|pair| i16::from_le_bytes([pair[side], pair[side + 1]]));
         assert!(samples().any(|sample| sample > 2000) && samples().any(|sample| sample < -2000));
     }
-    assert!(Image::open(scratch.path("picture.png")) == Image::open(repository("tests/samples/cd32-busy-2.png")));
+    let (picture, sample) = (scratch.path("picture.png"), repository("tests/samples/cd32-busy-2.png"));
+    assert!(Image::open(&picture) == Image::open(&sample));
+    // Users tell frames apart by their files' hashes, and a dependency's feature can change the compressor.
+    assert!(std::fs::read(picture).unwrap() == std::fs::read(sample).unwrap());
 }
 
 #[test]
