@@ -1,5 +1,7 @@
 //! The probes of `guest/probes`, judged by the rules of its `check.py`.
 
+mod edge;
+
 use std::fs;
 
 use crate::support::{Image, Scratch, headless, repository};
