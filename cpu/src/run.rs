@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::bus::{ADDRESS_MASK, Bus};
 use crate::fast_path::{FastPath, Leave, Sample};
+use crate::model::CpuModel;
 use crate::processor::{Outcome, Processor};
 use crate::trace;
 
@@ -141,8 +142,9 @@ impl Boundary {
             } else if core.pc & 1 != 0 {
                 cpu.address_error(core);
             } else if waiting {
-                let now = cpu.bus().clock();
-                let Some(level) = self.pending(core, cpu.bus().interrupt_level(now)) else {
+                let lag = if P::IS_68000 { CpuModel::M68000.stop_clocks() } else { 0 };
+                let sampled_at = cpu.bus().clock().saturating_sub(lag);
+                let Some(level) = self.pending(core, cpu.bus().interrupt_level(sampled_at)) else {
                     return Some(Exit::Stopped);
                 };
                 core.stopped = 0;

@@ -84,7 +84,7 @@ impl Computer {
                 Exit::Stopped => {
                     self.idle_loops.cancel_attempt(&mut self.board);
                     if self.board.chipset.frames() == self.frames {
-                        self.board.sleep();
+                        self.board.sleep(self.cpu.model());
                     }
                 }
                 Exit::Trap { address } => {

@@ -7,6 +7,12 @@ use crate::registers::int;
 use crate::timeline::Event;
 use spellbound_amiga::cia::PRA;
 
+/// The slot in which horizontal sync has ended on Agnus's pin. The times are WinUAE's, whose slots are numbered four
+/// higher than ours.
+const HSYNC_END: ColourClock = 32;
+/// The same for vertical sync, in a short frame and in a long one.
+const VSYNC_END: [ColourClock; 2] = [15, 129];
+
 impl Chipset {
     /// Reads one of a CIA's sixteen registers.
     pub fn read_cia(&mut self, cia: CiaId, register: u8) -> u8 {
@@ -33,7 +39,7 @@ impl Chipset {
         self.cias[CiaId::A as usize].port_a() & 1 != 0
     }
 
-    /// Runs a CIA's E clocks before `time`, and then `action`. On the fast path it then sleeps until a timer runs out.
+    /// Runs a CIA's E clocks before `time`, and then `action`. On the fast path it then sleeps until it may interrupt.
     pub(crate) fn run_cia<T>(&mut self, id: CiaId, time: ColourClock, action: impl FnOnce(&mut Cia) -> T) -> T {
         let cia = &mut self.cias[id as usize];
         cia.run_until(time.div_ceil(E_CLOCK));
@@ -54,11 +60,12 @@ impl Chipset {
         self.run_cia(CiaId::B, self.now, Cia::reset);
     }
 
-    /// CIA-B counts horizontal sync. CIA-A counts the end of vertical sync.
+    /// CIA-B counts the end of horizontal sync, and CIA-A that of vertical sync. Call it in each line, before both.
     pub(crate) fn pulse_tod_inputs(&mut self) {
-        self.run_cia(CiaId::B, self.now, Cia::pulse_tod);
+        let (start, vsync_end) = (self.beam.line_start, VSYNC_END[usize::from(self.beam.long_frame)]);
+        self.run_cia(CiaId::B, self.now, |cia| cia.pulse_tod(start + HSYNC_END));
         if self.beam.vpos == if self.beam.raster.standard == VideoStandard::Pal { 5 } else { 6 } {
-            self.run_cia(CiaId::A, self.now, Cia::pulse_tod);
+            self.run_cia(CiaId::A, self.now, |cia| cia.pulse_tod(start + vsync_end));
         }
     }
 }

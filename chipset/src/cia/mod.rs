@@ -6,6 +6,7 @@ mod tod;
 use serde::{Deserialize, Serialize};
 use spellbound_amiga::cia::{CRA, CRB, DDRA, DDRB, ICR, PRA, PRB, SDR, TAHI, TALO, TBHI, TBLO, TODHI, TODLOW};
 
+use crate::hardware::ColourClock;
 use timer::Timer;
 use tod::Tod;
 
@@ -46,7 +47,7 @@ pub(crate) struct Cia {
     shifts_left: u8,
     flags: u8,
     mask: u8,
-    /// IR, which drives the interrupt pin until `ICR` is read.
+    /// IR, which is set by the first E clock that finds an enabled flag. It drives the pin until `ICR` is read.
     interrupting: bool,
 }
 
@@ -81,9 +82,12 @@ impl Cia {
             TAHI => (self.timer_a.counter >> 8) as u8,
             TBLO => self.timer_b.counter as u8,
             TBHI => (self.timer_b.counter >> 8) as u8,
-            byte @ TODLOW..=TODHI => self.tod.read(byte - TODLOW),
+            byte @ TODLOW..=TODHI => self.tod.read(byte - TODLOW, self.sets_alarm()),
             SDR => self.sdr,
-            ICR => std::mem::take(&mut self.flags) | u8::from(std::mem::take(&mut self.interrupting)) << 7,
+            ICR => {
+                let ir = std::mem::take(&mut self.interrupting) || self.has_enabled_flag();
+                std::mem::take(&mut self.flags) | u8::from(ir) << 7
+            }
             CRA => self.timer_a.control,
             CRB => self.timer_b.control,
             _ => 0xff,
@@ -99,16 +103,13 @@ impl Cia {
             TBLO => self.timer_b.write_low(value),
             TBHI => self.timer_b.write_high(value),
             byte @ TODLOW..=TODHI => {
-                let matches_alarm = self.tod.write(byte - TODLOW, value, self.timer_b.control & ALARM != 0);
+                let matches_alarm = self.tod.write(byte - TODLOW, value, self.sets_alarm());
                 if matches_alarm {
                     self.raise(ALRM);
                 }
             }
             SDR => (self.sdr, self.sdr_full) = (value, self.serial_output()),
-            ICR => {
-                self.mask = if value & 0x80 != 0 { self.mask | value & 0x1f } else { self.mask & !value };
-                self.raise(0);
-            }
+            ICR => self.mask = if value & 0x80 != 0 { self.mask | value & 0x1f } else { self.mask & !value },
             CRA => {
                 if (value ^ self.timer_a.control) & SPMODE != 0 {
                     (self.sdr_full, self.shifts_left) = (false, 0);
@@ -118,6 +119,10 @@ impl Cia {
             CRB => self.timer_b.write_control(value),
             _ => {}
         }
+    }
+
+    fn sets_alarm(&self) -> bool {
+        self.timer_b.control & ALARM != 0
     }
 
     pub fn serial_output(&self) -> bool {
@@ -132,15 +137,25 @@ impl Cia {
 
     fn raise(&mut self, flags: u8) {
         self.flags |= flags;
-        self.interrupting |= self.flags & self.mask != 0;
+    }
+
+    fn has_enabled_flag(&self) -> bool {
+        self.flags & self.mask != 0
     }
 
     pub fn pulse_flag(&mut self) {
         self.raise(FLG);
     }
 
-    pub fn pulse_tod(&mut self) {
-        if self.tod.pulse() {
+    /// The event counter's input rises at this time, which is within a line. A write to `VHPOSW` can leave it past.
+    pub fn pulse_tod(&mut self, time: ColourClock) {
+        // Only the shortest programmed lines bring an edge while the last is still in the filter.
+        self.count_tod_edge();
+        self.tod.rise_at(time.div_ceil(E_CLOCK).max(self.ticks));
+    }
+
+    fn count_tod_edge(&mut self) {
+        if self.tod.count_edge() {
             self.raise(ALRM);
         }
     }
@@ -151,6 +166,9 @@ impl Cia {
     }
 
     fn tick(&mut self) {
+        if self.tod.due == Some(self.ticks) {
+            self.count_tod_edge();
+        }
         self.ticks += 1;
         let (a_clocked, b_clocked) = self.clocked();
         let a_out = self.timer_a.tick(a_clocked);
@@ -162,6 +180,7 @@ impl Cia {
         if b_out {
             self.raise(TB);
         }
+        self.interrupting |= self.has_enabled_flag();
     }
 
     fn shift_out(&mut self) {
@@ -174,18 +193,22 @@ impl Cia {
         self.shifts_left = self.shifts_left.saturating_sub(1);
     }
 
+    /// How many E clocks will do nothing but count the timers down.
     fn quiet_ticks(&self) -> u64 {
+        if self.has_enabled_flag() && !self.interrupting {
+            return 0;
+        }
         let (a_clocked, b_clocked) = self.clocked();
-        self.timer_a.quiet_ticks(a_clocked).min(self.timer_b.quiet_ticks(b_clocked))
+        let timers = self.timer_a.quiet_ticks(a_clocked).min(self.timer_b.quiet_ticks(b_clocked));
+        self.tod.due.map_or(timers, |due| timers.min(due - self.ticks))
     }
 
     /// Runs until `ticks` E clocks have passed since power-on. The last is always run in full.
     pub fn run_until(&mut self, ticks: u64) {
         while self.ticks < ticks {
             let quiet = self.quiet_ticks().min(ticks - self.ticks - 1);
-            let (a_clocked, b_clocked) = self.clocked();
-            self.timer_a.skip(quiet, a_clocked);
-            self.timer_b.skip(quiet, b_clocked);
+            self.timer_a.skip(quiet);
+            self.timer_b.skip(quiet);
             self.ticks += quiet;
             self.tick();
         }
@@ -196,13 +219,18 @@ impl Cia {
         self.ticks
     }
 
-    /// The number of the next E clock in which a timer may run out.
+    /// The number of the next E clock that may set a flag or IR.
     pub fn next_eventful_tick(&self) -> u64 {
-        self.ticks.saturating_add(self.quiet_ticks())
+        if self.has_enabled_flag() && !self.interrupting {
+            return self.ticks;
+        }
+        let (a_clocked, b_clocked) = self.clocked();
+        let timers = self.timer_a.ticks_before_underflow(a_clocked).min(self.timer_b.ticks_before_underflow(b_clocked));
+        self.ticks.saturating_add(timers).min(self.tod.alarm_due().unwrap_or(u64::MAX))
     }
 
     /// A CIA is woken before it is stored.
     pub fn is_valid(&self, now: u64) -> bool {
-        self.ticks.abs_diff(now / E_CLOCK) <= 2 && self.tod.is_valid()
+        self.ticks.abs_diff(now / E_CLOCK) <= 2 && self.tod.is_valid(self.ticks)
     }
 }

@@ -95,8 +95,9 @@ impl DiskController {
         self.requests |= int::DSKBLK;
     }
 
+    /// DMAON follows the transfer, and so ends with it, though `DSKLEN` still has DMAEN.
     pub fn read_dskbytr(&mut self, dma_enabled: bool) -> u16 {
-        let dma_on = dma_enabled && self.dsklen & DMAEN != 0;
+        let dma_on = dma_enabled && self.transfer != Transfer::Off;
         let flags = [std::mem::take(&mut self.byte_ready), dma_on, self.dsklen & WRITE != 0, self.word_equal];
         flags.into_iter().fold(0, |flags, flag| flags << 1 | u16::from(flag)) << 12 | u16::from(self.byte)
     }

@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 use crate::hardware::{ColourClock, MAX_TIME};
 use crate::registers::{int, set_or_clear};
 
-/// Colour clocks from a change of request to the pins.
-pub(crate) const PIN_DELAY: ColourClock = 3;
-/// The level of each request bit.
-const LEVELS: [u8; 14] = [1, 1, 1, 2, 3, 3, 3, 4, 4, 4, 4, 5, 5, 6];
+/// Colour clocks from a change of request to the first bus cycle whose sample of the pins shows it. Paula's encoder
+/// takes one, and the CPU's synchroniser, which wants the same level in two of its clocks, takes the other.
+pub(crate) const PIN_DELAY: ColourClock = 2;
+/// The level of each request bit. Bit 14 has no source but a write, and the master enable is its own enable too.
+const LEVELS: [u8; 15] = [1, 1, 1, 2, 3, 3, 3, 4, 4, 4, 4, 5, 5, 6, 6];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Interrupts {
@@ -43,7 +44,7 @@ impl Interrupts {
     }
 
     fn encode(&mut self, now: ColourClock) {
-        let pending = if self.intena & int::INTEN != 0 { self.intena & self.intreq & !int::INTEN } else { 0 };
+        let pending = if self.intena & int::INTEN != 0 { self.intena & self.intreq } else { 0 };
         let level = pending.checked_ilog2().map_or(0, |bit| LEVELS[bit as usize]);
         if level != self.levels[0].1 {
             self.levels.rotate_right(1);

@@ -69,6 +69,7 @@ fn an_interrupt_holds_paulas_request_until_icr_is_read() {
             chipset.pass(100);
             assert_eq!(chipset.peek(INTREQR), 0);
             chipset.write_cia(cia, ICR, 0x81);
+            chipset.pass(5);
             chipset.poke(INTREQ, request);
             assert_eq!((chipset.peek(INTREQR), chipset.read_cia(cia, ICR)), (request, 0x81));
             chipset.poke(INTREQ, request);
@@ -78,10 +79,51 @@ fn an_interrupt_holds_paulas_request_until_icr_is_read() {
 }
 
 #[test]
+fn a_start_takes_two_clocks_to_reach_the_counter_and_a_load_takes_one_more() {
+    // Wolfgang Lorenz, "A Software Model of the CIA6526". The counter is never seen at zero.
+    for (control, expected) in [(0x01, [3, 3, 2, 1, 3, 3, 2, 1]), (0x11, [3, 3, 3, 2, 1, 3, 3, 2])] {
+        on_both_paths(Generation::Ocs, |chipset| {
+            set(chipset, A, &[(TALO, 3), (TAHI, 0)]);
+            chipset.pass(50);
+            chipset.write_cia(A, CRA, control);
+            let counts = expected.map(|_| {
+                chipset.pass(5);
+                chipset.read_cia(A, TALO)
+            });
+            assert_eq!(counts, expected);
+        });
+    }
+}
+
+#[test]
+fn the_line_counter_counts_well_after_horizontal_sync() {
+    on_both_paths(Generation::Ocs, |chipset| {
+        for line in 0..20 {
+            let counts = [90, 120].map(|slot| {
+                chipset.go_to(line, slot);
+                u64::from(chipset.read_cia(B, TODLO))
+            });
+            assert_eq!(counts, [line.saturating_sub(1), line]);
+        }
+    });
+}
+
+#[test]
+fn a_carry_out_of_bit_11_rings_an_alarm_at_the_start_of_the_range_that_it_leaves() {
+    for (alarm, flags) in [(0x20, 0x04), (0x21, 0)] {
+        on_both_paths(Generation::Ocs, |chipset| {
+            set(chipset, B, &[(TODMID, 0x2f), (TODLO, 0xfe), (CRB, 0x80), (TODMID, alarm), (CRB, 0)]);
+            chipset.pass(4 * LINE);
+            assert_eq!(chipset.read_cia(B, ICR), flags);
+        });
+    }
+}
+
+#[test]
 fn the_event_counters_count_frames_and_lines_and_latch_when_read() {
     on_both_paths(Generation::Ocs, |chipset| {
         set(chipset, B, &[(CRB, 0x80), (TODMID, 1), (CRB, 0)]);
-        chipset.go_to(313 + 100, 100);
+        chipset.go_to(313 + 100, 200);
         assert_eq!((chipset.read_cia(A, TODLO), chipset.read_cia(B, ICR)), (2, 0x04));
         chipset.read_cia(B, TODHI);
         chipset.pass(500 * LINE);

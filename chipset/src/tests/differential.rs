@@ -111,7 +111,19 @@ fn act(chipset: &mut Chipset, rng: &mut Rng, time: &mut u64, calm: u32) -> u64 {
     *time = chipset.claim_slot_at(*time, address) + 1;
     let seen = match choice {
         2 => chipset.read_register([DMACONR, VPOSR, VHPOSR, CLXDAT, SERDATR, INTREQR, DSKBYTR][rng.usize(..7)]),
+        3 if rng.u8(..16) == 0 => {
+            // The read of a write-only register, which writes it.
+            let (register, left) = random_write(rng);
+            chipset.read_register_as(crate::Agent::Cpu, register, left)
+        }
         3 => chipset.read_cia(cia, rng.u8(..16)).into(),
+        4 if rng.u8(..16) == 0 => {
+            // An event counter that is about to reach its alarm, or to carry past it.
+            let (alarm, count) = (rng.u8(..2) << 4, rng.u8(0xfa..));
+            let writes = [(15, 0x80), (10, 0), (9, alarm), (8, 0), (15, 0), (10, 0), (9, 0x0f), (8, count), (13, 0x84)];
+            writes.into_iter().for_each(|(register, value)| chipset.write_cia(cia, register, value));
+            0
+        }
         4 => {
             let register = rng.u8(..16);
             chipset.write_cia(cia, register, rng.u8(..) & if matches!(register, 5 | 7) { 1 } else { 0xff });

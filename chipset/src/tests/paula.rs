@@ -28,6 +28,15 @@ fn each_request_has_the_manuals_level_and_needs_both_enables() {
 }
 
 #[test]
+fn bit_14_of_intreq_asks_for_level_6() {
+    on_both_paths(Generation::Ocs, |chipset| {
+        chipset.poke_all(&[(INTENA, SETCLR | int::INTEN), (INTREQ, SETCLR | int::INTEN)]);
+        chipset.pass(8);
+        assert_eq!(chipset.interrupt_level(chipset.now(), chipset.now()), 6);
+    });
+}
+
+#[test]
 fn vertical_blank_comes_once_a_frame() {
     on_both_paths(Generation::Ocs, |chipset| {
         assert_eq!(requests(chipset, int::VERTB, 700 * LINE), [313 * LINE + 1, 626 * LINE + 1]);

@@ -28,14 +28,16 @@ impl Motherboard {
         }
         if let ReadSize::Byte | ReadSize::Word = size {
             self.chip_cycle(address);
-            let word = self.chipset.read_ram(address);
+            let word = self.open_bus.read_from_chips(self.chipset.read_ram(address));
             return if let ReadSize::Byte = size { byte_of(word, address).into() } else { word.into() };
         }
         if !self.wide {
             return self.read_slowly(address, size);
         }
         self.chip_cycle_020(address);
-        self.chipset.read_ram_long(address)
+        let long = self.chipset.read_ram_long(address);
+        self.open_bus.read_from_chips(long as u16);
+        long
     }
 
     #[inline(never)]
@@ -64,14 +66,18 @@ impl Motherboard {
     }
 
     fn read_second_word(&mut self, address: u32) -> u16 {
-        if self.is_32_bit_port(address) { self.peek(address) } else { self.read_cycle(address, WORD) }
+        if self.is_32_bit_port(address) {
+            self.read_memory(self.region_to_read(address), address)
+        } else {
+            self.read_cycle(address, WORD)
+        }
     }
 
     #[inline(always)]
     fn read_cycle(&mut self, address: u32, lanes: u16) -> u16 {
         if address >> 16 == custom::BASE >> 16 {
             self.chip_cycle(address);
-            return self.chipset.read_register(address as u16);
+            return self.read_custom(address);
         }
         self.read_elsewhere(address, lanes)
     }
@@ -86,7 +92,21 @@ impl Motherboard {
             Region::Chip | Region::Slow(_) | Region::Custom => self.chip_cycle(address),
             _ => self.local_cycle(),
         }
-        if region == Region::Custom { self.chipset.read_register(address as u16) } else { self.load(region, address) }
+        if region == Region::Custom { self.read_custom(address) } else { self.read_memory(region, address) }
+    }
+
+    /// A word of memory or of unmapped space, in a cycle that has been timed.
+    #[inline(always)]
+    fn read_memory(&mut self, region: Region, address: u32) -> u16 {
+        let word = self.load(region, address);
+        self.open_bus.cpu = match region {
+            Region::Chip | Region::Slow(_) => return self.open_bus.read_from_chips(word),
+            Region::Nothing => return self.unmapped_word(),
+            // Code in ROM finds zeros in unmapped space, as it does in WinUAE.
+            Region::Rom(_) | Region::ExtendedRom(_) => 0,
+            _ => word,
+        };
+        word
     }
 
     #[inline(always)]
@@ -94,6 +114,7 @@ impl Motherboard {
         self.recording.has_side_effects = true;
         if address < CHIP_SPACE {
             self.chip_cycle(address);
+            self.open_bus.chips = value;
             self.store(Region::Chip, address, value, lanes);
         } else {
             self.write_elsewhere(address, value, lanes);
@@ -124,11 +145,14 @@ impl Motherboard {
             Region::Cia => return self.write_cias(address, value),
             Region::Akiko => return self.write_akiko(address, value, lanes),
             Region::Gayle | Region::Autoconfig => return self.write_glue(region, address, value),
-            Region::Chip | Region::Slow(_) | Region::Custom => self.chip_cycle(address),
+            Region::Chip | Region::Slow(_) | Region::Custom => {
+                self.chip_cycle(address);
+                self.open_bus.chips = self.word_for_register(value, lanes);
+            }
             _ => self.local_cycle(),
         }
         if region == Region::Custom {
-            self.chipset.write_register_as(self.master(), address as u16, value);
+            self.chipset.write_register_as(self.master(), address as u16, self.open_bus.chips);
         } else {
             self.store(region, address, value, lanes);
         }
@@ -198,6 +222,7 @@ impl Bus for Motherboard {
                 if address < CHIP_SPACE && board.wide {
                     board.recording.has_side_effects = true;
                     board.chip_cycle_020(address);
+                    board.open_bus.chips = value as u16;
                     board.chipset.write_ram(address, (value >> 16) as u16);
                     board.chipset.write_ram(address + 2, value as u16);
                 } else {

@@ -11,6 +11,7 @@ mod gayle;
 mod journal;
 mod loop_recording;
 mod map;
+mod open_bus;
 
 use std::sync::Arc;
 
@@ -26,12 +27,15 @@ use expansion::Expansion;
 use gayle::Gayle;
 use loop_recording::LoopRecording;
 pub(crate) use map::{EXTENDED_ROM, MAX_FAST_RAM, ROM};
+use open_bus::OpenBus;
 
 #[derive(Educe, Serialize, Deserialize)]
 #[educe(Clone)]
 pub(crate) struct Motherboard {
     pub chipset: Chipset,
     clock: Clock,
+    #[serde(default)]
+    open_bus: OpenBus,
     /// Reads below this address need nothing but a slot and chip RAM.
     #[serde(skip)]
     chip_read_limit: u32,
@@ -71,6 +75,7 @@ impl Motherboard {
         Self {
             chipset: Chipset::new(hardware, if config.exact { Stepping::Exact } else { Stepping::Fast }),
             clock: Clock::new(config.cpu_model()),
+            open_bus: OpenBus::default(),
             chip_read_limit: 0,
             overlay: true,
             recording: LoopRecording::default(),
@@ -169,10 +174,11 @@ impl Motherboard {
         self.chipset.ipl_is_stable(self.clock.colour_clocks(clock), 0)
     }
 
-    /// Lets time pass for a stopped CPU, until its interrupt level changes or the frame ends.
-    pub fn sleep(&mut self) {
-        let woken = self.chipset.sleep(self.now());
-        self.clock.cpu = self.clock.cpu_clocks(woken);
+    /// Lets time pass for a stopped CPU, until it has seen its interrupt level change or the frame ends.
+    pub fn sleep(&mut self, cpu: CpuModel) {
+        let lag = self.clock.colour_clocks(cpu.stop_clocks());
+        let sampled = self.chipset.sleep(self.now().saturating_sub(lag));
+        self.clock.cpu = self.clock.cpu_clocks(sampled + lag);
     }
 }
 

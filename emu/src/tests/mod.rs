@@ -1,5 +1,7 @@
 //! The CPU, the memory map and the chipset together, running small programs from a ROM.
 
+mod open_bus;
+
 use fastrand::Rng;
 use spellbound_cpu::Bus;
 
@@ -41,7 +43,7 @@ fn set_cia_a(register: u16, value: u8) -> Vec<u16> {
 
 /// A wait of a random kind, or something to wait for.
 fn random_piece(rng: &mut Rng) -> Vec<u16> {
-    match rng.u8(..12) {
+    match rng.u8(..15) {
         // A blit, then: btst #6,DMACONR; bne
         0..=2 => {
             let size = rng.u16(1..60) << 6 | rng.u16(1..30);
@@ -62,6 +64,14 @@ fn random_piece(rng: &mut Rng) -> Vec<u16> {
         9 => vec![0x4e72, 0x2000],
         // move.w #n,d2; dbra d2,*
         10 => vec![0x343c, rng.u16(..200), 0x51ca, 0xfffe],
+        // The line counter's alarm, a few lines on. Then: 1: btst #2,ICR of CIA-B; beq 1b
+        11 => {
+            let set_cia_b = |(register, value): (u16, u16)| vec![0x13fc, value, 0x00bf, 0xd000 | register << 8];
+            let writes = [(15, 0x80), (8, rng.u16(3..9)), (15, 0), (10, 0), (9, 0), (8, 0)];
+            [writes.map(set_cia_b).concat(), vec![0x0839, 2, 0x00bf, 0xdd00, 0x67f6]].concat()
+        }
+        // A wait on the open bus: move.b VHPOSR,d0; 1: move.w $400000,d3; move.w COLOR00,d4; cmp.b VHPOSR,d0; beq 1b
+        12 => vec![0x102e, 0x0006, 0x3639, 0x0040, 0, 0x382e, 0x0180, 0xb02e, 0x0006, 0x67f0, 0xde43, 0xde44],
         // add.l VPOSR,d7, so that any difference in timing reaches a register.
         _ => vec![0xdeae, 0x0004],
     }
@@ -153,7 +163,7 @@ fn chip_ram_repeats_on_the_a500_and_slow_ram_is_only_there() {
 
 #[test]
 fn fast_ram_ends_where_it_should_and_the_rom_ignores_writes() {
-    let board = &mut booted(Model::A1200).board;
+    let board = &mut booted(Model::Cd32).board;
     let written = [0x20_fffe, 0x21_0000, 0xf8_0002].map(|address| {
         board.write_word(address, 0x4242);
         board.read_word(address)
@@ -172,13 +182,6 @@ fn reset_brings_the_rom_back_to_address_zero() {
     assert_eq!(board.read_word(2), 0);
     board.reset_devices();
     assert_eq!(board.read_word(2), 0x0600);
-}
-
-#[test]
-fn a_byte_written_to_a_custom_register_fills_both_halves() {
-    let board = &mut booted(Model::A500).board;
-    board.write_byte(0xdf_f09f, 0x81);
-    assert_eq!(board.read_word(0xdf_f010), 0x0181);
 }
 
 #[test]

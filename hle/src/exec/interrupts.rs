@@ -28,7 +28,7 @@ declare! {
         12 Level3() -> () = |os| serve(os, &[6, INTB_VERTB, INTB_COPER]);
         13 Level4() -> () = |os| serve(os, &[8, 10, 7, 9]);
         14 Level5() -> () = |os| serve(os, &[12, 11]);
-        15 Level6() -> () = |os| serve(os, &[INTB_EXTER]);
+        15 Level6() -> () = |os| serve(os, &[INTEN.ilog2(), INTB_EXTER]);
         16 Acknowledge(request: u16 = A1) -> () = acknowledge;
         17 RunServers(chain: Ptr<InterruptList> = A1) -> () = run_servers;
         18 RunSoftInterrupts() -> () = run_soft_interrupts;

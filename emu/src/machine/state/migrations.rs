@@ -46,6 +46,7 @@ fn to_version_3(state: &mut Value) -> Option<()> {
 
 fn to_version_4(state: &mut Value) -> Option<()> {
     move_quirks_out_of_akiko(at(state, "computer.board.chipset")?)?;
+    empty_timer_pipelines(at(state, "computer.board.chipset.cias")?)?;
     give_fault_a_kind(at(state, "fault")?)?;
     take_address_out_of_blitter_pipeline(at(state, "computer.board.chipset")?)
 }
@@ -64,6 +65,14 @@ fn take_address_out_of_blitter_pipeline(chipset: &mut Value) -> Option<()> {
         due.push(("BlitterFlush".into(), now.into()));
     }
     Some(())
+}
+
+/// Version 3 has one flag in place of a CIA timer's pipeline. An empty pipeline delays a running timer by one E clock.
+fn empty_timer_pipelines(cias: &mut Value) -> Option<()> {
+    let Value::Array(cias) = cias else { return None };
+    cias.iter_mut().try_for_each(|cia| {
+        ["timer_a", "timer_b"].iter().try_for_each(|timer| remove(at(cia, timer)?, &["warming_up"]))
+    })
 }
 
 /// Version 3 stores only a fault's message, and whether the input is to blame.
