@@ -38,7 +38,7 @@ impl Replacement<'_> {
         let is_alike = new_is(&|new| new.content() == old);
         let is_free = !self.is_guarded;
         // What the guest sent, or what was in memory, may look like any other kind of file by chance.
-        let is_ours = self.is_marked && (is_free || self.kind != Kind::Copy);
+        let is_ours = self.is_marked && (self.kind != Kind::Copy || is_free && (old.is_plain() || is_alike));
         is_ours
             || match self.kind {
                 Kind::SerialLog => {

@@ -37,11 +37,12 @@ impl Folder {
     }
 
     pub fn read_at(&self, path: &Path, offset: u64, into: &mut [u8]) -> Result<()> {
-        // A search for programs looks at the first word of every file, which is no use of that file.
-        if offset != 0 || into.len() != hunk::MAGIC.len() {
+        let blob = Blob::open(path)?;
+        // A search for programs looks at the first word of every file, which is no use of a file that has more.
+        if offset != 0 || into.len() != hunk::MAGIC.len() || blob.len == into.len() as u64 {
             self.files_read.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
         }
-        Blob::open(path)?.read_exact_at(offset, into)
+        blob.read_exact_at(offset, into)
     }
 
     pub fn files_read(&self) -> BTreeSet<PathBuf> {
