@@ -124,8 +124,8 @@ fn one_write_of_dsklen_starts_nothing_and_the_index_comes_five_times_a_second() 
             chipset.read_cia(CiaId::B, 13) & 0x10 != 0
         });
         assert_eq!((pulses.count(), chipset.peek(INTREQR) & int::DSKBLK), (2, 0));
-        // The gap is zeros, which are all clock bits. Reading takes the byte.
-        assert_eq!([chipset.peek(DSKBYTR), chipset.read_register(DSKBYTR)], [0xc0aa, 0x40aa]);
+        // The gap is zeros, which are all clock bits. Reading takes the byte. With no transfer, DMAON is clear.
+        assert_eq!([chipset.peek(DSKBYTR), chipset.read_register(DSKBYTR)], [0x80aa, 0x00aa]);
     });
 }
 
