@@ -173,7 +173,8 @@ fn fast_ram_ends_where_it_should_and_the_rom_ignores_writes() {
 
 #[test]
 fn only_the_cd32_has_akiko() {
-    assert_eq!([Model::Cd32, Model::A1200].map(|model| booted(model).board.read_word(0xb8_0002)), [0xcafe, 0]);
+    // The A1200 reads the open bus, which holds the operand of the `STOP`.
+    assert_eq!([Model::Cd32, Model::A1200].map(|model| booted(model).board.read_word(0xb8_0002)), [0xcafe, 0x2700]);
 }
 
 #[test]
