@@ -23,7 +23,7 @@ fn returning(code: i32) -> Vec<u8> {
 
 /// A project's icon with no picture, whose default tool is IconX.
 fn script_icon() -> Vec<u8> {
-    let mut bytes = vec![0; 78];
+    let mut bytes = [0; 78];
     bytes[..4].copy_from_slice(&[0xE3, 0x10, 0, 1]);
     (bytes[48], bytes[53]) = (icon::WBPROJECT, 1);
     [&bytes[..], b"\0\0\0\x06IconX\0"].concat()

@@ -115,7 +115,7 @@ fn line_4(opcode: u16, size: Option<Size>, mode: AddressingMode) -> Option<Op> {
         0x4850..=0x487F => of(Kind::Pea, Size::Long, 0),
         0x4880..=0x4887 => unary(Alu::Ext, Size::Word),
         0x48C0..=0x48C7 => unary(Alu::Ext, Size::Long),
-        0x4880..=0x48FF => of(Kind::MovemToMemory, movem_size, 0),
+        0x4888..=0x48BF | 0x48C8..=0x48FF => of(Kind::MovemToMemory, movem_size, 0),
         0x49C0..=0x49C7 => unary(Alu::Extb, Size::Long),
         0x4A00..=0x4AFF => unary(Alu::Tst, size?),
         0x4C00..=0x4C3F => of(Kind::MultiplyLong, Size::Long, 0),
