@@ -64,6 +64,7 @@ fn stop_waits_for_a_level_above_its_mask() {
         rig.bus.interrupt = (2, 1000);
         assert_eq!((rig.run(), rig.bus.clock), (Exit::Stopped, 1000));
         rig.bus.interrupt = (3, 1000);
+        rig.bus.clock += model.stop_clocks();
         rig.step();
         assert_eq!((rig.cpu.pc(), rig.stacked(2, 4)), (handler(27), START + 4));
     }
