@@ -89,3 +89,9 @@ fn controls_are_read() {
         assert!(printed.lines().any(|it| it == line), "{line} is not in {printed}");
     }
 }
+
+#[test]
+fn a_state_of_a_zip_with_sidecar_files_opens() {
+    let state = repository("tests/samples/sidecars-2.state");
+    headless(repository("tests/samples/sidecars.zip"), 2).option("--load-state", state).run().exits(0, &["frame 5"]);
+}

@@ -44,7 +44,7 @@ fn identifying_files(media: &Media) -> Vec<Entry> {
     let counts = |file: &Entry| {
         !is_folder || file.path().eq_ignore_ascii_case(b"s/startup-sequence") || volume.is_load_file(file)
     };
-    let mut entries: Vec<_> = volume.search().filter(counts).collect();
+    let mut entries: Vec<_> = volume.search().chain(volume.sidecars()).filter(counts).collect();
     entries.sort_by_cached_key(|file| file.path().to_ascii_lowercase());
     entries
 }

@@ -41,6 +41,8 @@ pub(crate) struct Node {
     /// `None` for a folder.
     member: Option<Box<dyn Member>>,
     children: BTreeMap<String, usize>,
+    /// A folder's sidecar files, which are not among its children.
+    pub sidecars: Vec<usize>,
 }
 
 /// A file in an archive.
@@ -144,6 +146,7 @@ impl Archive {
             {
                 let (owner, name, parent) = (self.nodes[*parent].children.get(owner).copied(), name.clone(), *parent);
                 self.nodes[parent].children.remove(&name);
+                self.nodes[parent].sidecars.push(number);
                 if let Some(owner) = owner {
                     self.nodes[owner].metadata = metadata;
                 }
