@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LIBRARIES: [&str; 10] =
-    ["amiga", "chipset", "cpu", "debug", "driver", "emu", "hle", "libs-shim", "media", "picture"];
+const LIBRARIES: [&str; 11] =
+    ["amiga", "chipset", "cpu", "debug", "driver", "emu", "hle", "libs-shim", "media", "os-state", "picture"];
 /// A call script's `call` statement has keywords that look like flags, in every front end.
 const SCRIPT_PARSER: &str = "driver/src/call/script/parse.rs";
 

@@ -66,7 +66,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Value, rmpv::decode::Error> {
     rmpv::decode::read_value_with_max_depth(&mut Limited { bytes, reads_left: MAX_READS }, MAX_DEPTH)
 }
 
-fn damaged(cause: impl ToString) -> FormatError {
+pub(crate) fn damaged(cause: impl ToString) -> FormatError {
     FormatError::Damaged(printable(&cause.to_string()))
 }
 

@@ -111,10 +111,16 @@ impl Copies {
         self.disks.iter().map(|copy| copy.name.clone()).collect()
     }
 
-    /// The same disks in the order of these names, if that moves only the first `movable`.
+    pub fn add(&mut self, name: String, disk: &Floppy) {
+        self.disks.push(SavedDisk::new(name, disk));
+    }
+
+    /// The disks that have these names, in their order. They must be our first ones, and only the first `movable` may
+    /// have moved. No names stand only for no disks, since an OS that starts with none mounts no drive.
     pub fn reordered(&self, names: &[String], movable: usize) -> Option<Self> {
         let mut disks = self.disks.clone();
         disks.get_mut(..movable)?.sort_by_key(|disk| names.iter().position(|name| *name == disk.name));
+        disks.truncate(names.len().max(movable).max(1));
         Some(Self { disks, swaps: self.swaps }).filter(|copies| copies.names() == names)
     }
 

@@ -123,6 +123,11 @@ impl Os {
         Arc::make_mut(&mut self.options)
     }
 
+    /// The user, who had some floppy disks at the start, now has this many.
+    pub fn set_floppy_disks(&mut self, count: u8) {
+        self.hardware.floppy_disks = count;
+    }
+
     /// Whether a floppy drive is still at work for it at this colour clock.
     pub fn is_using_floppy(&self, unit: u8, now: u64) -> bool {
         self.state.floppy.mechanisms.get(usize::from(unit)).is_some_and(|drive| drive.free_at > now)

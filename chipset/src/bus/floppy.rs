@@ -15,6 +15,11 @@ impl Chipset {
         self.update_horizons();
     }
 
+    /// Gives the user another disk, which is in no drive.
+    pub fn add_floppy(&mut self, disk: Floppy) {
+        self.floppies.add(disk);
+    }
+
     /// The floppy drives and their disks.
     pub fn floppies(&self) -> &FloppyDrives {
         &self.floppies

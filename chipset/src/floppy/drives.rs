@@ -44,6 +44,10 @@ impl FloppyDrives {
         &self.disks
     }
 
+    pub(crate) fn add(&mut self, disk: Floppy) {
+        self.disks.push(disk);
+    }
+
     pub(crate) fn disk_mut(&mut self, disk: u8) -> Option<&mut Floppy> {
         self.disks.get_mut(usize::from(disk))
     }

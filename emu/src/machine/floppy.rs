@@ -1,10 +1,47 @@
 //! The floppy drives, as the user sees them.
 
-use spellbound_chipset::Input;
+use spellbound_chipset::{Floppy, Input};
+use spellbound_hle::Fault;
+use spellbound_media::Media;
 
 use super::Machine;
+use crate::config::Config;
+use crate::floppies;
+
+/// All of a user's floppy disks, each with the name of its save, for [`Machine::add_floppies`].
+#[derive(Clone, Default)]
+pub struct FloppySet(Vec<(String, Floppy)>);
+
+impl FloppySet {
+    /// Those that a machine would start with.
+    pub fn new(config: &Config, media: Option<&Media>) -> Result<Self, Fault> {
+        let (drives, copies) = floppies::load(config, media)?;
+        Ok(Self(copies.names().into_iter().zip(drives.disks().to_vec()).collect()))
+    }
+
+    /// How many there are.
+    pub fn count(&self) -> u8 {
+        self.0.len() as u8
+    }
+}
 
 impl Machine {
+    /// Takes the disks of a set that come after its own, and leaves them in no drive. A machine that started with no
+    /// disks takes none.
+    pub fn add_floppies(&mut self, set: &FloppySet) {
+        let own = self.floppy_counts().1;
+        for (name, disk) in set.0.iter().skip(own.into()).filter(|_| own > 0) {
+            self.floppy_copies.add(name.clone(), disk);
+            self.computer.board.chipset.add_floppy(disk.clone());
+            self.os.iter_mut().for_each(|os| os.set_floppy_disks(set.count()));
+        }
+    }
+
+    pub(super) fn floppy_set(&self) -> FloppySet {
+        let disks = self.computer.board.chipset.floppies().disks().to_vec();
+        FloppySet(self.floppy_copies.names().into_iter().zip(disks).collect())
+    }
+
     /// How many floppy drives there are, and how many disks.
     pub fn floppy_counts(&self) -> (u8, u8) {
         let floppies = self.computer.board.chipset.floppies();

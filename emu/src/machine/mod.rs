@@ -29,6 +29,7 @@ use crate::floppies::Copies;
 use crate::load_tracker::LoadTracker;
 use crate::nvram::Nvram;
 use crate::saves::RamDrives;
+pub use floppy::FloppySet;
 pub use front_panel::FloppyStatus;
 pub use keyframe::Keyframe;
 pub use monitor::{Monitor, Monitored};

@@ -36,10 +36,7 @@ pub struct FloppyVolume {
 
 /// Mounts the drives, if the user has any disk.
 pub fn mount(os: &mut Context) -> DosResult<()> {
-    for disk in 0..os.hardware.floppy_disks {
-        let port = packets::start_task(os, "File System")?;
-        os.state.dos.handlers.insert(port, Handler::Floppy(FloppyVolume { disk, ..FloppyVolume::default() }));
-    }
+    start_handlers(os, 0)?;
     for unit in (0..os.hardware.floppy_drives).filter(|_| os.hardware.floppy_disks > 0).collect::<Vec<_>>() {
         let name = format!("DF{unit}");
         let port = packets::start_task(os, &name)?;
@@ -53,6 +50,15 @@ pub fn mount(os: &mut Context) -> DosResult<()> {
         os.set(device.startup(), startup.cast::<FileSysStartupMsg>().bptr());
     }
     Ok(follow_drives(os)?)
+}
+
+/// Starts those of the disks from `first` on.
+fn start_handlers(os: &mut Context, first: u8) -> DosResult<()> {
+    for disk in first..os.hardware.floppy_disks {
+        let port = packets::start_task(os, "File System")?;
+        os.state.dos.handlers.insert(port, Handler::Floppy(FloppyVolume { disk, ..FloppyVolume::default() }));
+    }
+    Ok(())
 }
 
 fn volumes(os: &Context) -> Vec<(Port, u8)> {
@@ -78,6 +84,10 @@ fn root(os: &mut Context, disk: u8) -> Option<FileInfo> {
 
 /// Brings the list of volumes up to date with the disks that have gone in or out.
 pub fn follow_drives(os: &mut Context) -> Result<()> {
+    // The user may have brought more disks since the drives were mounted. With no memory for a handler, they wait.
+    if let Ok(known @ 1..) = u8::try_from(volumes(os).len()) {
+        split(start_handlers(os, known))?.ok();
+    }
     for (port, disk) in volumes(os) {
         let unit = drive_with(os, disk);
         if volume(os, port).is_some_and(|volume| volume.is_in_drive.then_some(volume.unit) != unit) {

@@ -13,11 +13,12 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use spellbound_hle::{Os, SavedOs};
 use spellbound_media::Media;
+use spellbound_os_state::OsSections;
 
 use super::Machine;
 use crate::boot_media::BootMedia;
 use crate::computer::Computer;
-use crate::file_format::Format;
+use crate::file_format::{Format, damaged};
 use crate::floppies::Copies;
 use crate::load_tracker::LoadTracker;
 use crate::{Fault, StateError};
@@ -36,10 +37,19 @@ struct Sections {
     /// Names that tell the floppy disks from all others.
     floppy_names: Vec<String>,
     computer: Computer,
+    #[serde(skip_deserializing)]
     os: Option<SavedOs>,
     loads: LoadTracker,
     next_input_frame: u64,
+    #[serde(skip_deserializing)]
     fault: Option<Fault>,
+}
+
+impl Sections {
+    fn read(packed: &[u8]) -> Result<Self, rmp_serde::decode::Error> {
+        let (others, OsSections { os, fault }) = (rmp_serde::from_slice(packed)?, OsSections::read(packed)?);
+        Ok(Self { os, fault, ..others })
+    }
 }
 
 /// A machine as it was, to which [`Machine::rewind`] goes back.
@@ -84,7 +94,7 @@ impl Machine {
     }
 
     /// Goes on from a saved state, which must have been made with the same media and ROM. The model, CPU and memory
-    /// become the state's. After an error the machine is as it was.
+    /// become the state's. Floppy disks that have been added since stay as they are. After an error the machine is as it was.
     pub fn load_state(&mut self, file: &[u8]) -> Result<(), StateError> {
         let Sections {
             media_name,
@@ -96,7 +106,7 @@ impl Machine {
             loads,
             next_input_frame,
             fault,
-        } = FORMAT.unpack(file)?;
+        } = Sections::read(&FORMAT.sections(file)?).map_err(damaged)?;
         let (plain_files, floppy_copies) = self.media_of_state(&media_hash, media_name, &floppy_names)?;
         let os = match (os, &self.os) {
             (Some(saved), Some(os)) => Some(match plain_files.as_ref().and_then(|plain| plain.media.clone()) {
@@ -109,10 +119,12 @@ impl Machine {
         };
         computer.restore().map_err(|part| StateError::Damaged(format!("what it says of {part} is impossible")))?;
         computer.board.resume(&self.computer.board);
+        let floppies = self.floppy_set();
         (self.computer, self.os, self.fault) = (computer, os, fault);
         (self.loads, self.moved_modules) = (loads, None);
         self.keys_down = 0;
         self.floppy_copies = floppy_copies;
+        self.add_floppies(&floppies);
         if let Some(plain_files) = plain_files {
             self.boot_media = plain_files.into();
         }
@@ -131,7 +143,7 @@ impl Machine {
     ) -> Result<(Option<BootMedia>, Copies), StateError> {
         // Until version 4 the disks of an archive were in alphabetical order.
         let copies = self.floppy_copies.reordered(floppy_names, self.media().map_or(0, |it| it.floppies().count()));
-        let is_reordered = floppy_names != self.floppy_copies.names();
+        let is_reordered = !self.floppy_copies.names().starts_with(floppy_names);
         // Until version 3 an extended volume's files were listed only in part. A disk's name is a hash of all its sectors.
         let is_same_floppy = copies.is_some() && (is_reordered || self.media().is_some_and(Media::has_extended_volume));
         let plain_files = match *hash == self.boot_media.hash() || is_same_floppy {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use rmpv::Value;
 use spellbound_hle::resume_points;
 
-use super::{FORMAT, Sections, schema};
+use super::{FORMAT, OsSections, Sections, schema};
 use crate::file_format::decode;
 
 /// The first version whose resume points were recorded.
@@ -28,7 +28,8 @@ fn recorded(version: u16) -> BTreeSet<String> {
 
 #[test]
 fn the_schema_is_that_of_this_version() {
-    let (version, lines) = (FORMAT.version(), [schema::of::<Sections>(), resume_points()].concat());
+    let (version, lines) =
+        (FORMAT.version(), [schema::of::<Sections>(), schema::of::<OsSections>(), resume_points()].concat());
     if std::env::var_os("SPELLBOUND_BLESS").is_some() && !schema_path(version).exists() {
         fs::write(schema_path(version), lines.join("\n") + "\n").unwrap();
     }
@@ -69,7 +70,7 @@ fn every_field_of_a_migrated_sample_is_read() {
     assert!(states.len() >= 7);
     for path in states {
         let migrated = FORMAT.sections(&fs::read(&path).unwrap()[..]).unwrap();
-        let sections: Sections = rmp_serde::from_slice(&migrated).unwrap();
+        let sections = Sections::read(&migrated).unwrap();
         let again = rmp_serde::to_vec_named(&sections).unwrap();
         assert_eq!(first_loss(&decode(&migrated).unwrap(), &decode(&again).unwrap()), None, "{path:?}");
     }
