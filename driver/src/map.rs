@@ -23,6 +23,7 @@ use crate::error::{Error, Result};
 use crate::frames::Frames;
 use crate::media;
 use crate::output::{Kind, OutputFile};
+use crate::saves::folder::lock_file;
 use crate::session::Session;
 use crate::setting::{Command, Setting};
 
@@ -109,9 +110,13 @@ impl MapFile {
 
     /// Adds a map to what the file now holds. Several runs may do that at once.
     pub fn add(&self, map: &Map) -> Result<Added> {
-        // The file itself is replaced, so the lock is on its folder. Some systems cannot lock one.
-        let folder = self.output.target().and_then(Path::parent).and_then(|folder| File::open(folder).ok());
-        let _lock = folder.filter(|folder| folder.lock().is_ok());
+        // The file itself is replaced, so the lock is on its folder. Windows locks only files, but has a temporary
+        // folder for each user.
+        let lock = match cfg!(windows) {
+            true => lock_file(&std::env::temp_dir().join("spellbound-maps.lock")).ok(),
+            false => self.output.target().and_then(Path::parent).and_then(|folder| File::open(folder).ok()),
+        };
+        let _lock = lock.filter(|lock| lock.lock().is_ok());
         let added = match self.old()? {
             None => Added { all: map.clone(), new: None },
             Some(old) => {

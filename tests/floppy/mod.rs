@@ -4,6 +4,7 @@ mod boot;
 mod dma;
 mod ipf;
 mod listing;
+mod more_disks;
 mod volumes;
 
 use std::fs;

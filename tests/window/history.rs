@@ -1,9 +1,10 @@
 //! The history behind the window's rewinding, driven through the library.
 
 use spellbound_debug::debugger::NoHost;
+use spellbound_debug::{History, Timeline};
 use spellbound_driver::play::{Play, Recent};
 use spellbound_driver::{Context, Options, Session};
-use spellbound_emu::{Input, PadButton};
+use spellbound_emu::{Input, Machine, PadButton};
 
 use crate::support::guest::{fill_screen, forever, program};
 use crate::support::{Image, Scratch, headless, repository};
@@ -70,6 +71,29 @@ fn a_loaded_state_has_the_buttons_as_they_are_now() {
     play.load_slot(3).unwrap();
     play.hold(&[right]).unwrap();
     assert_eq!((play.machine().held(), last_code(&mut play)), (vec![right], space | 0x80));
+}
+
+#[test]
+fn at_its_limit_the_timeline_drops_its_oldest_frames_which_can_still_be_reached() {
+    const LIMIT: usize = 16 << 20;
+    let scratch = Scratch::new();
+    // lea $80000,a0; moveq #127,d0; then addq.l #1,(a0); lea $1000(a0),a0; dbra d0,back. It changes 512 KB of pages.
+    let scribble = forever(&[0x41F9, 0x0008, 0x0000, 0x707F, 0x5290, 0x41E8, 0x1000, 0x51C8, 0xFFF8]);
+    let guest = scratch.write("scribble", program(&[&fill_screen(0), &scribble]));
+    let (machine, _) = Session::start(&Context::default(), &Options::new(guest)).unwrap();
+    let (mut history, mut counts) = (History::for_play(machine, LIMIT), Vec::new());
+    for _ in 0..400 {
+        counts.push(history.machine().read_long(0x8_0000));
+        history.play_frame(Machine::run_frame).unwrap();
+        assert!(history.timeline().bytes <= LIMIT * 3 / 4);
+    }
+    // 12 MB hold a first keyframe with 2 MB of RAM and some 15 more, at 8 frames each.
+    let Timeline { first, last, .. } = history.timeline();
+    assert!((100..160).contains(&(last - first)), "{first}..{last}");
+    for frame in [first + 3, 399, 60, first] {
+        history.seek(history.moment_of_frame(frame));
+        assert_eq!(history.machine().read_long(0x8_0000), counts[frame as usize], "frame {frame}");
+    }
 }
 
 #[test]

@@ -2,9 +2,11 @@
 
 use std::fs;
 use std::io::Write;
+use std::process::{Command, Stdio};
 
 use super::{Desktop, ORANGE};
-use crate::support::{Image, Scratch, headless, spellbound, wait_for};
+use crate::support::guest::{HANG, fill_screen, program};
+use crate::support::{Background, Image, Scratch, headless, spellbound, wait_for};
 
 /// The top of the demo's sky, from `guest/demo/art/palette.py`.
 const DUSK: u32 = 0x10_123E;
@@ -152,4 +154,33 @@ fn the_debuggers_key_opens_its_prompt_and_stops_its_runs() {
     wait_for("the run to stop", || desktop.scratch.path("stopped").exists().then_some(()));
     let output = running.stop_with("TERM").exits(143, &["the debugger has the machine"]).stdout;
     assert!(output.contains("Interrupted.") && output.contains("= 0x0000001e"), "{output}");
+}
+
+/// It runs a command on a terminal of its own, types `prin`, Tab and a sum at the prompt, and then the key for the line
+/// before. With both answered it ends the command, and prints its status and whether the terminal echoes.
+const TYPIST: &str = r#"
+import os, pty, subprocess, sys, termios
+master, terminal = pty.openpty()
+run, shown = subprocess.Popen(sys.argv[1:], stdin=terminal, stdout=terminal, stderr=terminal), b""
+for answers, keys in enumerate([b"prin\t 6 * 5\r", b"\x1b[A\r", b""]):
+    while shown.count(b"0x0000001e") < answers or b"(spellbound)" not in shown.rpartition(b"0x0000001e")[2]:
+        shown += os.read(master, 4096)
+    os.write(master, keys)
+run.terminate()
+print(run.wait(), termios.tcgetattr(terminal)[3] & termios.ECHO != 0)
+"#;
+
+#[test]
+fn the_terminals_prompt_completes_and_recalls_and_leaves_the_terminal_as_it_was() {
+    let desktop = Desktop::start();
+    let guest = desktop.scratch.write("orange", program(&[&fill_screen(0xF80), HANG]));
+    let mut typist = Command::new("python3");
+    typist.args(["-c", TYPIST, env!("CARGO_BIN_EXE_spellbound"), "--mute"]).arg(guest).stdout(Stdio::piped());
+    typist.env("DISPLAY", &desktop.name).env("TERM", "xterm").env_remove("WAYLAND_DISPLAY");
+    typist.envs(["XDG_DATA_HOME", "XDG_CONFIG_HOME"].map(|name| (name, desktop.scratch.root())));
+    let running = Background::start(&mut typist);
+    wait_for("the picture", || desktop.orange_box());
+    desktop.control("windowfocus --sync");
+    desktop.xdotool("key F8");
+    assert_eq!(running.wait().succeeds().stdout, "143 True\n");
 }

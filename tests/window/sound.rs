@@ -48,6 +48,27 @@ fn a_tone_reaches_the_device_at_its_pitch_on_its_own_side() {
 }
 
 #[test]
+fn at_a_volume_of_nothing_the_device_gets_silence_until_a_key_turns_it_up() {
+    let desktop = Desktop::start();
+    let device = "pcm.default { type file; slave.pcm { type null }; file \"heard.raw\"; format raw }";
+    desktop.scratch.write("alsa.conf", device);
+    desktop.scratch.write("config/spellbound/config.toml", "volume = 0\n[pad_layout]\nv = 'volume-up'");
+    let running = desktop.spellbound().arg(desktop.scratch.write("tone", tone())).spawn();
+    let loudest = || {
+        let bytes = fs::read(desktop.scratch.path("heard.raw")).unwrap();
+        bytes.as_chunks().0.iter().map(|&sample| f32::from_ne_bytes(sample)).fold(0.0, f32::max)
+    };
+    wait_for("the picture", || desktop.orange_box());
+    desktop.control("windowfocus --sync");
+    assert_eq!(loudest(), 0.0);
+    desktop.xdotool("key --repeat 5 v");
+    wait_for("the tone", || (loudest() > 0.03).then_some(()));
+    running.stop_with("INT").exits(130, &[]);
+    // Its peaks are near 0.2 at full volume, and half the volume is a quarter of the amplitude.
+    assert!(loudest() < 0.07, "{}", loudest());
+}
+
+#[test]
 fn a_video_has_the_picture_and_the_sound_as_ffmpeg_reads_it() {
     let desktop = Desktop::start();
     desktop.scratch.write("config/spellbound/config.toml", "[pad_layout]\nv = 'record-video'");

@@ -6,14 +6,12 @@ use rustyline::completion::{Completer, FilenameCompleter};
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
 use rustyline::{CompletionType, Config, Context, Editor};
-use spellbound_debug::debugger::{Debugger, Host};
 use spellbound_driver::Error;
 use spellbound_driver::debug::{Command, Completions};
 use spellbound_driver::text_file::TextLines;
 use spellbound_driver::text_file::standard_input;
 
 use crate::host::context;
-use crate::signals::EndAtOnce;
 use crate::streams;
 
 const PROMPT: &str = "(spellbound) ";
@@ -25,8 +23,14 @@ pub struct Lines {
     pipe: Option<TextLines>,
     /// What an empty line means.
     again: String,
-    /// While it is set, nothing looks at the session's signals, so SIGTERM ends the program at once.
-    is_waiting: EndAtOnce,
+}
+
+pub enum Line {
+    Command(String),
+    /// A piped line that is not text.
+    NotText(Error),
+    CtrlC,
+    End,
 }
 
 fn unreadable(error: impl std::fmt::Display) -> Error {
@@ -40,44 +44,35 @@ impl Lines {
             streams::log("Type \"help\" for the commands, and \"quit\" to leave. Tab completes a word.");
             Editor::with_history(config, MemHistory::new())
         });
-        let is_waiting = EndAtOnce::on_terminate()?;
         let pipe = editor.is_none().then(|| TextLines::new(standard_input(context()), io::stdin().lock()));
-        Ok(Self { editor: editor.transpose().map_err(unreadable)?, pipe, again: String::new(), is_waiting })
+        Ok(Self { editor: editor.transpose().map_err(unreadable)?, pipe, again: String::new() })
     }
 
-    /// There is none once the input has ended. The inner error is for a piped line that is not text.
-    pub fn next(&mut self, debugger: &Debugger<impl Host>) -> Result<Option<Result<String, Error>>, Error> {
-        self.is_waiting.set(true);
-        let line = match &mut self.pipe {
-            Some(pipe) => piped(pipe),
-            None => self.edited(debugger).map(|line| line.map(Ok)),
-        };
-        self.is_waiting.set(false);
-        line
-    }
-
-    fn edited(&mut self, debugger: &Debugger<impl Host>) -> Result<Option<String>, Error> {
-        let Some(editor) = &mut self.editor else { return Ok(None) };
-        editor.set_helper(Some(Helper(Completions::new(debugger))));
-        Ok(Some(match editor.readline(PROMPT) {
-            Ok(line) if line.trim().is_empty() => self.again.clone(),
+    /// Waits for a line. `words` gives what an editor can complete.
+    pub fn next(&mut self, words: impl FnOnce() -> Completions) -> Result<Line, Error> {
+        let Some(editor) = &mut self.editor else { return self.pipe.as_mut().map_or(Ok(Line::End), piped) };
+        editor.set_helper(Some(Helper(words())));
+        Ok(match editor.readline(PROMPT) {
+            Ok(line) if line.trim().is_empty() => Line::Command(self.again.clone()),
             Ok(line) => {
                 self.again = if Command::repeats(&line) { line.clone() } else { String::new() };
-                line
+                Line::Command(line)
             }
-            Err(ReadlineError::Eof) => return Ok(None),
-            Err(ReadlineError::Io(error)) if error.kind() != io::ErrorKind::InvalidData => {
-                return Err(unreadable(error));
-            }
-            // Ctrl-C, or bytes that are no text, drop the line.
-            Err(ReadlineError::Interrupted | ReadlineError::Io(_)) => String::new(),
+            Err(ReadlineError::Eof) => Line::End,
+            Err(ReadlineError::Interrupted) => Line::CtrlC,
+            // Bytes that are no text drop the line.
+            Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => Line::Command(String::new()),
             Err(error) => return Err(unreadable(error)),
-        }))
+        })
     }
 }
 
-fn piped(pipe: &mut TextLines) -> Result<Option<Result<String, Error>>, Error> {
-    Ok(pipe.next_line()?.map(|line| line.map_err(|cause| Error::input(format!("{}: {cause}", pipe.place())))))
+fn piped(pipe: &mut TextLines) -> Result<Line, Error> {
+    Ok(match pipe.next_line()? {
+        Some(Ok(line)) => Line::Command(line),
+        Some(Err(cause)) => Line::NotText(Error::input(format!("{}: {cause}", pipe.place()))),
+        None => Line::End,
+    })
 }
 
 struct Helper(Completions);

@@ -12,5 +12,7 @@ mod script_args;
 mod terminal;
 
 pub use gdb::GdbArgs;
+#[cfg(feature = "desktop")]
+pub use lines::{Line, Lines};
 pub use prompt::{PromptOptions, prompt};
 pub use script_args::ScriptArgs;

@@ -3,15 +3,16 @@
 use spellbound_debug::History;
 use spellbound_debug::debugger::{Debugger, Host};
 use spellbound_driver::call::PendingCall;
-use spellbound_driver::debug::{self, Interpreter, Output, Reply, ScriptLine};
+use spellbound_driver::debug::{self, Completions, Interpreter, Output, Reply, ScriptLine};
 use spellbound_driver::{Error, Result, Session};
 use spellbound_emu::Machine;
 
 use super::gdb::{GdbArgs, Server};
-use super::lines::Lines;
+use super::lines::{Line, Lines};
 use super::printer::{Printer, Stdout};
 use super::terminal::Terminal;
 use crate::host::context;
+use crate::signals::EndAtOnce;
 use crate::{signals, streams};
 
 /// How to open the debugger on a machine.
@@ -87,16 +88,21 @@ impl<H: Host> Prompt<'_, H> {
     /// Returns whether a line was not text.
     fn read_commands(&mut self) -> Result<bool> {
         let (mut lines, mut has_refused) = (Lines::open()?, false);
-        while !self.has_quit()
-            && let Some(line) = lines.next(self.debugger)?
-        {
-            match line {
-                Ok(line) => _ = self.execute(&line, None),
-                Err(error) => {
+        // While a line is awaited nothing looks at the session's signals, so SIGTERM must end the program at once.
+        let is_waiting = EndAtOnce::on_terminate()?;
+        while !self.has_quit() {
+            is_waiting.set(true);
+            let line = lines.next(|| Completions::new(self.debugger));
+            is_waiting.set(false);
+            match line? {
+                Line::Command(line) => _ = self.execute(&line, None),
+                Line::NotText(error) => {
                     self.printer.error("", &error);
                     streams::say(error);
                     has_refused = true;
                 }
+                Line::CtrlC => {}
+                Line::End => break,
             }
         }
         Ok(has_refused)

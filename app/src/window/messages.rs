@@ -34,6 +34,8 @@ pub enum Request {
     TerminalPrompt,
     /// The media, and then any further floppy disks.
     Boot(Vec<PathBuf>),
+    /// Floppy disks for the game that is running. The first goes into `DF0:`.
+    AddDisks(Vec<PathBuf>),
     /// A drive, and the disk for it.
     Insert(u8, Option<u8>),
     Save(usize),

@@ -11,7 +11,7 @@ use crate::{History, Notes, Past, PastError, Timeline};
 impl<H: Host> Debugger<H> {
     /// Begins history again, as [one that can be rewound](History::for_play).
     pub fn keep_timeline(&mut self) {
-        self.history = History::for_play(self.machine().clone());
+        self.history = History::for_play(self.machine().clone(), History::MEMORY_LIMIT);
     }
 
     /// Takes control of another machine. History begins again there, and the breakpoints stay.

@@ -6,10 +6,10 @@ use spellbound_emu::Machine;
 use super::History;
 use super::keyframes::Keyframes;
 
-/// Whole snapshots serve only the past that the keyframes no longer reach, so they can be few.
-const SNAPSHOT_BYTES: usize = 64 << 20;
+/// Whole snapshots serve only the past that the keyframes no longer reach, so they can be few. They have one part in
+/// this many of the memory.
+const SNAPSHOT_SHARE: usize = 4;
 const SNAPSHOT_INTERVAL: u64 = 500;
-const KEYFRAME_BYTES: usize = History::MEMORY_LIMIT - SNAPSHOT_BYTES;
 
 /// The stretch of a history in which any frame is reached at once. Places in it are counts of frames since power-on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -27,17 +27,17 @@ pub struct Timeline {
 }
 
 impl History {
-    /// As [`History::new`], with most of the memory given to keyframes of the latest frames.
-    pub fn for_play(mut machine: Machine) -> Self {
-        let mut keyframes = Keyframes::with_limit(KEYFRAME_BYTES);
+    /// As [`History::with_limit`], with most of the memory given to keyframes of the latest frames.
+    pub fn for_play(mut machine: Machine, bytes: usize) -> Self {
+        let mut keyframes = Keyframes::with_limit(bytes - bytes / SNAPSHOT_SHARE);
         keyframes.offer(&mut machine);
-        Self { keyframes, ..Self::with_limit(machine, SNAPSHOT_BYTES) }
+        Self { keyframes, ..Self::with_limit(machine, bytes / SNAPSHOT_SHARE) }
     }
 
     /// Begins again, as a history of the same kind, with another machine.
     pub fn begin_again(&mut self, machine: Machine) {
-        let begin = if self.keyframes.limit == 0 { Self::new } else { Self::for_play };
-        *self = Self { revision: self.revision + 1, ..begin(machine) };
+        let begin = if self.keyframes.limit == 0 { Self::with_limit } else { Self::for_play };
+        *self = Self { revision: self.revision + 1, ..begin(machine, Self::MEMORY_LIMIT) };
     }
 
     /// Records a frame, or the rest of one, for which `run` runs the machine. What lay ahead is forgotten.

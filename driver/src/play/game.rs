@@ -1,8 +1,10 @@
 //! Playing frames, giving input and going back.
 
+use std::path::PathBuf;
+
 use spellbound_debug::History;
 use spellbound_debug::debugger::{Debugger, Host};
-use spellbound_emu::{Input, Machine};
+use spellbound_emu::{FloppySet, Input, Machine};
 
 use crate::debug::{self, Interpreter, Output, SessionHost};
 use crate::error::Result;
@@ -33,6 +35,8 @@ pub struct Play {
     /// For looking, stepping and moving in time.
     pub debugger: PlayDebugger,
     interpreter: Interpreter,
+    /// All the floppy disks, once some have been added in the course of play.
+    pub(super) floppies: FloppySet,
 }
 
 /// The release of a press, or the press of a release.
@@ -48,11 +52,12 @@ pub fn opposite(input: Input) -> Option<Input> {
 
 impl Play {
     /// History begins at the machine's present moment.
-    pub fn new(machine: Machine, session: Session, front_end: Box<dyn Host>) -> Self {
+    pub fn new(machine: Machine, mut session: Session, front_end: Box<dyn Host>) -> Self {
+        session.hold_sound();
         let interpreter = Interpreter::new(session.context());
         let mut debugger = debug::configure(session, machine, FrontEnd(front_end));
         debugger.keep_timeline();
-        let mut play = Self { debugger, interpreter };
+        let mut play = Self { debugger, interpreter, floppies: FloppySet::default() };
         play.read_labels().unwrap_or_else(|error| play.session().context().warn(error));
         play
     }
@@ -85,6 +90,16 @@ impl Play {
         self.debugger.edit(move |machine| machine.input(input));
         let frame = self.machine().frames();
         self.session().record_input(frame, input)
+    }
+
+    /// Adds floppy disks to those that the game has, unless they are among them, and returns the number of the first,
+    /// counting from 0. It puts none in a drive.
+    pub fn add_disks(&mut self, paths: &[PathBuf]) -> Result<u8> {
+        self.forget_future()?;
+        let (machine, host) = self.debugger.observer();
+        let (floppies, first) = host.session().add_disks(machine, paths)?;
+        self.floppies = floppies;
+        self.forget_future().map(|()| first)
     }
 
     /// Releases and presses whatever it takes for just these to be held, as is needed after a jump in time.
@@ -131,9 +146,13 @@ impl Play {
         (history.into_machine(), session, outcome.and(forgotten))
     }
 
-    /// A recording goes back with the machine, so that it still replays as one run.
+    /// A recording goes back with the machine, so that it still replays as one run. The user keeps the disks that were
+    /// added later.
     fn forget_future(&mut self) -> Result<()> {
-        if self.debugger.history().is_replaying {
+        if self.machine().floppy_counts().1 < self.floppies.count() {
+            let floppies = self.floppies.clone();
+            self.debugger.edit(move |machine| machine.add_floppies(&floppies));
+        } else if self.debugger.history().is_replaying {
             self.debugger.edit(|_| ());
         }
         let frames = self.machine().frames();

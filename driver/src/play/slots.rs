@@ -39,6 +39,7 @@ impl Play {
     pub fn load_slot(&mut self, slot: usize) -> Result<()> {
         self.store_saves()?;
         let mut machine = self.debugger.observer().0.clone();
+        machine.add_floppies(&self.floppies);
         self.session().load_slot(&mut machine, slot)?;
         self.debugger.replace_machine(machine);
         Ok(())
@@ -49,6 +50,7 @@ impl Play {
         let (path, context) = (self.session().slot_path(slot)?, self.session().context().clone());
         let Ok(file) = path.metadata() else { return Ok(None) };
         let mut machine = self.machine().clone();
+        machine.add_floppies(&self.floppies);
         let loaded = machine.load_state(&state::read(&context, &path)?);
         loaded.map_err(|error| Error::about(&path, advice::state_error(&context, &error)))?;
         let seconds = machine.frames() as f64 / machine.frame_rate();

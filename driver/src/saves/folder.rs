@@ -50,8 +50,7 @@ impl Folder {
             return Err(Error::about(folder, cause));
         }
         let path = folder.join(".lock");
-        let file =
-            File::options().create(true).append(true).open(&path).map_err(|error| Error::unwritable(&path, error))?;
+        let file = lock_file(&path).map_err(|error| Error::unwritable(&path, error))?;
         for _ in 0..LOCK_TRIES {
             match file.try_lock() {
                 Err(TryLockError::WouldBlock) => std::thread::sleep(LOCK_PAUSE),
@@ -129,6 +128,12 @@ pub fn sync_folder(folder: &Path) {
     File::open(folder).and_then(|folder| folder.sync_all()).ok();
 }
 
+/// Opens a file whose only use is to be locked. Windows cannot lock one that is open only for appending.
+pub fn lock_file(path: &Path) -> io::Result<File> {
+    File::options().create(true).write(true).truncate(false).open(path)
+}
+
+/// On Windows a folder's read-only attribute means only that it has an icon or a view of its own.
 fn is_read_only(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|metadata| metadata.permissions().readonly())
+    fs::metadata(path).is_ok_and(|found| found.permissions().readonly() && !(cfg!(windows) && found.is_dir()))
 }

@@ -49,6 +49,8 @@ impl Home {
 
     /// `name` is the machine's for the disk's save, and `path` is where a further disk came from.
     pub fn add_disk(&mut self, name: String, path: Option<&Path>) {
+        // An earlier try to add it may have failed.
+        self.disks.remove(&name);
         let place = path.map(real_path);
         let file = place.as_ref().map_or(name.clone(), |place| {
             let start = format!("{}-{}", stem(&name), mark(place.as_os_str().as_encoded_bytes(), 8));

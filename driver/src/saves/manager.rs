@@ -111,6 +111,15 @@ impl SaveManager {
         Ok((saves, Some(home.source().0)))
     }
 
+    /// Adds a further floppy disk to a run that is under way, and returns its save. `name` is the machine's for that.
+    pub fn add_disk(&mut self, name: &str, path: Option<&Path>) -> Result<Option<Vec<u8>>> {
+        let Some(home) = &mut self.home else { return Ok(None) };
+        home.add_disk(name.into(), path);
+        let save = home.load()?.remove(name);
+        self.views.extend(save.clone().filter(|_| self.writes).map(|bytes| (name.into(), bytes)));
+        Ok(save)
+    }
+
     /// The machine has started from these saves. This says so, and carries over those under older names.
     pub fn begin(&self, saves: &Contents, is_from_state: bool) {
         let Some(home) = &self.home else { return };

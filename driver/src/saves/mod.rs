@@ -2,7 +2,7 @@
 //!
 //! A [`Session`](crate::Session) loads and stores saves by itself. [`SaveLibrary`] lists, restores and imports them.
 
-mod folder;
+pub(crate) mod folder;
 pub(crate) mod game;
 mod home;
 mod library;

@@ -1,6 +1,6 @@
 //! Where the guest's text, saves, frames, sound and serial bytes go.
 
-use spellbound_emu::{Event, Machine};
+use spellbound_emu::{Event, Machine, SAMPLE_RATE};
 
 use super::Session;
 use super::outputs::Serial;
@@ -48,6 +48,10 @@ impl Session {
             dump.write(machine)?;
         }
         self.sound = machine.take_sound();
+        if let Some(held) = &mut self.held_sound {
+            held.extend(&self.sound);
+            held.drain(..held.len().saturating_sub(SAMPLE_RATE as usize));
+        }
         if let Some(wav) = &mut self.wav {
             self.is_unread |= !wav.append(&self.sound)?;
         }

@@ -35,6 +35,16 @@ impl Session {
         self.saves.resume(machine);
     }
 
+    /// Keeps the latest second of sound for [`Session::take_sound`].
+    pub(crate) fn hold_sound(&mut self) {
+        self.held_sound = Some(Vec::new());
+    }
+
+    /// The sound that has been passed on since the last call, in the session of a [`Play`](crate::play::Play).
+    pub fn take_sound(&mut self) -> Vec<[i16; 2]> {
+        self.held_sound.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
     /// The sound that was last passed on.
     pub fn sound(&self) -> &[[i16; 2]] {
         &self.sound

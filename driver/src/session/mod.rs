@@ -6,6 +6,7 @@ mod events;
 mod finish;
 mod frame_dump;
 mod interactive;
+mod more_disks;
 mod outputs;
 mod run;
 mod saving;
@@ -53,6 +54,7 @@ pub struct Session {
     input_end: u64,
     /// What the guest has printed, if that is not to go to the host.
     held_console: Option<Vec<u8>>,
+    held_sound: Option<Vec<[i16; 2]>>,
 }
 
 impl Session {

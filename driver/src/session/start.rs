@@ -89,6 +89,7 @@ impl Session {
             is_unread: false,
             input_end: script.end(),
             held_console: None,
+            held_sound: None,
         };
         context.host().session_started();
         Ok((machine, session))

@@ -7,7 +7,7 @@ use super::problem::Choice;
 use super::root::{Dialog, Gui};
 use super::{help, problem, theme};
 use crate::controls::Command;
-use crate::window::messages::Request;
+use crate::window::messages::{Request, short_name};
 
 impl Gui {
     pub(super) fn dialog(&mut self, context: &Context) {
@@ -18,6 +18,7 @@ impl Gui {
             Dialog::States(_) => ("Saved places", 560.0),
             Dialog::Problem(problem) => (problem.title, 520.0),
             Dialog::Messages => ("Messages", 640.0),
+            Dialog::DroppedDisks(_) => ("Is it for this game?", 440.0),
         };
         let room = context.content_rect().size() - vec2(40.0, 90.0);
         let (mut is_open, mut stays) = (!context.input(|input| input.key_pressed(Key::Escape)), true);
@@ -46,12 +47,23 @@ impl Gui {
                 let Some(mut files) = open.show(ui, height.min(460.0)) else { return true };
                 match open.purpose {
                     Purpose::Boot => self.link.send(Request::Boot(files)),
+                    Purpose::MoreDisks if !self.status.game.disks.is_empty() => {
+                        self.link.send(Request::AddDisks(files))
+                    }
                     Purpose::MoreDisks => {
                         self.link.send(Request::Boot([self.status.game.files.clone(), files].concat()))
                     }
                     Purpose::Capture => self.compare(files.swap_remove(0)),
                 }
                 return false;
+            }
+            Dialog::DroppedDisks(files) => {
+                ui.label(files.iter().map(|file| short_name(file)).collect::<Vec<_>>().join(", "));
+                let buttons = ui.horizontal(|ui| {
+                    let insert = theme::main_button(ui, "Put it in DF0:").clicked().then_some(Request::AddDisks as _);
+                    insert.or(ui.button("Start it as another game").clicked().then_some(Request::Boot as fn(_) -> _))
+                });
+                return buttons.inner.map(|request| self.link.send(request(files.clone()))).is_none();
             }
             Dialog::Problem(found) => {
                 match scrolled.show(ui, |ui| problem::show(ui, found)).inner {

@@ -131,7 +131,10 @@ impl Gui {
             ui.separator();
         }
         ui.add_enabled_ui(game.disks.len() > 1, |ui| self.item(ui, "Put in the next disk", Command::NextFloppy));
-        if ui.add_enabled(!game.files.is_empty(), Button::new("Add floppy disks, and start again…")).clicked() {
+        // With no disk at the start, a CD32 has no drive and the built-in OS mounts none.
+        let words =
+            if game.disks.is_empty() { "Add floppy disks, and start again…" } else { "Put in another disk…" };
+        if ui.add_enabled(!game.files.is_empty(), Button::new(words)).clicked() {
             self.browse(Purpose::MoreDisks);
         }
     }

@@ -10,7 +10,7 @@ use crate::window::messages::short_name;
 
 /// A larger folder is cut short. Its other files can be opened by typing their names.
 const MAX_ENTRIES: usize = 20_000;
-const FLOPPY_EXTENSIONS: [&str; 3] = ["adf", "adz", "dms"];
+const FLOPPY_EXTENSIONS: [&str; 4] = ["adf", "adz", "dms", "ipf"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -23,7 +23,7 @@ impl Purpose {
     pub fn title(self) -> &'static str {
         match self {
             Self::Boot => "Open a disc or a program",
-            Self::MoreDisks => "Add floppy disks",
+            Self::MoreDisks => "Choose floppy disks",
             Self::Capture => "Compare with a capture",
         }
     }
@@ -36,9 +36,11 @@ pub struct OpenDialog {
     /// The folders, and then the files. Each says whether it is a folder.
     entries: Result<Vec<(PathBuf, bool)>, String>,
     chosen: BTreeSet<PathBuf>,
+    /// On Windows, where no folder leads from one to another.
+    drives: Vec<PathBuf>,
 }
 
-fn is_floppy(path: &Path) -> bool {
+pub fn is_floppy(path: &Path) -> bool {
     path.extension().is_some_and(|found| FLOPPY_EXTENSIONS.iter().any(|it| found.eq_ignore_ascii_case(it)))
 }
 
@@ -55,7 +57,9 @@ impl OpenDialog {
         let mut near = near.filter(|file| file.exists() && purpose != Purpose::Capture);
         let beside = near.find_map(|file| Some(std::path::absolute(file).ok()?.parent()?.to_owned()));
         let (folder, typed, chosen) = Default::default();
-        let mut dialog = Self { purpose, folder, typed, entries: Ok(Vec::new()), chosen };
+        let roots = ('A'..='Z').filter(|_| cfg!(windows)).map(|letter| PathBuf::from(format!("{letter}:\\")));
+        let drives = roots.filter(|root| root.is_dir()).collect();
+        let mut dialog = Self { purpose, folder, typed, entries: Ok(Vec::new()), chosen, drives };
         dialog.enter(beside.or_else(|| std::env::current_dir().ok()).unwrap_or_default());
         dialog
     }
@@ -75,6 +79,12 @@ impl OpenDialog {
                 if ui.add_enabled(place.is_some(), Button::new(words)).clicked() {
                     opened = place;
                 }
+            }
+            if !self.drives.is_empty() {
+                ui.menu_button("Drive", |ui| {
+                    let chosen = self.drives.iter().filter(|drive| ui.button(drive.display().to_string()).clicked());
+                    opened = chosen.last().cloned();
+                });
             }
             if theme::field(ui, &mut self.typed, "A folder or a file", f32::INFINITY) {
                 opened = Some(self.folder.join(self.typed.trim()));
@@ -100,7 +110,7 @@ impl OpenDialog {
                 ui,
                 match self.purpose {
                     Purpose::Boot => "Of a CD, open its .cue. Of floppies, click every disk.",
-                    Purpose::MoreDisks => "Click every disk to add.",
+                    Purpose::MoreDisks => "Click every disk to add. The first goes into DF0:.",
                     Purpose::Capture => "A PNG, BMP, JPEG, PPM or IFF picture.",
                 },
             );

@@ -8,7 +8,7 @@ use egui::{CentralPanel, Context, Frame};
 use spellbound_driver::picture::is_picture;
 use spellbound_driver::play::Problem;
 
-use super::open::{OpenDialog, Purpose};
+use super::open::{OpenDialog, Purpose, is_floppy};
 use super::stage::{Shown, Stage};
 use super::states::StatesDialog;
 use super::study::Study;
@@ -37,6 +37,8 @@ pub(super) enum Dialog {
     States(Box<StatesDialog>),
     Problem(Box<Problem>),
     Messages,
+    /// These have been dropped on a game that has floppy disks, and may be more of them or another game.
+    DroppedDisks(Vec<PathBuf>),
 }
 
 pub struct Gui {
@@ -187,6 +189,9 @@ impl Gui {
         files.sort();
         match files.first() {
             Some(file) if is_picture(context(), file) => self.compare(file.clone()),
+            Some(file) if is_floppy(file) && !self.status.game.disks.is_empty() => {
+                self.dialog = Some(Dialog::DroppedDisks(files));
+            }
             Some(_) => self.link.send(Request::Boot(files)),
             None => {}
         }

@@ -21,6 +21,22 @@ impl Player {
         self.boot(&Options { disks: disks.to_vec(), ..self.options.for_other_media(media) })
     }
 
+    /// Puts the first of these floppy disks in `DF0:`. Those that the game does not have yet are added to it.
+    pub(super) fn add_disks(&mut self, files: &[PathBuf]) -> Result<()> {
+        match self.play.add_disks(files) {
+            Ok(first) => {
+                let options = self.play.session().options().clone();
+                self.game = Game::of(self.game.number, self.play.machine(), &options);
+                self.remember();
+                self.insert(0, Some(first))
+            }
+            Err(failure) => {
+                self.report(failure);
+                Ok(())
+            }
+        }
+    }
+
     /// Switches on a new machine. The files that belong to the old run end with it.
     pub(super) fn boot(&mut self, options: &Options) -> Result<()> {
         self.play.store_saves()?;
@@ -98,9 +114,9 @@ impl Player {
         }
     }
 
-    pub(super) fn add_to_video(&mut self) {
+    pub(super) fn add_to_video(&mut self, sound: &[[i16; 2]]) {
         if let Some(video) = &mut self.video
-            && !video.add(self.play.machine().picture(), self.play.session().sound())
+            && !video.add(self.play.machine().picture(), sound)
         {
             self.stop_video();
         }

@@ -9,6 +9,7 @@ use spellbound_driver::{Result, Session};
 use spellbound_emu::{Controller, Input, Machine, Port};
 
 use super::state::Player;
+use crate::debug::Line;
 use crate::streams;
 use crate::window::messages::Message;
 use crate::window::pacer::Pacer;
@@ -56,7 +57,7 @@ impl Player {
                     Ok(request) => self.handle(request)?,
                     Err(_) => break,
                 },
-                recv(lines) -> line => self.execute_typed(line.ok()),
+                recv(lines) -> line => self.execute_typed(line.unwrap_or(Line::End)),
                 default(wait) => if let Some(question) = self.questions.pop_front() {
                     self.work(question);
                 } else if is_moving {
@@ -99,6 +100,10 @@ impl Player {
             inputs.into_iter().try_for_each(|input| self.play.input(input))?;
         }
         let has_breakpoints = self.study.is_some() && self.play.debugger.breakpoints().iter().any(|it| it.enabled);
+        if self.video.is_some() {
+            self.play.debugger.observer().0.enable_sound();
+        }
+        let frames = self.play.machine().frames();
         if has_breakpoints && self.play.machine().return_code().is_none() || is_replaying {
             let stop = self.play.debugger.run_frames(1);
             if !matches!(stop.reason, StopReason::FrameBegan { .. }) || !stop.hits.is_empty() {
@@ -109,6 +114,14 @@ impl Player {
             self.play_frame()?;
         }
         let is_fast = self.desk.borrow().is_fast;
+        if self.play.machine().frames() > frames {
+            let sound = self.play.session().take_sound();
+            self.speaker.take_if(|speaker| !is_fast && !self.is_paused && !speaker.play(&sound, self.volume));
+            // A future that is played again has no sound, and the video has had it once.
+            if !is_replaying {
+                self.add_to_video(&sound);
+            }
+        }
         if !self.is_running() || !is_fast || self.shown_at.elapsed() >= FAST_PICTURE {
             self.show_frame(!self.is_running());
         }
@@ -117,20 +130,11 @@ impl Player {
     }
 
     fn play_frame(&mut self) -> Result<()> {
-        if self.video.is_some() {
-            self.play.debugger.observer().0.enable_sound();
-        }
         match self.play.run_frame() {
             // A run with a limit would never reach it, and may have nobody watching.
-            Err(_) if self.play.machine().fault().is_some() && self.play.session().end().is_none() => return Ok(()),
-            outcome => outcome?,
+            Err(_) if self.play.machine().fault().is_some() && self.play.session().end().is_none() => Ok(()),
+            outcome => outcome,
         }
-        if !self.desk.borrow().is_fast && !self.is_paused {
-            let sound = self.play.session().sound();
-            self.speaker.take_if(|speaker| !speaker.play(sound, self.volume));
-        }
-        self.add_to_video();
-        Ok(())
     }
 
     fn rewind(&mut self) -> Result<()> {

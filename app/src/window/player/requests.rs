@@ -3,12 +3,13 @@
 use std::time::Instant;
 
 use spellbound_driver::Result;
-use spellbound_driver::debug::Text;
+use spellbound_driver::debug::{Completions, Text};
 use spellbound_driver::play::{Play, WayPast};
 use spellbound_emu::Input;
 
 use super::state::Player;
 use crate::controls::Command;
+use crate::debug::Line;
 use crate::host::context;
 use crate::streams;
 use crate::window::job::{Job, JobKind, Ticket};
@@ -50,6 +51,7 @@ impl Player {
             }
             Request::TerminalPrompt => self.open_terminal_prompt(),
             Request::Boot(files) => self.boot_files(&files)?,
+            Request::AddDisks(files) => self.add_disks(&files)?,
             Request::Insert(drive, disk) => self.insert(drive, disk)?,
             Request::Save(slot) => self.save_state(slot),
             Request::Load(slot) => self.load_state(slot),
@@ -78,7 +80,7 @@ impl Player {
             Command::RecordVideo => self.start_video(),
             Command::NextFloppy => match self.play.machine().next_floppy() {
                 Some(Input::Disk(drive, disk)) => self.insert(drive, disk)?,
-                _ => self.report("There is no other floppy disk; give more with --disk, or from the Disks menu"),
+                _ => self.report("There is no other floppy disk; drop one on the window, or use the Disks menu"),
             },
             Command::Pause => self.pause(!self.is_paused)?,
             Command::FrameAdvance if self.is_paused => self.run_frame()?,
@@ -98,7 +100,7 @@ impl Player {
     }
 
     /// It does not wait in the queue, so that each of several presses moves on by one.
-    fn insert(&mut self, drive: u8, disk: Option<u8>) -> Result<()> {
+    pub(super) fn insert(&mut self, drive: u8, disk: Option<u8>) -> Result<()> {
         self.play.input(Input::Disk(drive, disk))?;
         match disk {
             Some(disk) => {
@@ -126,6 +128,7 @@ impl Player {
             (desk.job, desk.pacer) = (None, None);
         }
         if matches!(kind, JobKind::Move | JobKind::Note) {
+            self.play.session().take_sound();
             match self.play.keep_labels() {
                 Ok(path) => path.into_iter().for_each(|path| self.report(format_args!("kept in {}", path.display()))),
                 Err(failure) if kind == JobKind::Note => self.report(failure),
@@ -155,15 +158,14 @@ impl Player {
         if !self.terminal.open() {
             self.execute("tasks".into());
         }
-        self.terminal.ask();
+        self.terminal.ask(|| Completions::new(&self.play.debugger));
     }
 
-    /// There is no line once the terminal's input has ended.
-    pub(super) fn execute_typed(&mut self, line: Option<String>) {
+    pub(super) fn execute_typed(&mut self, line: Line) {
         if let Some(line) = self.terminal.take(line) {
             self.execute(line);
-            self.terminal.ask();
         }
+        self.terminal.ask(|| Completions::new(&self.play.debugger));
     }
 
     fn execute(&mut self, line: String) {

@@ -1,41 +1,47 @@
 //! The terminal as a second prompt, beside the panels. A thread reads it, so that the window never waits for a line.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::thread;
 
-use crossbeam_channel::{Receiver, bounded};
-use spellbound_driver::debug::Command;
-use spellbound_driver::text_file::{TextLines, standard_input};
+use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
+use spellbound_driver::debug::Completions;
 
-use crate::host::context;
+use crate::debug::{Line, Lines};
 use crate::streams;
 
 #[derive(Default)]
 pub struct TerminalPrompt {
-    lines: Option<Receiver<String>>,
+    reader: Option<Reader>,
     is_open: bool,
     has_ended: bool,
-    /// What an empty line means.
-    again: String,
+    /// The thread is waiting for a line. Nothing but the user can end that wait, so it goes on after the panels close.
+    is_reading: bool,
+}
+
+struct Reader {
+    /// Each asks for one line.
+    requests: Sender<Completions>,
+    lines: Receiver<Line>,
+    _modes: Modes,
+}
+
+impl Reader {
+    fn start() -> Self {
+        let ((requests, asked), (sender, lines), modes) = (unbounded(), bounded(0), Modes::save());
+        thread::spawn(move || {
+            let read = Lines::open().and_then(|mut input| {
+                asked.into_iter().try_for_each(|words| input.next(|| words).map(|line| _ = sender.send(line)))
+            });
+            read.unwrap_or_else(streams::say);
+        });
+        Self { requests, lines, _modes: modes }
+    }
 }
 
 impl TerminalPrompt {
     /// Returns whether standard input is a terminal, and not a pipe or a file.
     pub fn open(&mut self) -> bool {
         self.is_open = !self.has_ended && !is_in_background();
-        if self.is_open && self.lines.is_none() {
-            let (sender, lines) = bounded(0);
-            self.lines = Some(lines);
-            thread::spawn(move || {
-                let mut input = TextLines::new(standard_input(context()), io::stdin().lock());
-                while let Ok(Some(line)) = input.next_line() {
-                    let line = line.inspect_err(|cause| streams::say(format_args!("{}: {cause}", input.place())));
-                    if sender.send(line.unwrap_or_default()).is_err() {
-                        break;
-                    }
-                }
-            });
-        }
         io::stdin().is_terminal()
     }
 
@@ -43,32 +49,63 @@ impl TerminalPrompt {
         self.is_open = false;
     }
 
-    pub fn ask(&self) {
-        if self.is_open && io::stdin().is_terminal() {
-            io::stderr().write_all(b"(spellbound) ").ok();
+    /// Shows the prompt, unless it is closed or there already.
+    pub fn ask(&mut self, words: impl FnOnce() -> Completions) {
+        if self.is_open && !std::mem::replace(&mut self.is_reading, true) {
+            self.reader.get_or_insert_with(Reader::start).requests.send(words()).ok();
         }
     }
 
-    /// Where its lines come from, while it is open.
-    pub fn lines(&self) -> Option<Receiver<String>> {
-        self.lines.clone().filter(|_| self.is_open)
+    /// Where a line comes from. A piped one waits until the prompt is open again.
+    pub fn lines(&self) -> Option<Receiver<Line>> {
+        let is_wanted = self.is_reading && (self.is_open || io::stdin().is_terminal());
+        self.reader.as_ref().filter(|_| is_wanted).map(|reader| reader.lines.clone())
     }
 
-    /// The command that a line stands for. With no line, the input has ended.
-    pub fn take(&mut self, line: Option<String>) -> Option<String> {
+    /// The command that a line stands for.
+    pub fn take(&mut self, line: Line) -> Option<String> {
+        self.is_reading = false;
         match line {
-            None => (self.is_open, self.has_ended) = (false, true),
-            Some(line) if line.trim().is_empty() && io::stdin().is_terminal() => return Some(self.again.clone()),
-            Some(ref line) => self.again = if Command::repeats(line) { line.clone() } else { String::new() },
+            Line::Command(command) => return Some(command).filter(|_| self.is_open),
+            Line::NotText(error) => streams::say(error),
+            // The editor has taken the key, so the terminal has sent no signal.
+            Line::CtrlC if !self.is_open => _ = signal_hook::low_level::raise(signal_hook::consts::SIGINT),
+            Line::CtrlC => {}
+            Line::End => (self.is_open, self.has_ended) = (false, true),
         }
-        line
+        None
     }
 }
 
-/// A shell stops a background job that reads its terminal, and the window with it. Only Linux says which we are.
+/// The terminal's settings, which are put back in case the window closes while a line is being edited. Windows's shells
+/// do that themselves.
+struct Modes(#[cfg(unix)] Option<rustix::termios::Termios>);
+
+impl Modes {
+    fn save() -> Self {
+        Self(
+            #[cfg(unix)]
+            rustix::termios::tcgetattr(io::stdin()).ok(),
+        )
+    }
+}
+
+#[cfg(unix)]
+impl Drop for Modes {
+    fn drop(&mut self) {
+        if let Some(modes) = self.0.as_ref().filter(|_| !is_in_background()) {
+            rustix::termios::tcsetattr(io::stdin(), rustix::termios::OptionalActions::Now, modes).ok();
+        }
+    }
+}
+
+/// A shell stops a background job that reads its terminal, and the window with it.
+#[cfg(unix)]
 fn is_in_background() -> bool {
-    let stat = std::fs::read_to_string("/proc/self/stat").unwrap_or_default();
-    // After the name come the state, the parent, the process group, the session, the terminal and its foreground group.
-    let fields: Vec<_> = stat.rsplit(')').next().unwrap_or_default().split_whitespace().collect();
-    io::stdin().is_terminal() && matches!(fields[..], [_, _, group, _, _, front, ..] if front != "-1" && front != group)
+    rustix::termios::tcgetpgrp(io::stdin()).is_ok_and(|front| front != rustix::process::getpgrp())
+}
+
+#[cfg(not(unix))]
+fn is_in_background() -> bool {
+    false
 }

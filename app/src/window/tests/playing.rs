@@ -40,6 +40,27 @@ fn a_bad_file_is_explained_and_the_game_stays() {
 }
 
 #[test]
+fn a_floppy_disk_that_is_dropped_on_a_floppy_game_goes_into_its_drive() {
+    let home = tempfile::tempdir().unwrap();
+    let mut image = vec![0; 901_120];
+    std::fs::write(home.path().join("two.adf"), &image).unwrap();
+    image[..3].copy_from_slice(b"DOS");
+    image[12..14].copy_from_slice(&HANG.to_be_bytes());
+    let sum = spellbound_media::Adf::boot_checksum(image.first_chunk().unwrap());
+    image[4..8].copy_from_slice(&sum.to_be_bytes());
+    std::fs::write(home.path().join("one.adf"), image).unwrap();
+    let mut user = User::start(home.path(), home.path().join("one.adf"), Some(3));
+    user.drop_file(&home.path().join("two.adf"));
+    user.click("Put it in DF0:");
+    user.wait_for("the disk", |user| user.status().floppies[0].disk == Some(1));
+    assert_eq!((user.status().game.number, user.status().timeline.present), (0, 3));
+    user.click("Disks");
+    user.click("one.adf");
+    user.wait_for("the first disk", |user| user.status().floppies[0].disk == Some(0));
+    user.quit();
+}
+
+#[test]
 fn a_crash_is_explained_and_can_be_stepped_back_from() {
     let home = tempfile::tempdir().unwrap();
     // moveq #42,d3
