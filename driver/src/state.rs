@@ -20,12 +20,14 @@ pub fn read(context: &Context, path: &Path) -> Result<Vec<u8>> {
 
 /// Puts the machine in the state that a file holds.
 pub fn load(context: &Context, machine: &mut Machine, path: &Path) -> Result<()> {
-    machine
-        .load_state(&read(context, path)?)
-        .map_err(|error| Error::about(path, advice::state_error(context, &error)))?;
+    load_quietly(context, machine, path)?;
     let (frame, model) = (machine.frames(), format!("{:?}", machine.model()).to_lowercase());
     context.notice(format_args!("{}: going on at frame {frame}, as the {model} that saved it", path.display()));
     Ok(())
+}
+
+pub(crate) fn load_quietly(context: &Context, machine: &mut Machine, path: &Path) -> Result<()> {
+    machine.load_state(&read(context, path)?).map_err(|error| Error::about(path, advice::state_error(context, &error)))
 }
 
 /// Writes the machine's state.

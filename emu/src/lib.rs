@@ -50,7 +50,9 @@ mod tests;
 
 pub use config::{Config, Model};
 pub use error::{BootError, StateError};
-pub use machine::{Checkpoint, FloppySet, FloppyStatus, Keyframe, Machine, Monitor, Monitored, Step, StepKind};
+pub use machine::{
+    Checkpoint, FloppySet, FloppyStatus, Keyframe, Machine, Monitor, Monitored, StatePreview, Step, StepKind,
+};
 pub use motherboard::{DataRead, NotedReads};
 pub use nvram::{eeprom_of_save, save_with_eeprom};
 pub use rom::Rom;

@@ -41,6 +41,8 @@ fn a_disk_is_added_without_starting_again_and_outlasts_rewinding_and_an_earlier_
     play.load_slot(1).unwrap();
     play.input(Input::Disk(0, Some(1))).unwrap();
     assert_eq!(printed_in(&mut play, 150), "first\nagain\n");
+    play.load_slot(1).unwrap();
+    play.save_slot(2).unwrap();
     let (mut machine, session, outcome) = play.into_parts();
     session.finish(&mut machine, outcome).unwrap();
 
@@ -48,5 +50,11 @@ fn a_disk_is_added_without_starting_again_and_outlasts_rewinding_and_an_earlier_
     printed_in(&mut play, 30);
     let disk = play.add_disks(&second).unwrap();
     play.input(Input::Disk(0, Some(disk))).unwrap();
+    assert_eq!(printed_in(&mut play, 150), "first\nagain\nagain\n");
+
+    // A state that was saved with the second disk finds it again.
+    let mut play = start(&scratch, &boot);
+    play.load_slot(2).unwrap();
+    play.input(Input::Disk(0, Some(1))).unwrap();
     assert_eq!(printed_in(&mut play, 150), "first\nagain\nagain\n");
 }

@@ -101,9 +101,24 @@ fn every_frame_of_a_video_is_the_machines_own() {
         video.add(&machine.picture(), session.sound()).unwrap();
         played.extend_from_slice(machine.picture().pixels());
     }
+    video.add(&machine.picture(), &[]).unwrap();
     video.finish().unwrap();
+    assert!(!ffmpeg(&scratch.path("demo.avi"), "-xerror -f s16le").is_empty());
     let decoded = ffmpeg(&scratch.path("demo.avi"), "-f rawvideo -pix_fmt bgr0");
     assert!(decoded.as_chunks().0.iter().map(|&pixel| u32::from_le_bytes(pixel) & 0xFF_FFFF).eq(played));
+}
+
+#[test]
+fn an_ntsc_video_has_the_shape_of_the_monitor() {
+    let (scratch, context) = (Scratch::new(), Context::default());
+    let options = Options { video: spellbound_emu::VideoStandard::Ntsc, ..Options::new("demo") };
+    let (machine, _) = Session::start(&context, &options).unwrap();
+    let file = OutputFile::check(&context, &scratch.path("demo.avi"), Kind::Video, "the test").unwrap();
+    let mut video = VideoFile::create(file, &machine.picture(), machine.frame_rate()).unwrap();
+    video.add(&machine.picture(), &[[0; 2]; 735]).unwrap();
+    video.finish().unwrap();
+    let squared = ffmpeg(&scratch.path("demo.avi"), "-vf scale=iw:iw/dar -f rawvideo -pix_fmt gray");
+    assert_eq!((machine.picture().height(), squared.len() / 752), (484, 574));
 }
 
 fn ffmpeg(video: &Path, format: &str) -> Vec<u8> {

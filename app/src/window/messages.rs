@@ -48,6 +48,8 @@ pub enum Request {
 /// What the window is told.
 pub enum Message {
     Said(Said),
+    /// A few words to show over the picture, and the whole message for the list of them.
+    Brief(String, String),
     Problem(Box<Problem>),
     Recent(Vec<Vec<PathBuf>>),
     /// The debugger has run or moved the machine. A jump has no stop.

@@ -40,7 +40,7 @@ impl View {
         let attributes = Window::default_attributes()
             .with_title(&title)
             .with_inner_size(LogicalSize::new(SHAPE.0 as u32, SHAPE.1 as u32))
-            .with_min_inner_size(LogicalSize::new(160, 120))
+            .with_min_inner_size(LogicalSize::new(SHAPE.0 as u32 / 2, SHAPE.1 as u32 / 2))
             .with_fullscreen(options.fullscreen.then_some(Fullscreen::Borderless(None)));
         let window = Arc::new(event_loop.create_window(attributes).map_err(|error| error.to_string())?);
         Ok(Self {

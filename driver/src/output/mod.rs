@@ -14,3 +14,4 @@ mod rule;
 
 pub use file::{OutputFile, finish, make_folder, not_a_folder, still_read};
 pub use kind::Kind;
+pub use rule::has_extension;

@@ -107,6 +107,7 @@ fn has_raw_name(path: &Path) -> bool {
     path.extension().is_none() || has_extension(path, &RAW_EXTENSIONS)
 }
 
+/// Whether it ends in one of these, in either case.
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
 }

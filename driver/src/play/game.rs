@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use spellbound_debug::History;
 use spellbound_debug::debugger::{Debugger, Host};
-use spellbound_emu::{FloppySet, Input, Machine};
+use spellbound_emu::{Input, Machine};
 
+use super::brought::Brought;
 use crate::debug::{self, Interpreter, Output, SessionHost};
 use crate::error::Result;
 use crate::session::Session;
@@ -35,8 +36,7 @@ pub struct Play {
     /// For looking, stepping and moving in time.
     pub debugger: PlayDebugger,
     interpreter: Interpreter,
-    /// All the floppy disks, once some have been added in the course of play.
-    pub(super) floppies: FloppySet,
+    pub(super) brought: Brought,
 }
 
 /// The release of a press, or the press of a release.
@@ -57,7 +57,7 @@ impl Play {
         let interpreter = Interpreter::new(session.context());
         let mut debugger = debug::configure(session, machine, FrontEnd(front_end));
         debugger.keep_timeline();
-        let mut play = Self { debugger, interpreter, floppies: FloppySet::default() };
+        let mut play = Self { debugger, interpreter, brought: Brought::default() };
         play.read_labels().unwrap_or_else(|error| play.session().context().warn(error));
         play
     }
@@ -98,7 +98,7 @@ impl Play {
         self.forget_future()?;
         let (machine, host) = self.debugger.observer();
         let (floppies, first) = host.session().add_disks(machine, paths)?;
-        self.floppies = floppies;
+        self.brought.floppies = floppies;
         self.forget_future().map(|()| first)
     }
 
@@ -146,14 +146,16 @@ impl Play {
         (history.into_machine(), session, outcome.and(forgotten))
     }
 
-    /// A recording goes back with the machine, so that it still replays as one run. The user keeps the disks that were
-    /// added later.
+    /// From now on the machine has all that the player has brought.
+    pub(super) fn give_brought(&mut self) {
+        let brought = self.brought.clone();
+        self.debugger.edit(move |machine| brought.give(machine));
+    }
+
+    /// A recording goes back with the machine, so that it still replays as one run.
     fn forget_future(&mut self) -> Result<()> {
-        if self.machine().floppy_counts().1 < self.floppies.count() {
-            let floppies = self.floppies.clone();
-            self.debugger.edit(move |machine| machine.add_floppies(&floppies));
-        } else if self.debugger.history().is_replaying {
-            self.debugger.edit(|_| ());
+        if self.debugger.history().is_replaying || self.machine().floppy_counts().1 < self.brought.floppies.count() {
+            self.give_brought();
         }
         let frames = self.machine().frames();
         self.session().forget_input_after(frames)

@@ -15,6 +15,7 @@
 //! # Ok::<(), spellbound_driver::Error>(())
 //! ```
 
+mod brought;
 mod crop;
 mod game;
 mod labels;

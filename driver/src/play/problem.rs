@@ -4,7 +4,7 @@ use std::env::consts::{ARCH, OS};
 use std::path::Path;
 
 use spellbound_emu::{Advice, Ending, Fault, FaultKind, Machine, Model, Stub};
-use spellbound_media::text::printable;
+use spellbound_media::text::{hex, printable};
 
 use super::game::Play;
 use crate::advice;
@@ -28,6 +28,8 @@ pub struct Problem {
     pub is_fault: bool,
     /// What may get past it, each with its words, the most direct first.
     pub ways: Vec<(String, WayPast)>,
+    /// Whether those are only worth a try, since nothing in the fault points to them.
+    pub is_guess: bool,
     /// Text to send to the project. It has none of the game's data, and none of the folders that lead to it.
     pub report: String,
 }
@@ -52,7 +54,15 @@ impl Problem {
             _ => Vec::new(),
         };
         let (cause, report) = (error.to_string(), report(options, [error.to_string()]));
-        Self { title: "This file cannot be started", cause, shortfall: None, is_fault: false, ways, report }
+        Self {
+            title: "This file cannot be started",
+            cause,
+            shortfall: None,
+            is_fault: false,
+            ways,
+            is_guess: false,
+            report,
+        }
     }
 }
 
@@ -65,13 +75,18 @@ impl Play {
         let (cpu, position, frames) = (self.debugger.registers(), self.debugger.position(), self.debugger.backtrace());
         let mut lines = vec![fault.to_string()];
         lines.extend(shortfall.clone());
-        lines.push(format!("Machine: {:?}, {:?}", self.machine().model(), self.machine().cpu_model()));
+        lines.push(format!("Media's SHA-256: {}", hex(&self.machine().media_hash())));
+        lines.push(describe(self.machine(), &options));
+        lines.push("The CPU, where the machine stopped:".into());
         lines.extend(text_lines(&context, &Reply::Registers { cpu, position }));
         lines.extend(text_lines(&context, &Reply::Backtrace { frames }));
         lines.extend(self.debugger.observer().0.task_report());
         lines.extend(self.machine().stubbed_calls().iter().map(|call| format!("Stub: {call}")));
-        let (ways, report) = (ways(&fault, &options, self.machine()), report(&options, lines));
-        Some(Problem { title: title(fault.kind()), cause: fault.to_string(), shortfall, is_fault: true, ways, report })
+        let mut ways = ways(&fault, &options);
+        let is_guess = ways.is_empty();
+        ways.extend(guess(&fault, &options, self.machine()).filter(|_| is_guess && shortfall.is_none()));
+        let (title, cause, report) = (title(fault.kind()), fault.to_string(), report(&options, lines));
+        Some(Problem { title, cause, shortfall, is_fault: true, ways, is_guess, report })
     }
 
     /// Goes back to just before the call of a missing function. From there on this stub answers it or, with none,
@@ -81,12 +96,9 @@ impl Play {
         if self.machine().fault().is_some() {
             self.debugger.step_back(1);
         }
-        self.debugger.edit(move |machine| {
-            machine.change_os_options(|options| {
-                options.keep_going |= stub.is_none();
-                options.stubs.extend(stub.clone());
-            });
-        });
+        self.brought.keep_going |= stub.is_none();
+        self.brought.stubs.extend(stub);
+        self.give_brought();
         if self.session().is_recording() {
             self.session().context().warn("the recording does not have this answer, and will stop at the same call");
         }
@@ -104,7 +116,7 @@ fn title(kind: &FaultKind) -> &'static str {
     }
 }
 
-fn ways(fault: &Fault, options: &Options, machine: &Machine) -> Vec<(String, WayPast)> {
+fn ways(fault: &Fault, options: &Options) -> Vec<(String, WayPast)> {
     let mut ways = Vec::new();
     for advice in fault.advice() {
         if let Advice::AddStub { module, lvo } = advice {
@@ -114,12 +126,20 @@ fn ways(fault: &Fault, options: &Options, machine: &Machine) -> Vec<(String, Way
         }
         ways.extend(restarts(advice, options));
     }
-    // Much software runs only on the machine that it was written for.
-    let is_cd = machine.media().is_some_and(|media| media.disc().is_some());
-    if ways.is_empty() && !is_cd && options.rom.is_none() && !fault.is_bad_input() {
-        ways.push(other_model(if machine.model() == Model::A500 { Model::A1200 } else { Model::A500 }, options));
-    }
     ways
+}
+
+/// Much software runs only on the machine that it was written for.
+fn guess(fault: &Fault, options: &Options, machine: &Machine) -> Option<(String, WayPast)> {
+    let is_cd = machine.media().is_some_and(|media| media.disc().is_some());
+    let other = if machine.model() == Model::A500 { Model::A1200 } else { Model::A500 };
+    let (words, way) = other_model(other, options);
+    (!is_cd && options.rom.is_none() && !fault.is_bad_input()).then(|| (words + ", in case it was made for one", way))
+}
+
+fn describe(machine: &Machine, options: &Options) -> String {
+    let parts = format!("{:?}, {:?}, {:?}", machine.model(), machine.cpu_model(), options.video).to_uppercase();
+    format!("Machine: {parts}, {} KB of fast RAM, {} floppy disks", options.fast_ram >> 10, machine.floppy_counts().1)
 }
 
 fn other_model(model: Model, options: &Options) -> (String, WayPast) {

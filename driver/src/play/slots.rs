@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use spellbound_emu::{Input, Picture};
+use spellbound_emu::{Input, StatePreview};
 
 use super::game::{Play, opposite};
 use crate::error::{Error, Result};
@@ -15,10 +15,8 @@ pub const SLOTS: usize = 9;
 /// What a slot holds.
 #[derive(Clone, Debug)]
 pub struct SlotContents {
-    /// The frame that was showing.
-    pub picture: Picture,
-    /// Seconds of emulated time since power-on.
-    pub seconds: f64,
+    /// Its picture and its time.
+    pub preview: StatePreview,
     /// When it was saved.
     pub saved: Option<SystemTime>,
 }
@@ -28,6 +26,11 @@ impl Play {
     ///
     /// The keyboard only sends changes, so a key that is down now is released in the state, or it would stick.
     pub fn save_slot(&mut self, slot: usize) -> Result<PathBuf> {
+        if self.machine().fault().is_some() {
+            return Err(Error::input(
+                "a game that has stopped is not saved, since it could not go on; rewind it first",
+            ));
+        }
         let mut machine = self.machine().clone();
         let keys = machine.held().into_iter().filter(|press| matches!(press, Input::Key(..)));
         let releases: Vec<_> = keys.filter_map(opposite).collect();
@@ -36,10 +39,19 @@ impl Play {
     }
 
     /// Goes on from a slot's state, where history begins again. Follow it with [`Play::hold`].
+    ///
+    /// Floppy disks that the state had after the game's present ones are added, if they are where they were.
     pub fn load_slot(&mut self, slot: usize) -> Result<()> {
         self.store_saves()?;
         let mut machine = self.debugger.observer().0.clone();
-        machine.add_floppies(&self.floppies);
+        self.brought.give(&mut machine);
+        if machine.floppy_counts().1 > 0
+            && let Some(contents) = self.slot(slot)?
+            && let lacked @ [_, ..] = &self.session().disks_lacked(&machine, &contents.preview.floppy_names)[..]
+        {
+            self.brought.floppies = self.session().add_disks(&machine, lacked)?.0;
+            self.brought.give(&mut machine);
+        }
         self.session().load_slot(&mut machine, slot)?;
         self.debugger.replace_machine(machine);
         Ok(())
@@ -49,11 +61,8 @@ impl Play {
     pub fn slot(&mut self, slot: usize) -> Result<Option<SlotContents>> {
         let (path, context) = (self.session().slot_path(slot)?, self.session().context().clone());
         let Ok(file) = path.metadata() else { return Ok(None) };
-        let mut machine = self.machine().clone();
-        machine.add_floppies(&self.floppies);
-        let loaded = machine.load_state(&state::read(&context, &path)?);
-        loaded.map_err(|error| Error::about(&path, advice::state_error(&context, &error)))?;
-        let seconds = machine.frames() as f64 / machine.frame_rate();
-        Ok(Some(SlotContents { picture: machine.picture(), seconds, saved: file.modified().ok() }))
+        let preview = self.machine().preview_state(&state::read(&context, &path)?);
+        let preview = preview.map_err(|error| Error::about(&path, advice::state_error(&context, &error)))?;
+        Ok(Some(SlotContents { preview, saved: file.modified().ok() }))
     }
 }

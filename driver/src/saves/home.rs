@@ -68,6 +68,14 @@ impl Home {
         self.disks.get(name).map_or(name, |disk| &disk.file)
     }
 
+    /// Where the further disks were that the machine names so, as far as the folder knows and they are still there.
+    pub fn places_of(&self, names: &[String]) -> Vec<PathBuf> {
+        let mut known = Vec::from_iter(Origin::read(&self.folder).disks);
+        known.retain(|(file, place)| !is_gone(place) && self.disks.values().all(|disk| disk.file != *file));
+        let take = |name: &String| Some(known.remove(known.iter().position(|it| stem(&it.0) == stem(name))?).1.into());
+        names.iter().filter_map(take).collect()
+    }
+
     /// The folder to read: the game's own, or the one that is still to be carried over.
     pub fn source(&self) -> Folder {
         self.old_folder().filter(|_| !self.is_newcomer()).unwrap_or_else(|| self.folder.clone())

@@ -120,6 +120,16 @@ impl SaveManager {
         Ok(save)
     }
 
+    /// Notes in the game's folder where its further disks are, for [`SaveManager::places_of`].
+    pub fn note_places(&self) -> Result<()> {
+        self.home.as_ref().map_or(Ok(()), |home| home.open().map(drop))
+    }
+
+    /// See [`Home::places_of`].
+    pub fn places_of(&self, names: &[String]) -> Vec<PathBuf> {
+        self.home.as_ref().map(|home| home.places_of(names)).unwrap_or_default()
+    }
+
     /// The machine has started from these saves. This says so, and carries over those under older names.
     pub fn begin(&self, saves: &Contents, is_from_state: bool) {
         let Some(home) = &self.home else { return };

@@ -63,7 +63,7 @@ impl Session {
     /// Loads a state. What the guest has written is stored first, since the state may not have it.
     pub fn load_state(&mut self, machine: &mut Machine, path: &Path) -> Result<()> {
         self.store_saves(machine)?;
-        state::load(&self.context, machine, path)?;
+        state::load_quietly(&self.context, machine, path)?;
         self.saves.resume(machine);
         Ok(())
     }
@@ -74,6 +74,9 @@ impl Session {
         let path = self.slot_path(slot)?;
         path.parent().map_or(Ok(()), output::make_folder)?;
         state::save(machine, &OutputFile::check(&self.context, &path, Kind::State, "the quick state")?)?;
+        if !self.options.disks.is_empty() {
+            self.saves.note_places()?;
+        }
         self.recorder.iter_mut().for_each(|recorder| recorder.set_bookmark(slot, machine.frames(), given));
         Ok(path)
     }

@@ -34,7 +34,7 @@ pub use front_panel::FloppyStatus;
 pub use keyframe::Keyframe;
 pub use monitor::{Monitor, Monitored};
 use schedule::Schedule;
-pub use state::Checkpoint;
+pub use state::{Checkpoint, StatePreview};
 pub use stepping::{Step, StepKind};
 
 /// An Amiga or CD32 that boots its media with the built-in OS, or with a [`Rom`](crate::Rom).

@@ -11,6 +11,16 @@ use crate::window::messages::{Request, short_name};
 /// In a narrower window the volume and the button for the panels are only in the menus.
 const WIDE_BAR: f32 = 640.0;
 
+/// A box to tick, with its key. Returns whether it has been clicked.
+fn tick(ui: &mut Ui, is_on: &mut bool, words: &str, key: String) -> bool {
+    let line = ui.horizontal(|ui| {
+        let response = ui.checkbox(is_on, words);
+        theme::hint(ui, key);
+        response
+    });
+    line.inner.clicked()
+}
+
 impl Gui {
     pub(super) fn menu(&mut self, ui: &mut Ui) {
         let is_wide = ui.available_width() >= WIDE_BAR;
@@ -45,7 +55,14 @@ impl Gui {
         ui.spacing_mut().slider_width = 80.0;
         ui.visuals_mut().widgets.inactive.bg_fill = theme::WELL;
         let slider = ui.add(Slider::new(&mut self.controls.volume, 0..=100).show_value(false));
-        if slider.on_hover_text(format!("{}%", self.controls.volume)).changed() {
+        // egui's slider misses a tap whose press and release come together.
+        let tap = ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked()));
+        let tap = tap.filter(|&place| slider.contains_pointer() && slider.rect.contains(place));
+        if let Some(place) = tap {
+            let rail = slider.rect.shrink(6.0);
+            self.controls.volume = (100.0 * (place.x - rail.min.x) / rail.width()).clamp(0.0, 100.0).round() as u8;
+        }
+        if slider.on_hover_text(format!("{}%", self.controls.volume)).changed() || tap.is_some() {
             self.link.send(Request::Volume(self.controls.volume));
         }
     }
@@ -58,7 +75,7 @@ impl Gui {
     }
 
     fn switch(&mut self, ui: &mut Ui, words: &str, mut is_on: bool, command: Command) {
-        if ui.checkbox(&mut is_on, words).on_hover_text(self.controls.key_for(command).unwrap_or_default()).clicked() {
+        if tick(ui, &mut is_on, words, self.controls.key_for(command).unwrap_or_default()) {
             self.command(command);
         }
     }
@@ -68,7 +85,9 @@ impl Gui {
         ui.add_enabled_ui(!self.recent.is_empty(), |ui| {
             ui.menu_button("Open recent", |ui| {
                 for files in &self.recent {
-                    if ui.button(short_name(&files[0])).on_hover_text(files[0].display().to_string()).clicked() {
+                    let more = if files.len() > 1 { format!(", and {} more", files.len() - 1) } else { String::new() };
+                    if ui.button(short_name(&files[0]) + &more).on_hover_text(files[0].display().to_string()).clicked()
+                    {
                         self.link.send(Request::Boot(files.clone()));
                     }
                 }
@@ -92,11 +111,11 @@ impl Gui {
         self.item(ui, if self.status.is_paused { "Go on" } else { "Pause" }, Command::Pause);
         self.item(ui, "Go on by one frame", Command::FrameAdvance);
         let mut is_fast = self.status.is_fast;
-        if ui.checkbox(&mut is_fast, "Fast forward").clicked() {
+        let held = |command| self.controls.key_for(command).map(|key| format!("hold {key}")).unwrap_or_default();
+        if tick(ui, &mut is_fast, "Fast forward", held(Command::FastForward)) {
             self.link.send(Request::FastForward(is_fast));
         }
-        let key = self.controls.key_for(Command::Rewind).map(|key| format!("hold {key}")).unwrap_or_default();
-        if ui.add(Button::new("Rewind five seconds").shortcut_text(key)).clicked() {
+        if ui.add(Button::new("Rewind five seconds").shortcut_text(held(Command::Rewind))).clicked() {
             self.rewind_a_little();
         }
         ui.separator();
@@ -119,6 +138,7 @@ impl Gui {
     }
 
     fn disk_menu(&mut self, ui: &mut Ui) {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         let (game, drives) = (self.status.game.clone(), self.status.floppies.clone());
         for (drive, state) in (0..).zip(drives).filter(|_| !game.disks.is_empty()) {
             theme::hint(ui, format!("In DF{drive}:"));

@@ -59,6 +59,9 @@ impl Gui {
                 self.pointed_at = Instant::now();
             }
             room.min.y = shown.response.rect.max.y;
+            if std::mem::replace(&mut self.menu_height, shown.response.rect.height()) == 0.0 {
+                context.request_repaint();
+            }
         }
         self.badges(context, room);
         self.lights(context, room);
@@ -87,7 +90,7 @@ impl Gui {
         }
         let left = MENU_TIME.checked_sub(self.pointed_at.elapsed());
         left.inspect(|&left| context.request_repaint_after(left));
-        left.is_some() || self.needs_pointer() || self.is_welcoming
+        left.is_some() || self.needs_pointer() || self.is_still() || self.is_welcoming
     }
 
     fn welcome(&mut self, ui: &mut Ui) {
@@ -101,12 +104,16 @@ impl Gui {
         });
     }
 
+    pub(super) fn has_last_words(&self) -> bool {
+        self.status.return_code != Some(0) || self.log.iter().any(|(line, is_guests)| *is_guests && !line.is_empty())
+    }
+
     /// A program that only prints, or gives up at once, would otherwise leave a blank picture and no reason.
     fn ending(&mut self, context: &Context, room: Rect, code: i32) {
         let printed = self.log.iter().rev().filter(|(line, is_guests)| *is_guests && !line.is_empty());
         let lines: Vec<_> = printed.take(LAST_WORDS).map(|(line, _)| line.as_str()).collect();
-        if code != 0 || !lines.is_empty() {
-            corner(context, room, Align2::LEFT_TOP, |ui| {
+        if self.has_last_words() {
+            corner(context, room, Align2::LEFT_CENTER, |ui| {
                 plate(ui, |ui| {
                     ui.label(format!("The program has ended, with return code {code}."));
                     lines.iter().rev().for_each(|line| drop(ui.monospace(*line)));

@@ -26,7 +26,8 @@ pub fn show(ui: &mut Ui, problem: &Problem) -> Option<Choice> {
     }
     ui.horizontal_wrapped(|ui| {
         for (number, (words, way)) in problem.ways.iter().enumerate() {
-            if if number == 0 { theme::main_button(ui, words) } else { ui.button(words) }.clicked() {
+            if if number == 0 && !problem.is_guess { theme::main_button(ui, words) } else { ui.button(words) }.clicked()
+            {
                 choice = Some(Choice::Way(way.clone()));
             }
         }
@@ -50,8 +51,8 @@ pub fn show(ui: &mut Ui, problem: &Problem) -> Option<Choice> {
         if ui.button("Copy it").clicked() {
             ui.ctx().copy_text(problem.report.clone());
         }
-        theme::hint(ui, "It has none of the game's files or your folders.");
     });
+    theme::hint(ui, "Attach it to an issue where you got Spellbound. It has none of the game's files or your folders.");
     ui.collapsing("What the report says", |ui| ui.monospace(&problem.report));
     choice
 }

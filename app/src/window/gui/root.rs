@@ -61,6 +61,8 @@ pub struct Gui {
     /// When the mouse last moved, and when a drive's light was last on.
     pub(super) pointed_at: Instant,
     pub(super) lit_at: Option<Instant>,
+    /// In points, as last drawn over the picture.
+    pub(super) menu_height: f32,
     pub(super) study: Study,
     is_studying: bool,
     is_waiting: bool,
@@ -83,6 +85,7 @@ impl Gui {
             log: VecDeque::new(),
             pointed_at: Instant::now(),
             lit_at: None,
+            menu_height: 0.0,
             study: Study::default(),
             is_studying: false,
             is_waiting: false,
@@ -99,6 +102,11 @@ impl Gui {
         self.is_studying
     }
 
+    /// Whether the game has been paused, or has stopped or ended.
+    pub(super) fn is_still(&self) -> bool {
+        self.status.is_paused || self.status.has_fault || self.status.return_code.is_some() && self.has_last_words()
+    }
+
     /// Whether the game should give the mouse back.
     pub fn needs_pointer(&self) -> bool {
         self.status.is_paused || self.status.has_fault || self.dialog.is_some()
@@ -108,7 +116,8 @@ impl Gui {
     pub fn takes_key(&self, context: &Context, name: &str) -> bool {
         let is_stepping = self.is_studying && self.status.is_paused && matches!(name, "comma" | "period" | "slash");
         let closes = name == "escape" && (self.dialog.is_some() || egui::Popup::is_any_open(context));
-        context.wants_keyboard_input() || is_stepping || closes
+        let is_choosing = matches!(self.dialog, Some(Dialog::Open(_))) && OpenDialog::KEYS.contains(&name);
+        context.wants_keyboard_input() || is_stepping || closes || is_choosing
     }
 
     pub fn show(&mut self, context: &Context) {
@@ -131,7 +140,7 @@ impl Gui {
         self.overlay(context);
         self.dialog(context);
         // A refusal at the start has the machine waiting before any dialog is open.
-        let is_waiting = self.dialog.as_ref().is_some_and(|dialog| !matches!(dialog, Dialog::Help | Dialog::Messages));
+        let is_waiting = self.dialog.as_ref().is_some_and(|dialog| !matches!(dialog, Dialog::Messages));
         if std::mem::replace(&mut self.is_waiting, is_waiting) != is_waiting {
             self.link.send(Request::Wait(is_waiting));
         }
@@ -141,7 +150,10 @@ impl Gui {
         let (shown, crop) =
             (Shown::Frame(self.status.picture.clone()), self.status.crop.filter(|_| self.controls.crop));
         let panel = CentralPanel::default().frame(Frame::NONE);
-        let response = panel.show(context, |ui| self.stage.place(ui, shown, crop, self.controls.integer_scaling)).inner;
+        // A still picture is there to be looked at, so the menu bar must not hide any of it.
+        let bar = if self.is_still() { self.menu_height } else { 0.0 };
+        let integer = self.controls.integer_scaling;
+        let response = panel.show(context, |ui| self.stage.place(ui, bar, shown, crop, integer)).inner;
         let Some(place) = response.interact_pointer_pos().filter(|_| response.clicked() && self.dialog.is_none())
         else {
             return;
@@ -164,6 +176,10 @@ impl Gui {
         for message in messages {
             match message {
                 Message::Said(Said::Message(text)) => self.notify(text),
+                Message::Brief(words, text) => {
+                    self.show_notice(words);
+                    self.add_to_log(text, false);
+                }
                 Message::Said(Said::Console(text)) => self.add_console(&text),
                 Message::Recent(recent) => self.recent = recent,
                 Message::Moved(stop) => self.study.moved(stop),
@@ -241,7 +257,10 @@ impl Gui {
             }
             Command::IntegerScaling => {
                 self.controls.integer_scaling ^= true;
-                self.notify(format!("Integer scaling is {}", if self.controls.integer_scaling { "on" } else { "off" }));
+                self.notify(match self.controls.integer_scaling {
+                    true => "All pixels have one size".into(),
+                    false => "The picture fills the window".into(),
+                });
             }
             Command::FunctionKeys => {
                 self.controls.game_has_function_keys ^= true;
@@ -273,11 +292,15 @@ impl Gui {
     }
 
     pub fn notify(&mut self, text: String) {
+        self.show_notice(text.clone());
+        self.add_to_log(text, false);
+    }
+
+    fn show_notice(&mut self, text: String) {
         let ends = Instant::now() + NOTICE_TIME + CHARACTER_TIME * text.len().min(200) as u32;
         self.notices.retain(|notice| notice.0 != text);
-        self.notices.push_back((text.clone(), ends));
+        self.notices.push_back((text, ends));
         self.notices.drain(..self.notices.len().saturating_sub(MAX_NOTICES));
-        self.add_to_log(text, false);
     }
 
     /// The guest's last line may be unfinished, so an empty one stands for the start of the next.

@@ -45,9 +45,8 @@ impl Stage {
         Self { placement: Placement::new(shown.size(), all, all, false), shown, scale: 1.0 }
     }
 
-    /// Fills the rest of `ui` with a picture, or with a part of it.
-    pub fn place(&mut self, ui: &mut Ui, shown: Shown, crop: Option<Rect>, integer: bool) -> Response {
-        let (area, size, scale) = (ui.available_rect_before_wrap(), shown.size(), ui.pixels_per_point());
+    fn fit(&mut self, area: egui::Rect, scale: f32, shown: Shown, crop: Option<Rect>, integer: bool) {
+        let size = shown.size();
         let [x, y, width, height] =
             [area.min.x, area.min.y, area.width(), area.height()].map(|it| (it * scale).round() as usize);
         let fits = |crop: &Rect| {
@@ -55,6 +54,15 @@ impl Stage {
         };
         let crop = crop.filter(fits).unwrap_or(whole(size));
         *self = Self { placement: Placement::new(size, crop, Rect { x, y, width, height }, integer), shown, scale };
+    }
+
+    /// Fills the rest of `ui` with a picture, or with a part of it, and keeps clear of a bar of this height at the top.
+    pub fn place(&mut self, ui: &mut Ui, bar: f32, shown: Shown, crop: Option<Rect>, integer: bool) -> Response {
+        let area = ui.available_rect_before_wrap();
+        self.fit(area, ui.pixels_per_point(), shown.clone(), crop, integer);
+        if self.rect().min.y < area.min.y + bar && area.height() > bar {
+            self.fit(area.with_min_y(area.min.y + bar), ui.pixels_per_point(), shown, crop, integer);
+        }
         let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "The picture"));
         response

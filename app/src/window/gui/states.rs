@@ -10,7 +10,8 @@ use crate::window::link::Link;
 use crate::window::messages::Request;
 
 const COLUMNS: usize = 3;
-/// A thumbnail keeps one pixel in this many, each way.
+const CAPTION_HEIGHT: f32 = 19.0;
+/// A thumbnail has one pixel for this many, each way.
 const REDUCTION: usize = 4;
 
 #[derive(Default)]
@@ -56,16 +57,19 @@ impl Slot {
         if let Some((answer, contents)) = answer.as_ref().zip(contents) {
             self.thumbnail.take_if(|(of, _)| !std::sync::Arc::ptr_eq(of, answer));
             let (_, texture) = self.thumbnail.get_or_insert_with(|| (answer.clone(), thumbnail(ui, contents)));
-            let shown = Rect::from_min_max(pos2(0.0, 0.055), pos2(1.0, 0.945));
-            ui.painter().image(texture.id(), rect, shown, egui::Color32::WHITE);
-            caption += &format!(", at {}{}", theme::clock(contents.seconds), age(contents));
+            // A standard display fills it, below the caption.
+            let shown = Rect::from_min_max(pos2(0.06, 0.06), pos2(0.98, 0.96));
+            let place = rect.with_min_y(rect.min.y + CAPTION_HEIGHT);
+            let place = Rect::from_center_size(place.center(), vec2(1.33 * place.height(), place.height()));
+            ui.painter().image(texture.id(), place, shown, egui::Color32::WHITE);
+            caption += &format!(", at {}{}", theme::clock(contents.preview.seconds), age(contents));
         } else {
             ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink2(vec2(6.0, 24.0)))).scope(|ui| {
                 ui.set_clip_rect(rect.intersect(ui.clip_rect()));
                 self.contents.show(ui).inspect(|_| theme::hint(ui, "Empty"));
             });
         }
-        let top = Rect::from_min_size(rect.min, vec2(width, 19.0));
+        let top = Rect::from_min_size(rect.min, vec2(width, CAPTION_HEIGHT));
         ui.painter().rect_filled(top, 0.0, egui::Color32::from_black_alpha(190));
         let caption = egui::Label::new(egui::RichText::new(caption).size(12.5)).truncate();
         ui.new_child(egui::UiBuilder::new().max_rect(top.shrink2(vec2(5.0, 2.0)))).add(caption);
@@ -87,10 +91,17 @@ impl Slot {
     }
 }
 
-fn thumbnail(ui: &Ui, SlotContents { picture, .. }: &SlotContents) -> TextureHandle {
-    let rows = picture.pixels().chunks_exact(picture.width()).step_by(REDUCTION);
-    let pixels: Vec<_> = rows.flat_map(|row| row.iter().step_by(REDUCTION).copied()).collect();
-    ui.ctx().load_texture("slot", theme::image(picture.width().div_ceil(REDUCTION), &pixels), TextureOptions::NEAREST)
+/// Each of its pixels is the mean of a square of the picture's.
+fn thumbnail(ui: &Ui, contents: &SlotContents) -> TextureHandle {
+    let (pixels, width) = (contents.preview.picture.pixels(), contents.preview.picture.width());
+    let mean = |rows: &[u32], x: usize| {
+        let square = || rows.chunks_exact(width).flat_map(|row| &row[x * REDUCTION..][..REDUCTION]);
+        let gun = |shift: u32| square().map(|pixel| pixel >> shift & 0xFF).sum::<u32>() / REDUCTION.pow(2) as u32;
+        gun(16) << 16 | gun(8) << 8 | gun(0)
+    };
+    let rows = pixels.chunks_exact(REDUCTION * width);
+    let small: Vec<_> = rows.flat_map(|rows| (0..width / REDUCTION).map(move |x| mean(rows, x))).collect();
+    ui.ctx().load_texture("slot", theme::image(width / REDUCTION, &small), TextureOptions::NEAREST)
 }
 
 fn age(contents: &SlotContents) -> String {

@@ -14,6 +14,10 @@ use crate::host::context;
 use crate::streams;
 use crate::window::messages::{Game, Message};
 
+fn slot_name(slot: usize) -> String {
+    if slot == 0 { "the quick slot".into() } else { format!("slot {slot}") }
+}
+
 impl Player {
     /// The media, and then any further floppy disks.
     pub(super) fn boot_files(&mut self, files: &[PathBuf]) -> Result<()> {
@@ -25,15 +29,23 @@ impl Player {
     pub(super) fn add_disks(&mut self, files: &[PathBuf]) -> Result<()> {
         match self.play.add_disks(files) {
             Ok(first) => {
-                let options = self.play.session().options().clone();
-                self.game = Game::of(self.game.number, self.play.machine(), &options);
-                self.remember();
+                self.follow_disks();
                 self.insert(0, Some(first))
             }
             Err(failure) => {
-                self.report(failure);
+                streams::say_in_terminal(&failure);
+                let problem = Problem::of_start(&failure, self.play.session().options());
+                self.window.send(Message::Problem(Problem { title: "This disk cannot be put in", ..problem }.into()));
                 Ok(())
             }
+        }
+    }
+
+    fn follow_disks(&mut self) {
+        if usize::from(self.play.machine().floppy_counts().1) > self.game.disks.len() {
+            let options = self.play.session().options().clone();
+            self.game = Game::of(self.game.number, self.play.machine(), &options);
+            self.remember();
         }
     }
 
@@ -90,14 +102,25 @@ impl Player {
     }
 
     pub(super) fn save_state(&mut self, slot: usize) {
-        let saved = self.play.save_slot(slot);
-        self.report_outcome(saved.map(|path| format!("saved the state as {}", path.display())));
+        match self.play.save_slot(slot) {
+            Ok(path) => self.report_briefly(
+                format_args!("Saved in {}", slot_name(slot)),
+                format_args!("saved the state as {}", path.display()),
+            ),
+            Err(failure) => self.report(failure),
+        }
     }
 
     pub(super) fn load_state(&mut self, slot: usize) {
-        let loaded = self.play.load_slot(slot);
-        self.has_jumped |= loaded.is_ok();
-        self.report_outcome(loaded.map(|()| format!("loaded the state after {} frames", self.play.machine().frames())));
+        if let Err(failure) = self.play.load_slot(slot) {
+            return self.report(failure);
+        }
+        self.report_briefly(
+            format_args!("Loaded from {}", slot_name(slot)),
+            format_args!("loaded the state after {} frames", self.play.machine().frames()),
+        );
+        self.follow_disks();
+        self.has_jumped = true;
         self.told_fault = None;
         self.show();
         self.tell_of_fault();

@@ -186,6 +186,12 @@ impl Player {
         self.window.send(Message::Said(Said::Message(printable(&text.to_string()))));
     }
 
+    /// As [`Player::report`], with only a few words over the picture.
+    pub(super) fn report_briefly(&self, words: impl Display, text: impl Display) {
+        streams::say_in_terminal(&text);
+        self.window.send(Message::Brief(printable(&words.to_string()), printable(&text.to_string())));
+    }
+
     /// Says it in the terminal and in the window.
     pub(super) fn report(&self, text: impl Display) {
         streams::say_in_terminal(&text);

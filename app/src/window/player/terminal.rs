@@ -66,7 +66,8 @@ impl TerminalPrompt {
     pub fn take(&mut self, line: Line) -> Option<String> {
         self.is_reading = false;
         match line {
-            Line::Command(command) => return Some(command).filter(|_| self.is_open),
+            Line::Command(command) if self.is_open => return Some(command),
+            Line::Command(_) => streams::say_in_terminal("the debugger has been closed; its key opens it again"),
             Line::NotText(error) => streams::say(error),
             // The editor has taken the key, so the terminal has sent no signal.
             Line::CtrlC if !self.is_open => _ = signal_hook::low_level::raise(signal_hook::consts::SIGINT),

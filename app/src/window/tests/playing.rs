@@ -1,5 +1,7 @@
 //! Opening, saving, and what goes wrong.
 
+use egui::Key;
+
 use super::user::{User, program};
 
 const ILLEGAL: u16 = 0x4AFC;
@@ -24,6 +26,24 @@ fn a_program_is_opened_from_the_dialog_and_again_from_the_recent_files() {
     user.see("second");
     user.click("first");
     user.wait_for("the first", |user| user.status().game.name == "first");
+    user.quit();
+}
+
+#[test]
+fn the_open_dialog_takes_keys_and_stays_open_at_a_wrong_path() {
+    let home = tempfile::tempdir().unwrap();
+    let [first, _] = ["a", "b"].map(|name| program(home.path(), name, &[HANG]));
+    let mut user = User::start(home.path(), first, Some(1));
+    user.click("File");
+    user.click("Open a disc or a program…");
+    user.enter("A folder or a file", "absent");
+    user.see("There is no absent");
+    // The list is a, b and recent.json.
+    for key in [Key::ArrowDown, Key::ArrowDown, Key::ArrowDown, Key::ArrowUp, Key::Enter] {
+        user.harness.key_press(key);
+        user.harness.run_steps(2);
+    }
+    user.wait_for("the second", |user| user.status().game.name == "b");
     user.quit();
 }
 
@@ -70,6 +90,7 @@ fn a_crash_is_explained_and_can_be_stepped_back_from() {
     user.click("What the report says");
     let report = user.see("problem report 1");
     assert!(report.contains("d3 0000002a") && !report.contains(home.path().to_str().unwrap()), "{report}");
+    assert!(user.look(|play| play.save_slot(0).is_err() && play.slot(0).unwrap().is_none()));
     user.click("Study it");
     user.wait_for("the crash to be undone", |user| {
         user.click("Step back");
@@ -90,6 +111,11 @@ fn a_missing_function_is_passed_without_starting_again() {
     user.click("Go on without this function");
     user.see("The program has ended, with return code 7.");
     assert_eq!(user.status().game.number, 0);
+    let again = user.look(|play| {
+        play.rewind(u64::MAX).unwrap();
+        (0..50).try_for_each(|_| play.run_frame()).map(|()| play.machine().return_code()).ok()
+    });
+    assert_eq!(again, Some(Some(7)));
     user.quit();
 }
 

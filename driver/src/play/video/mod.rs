@@ -17,6 +17,8 @@ const MAX_SIZE: usize = 2000 << 20;
 const KEY_FRAME_INTERVAL: u32 = 250;
 /// The frame rate is stored as a fraction with this denominator.
 const RATE_SCALE: u32 = 100_000;
+/// PAL fills it with square pixels, and NTSC with taller ones.
+const MONITOR_SHAPE: [u32; 2] = [752, 574];
 const AVIF_HASINDEX: u32 = 0x10;
 const AVIF_ISINTERLEAVED: u32 = 0x100;
 const AVIIF_KEYFRAME: u32 = 0x10;
@@ -79,7 +81,10 @@ impl VideoFile {
             self.counts.frames += 1;
         }
         let bytes: Vec<u8> = sound.as_flattened().iter().flat_map(|sample| sample.to_le_bytes()).collect();
-        self.append(b"01wb", &bytes, true)?;
+        // A decoder takes an empty chunk of sound for damage.
+        if !bytes.is_empty() {
+            self.append(b"01wb", &bytes, true)?;
+        }
         self.update_header()
     }
 
@@ -116,8 +121,16 @@ impl Counts {
         let audio = [tag(b"auds"), 0, 0, 0, 0, 1, sample_rate, 0, samples, 0, u32::MAX, 4, 0, 0];
         let pcm_stereo_16 = [2 << 16 | 1, sample_rate, 4 * sample_rate, 16 << 16 | 4];
         let list = |kind: &[u8; 4], parts: &[Vec<u8>]| chunk(b"LIST", &[kind, &parts.concat()[..]].concat());
-        let stream = |header, format| list(b"strl", &[chunk(b"strh", &longs(header)), chunk(b"strf", &longs(format))]);
-        let parts = [chunk(b"avih", &longs(&main)), stream(&video, &bitmap_info), stream(&audio, &pcm_stereo_16)];
+        // OpenDML's video properties: one field of the whole frame, and the shape of the monitor that it fills.
+        let shape = MONITOR_SHAPE[0] << 16 | MONITOR_SHAPE[1];
+        let properties = [0, 0, rate / RATE_SCALE, width, height, shape, width, height, 1];
+        let properties =
+            chunk(b"vprp", &longs(&[&properties[..], &[height, width, height, width, 0, 0, 0, 0]].concat()));
+        let stream = |header, format, more| {
+            list(b"strl", &[chunk(b"strh", &longs(header)), chunk(b"strf", &longs(format)), more])
+        };
+        let streams = [stream(&video, &bitmap_info, properties), stream(&audio, &pcm_stereo_16, Vec::new())];
+        let parts = [chunk(b"avih", &longs(&main)), streams.concat()];
         let (headers, movie) = (list(b"hdrl", &parts), longs(&[tag(b"LIST"), data as u32 + 4, tag(b"movi")]));
         let size = 4 + headers.len() + movie.len() + data + index;
         [longs(&[tag(b"RIFF"), size as u32, tag(b"AVI ")]), headers, movie].concat()

@@ -21,7 +21,7 @@ use crate::computer::Computer;
 use crate::file_format::{Format, damaged};
 use crate::floppies::Copies;
 use crate::load_tracker::LoadTracker;
-use crate::{Fault, StateError};
+use crate::{Fault, Picture, StateError};
 
 /// The size limit is several times all the RAM, pictures and floppies that a machine can hold.
 const FORMAT: Format =
@@ -52,9 +52,25 @@ impl Sections {
     }
 }
 
+/// What a state shows, whichever media it was made with.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StatePreview {
+    /// The frame that was on show.
+    pub picture: Picture,
+    /// Seconds of emulated time since power-on.
+    pub seconds: f64,
+    /// The names of the saves of its floppy disks, as from [`Machine::floppy_save_names`].
+    pub floppy_names: Vec<String>,
+}
+
 /// A machine as it was, to which [`Machine::rewind`] goes back.
 #[derive(Clone)]
 pub struct Checkpoint(Machine);
+
+fn impossible(part: impl std::fmt::Display) -> StateError {
+    StateError::Damaged(format!("what it says of {part} is impossible"))
+}
 
 impl Machine {
     /// A copy to go back to again and again.
@@ -117,7 +133,7 @@ impl Machine {
             (None, None) if rom_hash == self.rom_hash().map(ByteBuf::from) => None,
             (None, _) => return Err(StateError::OtherRom),
         };
-        computer.restore().map_err(|part| StateError::Damaged(format!("what it says of {part} is impossible")))?;
+        computer.restore().map_err(impossible)?;
         computer.board.resume(&self.computer.board);
         let floppies = self.floppy_set();
         (self.computer, self.os, self.fault) = (computer, os, fault);
@@ -132,6 +148,15 @@ impl Machine {
         self.resume_saves();
         self.unemulated_reported = self.computer.board.chipset.unemulated().len();
         Ok(())
+    }
+
+    /// Looks into a saved state without going on from it.
+    pub fn preview_state(&self, file: &[u8]) -> Result<StatePreview, StateError> {
+        let Sections { mut computer, floppy_names, .. } = Sections::read(&FORMAT.sections(file)?).map_err(damaged)?;
+        computer.restore().map_err(impossible)?;
+        let machine = Self { computer, ..self.clone() };
+        let seconds = machine.frames() as f64 / machine.frame_rate();
+        Ok(StatePreview { picture: machine.picture(), seconds, floppy_names })
     }
 
     /// The media of a state, where that is ours seen in an older way, and our floppy disks in the state's order.

@@ -27,7 +27,7 @@ impl PictureView {
         let [width, height] = [all.width, all.height].map(|side| (side as f32 / self.zoom.exp2()) as usize);
         let x = all.x + (self.anchor[0] * (all.width - width) as f32) as usize;
         let y = all.y + (self.anchor[1] * (all.height - height) as f32) as usize;
-        let response = stage.place(ui, shown, Some(Rect { x, y, width, height }), false);
+        let response = stage.place(ui, 0.0, shown, Some(Rect { x, y, width, height }), false);
         let pointed = response.hover_pos().and_then(|place| stage.pixel_at(place));
         let mut caption = format!("Frame {}", cx.frame());
         if let Some((x, y)) = pointed {
