@@ -1,12 +1,10 @@
 //! Ctrl-C, SIGTERM and SIGHUP. A run looks for them between frames, so that it leaves whole files.
 
 use std::ffi::c_int;
-use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
 use spellbound_driver::Error;
 
 /// A shell reports death by a signal as this plus its number.
@@ -20,7 +18,7 @@ static SIGNALS: LazyLock<Vec<c_int>> = LazyLock::new(|| [SIGINT, SIGTERM].into_i
 /// The signal of a terminal that is closed, unless `nohup` has asked for it to be ignored.
 #[cfg(unix)]
 fn hang_up() -> Option<c_int> {
-    use std::io::IsTerminal;
+    use std::io::{self, IsTerminal};
 
     use signal_hook::consts::SIGHUP;
 
@@ -46,10 +44,23 @@ type Switch = (Arc<AtomicBool>, &'static [c_int]);
 
 /// Makes signals end the program at once, until somebody listens for them.
 pub fn start() -> Result<(), Error> {
+    #[cfg(unix)]
     for &signal in SIGNALS.iter() {
-        flag::register_usize(signal, Arc::clone(&CAUGHT), signal as usize).map_err(deaf)?;
+        signal_hook::flag::register_usize(signal, Arc::clone(&CAUGHT), signal as usize).map_err(deaf)?;
     }
+    // The C library's signals are only an imitation of the console's events.
+    #[cfg(windows)]
+    ctrlc::set_handler(press_ctrl_c).map_err(deaf)?;
     EndAtOnce::on_any().map(drop)
+}
+
+/// Does what the signal would, where the key has come by another way.
+#[cfg(any(windows, feature = "desktop"))]
+pub fn press_ctrl_c() {
+    CAUGHT.store(SIGINT as usize, Ordering::Relaxed);
+    if switches().iter().any(|(is_on, signals)| is_on.load(Ordering::Relaxed) && signals.contains(&SIGINT)) {
+        std::process::exit(KILLED + SIGINT);
+    }
 }
 
 /// From now on a signal is only noted, for a session to look for.
@@ -103,8 +114,10 @@ impl EndAtOnce {
 
     fn on(signals: &'static [c_int], is_on: bool) -> Result<Self, Error> {
         let is_on = Arc::new(AtomicBool::new(is_on));
+        #[cfg(unix)]
         for &signal in signals {
-            flag::register_conditional_shutdown(signal, KILLED + signal, Arc::clone(&is_on)).map_err(deaf)?;
+            signal_hook::flag::register_conditional_shutdown(signal, KILLED + signal, Arc::clone(&is_on))
+                .map_err(deaf)?;
         }
         switches().push((Arc::clone(&is_on), signals));
         Ok(Self(is_on))
@@ -132,6 +145,6 @@ impl Drop for DeferredExit {
     }
 }
 
-fn deaf(error: io::Error) -> Error {
+fn deaf(error: impl std::fmt::Display) -> Error {
     Error::input(format!("cannot listen for Ctrl-C: {error}"))
 }

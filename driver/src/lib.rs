@@ -28,6 +28,7 @@ mod error;
 pub mod extract;
 mod frames;
 mod host;
+pub mod host_paths;
 pub mod identity;
 pub mod input;
 pub mod inspect;

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use spellbound_debug::{Notes, TypedNote};
-use spellbound_emu::Media;
+use spellbound_debug::{Notes, NotesError, TypedNote};
+use spellbound_emu::{Machine, Media};
 use spellbound_libs_shim::NOTES;
 
 use crate::context::Context;
@@ -37,17 +37,38 @@ pub fn with_built_in(notes: &Notes) -> Notes {
 ///
 /// The file is read as it is now, and nothing in it is removed. One that has a mistake is refused, and left as it is.
 pub fn save(context: &Context, notes: &mut Notes, path: &Path) -> Result<usize> {
+    let mut count = 0;
+    rewrite(context, notes, path, |notes, name, text| {
+        let (text, added) = notes.save_into(name, text)?;
+        count = added;
+        Ok(text)
+    })?;
+    Ok(count)
+}
+
+/// Takes an address's label and comment out of a notes file. See [`Notes::remove_from`].
+pub(crate) fn remove(context: &Context, notes: &mut Notes, path: &Path, machine: &Machine, address: u32) -> Result<()> {
+    rewrite(context, notes, path, |notes, name, text| notes.remove_from(name, text, machine, address))
+}
+
+/// `change` is given the file's name and its present text. The notes change only once the file has.
+fn rewrite(
+    context: &Context,
+    notes: &mut Notes,
+    path: &Path,
+    change: impl FnOnce(&mut Notes, &str, &str) -> Result<String, NotesError>,
+) -> Result<()> {
     let unreadable = |error: Error| Error::unwritable(path, format_args!("it must be a notes file, and {error}"));
-    let (old, mut saved) = (read_old(context, path).map_err(unreadable)?, notes.clone());
-    let (text, count) = saved.save_into(&path.display().to_string(), &old.text).map_err(|error| {
+    let (old, mut changed) = (read_old(context, path).map_err(unreadable)?, notes.clone());
+    let text = change(&mut changed, &path.display().to_string(), &old.text).map_err(|error| {
         Error::unwritable(path, format_args!("it must be a notes file with no mistake, and {error}"))
     })?;
-    if count > 0 || old.text.is_empty() {
+    if text != old.text {
         let text = if old.has_crlf { text.replace('\n', "\r\n") } else { text };
         OutputFile::check(context, path, Kind::Notes, WRITER)?.write(text.as_bytes())?;
     }
-    *notes = saved;
-    Ok(count)
+    *notes = changed;
+    Ok(())
 }
 
 #[derive(Default)]

@@ -38,6 +38,8 @@ pub struct Ticket {
     pub started: OnceLock<Instant>,
     /// The frames that it has run.
     pub frames: AtomicU64,
+    /// The most that it will run, or 0 if that is not known.
+    pub total: AtomicU64,
     is_cancelled: AtomicBool,
     has_given_way: AtomicBool,
     /// All tickets share it.
@@ -46,8 +48,17 @@ pub struct Ticket {
 
 impl Ticket {
     pub fn new(kind: JobKind, label: &'static str, is_closing: &Arc<AtomicBool>) -> Arc<Self> {
-        let (started, frames, is_cancelled, has_given_way) = Default::default();
-        Arc::new(Self { kind, label, started, frames, is_cancelled, has_given_way, is_closing: is_closing.clone() })
+        let (started, frames, total, is_cancelled, has_given_way) = Default::default();
+        Arc::new(Self {
+            kind,
+            label,
+            started,
+            frames,
+            total,
+            is_cancelled,
+            has_given_way,
+            is_closing: is_closing.clone(),
+        })
     }
 
     pub fn cancel(&self) {

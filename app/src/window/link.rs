@@ -1,7 +1,7 @@
 //! The two ends of the line between the window and the emulation thread.
 
 use std::cell::RefCell;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
@@ -103,6 +103,14 @@ impl Link {
         self.start(JobKind::Move, label, Box::new(work));
     }
 
+    /// Pauses the machine where it had run this many frames.
+    pub fn seek_frame(&self, frames: u64) {
+        self.go(move |play, _| {
+            play.debugger.seek_frame(frames);
+            Ok(None)
+        });
+    }
+
     /// Changes what the debugger knows, and leaves the machine running if it is.
     pub fn note(&self, work: impl FnOnce(&mut Play) -> Result<()> + Send + 'static) {
         self.start(JobKind::Note, "", Box::new(|play, _| work(play).map(|()| None)));
@@ -110,6 +118,11 @@ impl Link {
 
     pub fn is_moving(&self) -> bool {
         !self.unfinished(JobKind::Move).is_empty()
+    }
+
+    /// Whether a command of the debugger has been running frames, so that what the panels show is out of date.
+    pub fn is_running_on(&self) -> bool {
+        self.job().is_some_and(|job| job.kind == JobKind::Move && job.frames.load(Ordering::Relaxed) > 0)
     }
 
     /// The status, if there is a new one.

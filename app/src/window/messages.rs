@@ -65,6 +65,8 @@ pub struct Status {
     pub picture: Arc<Picture>,
     pub crop: Option<Rect>,
     pub timeline: Timeline,
+    /// The frame in which history begins, which may be long before the timeline does.
+    pub start: u64,
     pub frame_rate: f64,
     /// It changes when what the panels show may have. While the game runs, that is every few frames.
     pub epoch: u64,

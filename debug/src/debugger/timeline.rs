@@ -50,7 +50,7 @@ impl<H: Host> Debugger<H> {
         self.seek(self.history.moment_of_frame(frames));
     }
 
-    /// Goes to just after the step that started a blit in this frame.
+    /// Goes to just before the step that started a blit in this frame.
     pub fn seek_blit(&mut self, frame: u64, blit: u64) {
         self.seek_frame(frame);
         let mut watch = Watch::default();
@@ -60,6 +60,7 @@ impl<H: Host> Debugger<H> {
             self.history.observer().take_activity().for_each(drop);
         }
         self.history.observer().observe(Watch::default());
+        self.history.back(1);
         self.symbols.recheck();
     }
 

@@ -99,12 +99,16 @@ impl Notes {
         self.typed.iter().filter(|entry| entry.saved_in.is_empty())
     }
 
+    /// The module that an address is in, and its offset there.
+    pub(super) fn place(&self, machine: &Machine, address: u32) -> (Arc<Subject>, u32) {
+        let outside = || Location::new(MEMORY.into(), address & ADDRESS_MASK);
+        let Location { module, offset, .. } = locate(machine, address).unwrap_or_else(outside);
+        (self.subject(machine, &module), offset)
+    }
+
     fn unsaved_at(&mut self, machine: &Machine, address: u32) -> &mut TypedNote {
-        let address = address & ADDRESS_MASK;
-        let located = machine.locate(address).filter(|it| read::file_name(&it.module).as_ref() == Ok(&it.module));
-        let location = located.as_ref().map_or_else(|| format!("${address:06x}"), Location::to_string);
-        let Location { module, offset, .. } = located.unwrap_or_else(|| Location::new(MEMORY.into(), address));
-        let subject = self.subject(machine, &module);
+        let ((subject, offset), address) = (self.place(machine, address), address & ADDRESS_MASK);
+        let location = locate(machine, address).map_or_else(|| format!("${address:06x}"), |it| it.to_string());
         let is_there = |it: &Entry| it.saved_in.is_empty() && Arc::ptr_eq(&it.subject, &subject) && it.offset == offset;
         let index = self.typed.iter().position(is_there).unwrap_or_else(|| {
             let note = TypedNote { location, ..TypedNote::default() };
@@ -144,6 +148,11 @@ impl Notes {
             self.files.push(NotesFile { name: TITLE.into(), origin: Origin::Typed, records: 0..0, modules });
         }
     }
+}
+
+/// Only in a module whose name a notes file can hold.
+fn locate(machine: &Machine, address: u32) -> Option<Location> {
+    machine.locate(address & ADDRESS_MASK).filter(|it| read::file_name(&it.module).as_ref() == Ok(&it.module))
 }
 
 /// The entries of each module, in order. No group is empty.

@@ -24,7 +24,7 @@
 //! | `flow.rs`, `cpu/`, `chips.rs`, `os/` | How a result depends on its inputs, for each kind of writer |
 //! | `media/` | Where a byte that was loaded is on the media |
 //! | `relevance.rs` | Leaving out what only counts or addresses |
-//! | `report.rs`, `story.rs`, `outline.rs`, `result.rs`, `text.rs` | The result |
+//! | `report.rs`, `story.rs`, `outline.rs`, `polygon.rs`, `result.rs`, `text.rs` | The result |
 
 mod chips;
 mod code;
@@ -35,6 +35,7 @@ mod graph;
 mod media;
 mod os;
 mod outline;
+mod polygon;
 mod recording;
 mod relevance;
 mod report;
@@ -44,7 +45,7 @@ mod sweep;
 mod text;
 mod wanted;
 
-use spellbound_emu::{Layer, Machine, ShownBit};
+use spellbound_emu::{Layer, Machine};
 
 use flow::{FLAGS, Storage, Term};
 use graph::{Mode, Purpose};
@@ -56,7 +57,7 @@ use sweep::Sweep;
 use crate::expression::Read;
 use crate::peek::Peek;
 use crate::symbols::Symbols;
-use crate::why::{AddressMap, COLOUR_REGISTERS, trace_frame};
+use crate::why::{AddressMap, Bit, COLOUR_REGISTERS, HalfBuiltPixel, trace_frame};
 use crate::{Notes, Past, PastError};
 
 /// Slices a pixel of a frame that has ended, in the coordinates of its picture.
@@ -65,7 +66,23 @@ pub fn of_pixel(past: &mut Past, frame: u64, x: usize, y: usize) -> Result<Slice
 }
 
 /// As [`of_pixel`], with the names that notes give.
-pub fn of_pixel_with_notes(past: &mut Past, notes: &Notes, frame: u64, [x, y]: [usize; 2]) -> Result<Slice, PastError> {
+pub fn of_pixel_with_notes(past: &mut Past, notes: &Notes, frame: u64, at: [usize; 2]) -> Result<Slice, PastError> {
+    of_bits(past, notes, frame, at, None)
+}
+
+/// As [`of_pixel_with_notes`], for a pixel as it stood before its frame was finished.
+pub fn of_half_built(past: &mut Past, notes: &Notes, pixel: &HalfBuiltPixel) -> Result<Slice, PastError> {
+    of_bits(past, notes, pixel.frame, pixel.position, Some(&pixel.bits))
+}
+
+/// `bits` stand in for those that the display showed.
+fn of_bits(
+    past: &mut Past,
+    notes: &Notes,
+    frame: u64,
+    [x, y]: [usize; 2],
+    bits: Option<&[Bit]>,
+) -> Result<Slice, PastError> {
     let trace = trace_frame(past, frame)?;
     let (width, height) = trace.size();
     let pixel = match trace.pixel(x, y) {
@@ -74,9 +91,10 @@ pub fn of_pixel_with_notes(past: &mut Past, notes: &Notes, frame: u64, [x, y]: [
         None if trace.is_complete() => return Ok(Slice::default()),
         None => return Err(PastError::TooEarly(frame)),
     };
-    let bits: Vec<ShownBit> = match pixel.layer {
-        Layer::Sprite(_) => trace.sprite_bits(pixel).into_iter().map(|(_, bit)| bit).collect(),
-        _ => (0..trace.depth(pixel)).filter_map(|plane| trace.plane_bit(pixel, plane)).collect(),
+    let bits: Vec<Bit> = match (pixel.layer, bits) {
+        (Layer::Sprite(_), _) => trace.sprite_bits(pixel).into_iter().map(|(_, bit)| bit.into()).collect(),
+        (_, Some(bits)) => bits.into(),
+        _ => (0..trace.depth(pixel)).filter_map(|plane| trace.plane_bit(pixel, plane)).map(Bit::from).collect(),
     };
     let (symbols, mut machine) = (Symbols::new(notes.clone()), past.start_of(frame + 1)?);
     let addresses = AddressMap::of(&mut machine);

@@ -3,14 +3,15 @@
 use spellbound_emu::{Blit, DmaTrace, Happening, Watch};
 
 use super::graph::{BlitBit, Graph};
+use super::polygon;
 use crate::blits::{FILL, LineEnds, is_line, line_dots};
 use crate::{Past, PastError};
 
 /// The blits of so many frames before and after a line are searched for its polygon.
 const NEARBY_FRAMES: u64 = 1;
-const MAX_EDGES: usize = 256;
+const MAX_EDGES: usize = 1024;
 
-/// The ends of the line that `drawing` is a dot of, and then those of the other lines that were filled with it.
+/// The ends of the line that `drawing` is a dot of, and then those of the other edges of its polygon.
 pub fn outline(
     past: &mut Past,
     graph: &Graph,
@@ -34,7 +35,7 @@ pub fn outline(
     };
     let ends = |blit: &Blit, [left, top]: [i32; 2]| {
         let (LineEnds { dx, dy, .. }, first) = (LineEnds::of(blit)?, left + i32::from(blit.bltcon0 >> 12));
-        Some([[first, top], [first + dx, top + dy]].map(on_screen))
+        Some([[first, top], [first + dx, top + dy]])
     };
 
     let (mut blits, mut watch) = (Vec::new(), Watch::default());
@@ -55,19 +56,29 @@ pub fn outline(
     let lines = blits[first..].iter().take_while(|blit| is_line(blit));
     let fill =
         blits[at..].iter().find(|blit| blit.bltcon1 & FILL != 0 && !is_line(blit) && place_in(blit, line).is_some());
-    let others = lines.filter(|other| other.id != line.id).filter_map(|other| {
-        let ([x, y], [own_x, own_y]) = (place_in(fill?, other)?, place_in(fill?, line)?);
-        ends(other, [x - own_x, y - own_y])
-    });
-    Ok(ends(line, [0, 0]).into_iter().chain(others).take(MAX_EDGES).collect())
+    let in_same_plane = |other: &Blit| {
+        let ((plane, [x, y]), (own_plane, [own_x, own_y])) = (place_in(fill?, other)?, place_in(fill?, line)?);
+        ends(other, [x - own_x, y - own_y]).filter(|_| plane == own_plane)
+    };
+    let others = lines.filter(|other| other.id != line.id && other.id.abs_diff(line.id) as usize <= MAX_EDGES / 2);
+    let [before, after] = <[Vec<&Blit>; 2]>::from(others.partition::<Vec<_>, _>(|other| other.id < line.id));
+    let Some(own) = ends(line, [0, 0]) else { return Ok(Vec::new()) };
+    let mut edges: Vec<_> = before.into_iter().filter_map(in_same_plane).collect();
+    let own_index = edges.len();
+    edges.extend([own].into_iter().chain(after.into_iter().filter_map(in_same_plane)));
+    let mut sides = polygon::round([dot_x + to_outline, dot_y], &edges, own_index);
+    sides.sort_by_key(|&index| index != own_index);
+    Ok(sides.into_iter().map(|index| edges[index].map(on_screen)).collect())
 }
 
-/// Where a line's first word is in the rectangle of a fill, which starts at the bottom right.
-fn place_in(fill: &Blit, line: &Blit) -> Option<[i32; 2]> {
-    let (row_bytes, width) = (i32::from(line.modulos[2]), 2 * i32::from(fill.width));
+/// Where a line's first word is in the rectangle of a fill, which starts at the bottom right. The planes of an
+/// interleaved bitmap are rows of the fill, and so it also says which of them the line is in.
+fn place_in(fill: &Blit, line: &Blit) -> Option<(i32, [i32; 2])> {
+    let (row_bytes, stride) = (i32::from(line.modulos[2]), 2 * i32::from(fill.width) + i32::from(fill.modulos[0]));
     let back = (fill.pointers[0] & !1).wrapping_sub(line.pointers[2] & !1).cast_signed();
-    let rows = i32::from(fill.height) * (width + i32::from(fill.modulos[0]));
     // A line that is drawn for a fill may start on the row below the last that is filled.
-    (row_bytes > 0 && (-row_bytes..rows).contains(&back))
-        .then(|| [-8 * back.rem_euclid(row_bytes), -back.div_euclid(row_bytes)])
+    (row_bytes > 0 && stride > 0 && (-row_bytes..i32::from(fill.height) * stride).contains(&back)).then(|| {
+        let across = back.rem_euclid(row_bytes);
+        (across / stride, [-8 * across, -back.div_euclid(row_bytes)])
+    })
 }

@@ -23,6 +23,14 @@ pub struct Slice {
 }
 
 impl Slice {
+    /// The [`outline`](Self::outline), and any level sides that a fill did without.
+    pub fn closed_outline(&self) -> Vec<[[i32; 2]; 2]> {
+        // A line of a bitmap is two rows of a screenshot.
+        let in_lines: Vec<_> = self.outline.iter().map(|line| line.map(|end| end.map(|it| it / 2))).collect();
+        let added = super::polygon::level_sides(&in_lines).into_iter().map(|line| line.map(|end| end.map(|it| 2 * it)));
+        self.outline.iter().copied().chain(added).collect()
+    }
+
     /// The step at which to start reading the code: the perspective divide, or else the last step.
     pub fn focus(&self) -> Option<&SliceStep> {
         self.divide.as_ref().or(self.steps.first())

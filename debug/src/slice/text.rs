@@ -60,7 +60,7 @@ impl fmt::Display for Cut {
             CutReason::Unpacker => {
                 "what this unpacks depends on much that it read before, and only the nearest is given"
             }
-            CutReason::TooLong => "the slice reached its limit of steps",
+            CutReason::TooLong => "too much went into it to follow it all",
         };
         write!(f, "{:<10} at {}{others}, frame {}: {why}", "cut short", self.location, self.frame)
     }

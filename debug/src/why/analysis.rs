@@ -31,7 +31,7 @@ pub struct FrameAnalysis {
     pub(super) trace: DmaTrace,
     pub(super) cells: Vec<Cell>,
     /// The index of each pixel's cell. A row that the beam did not reach has none.
-    cell_at: Vec<Option<u32>>,
+    pub(super) cell_at: Vec<Option<u32>>,
     pub(super) bits: Vec<Option<Bit>>,
     pub(super) chains: WriteChains,
     /// If there was a capture, the blits behind the pixels that differ.
@@ -114,13 +114,22 @@ impl FrameAnalysis {
         (provenances, self.map(|cell| numbers[cell]))
     }
 
-    fn provenance(&self, Cell { pixel, bits, .. }: &Cell) -> Provenance {
-        let drawer = |bit| self.chains.writer(self.chains.drawing(bit)?).blit_id();
+    /// As [`patch_outline`](super::patch_outline), for the pixels that the same blit drew as this one.
+    pub fn blit_outline(&self, x: usize, y: usize) -> Vec<[[i32; 2]; 2]> {
+        let blits = self.map(|cell| self.drawn_by(&self.cells[cell]).map_or(0, |id| (id % 0xFF_FFFF) as u32 + 1));
+        super::patch_outline(blits.pixels(), blits.width(), [x, y])
+    }
+
+    fn drawn_by(&self, cell: &Cell) -> Option<u64> {
+        cell.bits.clone().filter_map(|bit| self.chains.writer(self.chains.drawing(bit)?).blit_id()).max()
+    }
+
+    fn provenance(&self, cell @ Cell { pixel, bits, .. }: &Cell) -> Provenance {
         Provenance {
             layer: pixel.layer,
             index: pixel.index,
             chains: bits.clone().map(|bit| self.chains.links(bit).map(|link| link.writer).collect()).collect(),
-            drawn_by: bits.clone().filter_map(drawer).max(),
+            drawn_by: self.drawn_by(cell),
         }
     }
 }

@@ -60,7 +60,7 @@ pub use explain::{BitHistory, BitWrite, Explanation, explain};
 pub use layers::picture_without;
 pub use patch::patch_outline;
 pub(crate) use placement::ShownWrite;
-pub use replay::{Replay, ReplayStep};
+pub use replay::{HalfBuiltPixel, Replay, ReplayStep};
 pub(crate) use survey::Survey;
 pub(crate) use write_log::{AddressMap, COLOUR_REGISTERS, Write, WriteLog};
 pub use writer::Writer;

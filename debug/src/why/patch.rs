@@ -1,24 +1,29 @@
 //! The outline of a patch of one colour, which is all that can be said of a polygon's shape without its lines.
 
-use spellbound_emu::Picture;
-
 /// A more ragged patch is a texture or a background, and has no outline worth drawing.
 const MAX_EDGES: usize = 4000;
 
-/// The edges between the pixels that are joined to this one by its colour, and all others. Their ends are corners of
-/// pixels.
-pub fn patch_outline(picture: &Picture, x: usize, y: usize) -> Vec<[[i32; 2]; 2]> {
-    let (width, height, pixels) = (picture.width() as i32, picture.height() as i32, picture.pixels());
+/// The edge round the pixels that are joined to this one by its colour, without that of any holes in them. Its lines
+/// end at corners of pixels.
+pub fn patch_outline(pixels: &[u32], width: usize, [x, y]: [usize; 2]) -> Vec<[[i32; 2]; 2]> {
+    let (width, height, start) = (width as i32, (pixels.len() / width) as i32, [x as i32, y as i32]);
     let index =
-        |x: i32, y: i32| ((0..width).contains(&x) && (0..height).contains(&y)).then(|| (y * width + x) as usize);
-    let Some(colour) = index(x as i32, y as i32).map(|at| pixels[at]) else { return Vec::new() };
-    let (mut is_inside, mut waiting) = (vec![false; pixels.len()], vec![(x as i32, y as i32)]);
-    while let Some((x, y)) = waiting.pop() {
-        if index(x, y).is_some_and(|at| pixels[at] == colour && !std::mem::replace(&mut is_inside[at], true)) {
-            waiting.extend([(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]);
+        |[x, y]: [i32; 2]| ((0..width).contains(&x) && (0..height).contains(&y)).then(|| (y * width + x) as usize);
+    let flood = |mut waiting: Vec<[i32; 2]>, passes: &dyn Fn(usize) -> bool| {
+        let mut is_reached = vec![false; pixels.len()];
+        while let Some([x, y]) = waiting.pop() {
+            if index([x, y]).is_some_and(|at| passes(at) && !std::mem::replace(&mut is_reached[at], true)) {
+                waiting.extend([[x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]]);
+            }
         }
-    }
-    let is_inside = |[x, y]: [i32; 2]| index(x, y).is_some_and(|at| is_inside[at]);
+        is_reached
+    };
+    let Some(colour) = index(start).map(|at| pixels[at]) else { return Vec::new() };
+    let is_patch = flood(vec![start], &|at| pixels[at] == colour);
+    let sides = (0..height).flat_map(|y| [[0, y], [width - 1, y]]);
+    let border = sides.chain((0..width).flat_map(|x| [[x, 0], [x, height - 1]]));
+    let is_outside = flood(border.collect(), &|at| !is_patch[at]);
+    let is_inside = |point| index(point).is_some_and(|at| !is_outside[at]);
     let mut edges: Vec<[[i32; 2]; 2]> = Vec::new();
     // Edges along the rows, and then along the columns. Those that follow on from each other are joined.
     for (is_row, lines, length) in [(true, height, width), (false, width, height)] {
@@ -34,4 +39,14 @@ pub fn patch_outline(picture: &Picture, x: usize, y: usize) -> Vec<[[i32; 2]; 2]
         }
     }
     if edges.len() > MAX_EDGES { Vec::new() } else { edges }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_wall_is_outlined_without_its_window() {
+        let pixels = b"......###..#.#..###......".map(u32::from);
+        let (rows, columns) = ([[[1, 1], [4, 1]], [[1, 4], [4, 4]]], [[[1, 1], [1, 4]], [[4, 1], [4, 4]]]);
+        assert_eq!(super::patch_outline(&pixels, 5, [1, 2]), [rows, columns].concat());
+    }
 }

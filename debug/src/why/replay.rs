@@ -10,7 +10,8 @@ use spellbound_emu::{Agent, Layer, Machine};
 use spellbound_picture::Image;
 
 use super::FrameAnalysis;
-use super::bit::Dataflow;
+use super::bit::{Bit, Dataflow};
+use super::chains::Link;
 use super::display_reads::{DisplayReads, Route};
 use super::search::CHUNK_FRAMES;
 use super::write_log::{Write, WriteLog};
@@ -48,6 +49,14 @@ pub struct Replay {
     pub steps: Vec<ReplayStep>,
     /// For each pixel, the most blits that drew in any one of its planes for this picture.
     pub overdraw: Image,
+}
+
+/// A pixel as it stood after one of a replay's steps, for [`of_half_built`](crate::slice::of_half_built).
+#[derive(Clone)]
+pub struct HalfBuiltPixel {
+    pub(crate) frame: u64,
+    pub(crate) position: [usize; 2],
+    pub(crate) bits: Vec<Bit>,
 }
 
 /// Where one bit of the frame is watched.
@@ -141,6 +150,28 @@ impl FrameAnalysis {
         Ok(Replay { frames: first..=end - 1, start, steps, overdraw: self.map(|cell| overdraw[cell]) })
     }
 
+    /// A pixel of [`Replay::picture_after`].
+    pub fn half_built(&self, replay: &Replay, steps: usize, position @ [x, y]: [usize; 2]) -> HalfBuiltPixel {
+        // A step lasts until the next blit writes, which is after that has been started.
+        let end = replay.steps.get(steps).map_or(u64::MAX, |next| next.blit.started.time + 1);
+        let cell = self.cell_at.get(y * self.trace.size().0 + x).copied().flatten();
+        let numbers = cell.into_iter().flat_map(|cell| self.cells[cell as usize].bits.clone());
+        let bits = numbers.filter_map(|number| self.canvas_bit(number, *replay.frames.start()));
+        let bits = bits.map(|(address, bit, until)| Bit::read_by_dma(address, bit, until.min(end))).collect();
+        HalfBuiltPixel { frame: self.frame, position, bits }
+    }
+
+    /// The write that drew a bit, unless that was before a replay's first frame.
+    fn drawing_since(&self, number: usize, first: u64) -> Option<&Link> {
+        self.chains.drawing(number).filter(|link| self.chains.writer(link).frame >= first)
+    }
+
+    /// The word and the bit at which a replay watches one of the frame's bits, and until when.
+    fn canvas_bit(&self, number: usize, first: u64) -> Option<(u32, u8, u64)> {
+        let drawn = self.drawing_since(number, first).map(|link| (link.address, link.bit, link.until));
+        drawn.or(self.bits[number].map(|bit| (bit.address, bit.bit, bit.time)))
+    }
+
     /// The last unbroken stretch of frames in which blits drew what shows, and the first such blit in it.
     fn drawing_frames(&self) -> (RangeInclusive<u64>, u64) {
         let drawers = (0..self.bits.len()).filter_map(|bit| self.chains.drawing(bit)).map(|link| link.writer);
@@ -166,12 +197,7 @@ impl<'a> Canvas<'a> {
         for (cell, it) in analysis.cells.iter().enumerate() {
             let mut value = it.pixel.planes;
             for (plane, number) in it.bits.clone().enumerate().filter(|_| it.pixel.layer == Layer::Playfield) {
-                let drawn = analysis
-                    .chains
-                    .drawing(number)
-                    .filter(|link| analysis.chains.writer(link).frame >= machine.frames());
-                let shown = analysis.bits[number].map(|bit| (bit.address, bit.bit, bit.time));
-                let canvas = drawn.map(|link| (link.address, link.bit, link.until)).or(shown);
+                let canvas = analysis.canvas_bit(number, machine.frames());
                 let Some((address, bit, until)) = canvas.filter(|&(address, ..)| machine.is_ram(address)) else {
                     continue;
                 };
@@ -179,7 +205,7 @@ impl<'a> Canvas<'a> {
                 let (blits, last_blit, last_write, was_shown) = (0, None, 0, false);
                 let new = WatchedBit { cell, plane, bit, until, blits, last_blit, last_write, was_shown };
                 watched.entry(address).or_default().push(new);
-                if drawn.is_some() {
+                if analysis.drawing_since(number, machine.frames()).is_some() {
                     let copy = analysis.chains.links(number).take_while(|link| link.address != address).last();
                     let route = copy.map_or(Route::Display, |link| Route::of_copier(analysis.chains.writer(link)));
                     routes.insert((address, route));

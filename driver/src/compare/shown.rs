@@ -40,7 +40,7 @@ pub fn overlay(context: &Context, request: &Request, frame: &Image, path: &Path)
 }
 
 /// Takes a debugger to the end of the frame of its timeline that is closest to a capture. `goes_on` is asked after each
-/// frame. Once it says no, the closest so far is taken.
+/// frame. Once it says no, the debugger goes back to where it was.
 pub fn seek_closest(
     context: &Context,
     request: &Request,
@@ -55,8 +55,11 @@ pub fn seek_closest(
     for frames in timeline.first.max(1)..=timeline.last {
         debugger.seek_frame(frames);
         searched = closest.offer(frames, screenshot(&debugger.machine().picture()));
-        if searched.is_err() || closest.is_settled() || !goes_on() {
+        if searched.is_err() || closest.is_settled() {
             break;
+        } else if !goes_on() {
+            debugger.seek(present);
+            return Ok(());
         }
     }
     let best = searched.and_then(|_| closest.finish());

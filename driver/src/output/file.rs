@@ -226,8 +226,11 @@ pub fn not_a_folder(path: &Path, error: &io::Error) -> Error {
 
 /// Whether anybody is still reading after a write. A closed pipe is no error: its reader has all that it wants.
 pub fn still_read(written: io::Result<()>) -> io::Result<bool> {
+    /// Windows's other word for it.
+    const ERROR_PIPE_NOT_CONNECTED: i32 = 233;
     match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        Err(error) if cfg!(windows) && error.raw_os_error() == Some(ERROR_PIPE_NOT_CONNECTED) => Ok(false),
         other => other.map(|()| true),
     }
 }

@@ -10,6 +10,7 @@ use super::game::Play;
 use crate::advice;
 use crate::debug::{Reply, text_lines};
 use crate::error::{Error, Result};
+use crate::host_paths::without_folders;
 use crate::options::Options;
 
 const MAX_ICONS_OFFERED: usize = 4;
@@ -192,9 +193,5 @@ fn report(options: &Options, lines: impl IntoIterator<Item = String>) -> String 
     ];
     let text: String = head.into_iter().chain(lines).map(|line| printable(&line) + "\n").collect();
     let named = [&options.media, &options.overlay, &options.startup, &options.rom, &options.load_state];
-    let folders = named.into_iter().flatten().chain(&options.disks).filter_map(|path| path.parent());
-    let mut folders: Vec<_> = folders.map(|it| it.join("").display().to_string()).filter(|it| it.len() > 1).collect();
-    // One folder may lie inside another, so the longest is removed first.
-    folders.sort_by_key(|folder| std::cmp::Reverse(folder.len()));
-    folders.iter().fold(text, |text, folder| text.replace(&printable(folder), ""))
+    without_folders(text, named.into_iter().flatten().chain(&options.disks).map(|path| path.as_path()))
 }

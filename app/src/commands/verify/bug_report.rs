@@ -33,10 +33,6 @@ pub fn of(report: &Report, media: &Media, options: &Options) -> String {
 
 fn without_folders(text: String, media: &Media, options: &Options) -> String {
     let named = [&options.overlay, &options.startup, &options.rom].into_iter().flatten();
-    let folders = media.host_files().iter().chain(named).filter_map(|path| path.parent());
-    let folders = folders.chain(Path::new(media.name()).parent());
-    let mut folders: Vec<_> = folders.map(|it| it.join("").display().to_string()).filter(|it| it.len() > 1).collect();
-    // One folder may lie inside another, so the longest is removed first.
-    folders.sort_by_key(|folder| std::cmp::Reverse(folder.len()));
-    folders.iter().fold(text, |text, folder| text.replace(&format!(" {folder}"), " "))
+    let paths = media.host_files().iter().chain(named).map(|path| path.as_path());
+    spellbound_driver::host_paths::without_folders(text, paths.chain([Path::new(media.name())]))
 }

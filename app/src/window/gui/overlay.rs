@@ -132,6 +132,7 @@ impl Gui {
             }
             () if status.is_rewinding => Some(format!("⏪ Rewinding: {behind:.1} s")),
             () if status.has_fault => None,
+            () if status.is_paused && behind > 0.0 => (!is_studying).then(|| format!("⏸ Paused, {behind:.1} s back")),
             () if status.is_paused => (!is_studying).then(|| "⏸ Paused".into()),
             () => status.is_fast.then(|| "⏩ Fast forward".into()),
         };
@@ -142,7 +143,7 @@ impl Gui {
         if pace.is_none() && video.is_none() && fault.is_none() {
             return;
         }
-        let can_go_on = status.is_paused && !status.is_rewinding;
+        let (can_go_on, last) = (status.is_paused && !status.is_rewinding, status.timeline.last);
         corner(context, room, Align2::RIGHT_TOP, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             plate(ui, |ui| {
@@ -150,8 +151,12 @@ impl Gui {
                 if let Some(words) = pace {
                     ui.horizontal(|ui| {
                         ui.label(RichText::new(words).size(17.0).color(theme::ACCENT));
-                        if can_go_on && ui.button("Go on").clicked() {
+                        let words = if behind > 0.0 { "Go on from here" } else { "Go on" };
+                        if can_go_on && ui.button(words).clicked() {
                             self.command(Command::Pause);
+                        }
+                        if can_go_on && behind > 0.0 && ui.button("To the latest").clicked() {
+                            self.link.seek_frame(last);
                         }
                     });
                 }
@@ -202,7 +207,11 @@ impl Gui {
                 job.cancel();
             }
             let (frames, seconds) = (job.frames.load(Ordering::Relaxed), job.elapsed().as_secs_f32());
-            let frames = if frames == 0 { String::new() } else { format!("{frames} frames, ") };
+            let frames = match job.total.load(Ordering::Relaxed) {
+                _ if frames == 0 => String::new(),
+                0 => format!("{frames} frames, "),
+                total => format!("{frames} of {total} frames, "),
+            };
             ui.label(RichText::new(format!("{}… {frames}{seconds:.1} s", job.label)).color(theme::ACCENT));
         }
     }

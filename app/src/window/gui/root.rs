@@ -220,6 +220,8 @@ impl Gui {
 
     pub(super) fn set_studying(&mut self, is_studying: bool) {
         if std::mem::replace(&mut self.is_studying, is_studying) != is_studying {
+            // The machine may be at the code that drew the frame on show, but that frame is where the user is.
+            self.study.pinned_frame().filter(|_| !is_studying).inspect(|frame| self.link.seek_frame(frame + 1));
             self.link.send(Request::Study(is_studying));
             self.dialog = None;
             self.study.unpin();

@@ -63,7 +63,8 @@ impl Stage {
         if self.rect().min.y < area.min.y + bar && area.height() > bar {
             self.fit(area.with_min_y(area.min.y + bar), ui.pixels_per_point(), shown, crop, integer);
         }
-        let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
+        // The lines between panels need the very edge, to be dragged by.
+        let response = ui.allocate_rect(area.with_max_x(area.max.x - 4.0), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "The picture"));
         response
     }

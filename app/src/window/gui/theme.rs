@@ -111,6 +111,22 @@ pub fn row(ui: &mut Ui, parts: &[(&str, Color32)], fill: Option<Color32>) -> Res
     }
 }
 
+/// As [`row`], on as many lines as it needs. They all start to the right of `head`.
+pub fn paragraph(ui: &mut Ui, head: (&str, Color32), parts: &[(&str, Color32)], fill: Option<Color32>) -> Response {
+    let (head, mut job) = (ui.painter().layout_job(coloured(&[head])), coloured(parts));
+    let indent = 2.0 + head.size().x;
+    job.wrap.max_width = (ui.available_width() - indent).max(40.0);
+    let body = ui.painter().layout_job(job);
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), body.size().y + 3.0), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, [head.text(), body.text()].concat()));
+    if let Some(fill) = fill.or(response.hovered().then_some(BAR)) {
+        ui.painter().rect_filled(rect, 0.0, fill);
+    }
+    ui.painter().galley(rect.min + vec2(2.0, 1.0), head, TEXT);
+    ui.painter().galley(rect.min + vec2(indent, 1.0), body, TEXT);
+    response
+}
+
 /// A list that fills the rest of a panel, and makes only the rows that show. With `centre`, it scrolls to that row.
 pub fn rows(ui: &mut Ui, name: &str, count: usize, centre: Option<usize>, mut each: impl FnMut(&mut Ui, usize)) {
     ui.scope(|ui| {

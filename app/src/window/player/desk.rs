@@ -35,6 +35,14 @@ pub struct Desk {
 
 pub struct DeskHost(pub Rc<RefCell<Desk>>);
 
+/// Whether it can wait for the end of a run that may have none.
+fn can_wait(request: &Request) -> bool {
+    match request {
+        Request::Job(job) => matches!(job.ticket.kind, JobKind::Look | JobKind::Question),
+        other => matches!(other, Request::Volume(_) | Request::TerminalPrompt),
+    }
+}
+
 impl Host for DeskHost {
     fn frame_ended(&mut self, history: &mut History) {
         let desk = &mut *self.0.borrow_mut();
@@ -49,7 +57,7 @@ impl Host for DeskHost {
                 Ok(Request::Input(input)) => desk.inputs.push(input, false),
                 Ok(Request::FastForward(is_fast)) => desk.is_fast = is_fast,
                 Ok(request) => {
-                    if !matches!(request, Request::Job(_) | Request::Volume(_) | Request::TerminalPrompt) {
+                    if !can_wait(&request) {
                         job.cancel();
                     }
                     desk.deferred.push_back(request);

@@ -46,7 +46,9 @@ impl Player {
                 self.pause(true)?;
             }
             Request::Study(false) => {
-                self.is_paused = self.study.take().unwrap_or(self.is_paused);
+                // Going on from the past forgets what followed, so that waits for a word from the user.
+                let timeline = self.play.debugger.timeline();
+                self.is_paused = self.study.take().unwrap_or(self.is_paused) || timeline.present < timeline.last;
                 self.terminal.close();
             }
             Request::TerminalPrompt => self.open_terminal_prompt(),
@@ -130,7 +132,8 @@ impl Player {
         if matches!(kind, JobKind::Move | JobKind::Note) {
             self.play.session().take_sound();
             match self.play.keep_labels() {
-                Ok(path) => path.into_iter().for_each(|path| self.report(format_args!("kept in {}", path.display()))),
+                Ok(Some(path)) => self.report_briefly("Kept", format_args!("kept in {}", path.display())),
+                Ok(None) => {}
                 Err(failure) if kind == JobKind::Note => self.report(failure),
                 Err(_) => {}
             }

@@ -92,6 +92,7 @@ impl Start {
             picture: self.machine.picture().into(),
             crop: None,
             timeline: Default::default(),
+            start: self.machine.frames(),
             frame_rate: self.machine.frame_rate(),
             epoch: 0,
             is_paused: false,
@@ -154,6 +155,7 @@ impl Player {
 
     pub(super) fn show_frame(&mut self, is_new_epoch: bool) {
         let (timeline, mut desk) = (self.play.debugger.timeline(), self.desk.borrow_mut());
+        let start = self.play.debugger.history().first_frame;
         let machine = self.play.debugger.observer().0;
         let picture = machine.picture();
         let is_new_epoch =
@@ -166,6 +168,7 @@ impl Player {
             picture: picture.into(),
             crop: self.crop.area(),
             timeline,
+            start,
             frame_rate: machine.frame_rate(),
             epoch: desk.status.epoch + u64::from(is_new_epoch),
             is_paused: self.is_paused,

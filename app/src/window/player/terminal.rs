@@ -7,7 +7,7 @@ use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 use spellbound_driver::debug::Completions;
 
 use crate::debug::{Line, Lines};
-use crate::streams;
+use crate::{signals, streams};
 
 #[derive(Default)]
 pub struct TerminalPrompt {
@@ -70,7 +70,7 @@ impl TerminalPrompt {
             Line::Command(_) => streams::say_in_terminal("the debugger has been closed; its key opens it again"),
             Line::NotText(error) => streams::say(error),
             // The editor has taken the key, so the terminal has sent no signal.
-            Line::CtrlC if !self.is_open => _ = signal_hook::low_level::raise(signal_hook::consts::SIGINT),
+            Line::CtrlC if !self.is_open => signals::press_ctrl_c(),
             Line::CtrlC => {}
             Line::End => (self.is_open, self.has_ended) = (false, true),
         }

@@ -92,6 +92,7 @@ fn a_crash_is_explained_and_can_be_stepped_back_from() {
     assert!(report.contains("d3 0000002a") && !report.contains(home.path().to_str().unwrap()), "{report}");
     assert!(user.look(|play| play.save_slot(0).is_err() && play.slot(0).unwrap().is_none()));
     user.click("Study it");
+    user.see("crash+0x2 ");
     user.wait_for("the crash to be undone", |user| {
         user.click("Step back");
         user.look(|play| play.machine().describe(play.machine().pc())) == "crash+0x0"

@@ -6,16 +6,20 @@ use egui::Ui;
 use spellbound_debug::blits::{channels, formula};
 use spellbound_debug::why::{FrameAnalysis, Replay};
 use spellbound_driver::Error;
+use spellbound_emu::Agent;
 use spellbound_picture::Image;
 
 use super::shared::{FrameKey, Shared};
+use super::story::HalfBuilt;
 use crate::window::gui::query::Query;
 use crate::window::gui::theme;
+use crate::window::scale::Size;
 
 /// What was drawn longer ago than this is taken to have been there all along.
 const LOOK_BACK_FRAMES: u64 = 64;
 
 struct Built {
+    analysis: FrameAnalysis,
     replay: Replay,
     cells: Image,
 }
@@ -46,7 +50,8 @@ impl Blits {
         self.built.ask(cx.link, "Finding the frame's blits", self.wanted, move |play, ticket| {
             let past = &mut ticket.past(play, frame.saturating_sub(LOOK_BACK_FRAMES), frame);
             let analysis = FrameAnalysis::of(past, frame, None).map_err(Error::input)?;
-            Ok(Built { replay: analysis.replay(past, frame).map_err(Error::input)?, cells: analysis.cell_map() })
+            let replay = analysis.replay(past, frame).map_err(Error::input)?;
+            Ok(Built { replay, cells: analysis.cell_map(), analysis })
         });
         if let Some(share) = self.wanted_share.take_if(|_| self.built.get().is_some()) {
             self.choose_share(cx, share);
@@ -54,13 +59,8 @@ impl Blits {
         if let Some((built, (index, _))) =
             self.built.get().zip(self.chosen.as_ref()).filter(|_| self.must_seek && !cx.link.is_moving())
         {
-            let started = &built.replay.steps[*index].blit.started;
-            let (frame, blit) = (started.frame, started.blit.id);
             self.must_seek = false;
-            cx.go(move |debugger| {
-                debugger.seek_blit(frame, blit);
-                None
-            });
+            cx.go_to_blit(&built.replay.steps[*index].blit.started);
         }
     }
 
@@ -108,6 +108,16 @@ impl Blits {
         self.chosen = None;
     }
 
+    /// If the picture on show is half built: after how many blits, and a pixel of it.
+    pub fn half_built(&self, (x, y): Size) -> Option<HalfBuilt> {
+        let (built, (index, picture)) = self.built.get().zip(self.chosen.clone())?;
+        Some(HalfBuilt {
+            blits: index + 1,
+            pixel: built.analysis.half_built(&built.replay, index + 1, [x, y]),
+            picture,
+        })
+    }
+
     pub fn caption(&self) -> String {
         match (&self.chosen, self.count()) {
             (Some((index, _)), Some(count)) => format!("After blit {} of {count}", index + 1),
@@ -131,7 +141,7 @@ impl Blits {
         if steps.is_empty() {
             return theme::hint(ui, "No blit drew this frame.");
         }
-        theme::row(ui, &[("   Blit Frame Line Kind    Size Uses D =                  Started at", theme::DIM)], None);
+        theme::row(ui, &[("   Blit Frame Line Kind  Pixels Uses D =             Started at", theme::DIM)], None);
         theme::rows(ui, "blits", steps.len(), chosen.filter(|_| std::mem::take(&mut self.must_scroll)), |ui, index| {
             let (started, shows) = (&steps[index].blit.started, !steps[index].changes.is_empty());
             let blit = &started.blit;
@@ -141,10 +151,12 @@ impl Blits {
                 format!("{}x{}", 16 * u32::from(blit.width), blit.height)
             };
             let when = format!("{:>7} {:>5} {:>4} ", blit.id, started.frame, started.beam.line);
-            let what = format!("{} {size:>7} {:<4} {:<20} ", blit.mode(), channels(blit), formula(blit.bltcon0 as u8));
+            let minterm = formula(blit.bltcon0 as u8).replace(' ', "");
+            let what = format!("{} {size:>7} {:<4} {minterm:<15} ", blit.mode(), channels(blit));
             let parts = [
                 (&*when, theme::DIM),
                 (&what, if shows { theme::TEXT } else { theme::DIM }),
+                (if matches!(blit.by, Agent::Copper(_)) { "Copper " } else { "" }, theme::ACCENT),
                 (&started.place.to_string(), theme::NAME),
             ];
             if theme::row(ui, &parts, (chosen == Some(index)).then_some(theme::CHOSEN)).clicked() {

@@ -66,7 +66,7 @@ impl Breakpoints {
                     }
                     let words =
                         text_lines(context(), &Reply::Breakpoints { breakpoints: vec![point.clone()] }).concat();
-                    if theme::row(ui, &[(&words, theme::TEXT)], None).clicked() {
+                    if theme::paragraph(ui, ("", theme::TEXT), &[(&words, theme::TEXT)], None).clicked() {
                         cx.focus.code = point.at.as_ref().map(|at| format!("${:06x}", at.address));
                     }
                 });

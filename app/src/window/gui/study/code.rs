@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use egui::{Align, Button, Color32, Key, Layout, Rect, RichText, Ui, vec2};
-use spellbound_debug::debugger::{ListingLine, Stop, StopReason, Trigger};
+use egui::{Align, Button, Color32, Key, Layout, Popup, Rect, RichText, Ui, vec2};
+use spellbound_debug::debugger::{Change, ListingLine, StepReport, Stop, StopReason, Trigger};
 use spellbound_driver::debug::{Reply, text_lines};
 use spellbound_driver::play::PlayDebugger;
 use spellbound_driver::{Error, Result};
+use spellbound_emu::FaultKind;
 
 use super::profile::Heat;
 use super::shared::Shared;
@@ -20,6 +21,9 @@ const LINES: u32 = 320;
 const GUTTER: f32 = 18.0;
 const HEAT_WIDTH: f32 = 34.0;
 const NEXT: Color32 = Color32::from_rgb(0x4A, 0x3A, 0x1C);
+const FAULT: Color32 = Color32::from_rgb(0x6A, 0x24, 0x28);
+/// Of the registers and memory that one step has changed.
+const MAX_CHANGES: usize = 4;
 
 type Move = fn(&mut PlayDebugger) -> Stop;
 
@@ -34,6 +38,8 @@ const MOVES: [(&str, &str, Option<Key>, Move); 5] = [
 struct Listing {
     /// The address that it is for.
     focus: u32,
+    /// Why the guest has stopped at the focus, if it has.
+    fault: Option<String>,
     /// A line with a label has a row for that first.
     rows: Vec<(usize, bool)>,
     lines: Vec<ListingLine>,
@@ -65,6 +71,36 @@ fn game_pc(debugger: &PlayDebugger) -> u32 {
     addresses.find(|&address| debugger.machine().is_ram(address)).unwrap_or(debugger.machine().pc())
 }
 
+/// The instruction at which the guest has crashed, or its call of what the OS lacks. The CPU has gone on from there.
+fn fault_pc(debugger: &PlayDebugger) -> Option<u32> {
+    let fault = debugger.machine().fault()?;
+    let address = match fault.kind() {
+        FaultKind::Exception { place, .. } | FaultKind::StackOverflow { place, .. } => Some(place.address),
+        FaultKind::MissingFunction { caller, .. } => Some(caller.address),
+        _ => fault.call_site().map(|call| call.caller.address),
+    };
+    Some(address.filter(|&it| debugger.machine().is_ram(it)).unwrap_or_else(|| game_pc(debugger)))
+}
+
+/// What a step has done, in one sentence.
+fn describe(step: &StepReport) -> String {
+    let done = step.action.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut changes: Vec<_> = step.changes.iter().take(MAX_CHANGES).map(ToString::to_string).collect();
+    changes.extend(step.changes.len().checked_sub(MAX_CHANGES + 1).map(|more| format!("and {} more", more + 1)));
+    // A divide of a long by a word packs both its results into the register, unless it overflows.
+    let is_packed = |name: &str| done.split(';').next().is_some_and(|it| it.trim_end().ends_with(name));
+    let signed = [("divs.w", true), ("divu.w", false)].into_iter().find(|(name, _)| done.starts_with(name));
+    for change in &step.changes {
+        if let (Change::Register { name, value }, Some((_, is_signed))) = (change, signed)
+            && is_packed(name)
+        {
+            let number = |word: u32| if is_signed { i32::from(word as i16) } else { i32::from(word as u16) };
+            changes.insert(0, format!("{} remainder {}", number(*value), number(value >> 16)));
+        }
+    }
+    format!("Ran {done}{}{}", if changes.is_empty() { "" } else { "  →  " }, changes.join(", "))
+}
+
 /// A listing keeps its start for as long as the focus is well inside it, so that stepping does not shift the rows.
 fn list(debugger: &mut PlayDebugger, focus: u32, old: Option<Arc<Listing>>) -> Result<Listing> {
     let inside = |old: &Arc<Listing>| old.lines.iter().rev().skip(40).rev().skip(40).any(|line| line.address == focus);
@@ -77,7 +113,8 @@ fn list(debugger: &mut PlayDebugger, focus: u32, old: Option<Arc<Listing>>) -> R
         .flat_map(|(index, line)| line.label.iter().map(move |_| (index, true)).chain([(index, false)]));
     let points = debugger.breakpoints().into_iter().filter(|it| matches!(it.spec.trigger, Trigger::Execute { .. }));
     let breakpoints = points.filter_map(|it| Some((it.id, it.at?.address))).collect();
-    Ok(Listing { focus, rows: rows.collect(), lines, breakpoints })
+    let fault = debugger.machine().fault().filter(|_| fault_pc(debugger) == Some(focus)).map(ToString::to_string);
+    Ok(Listing { focus, fault, rows: rows.collect(), lines, breakpoints })
 }
 
 impl Code {
@@ -85,11 +122,8 @@ impl Code {
         (self.place, self.chosen) = (None, None);
         self.is_stepping = stop.is_some();
         self.outcome = stop.and_then(|stop| match &stop.step {
-            Some(step) if stop.reason == StopReason::Stepped => {
-                let changes: Vec<_> = step.changes.iter().map(ToString::to_string).collect();
-                let done = step.action.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-                Some(format!("Ran {done}{}{}", if changes.is_empty() { "" } else { "  →  " }, changes.join(", ")))
-            }
+            Some(step) if stop.reason == StopReason::Stepped => Some(describe(step)),
+            _ if matches!(stop.reason, StopReason::Fault { .. }) => None,
             _ => {
                 let lines = text_lines(context(), &Reply::Stop(stop));
                 let reasons: Vec<_> =
@@ -108,10 +142,11 @@ impl Code {
         let (place, is_stepping, old) = (self.place.clone(), self.is_stepping, self.listing.get());
         self.listing.look(cx.link, (cx.status.epoch, place.clone(), is_stepping), move |play| {
             let debugger = &mut play.debugger;
-            let address = match place {
-                Some(place) => debugger.evaluate(&place)?,
-                None if is_stepping => debugger.machine().pc(),
-                None => game_pc(debugger),
+            let address = match (place, fault_pc(debugger)) {
+                (Some(place), _) => debugger.evaluate(&place)?,
+                (_, Some(address)) => address,
+                _ if is_stepping => debugger.machine().pc(),
+                _ => game_pc(debugger),
             };
             list(debugger, address & spellbound_emu::ADDRESS_MASK & !1, old)
         });
@@ -119,7 +154,10 @@ impl Code {
         ui.with_layout(Layout::bottom_up(Align::Min), |ui| {
             match listing.lines.iter().find(|line| Some(line.address) == self.chosen) {
                 Some(line) => self.annotate(ui, cx, line),
-                None => self.last_step(ui, cx),
+                None => match &listing.fault {
+                    Some(cause) => drop(ui.add(egui::Label::new(RichText::new(cause).color(theme::BAD)).wrap())),
+                    None => self.last_step(ui, cx),
+                },
             }
             ui.separator();
             ui.vertical(|ui| self.rows(ui, cx, &listing, heat.as_deref()));
@@ -166,15 +204,14 @@ impl Code {
             let width = (ui.available_width() - 90.0) / 2.0;
             let is_entered = theme::field(ui, &mut self.label, "Label", width)
                 | theme::field(ui, &mut self.comment, "Comment", width);
-            if ui.button("Keep").on_hover_text("Keep them for whenever this game is opened").clicked() || is_entered {
-                let new = |text: &str, old: &Option<String>| {
-                    Some(text.trim().to_owned()).filter(|it| !it.is_empty() && Some(it) != old.as_ref())
-                };
-                let (label, comment) = (new(&self.label, &line.label), new(&self.comment, &line.instruction.comment));
-                cx.note(move |debugger| {
-                    label.map(|label| debugger.set_label(address, &label, None)).transpose()?;
-                    comment.map(|comment| debugger.set_comment(address, &comment)).transpose()
-                });
+            if ui
+                .button("Keep")
+                .on_hover_text("Keep them for whenever this game is opened. An empty one is removed.")
+                .clicked()
+                || is_entered
+            {
+                let (label, comment) = (self.label.clone(), self.comment.clone());
+                cx.link.note(move |play| play.annotate(address, &label, &comment));
             }
         });
     }
@@ -204,7 +241,8 @@ impl Code {
                 self.instruction(ui, cx, listing, line, (width, heat, if line.label.is_none() { &called } else { "" }))
             };
             if !callers.is_empty() {
-                response.context_menu(|ui| {
+                let popup = if is_label { Popup::menu(&response) } else { Popup::context_menu(&response) };
+                popup.show(|ui| {
                     for caller in callers {
                         if ui.button(format!("Show the call at {caller}")).clicked() {
                             cx.focus.code = Some(caller.clone());
@@ -239,7 +277,8 @@ impl Code {
             format!("{:<22} ", code.text),
         );
         let is_marked = self.chosen == Some(address) || !line.is_next && listing.focus == address;
-        let fill = is_marked.then_some(theme::CHOSEN).or(line.is_next.then_some(NEXT));
+        let is_at_fault = listing.fault.is_some() && listing.focus == address;
+        let fill = is_at_fault.then_some(FAULT).or(is_marked.then_some(theme::CHOSEN)).or(line.is_next.then_some(NEXT));
         let parts = [
             (&*location, if line.is_next { theme::ACCENT } else { theme::DIM }),
             (&text, theme::TEXT),
@@ -261,6 +300,7 @@ impl Code {
                 response.rect.right_top() + vec2(-2.0 - HEAT_WIDTH * share, 3.0),
                 response.rect.right_bottom() - vec2(0.0, 3.0),
             );
+            ui.painter().rect_filled(response.rect.with_min_x(bar.min.x - 3.0), 0.0, fill.unwrap_or(theme::PANEL));
             ui.painter().rect_filled(bar, 0.0, theme::CHOSEN.lerp_to_gamma(theme::BAD, share).gamma_multiply(0.8));
             if response.hover_pos().is_some_and(|place| place.x > response.rect.max.x - HEAT_WIDTH) {
                 response = response.on_hover_text_at_pointer(format!(

@@ -41,6 +41,8 @@ pub struct Compare {
     swipe: f32,
     found: Query<Key, (Image, Overlay)>,
     blame: Query<Key, Blame>,
+    /// The blit that was clicked last.
+    chosen: Option<u64>,
 }
 
 impl Compare {
@@ -106,14 +108,12 @@ impl Compare {
             ui.checkbox(&mut self.is_tolerant, "It was rescaled, or is a JPEG");
         });
         ui.horizontal(|ui| {
-            if ui
-                .button("Find the closest frame")
-                .on_hover_text("Search the timeline from its start. Cancel takes the closest so far.")
-                .clicked()
-            {
+            if ui.button("Find the closest frame").on_hover_text("Search the timeline from its start").clicked() {
                 let (request, capture) = (request.clone(), capture.clone());
-                cx.focus.pinned = None;
+                cx.focus.pinned.take().inspect(|pinned| cx.link.seek_frame(pinned.frame + 1));
                 cx.link.go_slowly("Searching the timeline", move |play, ticket| {
+                    let timeline = play.debugger.timeline();
+                    ticket.total.store(timeline.last - timeline.first, std::sync::atomic::Ordering::Relaxed);
                     compare::seek_closest(context(), &request, &capture, &mut play.debugger, || ticket.frame_done())
                         .map(|()| None)
                 });
@@ -139,14 +139,14 @@ impl Compare {
         });
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
             if !is_equal && let Some(blame) = self.blame.show(ui) {
-                suspects(ui, cx, &blame);
+                suspects(ui, cx, &blame, &mut self.chosen);
             }
             ui.collapsing("How the two were laid over each other", |ui| ui.monospace(details.trim_end()));
         });
     }
 }
 
-fn suspects(ui: &mut Ui, cx: &mut Shared, blame: &Blame) {
+fn suspects(ui: &mut Ui, cx: &mut Shared, blame: &Blame, chosen: &mut Option<u64>) {
     theme::hint(
         ui,
         if blame.blits.is_empty() {
@@ -156,18 +156,15 @@ fn suspects(ui: &mut Ui, cx: &mut Shared, blame: &Blame) {
         },
     );
     ui.spacing_mut().item_spacing.y = 0.0;
+    theme::row(ui, &[(" Wrong of all    Drawn by", theme::DIM)], None);
     for suspect in blame.blits.iter().take(MAX_SUSPECTS).chain(blame.others.iter().take(MAX_SUSPECTS)) {
         let (share, writer) = (format!("{:>6} of {:<6} ", suspect.differing, suspect.pixels), &suspect.writer);
-        if theme::row(ui, &[(&share, theme::BAD), (&writer.to_string(), theme::TEXT)], None).clicked() {
-            match (writer.frame, writer.blit_id()) {
-                (frame, Some(blit)) => {
-                    cx.pin();
-                    cx.go(move |debugger| {
-                        debugger.seek_blit(frame, blit);
-                        None
-                    });
-                }
-                _ => cx.focus.code = writer.place.as_ref().map(|place| format!("${:06x}", place.address)),
+        let fill = (chosen.is_some() && *chosen == writer.blit_id()).then_some(theme::CHOSEN);
+        if theme::paragraph(ui, (&share, theme::BAD), &[(&writer.to_string(), theme::TEXT)], fill).clicked() {
+            *chosen = writer.blit_id();
+            match &writer.blit {
+                Some(started) => cx.go_to_blit(started),
+                None => cx.focus.code = writer.place.as_ref().map(|place| format!("${:06x}", place.address)),
             }
         }
     }

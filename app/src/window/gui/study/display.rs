@@ -91,9 +91,13 @@ impl Display {
         Some(self.textures.get_or_insert_with(|| textures(ui, traced)))
     }
 
+    pub fn hides_something(&self) -> bool {
+        self.hidden != [0; 2]
+    }
+
     /// The frame without what is hidden, if anything is.
     pub fn picture(&mut self, cx: &Shared) -> Option<Arc<Image>> {
-        if self.hidden == [0; 2] {
+        if !self.hides_something() {
             return None;
         }
         self.ask(cx);

@@ -21,7 +21,9 @@ use crate::window::link::Link;
 use crate::window::messages::{Request, Status};
 use crate::window::scale::Size;
 
-const REGISTERS_WIDTH: f32 = 262.0;
+const REGISTERS_WIDTH: f32 = 270.0;
+/// Of the panels that tell of the machine, while it runs on without them.
+const STALE_OPACITY: f32 = 0.4;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum FrameTab {
@@ -102,6 +104,10 @@ impl Study {
         self.panels.focus.pinned = None;
     }
 
+    pub fn pinned_frame(&self) -> Option<u64> {
+        self.panels.focus.pinned.as_ref().map(|pinned| pinned.frame)
+    }
+
     pub fn compare(&mut self, capture: PathBuf) {
         self.panels.compare.open(capture);
         self.panels.frame_tab = FrameTab::Compare;
@@ -115,21 +121,28 @@ impl Study {
         let panels = &mut *self.panels;
         link.send(Request::Pause(true));
         panels.history = (status.game.number, status.timeline.revision);
-        panels.story.pick(&mut Shared { link, status, focus: &mut panels.focus, is_scrubbing: false }, pixel);
-        panels.blits.show_all();
+        let cx = &mut Shared { link, status, focus: &mut panels.focus, is_scrubbing: false };
+        panels.story.pick(cx, pixel, panels.blits.half_built(pixel).filter(|_| panels.frame_tab != FrameTab::Compare));
         panels.frame_tab = FrameTab::Pixel;
     }
 
     pub fn show(&mut self, context: &Context, link: &Link, status: &Status, controls: &Controls, stage: &mut Stage) {
         let (size, panels) = (context.content_rect().size(), &mut *self.panels);
         let history = (status.game.number, status.timeline.revision);
-        let last = panels.focus.pinned.as_ref().map(|pinned| pinned.0 + 1);
+        let last = panels.focus.pinned.as_ref().map(|pinned| pinned.frame + 1);
         let has_run_on =
             !status.is_paused && !status.has_fault && last.is_some_and(|last| status.timeline.present > last + 5);
+        if panels.history.0 != history.0 {
+            panels.code.moved(None);
+        }
         if std::mem::replace(&mut panels.history, history) != history || has_run_on || status.is_rewinding {
             panels.focus.pinned = None;
         }
         let cx = &mut Shared { link, status, focus: &mut panels.focus, is_scrubbing: panels.timeline.is_scrubbing };
+        let opacity = if link.is_running_on() { STALE_OPACITY } else { 1.0 };
+        if panels.frame_tab == FrameTab::Display && panels.display.hides_something() {
+            panels.blits.show_all();
+        }
         panels.story.update(cx);
         panels.blits.update(cx);
         if cx.focus.memory.is_some() {
@@ -142,7 +155,7 @@ impl Study {
         let id = |name: &str| egui::Id::new((name, size.x as u32, size.y as u32));
         let lower = TopBottomPanel::bottom(id("tabs")).frame(Frame::NONE).resizable(true);
         lower.default_height(0.39 * size.y).height_range(60.0..=(size.y - 200.0).max(60.0)).show(context, |ui| {
-            let left = SidePanel::left(id("frame")).frame(theme::panel()).default_width(0.5 * size.x);
+            let left = SidePanel::left(id("frame")).frame(theme::panel()).default_width(0.54 * size.x);
             left.width_range(100.0..=(size.x - 100.0).max(100.0)).show_inside(ui, |ui| {
                 within(ui, "frame's tabs", |ui| {
                     use FrameTab::*;
@@ -166,19 +179,21 @@ impl Study {
             CentralPanel::default().frame(theme::panel()).show_inside(ui, |ui| {
                 within(ui, "machine's tabs", |ui| {
                     use MachineTab::*;
+                    let was_prompt = panels.machine_tab == Prompt;
                     let [a, b, c] = [(Memory, "Memory"), (Search, "Search"), (Profile, "Profile")];
                     tabs(
                         ui,
                         &mut panels.machine_tab,
                         [a, b, c, (Breakpoints, "Breakpoints"), (System, "OS"), (Prompt, "Prompt")],
                     );
+                    ui.set_opacity(if panels.machine_tab == Memory { opacity } else { 1.0 });
                     match panels.machine_tab {
                         Memory => panels.memory.show(ui, cx),
                         Search => panels.search.show(ui, cx),
                         Profile => panels.profile.show(ui, cx),
                         Breakpoints => panels.breakpoints.show(ui, cx),
                         System => panels.system.show(ui, cx),
-                        Prompt => panels.prompt.show(ui, cx),
+                        Prompt => panels.prompt.show(ui, cx, !was_prompt),
                     }
                 });
             });
@@ -187,10 +202,16 @@ impl Study {
             panels.timeline.show(ui, cx, &mut panels.blits);
         });
         let right = SidePanel::right(id("registers")).frame(theme::panel()).default_width(REGISTERS_WIDTH);
-        right.show(context, |ui| within(ui, "registers", |ui| panels.registers.show(ui, cx)));
+        right.show(context, |ui| {
+            ui.set_opacity(opacity);
+            within(ui, "registers", |ui| panels.registers.show(ui, cx));
+        });
         let middle =
             SidePanel::right(id("code")).frame(theme::panel()).default_width(0.54 * (size.x - REGISTERS_WIDTH));
-        middle.show(context, |ui| within(ui, "code", |ui| panels.code.show(ui, cx, panels.profile.heat(cx))));
+        middle.show(context, |ui| {
+            ui.set_opacity(opacity);
+            within(ui, "code", |ui| panels.code.show(ui, cx, panels.profile.heat(cx)));
+        });
 
         let comparing =
             (panels.frame_tab == FrameTab::Compare).then_some(&mut panels.compare).filter(|it| it.is_showing());

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use egui::{DragValue, ScrollArea, TextureHandle, TextureOptions, Ui};
-use spellbound_amiga::custom::BPL1PTH;
 use spellbound_debug::debugger::Data;
-use spellbound_driver::play::PlayDebugger;
+use spellbound_debug::drawn;
+use spellbound_debug::why::trace_frame;
+use spellbound_driver::play::{Play, PlayDebugger};
 use spellbound_driver::{Error, Result};
 use spellbound_emu::ADDRESS_MASK;
 use spellbound_picture::{Bitplanes, Image, Layout, Palette};
@@ -13,8 +14,10 @@ use spellbound_picture::{Bitplanes, Image, Layout, Palette};
 use super::shared::Shared;
 use crate::window::gui::query::Query;
 use crate::window::gui::theme;
+use crate::window::job::Ticket;
 
 const ROW_BYTES: usize = 16;
+const MAX_HEIGHT: usize = 1024;
 const MAX_RECORDS: u32 = 256;
 /// The characters before the first byte of a row.
 const ADDRESS_WIDTH: usize = 8;
@@ -55,15 +58,17 @@ pub struct Memory {
     shape: Shape,
     bitmap: Query<(u64, String, Shape), Image>,
     texture: Option<(Arc<Image>, TextureHandle)>,
-    plane: Query<(), u32>,
+    /// It is asked for by a click, and this counts them.
+    on_show: Query<u32, (u32, Shape)>,
+    clicks: Option<u32>,
 }
 
 impl Default for Memory {
     fn default() -> Self {
-        let (form, chosen, hex, shown, records, bitmap, texture, plane) = Default::default();
+        let (form, chosen, hex, shown, records, bitmap, texture, on_show, clicks) = Default::default();
         let shape = Shape { width: 320, height: 256, planes: 1, layout: Layout::Planes };
         let (typed, place, type_name) = (FIRST_PLACE.into(), (FIRST_PLACE.into(), 0), "s16[3]".into());
-        Self { form, typed, place, chosen, hex, shown, type_name, records, shape, bitmap, texture, plane }
+        Self { form, typed, place, chosen, hex, shown, type_name, records, shape, bitmap, texture, on_show, clicks }
     }
 }
 
@@ -74,22 +79,32 @@ fn bitmap(debugger: &mut PlayDebugger, place: &str, Shape { width, height, plane
     Ok(shape.decode(&bytes).map_err(Error::input)?.to_image(palette.as_ref()))
 }
 
-/// The address that the Copper's list first gives to plane 1. The pointer itself moves on as the plane is shown.
-fn first_plane(debugger: &mut PlayDebugger) -> u32 {
-    let lines = debugger.copper_list(None, None).lines;
-    let [high, low] = [BPL1PTH, BPL1PTH + 2].map(|register| {
-        let written = lines.iter().find(|line| line.words[0] == register).map(|line| line.words[1]);
-        u32::from(written.unwrap_or_else(|| debugger.observer().0.chip_register(register)))
-    });
-    (high << 16 | low) & ADDRESS_MASK
+/// The address and the shape of the bitmap that covers most of a frame. Planes that lie in no usual way are left out.
+fn on_show(play: &Play, ticket: &Ticket, frame: u64) -> Result<(u32, Shape)> {
+    let trace = trace_frame(&mut ticket.past(play, frame.saturating_sub(1), frame), frame).map_err(Error::input)?;
+    let (display, no_bitmap) = (drawn::Display::of(&trace), || Error::input("no bitmap shows in this frame"));
+    let bitmap = display.main_bitmap().ok_or_else(no_bitmap)?;
+    let planes: Vec<_> = bitmap.planes.iter().map_while(|&plane| plane).collect();
+    let (&first, height) = (planes.first().ok_or_else(no_bitmap)?, bitmap.height);
+    let row_bytes = bitmap.row_bytes.and_then(|it| usize::try_from(it).ok()).filter(|it| (2..=4096).contains(it));
+    let row_bytes = row_bytes.unwrap_or(bitmap.width.div_ceil(16) * 2);
+    let mut gaps = planes.windows(2).map(|pair| pair[1].wrapping_sub(pair[0]) as usize);
+    let (bytes, height, planes, layout) = match gaps.next().filter(|&gap| gaps.all(|other| other == gap)) {
+        Some(gap) if gap * planes.len() == row_bytes => (gap, height, planes.len(), Layout::Interleaved),
+        Some(gap) if gap % row_bytes == 0 && (height..=MAX_HEIGHT).contains(&(gap / row_bytes)) => {
+            (row_bytes, gap / row_bytes, planes.len(), Layout::Planes)
+        }
+        _ => (row_bytes, height, 1, Layout::Planes),
+    };
+    Ok((first, Shape { width: 8 * bytes, height, planes, layout }))
 }
 
 impl Memory {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Shared) {
-        if self.plane.is_pending()
-            && let Some(address) = self.plane.look(cx.link, (), |play| Ok(first_plane(&mut play.debugger))).get()
-        {
-            cx.focus.memory = Some(format!("${:06x}", *address));
+        let frame = cx.frame();
+        self.on_show.ask(cx.link, "Tracing the frame", self.clicks, move |play, ticket| on_show(play, ticket, frame));
+        if let Some(&(address, shape)) = self.on_show.get().as_deref() {
+            (cx.focus.memory, self.shape, self.clicks) = (Some(format!("${address:06x}")), shape, None);
         }
         if let Some(place) = cx.focus.memory.take() {
             (self.typed, self.place, self.chosen) = (place.clone(), (place, 0), None);
@@ -106,7 +121,7 @@ impl Memory {
                 (Form::Hex, Some(address)) => {
                     let asks = [
                         ("Who wrote it?", format!("who ${address:06x}")),
-                        ("Watch", format!("watch ${address:06x} 1")),
+                        ("Watch", format!("watch [${address:06x}].b")),
                     ];
                     for (words, command) in asks {
                         if ui.button(words).on_hover_text(&command).clicked() {
@@ -119,9 +134,11 @@ impl Memory {
                     _ = theme::field(ui, &mut self.type_name, "A type, such as s16[3]", f32::INFINITY)
                 }
                 (Form::Bitmap, _) => {
-                    if ui.button("The first plane on show").clicked() {
-                        self.plane.clear();
-                        self.plane.look(cx.link, (), |play| Ok(first_plane(&mut play.debugger)));
+                    if ui.button("The bitmap on show").clicked() {
+                        self.clicks = Some(self.clicks.map_or(0, |clicks| clicks + 1));
+                        ui.ctx().request_repaint();
+                    } else if self.clicks.is_some() {
+                        self.on_show.show(ui);
                     }
                 }
             }
@@ -203,9 +220,9 @@ impl Memory {
         let shape = &mut self.shape;
         ui.horizontal(|ui| {
             let mut words = shape.width / 16;
-            ui.add(DragValue::new(&mut words).range(1..=128).speed(0.1).suffix(" words wide"));
+            ui.add(DragValue::new(&mut words).range(1..=2048).speed(0.1).suffix(" words wide"));
             shape.width = 16 * words;
-            ui.add(DragValue::new(&mut shape.height).range(1..=1024).suffix(" rows"));
+            ui.add(DragValue::new(&mut shape.height).range(1..=MAX_HEIGHT).suffix(" rows"));
             ui.add(DragValue::new(&mut shape.planes).range(1..=8).speed(0.05).suffix(" deep"));
             for (layout, name) in
                 [(Layout::Planes, "Planes"), (Layout::Interleaved, "Interleaved"), (Layout::Chunky, "Chunky")]

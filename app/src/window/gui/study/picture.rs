@@ -23,7 +23,7 @@ pub struct PictureView {
 
 impl PictureView {
     pub fn show(&mut self, ui: &mut Ui, cx: &Shared, stage: &mut Stage, shown: Shown, controls: &Controls) -> Response {
-        let all = cx.status.crop.filter(|_| controls.crop).unwrap_or(whole(shown.size()));
+        let all = cx.crop().filter(|_| controls.crop).unwrap_or(whole(shown.size()));
         let [width, height] = [all.width, all.height].map(|side| (side as f32 / self.zoom.exp2()) as usize);
         let x = all.x + (self.anchor[0] * (all.width - width) as f32) as usize;
         let y = all.y + (self.anchor[1] * (all.height - height) as f32) as usize;

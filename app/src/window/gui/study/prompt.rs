@@ -43,12 +43,13 @@ impl Default for Prompt {
 }
 
 impl Prompt {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Shared) {
+    /// If its tab `is_new` in front, it takes the keyboard.
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Shared, is_new: bool) {
         cx.focus.command.take().into_iter().for_each(|line| self.run(cx, line));
         self.output.extend(self.replies.1.try_iter());
         self.output.drain(..self.output.len().saturating_sub(MAX_LINES));
         ui.with_layout(Layout::bottom_up(Align::Min), |ui| {
-            self.line(ui, cx);
+            self.line(ui, cx, is_new);
             ui.vertical(|ui| {
                 (ui.spacing_mut().item_spacing.y, ui.style_mut().interaction.selectable_labels) = (0.0, true);
                 let height = ui.text_style_height(&egui::TextStyle::Monospace);
@@ -62,7 +63,7 @@ impl Prompt {
         });
     }
 
-    fn line(&mut self, ui: &mut Ui, cx: &mut Shared) {
+    fn line(&mut self, ui: &mut Ui, cx: &mut Shared, takes_keyboard: bool) {
         let (id, before) = (ui.id().with("prompt"), self.typed.clone());
         if ui.memory(|memory| memory.has_focus(id)) {
             let completions =
@@ -83,7 +84,9 @@ impl Prompt {
             TextEdit::singleline(&mut self.typed).id(id).hint_text("A command").font(theme::CODE_FONT).lock_focus(true);
         let response = ui.add(edit.margin(4).desired_width(f32::INFINITY));
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::TextEdit, true, "A command"));
-        if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+        if takes_keyboard {
+            response.request_focus();
+        } else if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
             let again = self.history.last().filter(|last| Command::repeats(last)).cloned();
             let line = Some(std::mem::take(&mut self.typed)).filter(|line| !line.trim().is_empty()).or(again);
             line.into_iter().for_each(|line| self.run(cx, line));

@@ -15,6 +15,8 @@ const SUPERVISOR: u16 = 0x2000;
 struct State {
     cpu: CpuState,
     moment: u64,
+    /// The data register that the next instruction divides.
+    dividend: Option<usize>,
     calls: Vec<StackFrame>,
     /// Each long on the stack, and what it points to if that is in a module.
     stack: Vec<(u32, Option<NamedAddress>)>,
@@ -26,6 +28,18 @@ pub struct Registers {
     /// The state that is on show, and the one from before the machine last moved.
     shown: Option<Arc<State>>,
     before: Option<Arc<State>>,
+}
+
+/// The register of a `DIVS` or `DIVU`, which comes last.
+fn dividend(instruction: &str) -> Option<usize> {
+    let register = instruction.strip_prefix("div")?.rsplit_once('d')?.1;
+    register.parse().ok().filter(|&number| number < 8)
+}
+
+/// Most code works in words, so unless a long is wanted or is the same number, it is the low word, marked `w`.
+fn decimal(value: u32, is_long: bool) -> String {
+    let (long, word) = (value as i32, value as i16);
+    if is_long || long == i32::from(word) { format!("{long} ") } else { format!("{word}w") }
 }
 
 impl Registers {
@@ -41,7 +55,8 @@ impl Registers {
                 )
             };
             let stack = (0..STACK_LONGS).map(long).collect();
-            Ok(State { cpu: debugger.registers(), moment: machine.moment(), calls: debugger.backtrace(), stack })
+            let (cpu, dividend) = (debugger.registers(), dividend(&debugger.position().instruction.text));
+            Ok(State { cpu, moment: machine.moment(), dividend, calls: debugger.backtrace(), stack })
         });
         let Some(state) = self.state.show(ui) else { return };
         if let Some(old) = self.shown.replace(state.clone()).filter(|old| old.moment != state.moment) {
@@ -55,8 +70,8 @@ impl Registers {
             let texts = [
                 format!("d{n} "),
                 format!("{data:08x}"),
-                format!("{:>7}", data as i16),
-                format!("  a{n} "),
+                format!("{:>8}", decimal(data, state.dividend == Some(n))),
+                format!(" a{n} "),
                 format!("{address:08x}"),
             ];
             let colours =

@@ -21,10 +21,12 @@ pub struct Search {
 
 impl Search {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Shared) {
+        let found = self.found.look(cx.link, cx.status.epoch, |play| Ok(play.debugger.scan(MAX_LISTED).ok())).get();
+        let found = found.as_deref().and_then(Option::as_ref);
         ui.horizontal(|ui| {
             theme::hint(ui, "Begin a search for a");
             for (words, size) in [("Byte", 1), ("Word", 2), ("Long", 4)] {
-                if ui.button(words).clicked() {
+                if ui.add(Button::new(words).selected(found.is_some_and(|it| it.size == size))).clicked() {
                     cx.note(move |debugger| {
                         debugger.begin_scan(size);
                         Ok(())
@@ -32,8 +34,7 @@ impl Search {
                 }
             }
         });
-        let found = self.found.look(cx.link, cx.status.epoch, |play| Ok(play.debugger.scan(MAX_LISTED).ok())).get();
-        let Some(found) = found.as_deref().and_then(Option::as_ref) else {
+        let Some(found) = found else {
             return theme::hint(
                 ui,
                 "Then play, or drag the timeline, and say what the value has done. Each answer leaves fewer places.",

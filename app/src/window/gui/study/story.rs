@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use egui::{Color32, Label, Rect, RichText, ScrollArea, Sense, Stroke, StrokeKind, Ui, vec2};
-use spellbound_debug::slice::{self, Slice, Verb};
-use spellbound_debug::why::{self, Explanation};
+use spellbound_debug::slice::{self, CutReason, Slice, Verb};
+use spellbound_debug::why::{self, Explanation, FrameAnalysis, HalfBuiltPixel};
 use spellbound_driver::Error;
+use spellbound_media::text::counted;
+use spellbound_picture::Image;
 
 use super::shared::{LOOK_BACK_FRAMES, Shared};
 use crate::streams;
@@ -18,47 +20,81 @@ const MAX_STEPS_LISTED: usize = 500;
 /// Few games draw in it.
 const OUTLINE: Color32 = Color32::from_rgb(0x5C, 0xFF, 0x7A);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Pick {
     frame: u64,
     pixel: Size,
     /// The frame from which the past is searched.
     since: u64,
+    /// It counts the clicks, so that one on the same pixel asks again.
+    click: u32,
 }
+
+/// A pixel of a picture that some of its blits have built.
+#[derive(Clone)]
+pub struct HalfBuilt {
+    pub blits: usize,
+    pub pixel: HalfBuiltPixel,
+    pub picture: Arc<Image>,
+}
+
+type Outline = Vec<[[i32; 2]; 2]>;
 
 #[derive(Default)]
 pub struct Story {
     pick: Option<Pick>,
     explanation: Query<Pick, Explanation>,
     slice: Query<Pick, Slice>,
-    /// The edges of the patch of the pixel's colour, for a pixel that no Blitter line bounds.
-    patch: Vec<[[i32; 2]; 2]>,
+    half_built: Option<HalfBuilt>,
+    clicks: u32,
+    /// For a pixel that no Blitter line bounds: the edges of all that its blit drew, and of its patch of colour.
+    blitted: Query<Pick, Outline>,
+    patch: Outline,
     /// The moment of the line that was clicked last.
     chosen: Option<u64>,
 }
 
 impl Story {
-    pub fn pick(&mut self, cx: &mut Shared, pixel: Size) {
+    pub fn pick(&mut self, cx: &mut Shared, pixel: Size, half_built: Option<HalfBuilt>) {
         cx.pin();
         let (frame, picture) = cx.shown();
-        self.pick = Some(Pick { frame, pixel, since: frame.saturating_sub(LOOK_BACK_FRAMES) });
-        (self.patch, self.chosen) = (why::patch_outline(&picture, pixel.0, pixel.1), None);
+        self.clicks += 1;
+        self.pick = Some(Pick { frame, pixel, since: frame.saturating_sub(LOOK_BACK_FRAMES), click: self.clicks });
+        let pixels = half_built.as_ref().map_or(picture.pixels(), |it| it.picture.pixels());
+        (self.patch, self.chosen) = (why::patch_outline(pixels, picture.width(), pixel.into()), None);
+        self.half_built = half_built;
         self.update(cx);
     }
 
     pub fn update(&mut self, cx: &Shared) {
-        self.pick.take_if(|pick| cx.focus.pinned.as_ref().is_none_or(|pinned| pinned.0 != pick.frame));
-        let Pick { frame, pixel: (x, y), since } = self.pick.unwrap_or(Pick { frame: 0, pixel: (0, 0), since: 0 });
-        self.explanation.ask(cx.link, "Finding what drew the pixel", self.pick, move |play, ticket| {
+        self.pick.take_if(|pick| cx.focus.pinned.as_ref().is_none_or(|pinned| pinned.frame != pick.frame));
+        let Pick { frame, pixel: (x, y), since, .. } = self.pick.unwrap_or_default();
+        let (half_built, whole) = (self.half_built.clone(), self.pick.filter(|_| self.half_built.is_none()));
+        self.explanation.ask(cx.link, "Finding what drew the pixel", whole, move |play, ticket| {
             let found = why::explain(&mut ticket.past(play, since, frame), frame, x, y).map_err(Error::input)?;
             streams::say_in_terminal(found.summary());
             found.lines().iter().skip(1).for_each(|line| _ = streams::log(format_args!("  {line}")));
             Ok(found)
         });
-        let pick = self.pick.filter(|_| self.explanation.get().is_some());
+        let pick = self.pick.filter(|_| self.explanation.get().is_some() || half_built.is_some());
         self.slice.ask(cx.link, "Following the pixel back", pick, move |play, ticket| {
-            slice::of_pixel_with_notes(&mut ticket.past(play, since, frame), play.debugger.notes(), frame, [x, y])
-                .map_err(Error::input)
+            let (past, notes) = (&mut ticket.past(play, since, frame), play.debugger.notes());
+            match half_built {
+                Some(HalfBuilt { pixel, .. }) => slice::of_half_built(past, notes, &pixel),
+                None => slice::of_pixel_with_notes(past, notes, frame, [x, y]),
+            }
+            .map_err(Error::input)
+        });
+        // A blit that only converts or copies what the CPU has drawn has no shape of its own.
+        let is_shapeless = |slice: Arc<Slice>| {
+            let is_cpus = |line: &slice::StoryLine| line.verb == Verb::Drawn && !line.parts().1.starts_with("blit ");
+            !slice.outline.is_empty() || slice.story.iter().any(is_cpus)
+        };
+        let drawn = self.explanation.get().and_then(|found| found.drawn_by().map(|blit| blit.frame));
+        let drawn = drawn.filter(|_| self.slice.get().is_some_and(|slice| !is_shapeless(slice)));
+        self.blitted.ask(cx.link, "Finding the shape", whole.filter(|_| drawn.is_some()), move |play, ticket| {
+            let past = &mut ticket.past(play, drawn.unwrap_or(frame).saturating_sub(1), frame);
+            Ok(FrameAnalysis::of(past, frame, None).map_err(Error::input)?.blit_outline(x, y))
         });
     }
 
@@ -69,7 +105,11 @@ impl Story {
         // A line's ends are the corners of lores pixels, and it runs through their middles.
         let place =
             |point: [i32; 2]| stage.place_of(point.map(|it| it as f32 + if lines.is_some() { 1.0 } else { 0.0 }));
-        let edges = lines.unwrap_or(&self.patch);
+        let edges = match (&slice, self.blitted.get()) {
+            (Some(slice), _) if lines.is_some() => slice.closed_outline(),
+            (_, Some(blitted)) if !blitted.is_empty() => blitted.to_vec(),
+            _ => self.patch.clone(),
+        };
         for (width, colour) in [(3.5, Color32::BLACK), (1.5, OUTLINE)] {
             edges.iter().for_each(|ends| _ = painter.line_segment(ends.map(place), Stroke::new(width, colour)));
         }
@@ -91,7 +131,15 @@ impl Story {
                  back to the file that it came from. The wheel magnifies the picture.",
             );
         }
-        let Some(explanation) = self.explanation.show(ui) else { return };
+        let Pick { pixel: (x, y), since, .. } = self.pick.unwrap_or_default();
+        let explanation = self.half_built.is_none().then(|| self.explanation.show(ui)).flatten();
+        let (colour, summary) = match (&self.half_built, &explanation) {
+            (Some(HalfBuilt { blits, picture, .. }), _) => {
+                (picture.pixels()[y * picture.width() + x], format!("Pixel {x},{y}, as it stood after blit {blits}"))
+            }
+            (_, Some(found)) => (found.pixel.map_or(0, |it| it.colour), found.summary().replacen("pixel", "Pixel", 1)),
+            _ => return,
+        };
         ui.horizontal(|ui| {
             if let Some(divide) = self.slice.get().and_then(|slice| slice.divide.clone())
                 && theme::main_button(ui, "Go to the divide").clicked()
@@ -99,17 +147,19 @@ impl Story {
                 self.go(cx, divide.moment);
             }
             let (swatch, _) = ui.allocate_exact_size(vec2(16.0, 16.0), Sense::hover());
-            let colour = theme::colour(explanation.pixel.map_or(0, |pixel| pixel.colour));
-            ui.painter().rect(swatch, 2.0, colour, Stroke::new(1.0, theme::DIM), StrokeKind::Inside);
-            ui.add(Label::new(explanation.summary().replacen("pixel", "Pixel", 1)).truncate());
+            ui.painter().rect(swatch, 2.0, theme::colour(colour), Stroke::new(1.0, theme::DIM), StrokeKind::Inside);
+            ui.add(Label::new(summary).truncate());
         });
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
             if let Some(slice) = self.slice.show(ui) {
-                self.story(ui, cx, &slice, explanation.since);
+                self.story(ui, cx, &slice, since > cx.status.start);
             }
+            let Some(explanation) = explanation else { return };
             ui.collapsing("Its colour register and its bits", |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
-                explanation.lines().iter().skip(1).for_each(|line| drop(theme::row(ui, &[(line, theme::TEXT)], None)));
+                for line in explanation.lines().iter().skip(1) {
+                    theme::paragraph(ui, ("", theme::DIM), &[(line, theme::TEXT)], None);
+                }
             });
         });
     }
@@ -122,16 +172,16 @@ impl Story {
         });
     }
 
-    fn story(&mut self, ui: &mut Ui, cx: &mut Shared, slice: &Arc<Slice>, since: u64) {
+    fn story(&mut self, ui: &mut Ui, cx: &mut Shared, slice: &Arc<Slice>, has_more_past: bool) {
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for line in slice.story.iter().rev() {
                 let is_divide = line.verb == Verb::Divided;
                 let (verb, (place, deed)) = (format!("{:<10} ", line.verb.name()), line.parts());
                 let colours = if is_divide { [theme::ACCENT; 2] } else { [theme::NAME, theme::TEXT] };
-                let parts = [(&*verb, colours[0]), (deed, colours[1]), ("  ", theme::DIM), (place, theme::DIM)];
+                let parts = [(deed, colours[1]), ("  ", theme::DIM), (place, theme::DIM)];
                 let is_chosen = line.moment.is_some() && line.moment == self.chosen;
-                let response = theme::row(ui, &parts, is_chosen.then_some(theme::CHOSEN));
+                let response = theme::paragraph(ui, (&verb, colours[0]), &parts, is_chosen.then_some(theme::CHOSEN));
                 if let Some(moment) = line.moment
                     && response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
                 {
@@ -142,16 +192,19 @@ impl Story {
         if slice.story.is_empty() {
             theme::hint(ui, "No instruction had a part in this pixel.");
         }
-        slice.cuts.iter().for_each(|cut| theme::hint(ui, cut.to_string()));
-        if let Some(pick) = self.pick.as_mut().filter(|pick| pick.since > 0 && since > 0)
-            && ui
-                .button("Look back to the start of the game")
-                .on_hover_text(format!("This story begins at frame {since}"))
-                .clicked()
-        {
-            pick.since = 0;
+        for cut in &slice.cuts {
+            if cut.reason != CutReason::BeforeHistory || !has_more_past {
+                theme::hint(ui, cut.to_string().replacen("cut short ", "Cut short", 1));
+            } else if let Some(pick) = &mut self.pick {
+                ui.horizontal(|ui| {
+                    theme::hint(ui, format!("Some of it was made before frame {}.", cut.frame));
+                    if ui.button("Look back to the start").clicked() {
+                        pick.since = 0;
+                    }
+                });
+            }
         }
-        ui.collapsing(format!("All {} steps", slice.steps.len()), |ui| {
+        ui.collapsing(format!("In full: {}", counted(slice.steps.len(), "step")), |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for step in slice.steps.iter().take(MAX_STEPS_LISTED) {
                 let inputs: Vec<_> = step.inputs.iter().map(i64::to_string).collect();

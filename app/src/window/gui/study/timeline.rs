@@ -67,12 +67,8 @@ impl Timeline {
                 is_sent && (frames == cx.status.timeline.present || !self.is_scrubbing)
             });
             if let Some((frames, is_sent @ false)) = &mut self.wanted {
-                let frames = *frames;
                 *is_sent = true;
-                cx.link.go(move |play, _| {
-                    play.debugger.seek_frame(frames);
-                    Ok(None)
-                });
+                cx.link.seek_frame(*frames);
             }
         }
     }
@@ -85,7 +81,7 @@ impl Timeline {
             cx.focus.pinned = None;
             cx.link.send(Request::Pause(!status.is_paused));
         }
-        let at = self.wanted.map_or(cx.focus.pinned.as_ref().map_or(timeline.present, |it| it.0 + 1), |it| it.0);
+        let at = self.wanted.map_or(cx.focus.pinned.as_ref().map_or(timeline.present, |it| it.frame + 1), |it| it.0);
         let (by, first) = (arrows(ui, "frame"), timeline.first.min(at));
         let span = (timeline.last.max(at) - first) as f64;
         let (response, share) = track(ui, "Frames", if span > 0.0 { (at - first) as f64 / span } else { 1.0 });
