@@ -64,6 +64,10 @@ def number(pattern: str, text: str) -> int:
     return int(found[1])
 
 
+def kilobytes(player: "subprocess.Popen[str]", figure: str) -> int:
+    return number(rf"{figure}:\s+(\d+)", Path(f"/proc/{player.pid}/status").read_text())
+
+
 def history(binary: Path, programs: list[Path]) -> None:
     """Plays in fast forward, and then jumps to random moments of the timeline. A jump is timed in CPU time."""
     loads: list[str | Path] = ["demo", *programs]
@@ -71,8 +75,10 @@ def history(binary: Path, programs: list[Path]) -> None:
         with window(binary, media) as player:
             focus = ["search", "--sync", "--name", "Spellbound", "windowfocus", "--sync"]
             subprocess.run(["xdotool", *focus], check=True)
+            time.sleep(1)
+            start = kilobytes(player, "VmRSS")
             subprocess.run(["xdotool", "keydown", "Tab", "sleep", str(HISTORY_SECONDS), "keyup", "Tab"], check=True)
-            peak = number(r"VmHWM:\s+(\d+)", Path(f"/proc/{player.pid}/status").read_text()) // 1024
+            peak = (kilobytes(player, "VmHWM") - start) // 1024
             subprocess.run(["xdotool", "key", "F8"], check=True)
             said = ask(player, "history")
             first, last = number(r"timeline begins in frame (\d+)", said), number(r"This is frame (\d+)", said)
@@ -85,6 +91,6 @@ def history(binary: Path, programs: list[Path]) -> None:
                 ask(player, f"goto {moment}")
                 spent = {path: it - before.get(path, 0) for path, it in thread_seconds(player.pid).items()}
                 times.append(sum(it for path, it in spent.items() if int(path.name) != player.pid) * 1000)
-        print(f"history, {Path(media).name}: {peak} MB for the process after {last} frames, of which the timeline has "
-              f"the last {(last - first) / PAL_RATE:.0f} s; a jump takes {statistics.median(times):.0f} ms, "
+        print(f"history, {Path(media).name}: the process grows by {peak} MB in {last} frames, of which the timeline "
+              f"has the last {(last - first) / PAL_RATE:.0f} s; a jump takes {statistics.median(times):.0f} ms, "
               f"and {max(times):.0f} ms at worst")

@@ -43,6 +43,8 @@ impl OutputFile {
             return Err(file.failure("it names a folder; add a file name"));
         }
         let target = match fs::metadata(path) {
+            // Windows has no metadata for a device.
+            _ if cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul") => return Ok(file),
             Ok(metadata) if !metadata.is_file() || is_descriptor(path) => return Ok(file),
             Ok(metadata) if metadata.permissions().readonly() => return Err(file.failure("it is read-only")),
             Ok(_) => fs::canonicalize(path),

@@ -6,22 +6,25 @@ use spellbound_chipset::Memory;
 
 use super::Machine;
 
-/// Words of RAM in a page, which is the unit that keyframes share.
-const PAGE: usize = 2048;
+/// A page is the unit that keyframes share. Pictures are cut into pages too: blocks of one size take each other's place
+/// in the heap, where blocks of many sizes left nearly as much again in gaps.
+const PAGE_BYTES: usize = 4096;
 /// About how many bytes a machine takes besides its RAM and its pictures.
 const SHELL_SIZE: usize = 96 << 10;
 /// A colour has 24 bits, which leaves a byte for the length of its run.
 const COLOUR_BITS: u32 = 24;
 const MAX_RUN: usize = 256;
 
-/// A machine as it was. It shares the pages of RAM that have not changed with the keyframe before it, and its pictures
-/// are run-length encoded.
+/// A machine as it was. Its pictures are run-length encoded, and it shares the pages that have not changed with the
+/// keyframe before it.
 pub struct Keyframe {
     /// The machine without its RAM and its pictures.
     shell: Box<Machine>,
-    ram: [Vec<Arc<[u16]>>; 3],
-    fields: [Box<[u32]>; 3],
+    ram: [Pages<u16>; 3],
+    fields: [Pages<u32>; 3],
 }
+
+type Pages<T> = Vec<Arc<[T]>>;
 
 impl Keyframe {
     /// See [`Machine::moment`].
@@ -36,10 +39,7 @@ impl Keyframe {
 
     /// About how many bytes it shares with no other keyframe, and so how many dropping it would free.
     pub fn unshared_size(&self) -> usize {
-        let page =
-            |page: &Arc<[u16]>| size_of_val(page) + if Arc::strong_count(page) == 1 { 2 * page.len() } else { 0 };
-        let pictures: usize = self.fields.iter().map(|runs| size_of_val(&**runs)).sum();
-        SHELL_SIZE + pictures + self.ram.iter().flatten().map(page).sum::<usize>()
+        SHELL_SIZE + self.ram.iter().map(unshared_size).chain(self.fields.iter().map(unshared_size)).sum::<usize>()
     }
 }
 
@@ -51,7 +51,7 @@ impl Machine {
         let keyframe = Keyframe {
             shell: Box::new(self.clone()),
             ram: std::array::from_fn(|bank| pages(&memories.ram[bank], earlier.map_or(&[], |it| &it.ram[bank]))),
-            fields: memories.fields.each_ref().map(|pixels| runs(pixels)),
+            fields: std::array::from_fn(|n| pages(&runs(&memories.fields[n]), earlier.map_or(&[], |it| &it.fields[n]))),
         };
         self.swap_memories(&mut memories);
         keyframe
@@ -64,12 +64,13 @@ impl Machine {
         self.clone_from(&keyframe.shell);
         for (memory, pages) in memories.ram.iter_mut().zip(&keyframe.ram) {
             let words = cells(memory, pages.iter().map(|page| page.len()).sum());
-            words.chunks_mut(PAGE).zip(pages).for_each(|(words, page)| words.copy_from_slice(page));
+            words.chunks_mut(PAGE_BYTES / 2).zip(pages).for_each(|(words, page)| words.copy_from_slice(page));
         }
         let length = |run: &u32| (run >> COLOUR_BITS) as usize + 1;
-        for (memory, runs) in memories.fields.iter_mut().zip(&keyframe.fields) {
-            let (pixels, mut at) = (cells(memory, runs.iter().map(length).sum()), 0);
-            for run in runs {
+        for (memory, pages) in memories.fields.iter_mut().zip(&keyframe.fields) {
+            let runs = || pages.iter().flat_map(|page| page.iter());
+            let (pixels, mut at) = (cells(memory, runs().map(length).sum()), 0);
+            for run in runs() {
                 pixels[at..at + length(run)].fill(run & ((1 << COLOUR_BITS) - 1));
                 at += length(run);
             }
@@ -104,20 +105,25 @@ fn cells<T: Copy + Default>(memory: &mut Memory<T>, count: usize) -> &mut [T] {
     memory.range_mut(0..count)
 }
 
-fn pages(words: &[u16], earlier: &[Arc<[u16]>]) -> Vec<Arc<[u16]>> {
-    let page = |(number, words): (usize, &[u16])| match earlier.get(number) {
-        Some(page) if **page == *words => Arc::clone(page),
-        _ => words.into(),
+fn pages<T: Copy + Eq>(cells: &[T], earlier: &[Arc<[T]>]) -> Pages<T> {
+    let page = |(number, cells): (usize, &[T])| match earlier.get(number) {
+        Some(page) if **page == *cells => Arc::clone(page),
+        _ => cells.into(),
     };
-    words.chunks(PAGE).enumerate().map(page).collect()
+    cells.chunks(PAGE_BYTES / size_of::<T>()).enumerate().map(page).collect()
 }
 
-fn runs(mut pixels: &[u32]) -> Box<[u32]> {
+fn unshared_size<T>(pages: &Pages<T>) -> usize {
+    let own = pages.iter().filter(|page| Arc::strong_count(page) == 1).map(|page| size_of_val(&**page));
+    size_of_val(&pages[..]) + own.sum::<usize>()
+}
+
+fn runs(mut pixels: &[u32]) -> Vec<u32> {
     let mut runs = Vec::new();
     while let Some(&colour) = pixels.first() {
         let length = pixels.iter().take(MAX_RUN).take_while(|&&pixel| pixel == colour).count();
         runs.push((length as u32 - 1) << COLOUR_BITS | colour & ((1 << COLOUR_BITS) - 1));
         pixels = &pixels[length..];
     }
-    runs.into()
+    runs
 }

@@ -141,7 +141,7 @@ impl Blits {
         if steps.is_empty() {
             return theme::hint(ui, "No blit drew this frame.");
         }
-        theme::row(ui, &[("   Blit Frame Line Kind  Pixels Uses D =             Started at", theme::DIM)], None);
+        theme::row(ui, &[("   Blit Frame Line Kind  Pixels Uses D =              Started at", theme::DIM)], None);
         theme::rows(ui, "blits", steps.len(), chosen.filter(|_| std::mem::take(&mut self.must_scroll)), |ui, index| {
             let (started, shows) = (&steps[index].blit.started, !steps[index].changes.is_empty());
             let blit = &started.blit;
@@ -152,7 +152,7 @@ impl Blits {
             };
             let when = format!("{:>7} {:>5} {:>4} ", blit.id, started.frame, started.beam.line);
             let minterm = formula(blit.bltcon0 as u8).replace(' ', "");
-            let what = format!("{} {size:>7} {:<4} {minterm:<15} ", blit.mode(), channels(blit));
+            let what = format!("{} {size:>7} {:<4} {minterm:<16} ", blit.mode(), channels(blit));
             let parts = [
                 (&*when, theme::DIM),
                 (&what, if shows { theme::TEXT } else { theme::DIM }),

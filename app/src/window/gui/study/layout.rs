@@ -22,6 +22,8 @@ use crate::window::messages::{Request, Status};
 use crate::window::scale::Size;
 
 const REGISTERS_WIDTH: f32 = 270.0;
+const MAX_CODE_WIDTH: f32 = 760.0;
+const LOWER_HEIGHT: f32 = 180.0;
 /// Of the panels that tell of the machine, while it runs on without them.
 const STALE_OPACITY: f32 = 0.4;
 
@@ -153,8 +155,10 @@ impl Study {
 
         // The splits are remembered for each size of window, so that a new size starts with its own proportions.
         let id = |name: &str| egui::Id::new((name, size.x as u32, size.y as u32));
+        // Most of what a window has beyond the smallest goes to the picture.
+        let height = (0.39 * size.y).min(LOWER_HEIGHT + 0.15 * size.y);
         let lower = TopBottomPanel::bottom(id("tabs")).frame(Frame::NONE).resizable(true);
-        lower.default_height(0.39 * size.y).height_range(60.0..=(size.y - 200.0).max(60.0)).show(context, |ui| {
+        lower.default_height(height).height_range(60.0..=(size.y - 200.0).max(60.0)).show(context, |ui| {
             let left = SidePanel::left(id("frame")).frame(theme::panel()).default_width(0.54 * size.x);
             left.width_range(100.0..=(size.x - 100.0).max(100.0)).show_inside(ui, |ui| {
                 within(ui, "frame's tabs", |ui| {
@@ -206,8 +210,9 @@ impl Study {
             ui.set_opacity(opacity);
             within(ui, "registers", |ui| panels.registers.show(ui, cx));
         });
-        let middle =
-            SidePanel::right(id("code")).frame(theme::panel()).default_width(0.54 * (size.x - REGISTERS_WIDTH));
+        let middle = SidePanel::right(id("code"))
+            .frame(theme::panel())
+            .default_width((0.54 * (size.x - REGISTERS_WIDTH)).min(MAX_CODE_WIDTH));
         middle.show(context, |ui| {
             ui.set_opacity(opacity);
             within(ui, "code", |ui| panels.code.show(ui, cx, panels.profile.heat(cx)));
