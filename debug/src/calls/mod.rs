@@ -54,7 +54,6 @@ pub use file::{Recording, RecordingError};
 pub use layout::{HunkLayout, ModuleLayout, NoRam};
 pub use recorder::Recorder;
 pub use registers::Registers;
-pub(crate) use replay::{BRANCH_TO_ITSELF, MAX_BLIT_FRAMES};
 pub use replay::{Replay, ReplayError};
 pub use signature::{Accesses, Fields, Signature};
 pub(crate) use single::FollowedCall;

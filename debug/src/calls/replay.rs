@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use spellbound_amiga::Ptr;
 use spellbound_amiga::exec::{MemChunk, Task};
 use spellbound_amiga::system::Exec;
+use spellbound_emu::call::{Halt, MAX_BLIT_FRAMES};
 use spellbound_emu::{Fault, Machine, StateError, StepKind, Watch, exception_name};
 
 use super::difference::bytes;
@@ -19,9 +20,6 @@ use super::{Call, Recording, Registers, Run, Stepper};
 use crate::peek::{ADDRESS_MASK, Peek};
 use crate::symbols::Symbols;
 
-pub(crate) const BRANCH_TO_ITSELF: [u8; 2] = [0x60, 0xFE];
-/// How long to wait for a call's last blit. The largest takes a few seconds, and one with its DMA off never ends.
-pub(crate) const MAX_BLIT_FRAMES: u64 = 250;
 /// How much later than recorded a call may come, once a release has corrected some timing.
 const SLACK_FRAMES: u64 = 50;
 const CHIP_RAM_END: u32 = 0x20_0000;
@@ -251,17 +249,13 @@ fn is_crash(machine: &Machine, vector: u8) -> bool {
     matches!(vector, 2..=8 | 10 | 11) && machine.pc() >= ROM_START && !(1..ROM_START).contains(&trap_code)
 }
 
-/// Keeps the CPU in a loop, in the word that the stack pointer points to, until `step` says that it may go on.
+/// Halts the CPU until `step` says that it may go on.
 fn hold_caller(machine: &mut Machine, mut step: impl FnMut(&mut Machine) -> Result<bool, Fault>) -> Result<(), Fault> {
-    let (pc, place) = (machine.pc(), machine.registers().a[7] & ADDRESS_MASK & !1);
-    let (old, end) = (machine.bytes(place, 2), machine.frames().saturating_add(MAX_BLIT_FRAMES));
-    machine.write_memory(place, &BRANCH_TO_ITSELF);
-    Registers::of(machine).load(machine, place);
+    let (halt, end) = (Halt::begin(machine), machine.frames().saturating_add(MAX_BLIT_FRAMES));
     loop {
         let is_time = step(machine)? || machine.frames() >= end;
-        if is_time && machine.pc() == place {
-            Registers::of(machine).load(machine, pc);
-            machine.write_memory(place, &old);
+        if is_time && halt.holds(machine) {
+            halt.end(machine);
             return Ok(());
         } else if machine.frames() > end {
             return Ok(());

@@ -5,11 +5,8 @@ use std::sync::{Arc, OnceLock};
 use spellbound_amiga::custom::{DMACONR, dma};
 use spellbound_chipset::BlitterRegisters;
 
-use super::{CallError, Caller};
+use super::{CallError, Caller, MAX_BLIT_FRAMES};
 use crate::Machine;
-
-/// How long to wait for the program's own blit. The largest takes a few seconds.
-const MAX_BLIT_FRAMES: u64 = 250;
 
 /// The registers as they were before the first call that changed any. Until one does, the program's interrupts and its
 /// Copper list keep the Blitter as they leave it.

@@ -43,6 +43,7 @@ use std::ops::Range;
 pub use error::CallError;
 pub(crate) use files::file_part;
 pub use files::read_file;
+pub use halt::{Halt, MAX_BLIT_FRAMES};
 pub use interrupt_hold::InterruptHold;
 pub use run::RunningCall;
 pub use values::{Arguments, Change, Function, Outcome, StartedBlit};

@@ -10,7 +10,7 @@ use spellbound_media::text::counted;
 
 use super::attach::step_until;
 use super::changes::WriteLog;
-use super::halt::Halt;
+use super::halt::{Halt, MAX_BLIT_FRAMES};
 use super::lent_blitter::Loan;
 use super::own_task::OwnTask;
 use super::this_task;
@@ -23,8 +23,6 @@ use crate::{Fault, FaultKind, Machine, Step, StepKind};
 const PRIVILEGE_VIOLATION: u8 = 8;
 const INTERRUPTS: Range<u8> = 24..32;
 const CONDITION_CODES: u16 = 0x1F;
-/// How long to wait for a call's last blit. The largest takes a few seconds, and one with its DMA off never ends.
-const MAX_BLIT_FRAMES: u64 = 250;
 /// This bounds the list of a call that never returns.
 const MAX_BLITS: usize = 1 << 20;
 

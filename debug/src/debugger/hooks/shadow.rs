@@ -1,6 +1,7 @@
 //! An original that runs after its port: waiting for its return, and what happens then.
 
 use spellbound_amiga::custom::DMACONR;
+use spellbound_emu::call::{Halt, MAX_BLIT_FRAMES};
 use spellbound_emu::{Machine, Registers, Step, StepKind, Watch};
 
 use super::edit::Edit;
@@ -8,7 +9,7 @@ use super::mismatch;
 use super::port::Effects;
 use super::trigger::{HookId, MissedWrites};
 use super::{Error, Harness, Result};
-use crate::calls::{BRANCH_TO_ITSELF, FollowedCall, MAX_BLIT_FRAMES, this_task};
+use crate::calls::{FollowedCall, this_task};
 use crate::debugger::Host;
 use crate::peek::{ADDRESS_MASK, Peek, SUPERVISOR};
 
@@ -145,12 +146,10 @@ impl<H: Host> Harness<H> {
         const NO_INTERRUPTS: u16 = 0x0700;
         let mut copy = self.machine().clone();
         let (mut registers, end) = (copy.registers(), copy.frames() + MAX_BLIT_FRAMES);
-        // The word below the stack pointer held the return address, and is now free.
-        (registers.pc, registers.sr) = (registers.a[7].wrapping_sub(2) & !1, registers.sr | NO_INTERRUPTS);
-        let old = copy.bytes(registers.pc, 2);
+        registers.sr |= NO_INTERRUPTS;
         copy.observe(Watch::default());
-        copy.write_memory(registers.pc, &BRANCH_TO_ITSELF);
         copy.set_registers(&registers);
+        let halt = Halt::begin(&mut copy);
         while copy.chip_register(DMACONR) & BLITTER_BUSY != 0 && copy.frames() < end {
             // The last word is written a few cycles after the Blitter says that it is done.
             if (0..8).any(|_| copy.step().is_err()) {
@@ -158,7 +157,7 @@ impl<H: Host> Harness<H> {
             }
         }
         (0..4).for_each(|_| drop(copy.step()));
-        copy.write_memory(registers.pc, &old);
+        halt.end(&mut copy);
         copy
     }
 
