@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const LIBRARIES: [&str; 11] =
-    ["amiga", "chipset", "cpu", "debug", "driver", "emu", "hle", "libs-shim", "media", "os-state", "picture"];
+    ["amiga", "chipset", "cpu", "debug", "decoders", "driver", "emu", "hle", "libs-shim", "media", "picture"];
 /// A call script's `call` statement has keywords that look like flags, in every front end.
 const SCRIPT_PARSER: &str = "driver/src/call/script/parse.rs";
 

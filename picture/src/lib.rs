@@ -19,6 +19,7 @@ mod image;
 mod palette;
 mod planar;
 mod read;
+pub mod rows;
 mod write;
 
 pub use image::{Image, Indexed};

@@ -87,6 +87,8 @@ def history(binary: Path, programs: list[Path]) -> None:
             times, chance = [], random.Random(1)
             for _ in range(JUMPS):
                 moment = int(now * chance.uniform((first + last) / 2 / last, 1))
+                # The panels ask their own questions after a jump, and those give way to the next.
+                time.sleep(0.3)
                 before = thread_seconds(player.pid)
                 ask(player, f"goto {moment}")
                 spent = {path: it - before.get(path, 0) for path, it in thread_seconds(player.pid).items()}

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use pixels::wgpu::{DeviceType, SurfaceError};
 use pixels::{Pixels, ScalingMode, SurfaceTexture};
+use spellbound_picture::rows;
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
-use super::scale::{Placement, SHAPE, whole};
+use super::scale::{Placement, Rows, SHAPE, whole};
 
 pub type Paint<'a> = &'a dyn Fn(&mut [u32]);
 
@@ -64,7 +65,7 @@ impl Presenter {
     /// all the scaling.
     pub fn present(
         &mut self,
-        (picture, placement): (&[u32], Placement),
+        (picture, placement): (Rows, Placement),
         paint: Option<Paint>,
         size: PhysicalSize<u32>,
     ) -> Result<(), Box<dyn Error>> {
@@ -79,13 +80,12 @@ impl Presenter {
             Self::Gpu { pixels, surface_size, composed } => {
                 // The GPU scales both ways alike, so a picture whose pixels are not square is scaled here.
                 let Placement { crop, shown, .. } = placement;
-                let (source, stride, part, shown) = if paint.is_none() && placement.picture == SHAPE {
-                    (picture, SHAPE.0, crop, shown)
-                } else {
+                let is_composed = paint.is_some() || placement.picture != SHAPE;
+                if is_composed {
                     composed.resize(window.0 * window.1, 0);
                     compose(composed);
-                    (&composed[..], window.0, whole(window), whole(window))
-                };
+                }
+                let (part, shown) = if is_composed { (whole(window), whole(window)) } else { (crop, shown) };
                 // Filling blends neighbouring pixels a little even where they fit exactly.
                 let fits = shown.width.is_multiple_of(part.width) && shown.height.is_multiple_of(part.height);
                 pixels.set_scaling_mode(if fits { ScalingMode::PixelPerfect } else { ScalingMode::Fill });
@@ -97,12 +97,9 @@ impl Presenter {
                 if surface_size.replace((size, fits)) != Some((size, fits)) || new_texture {
                     pixels.resize_surface(size.width, size.height)?;
                 }
-                let rows = source.chunks_exact(stride).skip(part.y);
-                for (target, row) in pixels.frame_mut().as_chunks_mut().0.chunks_exact_mut(part.width).zip(rows) {
-                    target
-                        .iter_mut()
-                        .zip(&row[part.x..])
-                        .for_each(|(rgba, pixel)| *rgba = (pixel << 8 | 0xFF).to_be_bytes());
+                for (target, y) in pixels.frame_mut().as_chunks_mut().0.chunks_exact_mut(part.width).zip(part.y..) {
+                    let row = if is_composed { &composed[y * window.0..] } else { picture(y) };
+                    rows::to_rgba(target, &row[part.x..]);
                 }
                 match pixels.render() {
                     // The window has changed size, or is hidden. A later picture will get through.

@@ -1,8 +1,11 @@
 //! Fits a picture to a window. Sizes are width and height.
 
 use spellbound_picture::compare::Rect;
+use spellbound_picture::rows;
 
 pub type Size = (usize, usize);
+/// Gives a picture's rows by their numbers.
+pub type Rows<'a> = &'a dyn Fn(usize) -> &'a [u32];
 
 /// A monitor has one shape, which PAL fills with square pixels and NTSC with taller ones.
 pub const SHAPE: Size = (752, 574);
@@ -59,24 +62,21 @@ impl Placement {
     }
 
     /// Fills a window of this width with the picture on black.
-    pub fn draw(&self, picture: &[u32], window: &mut [u32], width: usize) {
-        let columns: Vec<_> = (0..self.shown.width).map(|x| self.column(x)).collect();
-        let (black, mut scaled, mut last) = (vec![0; width], vec![0; width], &[][..]);
-        for (y, row) in window.chunks_exact_mut(width).enumerate() {
-            let Some(y) = y.checked_sub(self.shown.y).filter(|&y| y < self.shown.height) else {
-                row.copy_from_slice(&black);
+    pub fn draw(&self, picture: Rows, window: &mut [u32], width: usize) {
+        let columns: Vec<_> = (0..self.shown.width).map(|x| self.column(x) as u16).collect();
+        let (left, right) = (self.shown.x.min(width), (self.shown.x + self.shown.width).min(width));
+        let (black, mut last) = (vec![0; width], std::ptr::null());
+        for (y, start) in (0..window.len() / width).map(|y| (y, y * width)) {
+            let inside = y.checked_sub(self.shown.y).filter(|&y| y < self.shown.height);
+            let source = inside.map_or(&black[..], |y| picture(self.row(y)));
+            if std::mem::replace(&mut last, source.as_ptr()) == source.as_ptr() {
+                window.copy_within(start - width..start, start);
                 continue;
-            };
-            let source = &picture[self.row(y) * self.picture.0..][..self.picture.0];
-            if std::mem::replace(&mut last, source) != source {
-                let target = &mut scaled[self.shown.x.min(width)..(self.shown.x + self.shown.width).min(width)];
-                if target.len() == self.crop.width && self.shown.width == self.crop.width {
-                    target.copy_from_slice(&source[self.crop.x..][..self.crop.width]);
-                } else {
-                    target.iter_mut().zip(&columns).for_each(|(pixel, &column)| *pixel = source[column]);
-                }
             }
-            row.copy_from_slice(&scaled);
+            let row = &mut window[start..][..width];
+            row[..left].copy_from_slice(&black[..left]);
+            row[right..].copy_from_slice(&black[right..]);
+            rows::gather(&mut row[left..right], source, &columns);
         }
     }
 }
@@ -129,7 +129,7 @@ mod tests {
                 Placement::new(NTSC, Rect { x: 10, y: 20, width: 700, height: 400 }, whole(size), false),
                 vec![9; width * height],
             );
-            placement.draw(&picture, &mut window, width);
+            placement.draw(&|y| &picture[y * 752..][..752], &mut window, width);
             for (at, &drawn) in window.iter().enumerate() {
                 assert_eq!(
                     placement.pixel_at((at % width, at / width)).map_or(0, |(x, y)| picture[y * 752 + x]),

@@ -74,7 +74,7 @@ impl<'a> Viewer<'a> {
     }
 
     pub(super) fn refresh(&mut self) {
-        self.view.iter_mut().for_each(|view| view.draw_after(Duration::ZERO));
+        self.view.iter_mut().for_each(View::lay_out_soon);
     }
 
     fn redraw(&mut self, event_loop: &ActiveEventLoop) {
@@ -118,7 +118,7 @@ impl ApplicationHandler<DesktopEvent> for Viewer<'_> {
             _ if event_loop.exiting() => {}
             DesktopEvent::Wake => {
                 self.gui.receive();
-                self.refresh();
+                self.view.iter_mut().for_each(|view| view.draw_after(Duration::ZERO));
             }
             DesktopEvent::Gamepad(player, change) => self.gamepad(player, change),
         }
@@ -129,7 +129,7 @@ impl ApplicationHandler<DesktopEvent> for Viewer<'_> {
         let is_pointers = matches!(event, WindowEvent::CursorMoved { .. } | WindowEvent::MouseInput { .. });
         if !(self.pointer.captured && is_pointers) && event != WindowEvent::RedrawRequested {
             view.input.event(&event, view.scale());
-            view.draw_after(Duration::ZERO);
+            view.lay_out_soon();
         }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),

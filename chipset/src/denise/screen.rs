@@ -68,7 +68,9 @@ pub struct Picture {
 
 impl PartialEq for Picture {
     fn eq(&self, other: &Self) -> bool {
-        self.width == other.width && self.pixels() == other.pixels()
+        let is_doubled_alike = self.doubled.is_some() == other.doubled.is_some();
+        self.width == other.width
+            && if is_doubled_alike { self.rows == other.rows } else { self.pixels() == other.pixels() }
     }
 }
 
@@ -83,6 +85,11 @@ impl Picture {
     /// Rows: 574 for PAL and 484 for NTSC.
     pub fn height(&self) -> usize {
         self.rows.len() / self.width * if self.doubled.is_some() { 2 } else { 1 }
+    }
+
+    /// One row of [`Picture::pixels`], which is quicker to get. Both rows of a doubled line are the same slice.
+    pub fn row(&self, y: usize) -> &[u32] {
+        &self.rows[(y >> u8::from(self.doubled.is_some())) * self.width..][..self.width]
     }
 
     /// The pixels as 0x00RRGGBB, row by row.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use spellbound_amiga::custom::{DIWSTOP, DIWSTRT};
 use spellbound_emu::{Machine, Picture};
 use spellbound_picture::compare::Rect;
+use spellbound_picture::rows;
 
 /// The lores position of a frame's first column.
 const FIRST_POSITION: usize = 0x5c;
@@ -82,11 +83,6 @@ fn union(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
 
 /// The bounds of all that lies between the colours with which rows begin and end.
 fn detail(picture: &Picture) -> Option<Area> {
-    let of_row = |(y, row): (usize, &[u32])| {
-        let left = row.iter().position(|&pixel| pixel != row[0])?;
-        let right = row.iter().rposition(|&pixel| pixel != row[row.len() - 1])? + 1;
-        (left < right).then_some([left..right, y..y + 2])
-    };
-    let rows = picture.pixels().chunks_exact(picture.width()).enumerate().step_by(2);
-    rows.filter_map(of_row).reduce(|a, b| [0, 1].map(|axis| union(&a[axis], &b[axis])))
+    let of_row = |y: usize| Some([rows::detail(picture.row(y))?, y..y + 2]);
+    (0..picture.height()).step_by(2).filter_map(of_row).reduce(|a, b| [0, 1].map(|axis| union(&a[axis], &b[axis])))
 }

@@ -10,10 +10,12 @@ use super::Machine;
 /// in the heap, where blocks of many sizes left nearly as much again in gaps.
 const PAGE_BYTES: usize = 4096;
 /// About how many bytes a machine takes besides its RAM and its pictures.
-const SHELL_SIZE: usize = 96 << 10;
+const SHELL_SIZE: usize = 128 << 10;
 /// A colour has 24 bits, which leaves a byte for the length of its run.
 const COLOUR_BITS: u32 = 24;
 const MAX_RUN: usize = 256;
+/// A long run is measured in blocks of this many pixels.
+const BLOCK: usize = 8;
 
 /// A machine as it was. Its pictures are run-length encoded, and it shares the pages that have not changed with the
 /// keyframe before it.
@@ -121,7 +123,12 @@ fn unshared_size<T>(pages: &Pages<T>) -> usize {
 fn runs(mut pixels: &[u32]) -> Vec<u32> {
     let mut runs = Vec::new();
     while let Some(&colour) = pixels.first() {
-        let length = pixels.iter().take(MAX_RUN).take_while(|&&pixel| pixel == colour).count();
+        let most = &pixels[..pixels.len().min(MAX_RUN)];
+        let mut length = most.iter().take(BLOCK).take_while(|&&pixel| pixel == colour).count();
+        if length == BLOCK {
+            length = BLOCK * most.as_chunks().0.iter().take_while(|&block| *block == [colour; BLOCK]).count();
+            length += most[length..].iter().take_while(|&&pixel| pixel == colour).count();
+        }
         runs.push((length as u32 - 1) << COLOUR_BITS | colour & ((1 << COLOUR_BITS) - 1));
         pixels = &pixels[length..];
     }

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use educe::Educe;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use spellbound_chipset::{Chipset, Generation, Hardware, Memory, Stepping};
+use spellbound_chipset::{Chipset, Generation, Hardware, Memory, Stepping, VideoStandard};
 use spellbound_cpu::CpuModel;
 
 use crate::config::{Config, Model};
@@ -30,9 +30,15 @@ use loop_recording::LoopRecording;
 pub(crate) use map::{EXTENDED_ROM, MAX_FAST_RAM, ROM};
 use open_bus::OpenBus;
 
+/// They stand in until those of the state have been decoded, which another crate does.
+fn chips_to_be_read() -> Chipset {
+    Chipset::new(Hardware { generation: Generation::Ocs, video: VideoStandard::Pal }, Stepping::Exact)
+}
+
 #[derive(Educe, Serialize, Deserialize)]
 #[educe(Clone)]
 pub(crate) struct Motherboard {
+    #[serde(skip_deserializing, default = "chips_to_be_read")]
     pub chipset: Chipset,
     clock: Clock,
     #[serde(default)]

@@ -22,3 +22,4 @@ mod study;
 mod theme;
 
 pub use root::Gui;
+pub use stage::Shown;

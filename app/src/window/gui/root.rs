@@ -94,8 +94,18 @@ impl Gui {
     }
 
     /// What is to be drawn beneath egui's shapes.
-    pub fn picture(&self) -> (&[u32], Placement) {
-        (self.stage.shown.pixels(), self.stage.placement)
+    pub fn picture(&self) -> (&Shown, Placement) {
+        (&self.stage.shown, self.stage.placement)
+    }
+
+    /// Puts the latest frame in the place of the one on show, if the game is simply being played and it fits there.
+    pub fn follow_picture(&mut self) -> bool {
+        let shown = Shown::Frame(self.status.picture.clone());
+        let can = !self.is_studying && !self.needs_pointer() && shown.size() == self.stage.shown.size();
+        if can {
+            self.stage.shown = shown;
+        }
+        can
     }
 
     pub fn is_studying(&self) -> bool {

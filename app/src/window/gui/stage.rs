@@ -31,10 +31,21 @@ impl Shown {
         }
     }
 
-    pub fn pixels(&self) -> &[u32] {
+    pub fn row(&self, y: usize) -> &[u32] {
         match self {
-            Self::Frame(picture) => picture.pixels(),
-            Self::Made(image) => image.pixels(),
+            Self::Frame(picture) => picture.row(y),
+            Self::Made(image) => &image.pixels()[y * image.width()..][..image.width()],
+        }
+    }
+}
+
+/// Two are equal only if they are the same picture, and not merely alike.
+impl PartialEq for Shown {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Frame(one), Self::Frame(other)) => Arc::ptr_eq(one, other),
+            (Self::Made(one), Self::Made(other)) => Arc::ptr_eq(one, other),
+            _ => false,
         }
     }
 }

@@ -165,7 +165,7 @@ impl Player {
         }
         desk.status = Status {
             game: self.game.clone(),
-            picture: picture.into(),
+            picture: if *desk.status.picture == picture { desk.status.picture.clone() } else { picture.into() },
             crop: self.crop.area(),
             timeline,
             start,

@@ -160,6 +160,7 @@ impl User {
 
     /// The whole picture that is on show, without what is drawn over it.
     pub fn picture(&self) -> Vec<u32> {
-        self.harness.state().picture().0.to_vec()
+        let shown = self.harness.state().picture().0;
+        (0..shown.size().1).flat_map(|y| shown.row(y)).copied().collect()
     }
 }

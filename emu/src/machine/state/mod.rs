@@ -11,9 +11,9 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
+use spellbound_decoders::LargeParts;
 use spellbound_hle::{Os, SavedOs};
 use spellbound_media::Media;
-use spellbound_os_state::OsSections;
 
 use super::Machine;
 use crate::boot_media::BootMedia;
@@ -27,6 +27,7 @@ use crate::{Fault, Picture, StateError};
 const FORMAT: Format =
     Format { magic: *b"SPELSTAT", migrations: migrations::ALL, max_size: 128 << 20, contents: "machine" };
 
+/// What is not deserialised here is among the [`LargeParts`].
 #[derive(Serialize, Deserialize)]
 struct Sections {
     /// What it was made with, for messages.
@@ -47,8 +48,9 @@ struct Sections {
 
 impl Sections {
     fn read(packed: &[u8]) -> Result<Self, rmp_serde::decode::Error> {
-        let (others, OsSections { os, fault }) = (rmp_serde::from_slice(packed)?, OsSections::read(packed)?);
-        Ok(Self { os, fault, ..others })
+        let mut sections: Self = rmp_serde::from_slice(packed)?;
+        (sections.computer.board.chipset, sections.os, sections.fault) = LargeParts::read(packed)?;
+        Ok(sections)
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use rmpv::Value;
 use spellbound_hle::resume_points;
 
-use super::{FORMAT, OsSections, Sections, schema};
+use super::{FORMAT, LargeParts, Sections, schema};
 use crate::file_format::decode;
 
 /// The first version whose resume points were recorded.
@@ -29,7 +29,7 @@ fn recorded(version: u16) -> BTreeSet<String> {
 #[test]
 fn the_schema_is_that_of_this_version() {
     let (version, lines) =
-        (FORMAT.version(), [schema::of::<Sections>(), schema::of::<OsSections>(), resume_points()].concat());
+        (FORMAT.version(), [schema::of::<Sections>(), schema::of::<LargeParts>(), resume_points()].concat());
     if std::env::var_os("SPELLBOUND_BLESS").is_some() && !schema_path(version).exists() {
         fs::write(schema_path(version), lines.join("\n") + "\n").unwrap();
     }
