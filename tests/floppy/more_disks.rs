@@ -49,8 +49,16 @@ fn a_disk_is_added_without_starting_again_and_outlasts_rewinding_and_an_earlier_
     let mut play = start(&scratch, &boot);
     printed_in(&mut play, 30);
     let disk = play.add_disks(&second).unwrap();
+    // A third disk, and going back to before both, leave the second with its save.
+    let third = [scratch.write("third.adf", volume(0, "Third", &[]))];
+    play.add_disks(&third).unwrap();
+    play.rewind(5).unwrap();
     play.input(Input::Disk(0, Some(disk))).unwrap();
     assert_eq!(printed_in(&mut play, 150), "first\nagain\nagain\n");
+
+    let mut play = start(&scratch, &boot);
+    play.add_disks(&third).unwrap();
+    assert!(play.load_slot(2).unwrap_err().to_string().contains("open the game again"));
 
     // A state that was saved with the second disk finds it again.
     let mut play = start(&scratch, &boot);

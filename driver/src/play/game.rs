@@ -98,7 +98,7 @@ impl Play {
         self.forget_future()?;
         let (machine, host) = self.debugger.observer();
         let (floppies, first) = host.session().add_disks(machine, paths)?;
-        self.brought.floppies = floppies;
+        self.brought.floppies.grow_to(floppies);
         self.forget_future().map(|()| first)
     }
 

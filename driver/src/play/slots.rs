@@ -45,12 +45,17 @@ impl Play {
         self.store_saves()?;
         let mut machine = self.debugger.observer().0.clone();
         self.brought.give(&mut machine);
-        if machine.floppy_counts().1 > 0
-            && let Some(contents) = self.slot(slot)?
-            && let lacked @ [_, ..] = &self.session().disks_lacked(&machine, &contents.preview.floppy_names)[..]
-        {
-            self.brought.floppies = self.session().add_disks(&machine, lacked)?.0;
-            self.brought.give(&mut machine);
+        if let Some(contents) = (machine.floppy_counts().1 > 0).then(|| self.slot(slot)).transpose()?.flatten() {
+            let (own, names) = (machine.floppy_names(), contents.preview.floppy_names);
+            if self.brought.floppies.count() > 0 && !own.starts_with(&names) && !names.starts_with(&own) {
+                let remedy = "open the game again, and load it before you add any";
+                return Err(Error::input(format!("that state was saved with other floppy disks; {remedy}")));
+            }
+            if let lacked @ [_, ..] = &self.session().disks_lacked(&machine, &names)[..] {
+                let (floppies, _) = self.session().add_disks(&machine, lacked)?;
+                self.brought.floppies.grow_to(floppies);
+                self.brought.give(&mut machine);
+            }
         }
         self.session().load_slot(&mut machine, slot)?;
         self.debugger.replace_machine(machine);

@@ -9,13 +9,15 @@ use crate::error::{Error, Result};
 use crate::saves::game::real_path;
 
 impl Session {
-    /// Where the disks of a slot's state are that come after the machine's own. `names` are those of their saves.
+    /// Where the disks of a slot's state are that come after the machine's own, if all can be found. `names` are those
+    /// of their saves.
     pub(crate) fn disks_lacked(&self, machine: &Machine, names: &[String]) -> Vec<PathBuf> {
-        self.saves.places_of(names.get(machine.floppy_counts().1.into()..).unwrap_or_default())
+        let lacked = names.strip_prefix(&machine.floppy_names()[..]).unwrap_or_default();
+        Some(self.saves.places_of(lacked)).filter(|places| places.len() == lacked.len()).unwrap_or_default()
     }
 
-    /// Opens the disks that the run does not have yet, with their saves. Returns all that it then has, and the number
-    /// of the one at the first path.
+    /// Opens the disks that the run does not have yet, with their saves. Returns all that it then has, of which
+    /// only the new ones have their saves, and the number of the one at the first path.
     pub(crate) fn add_disks(&mut self, machine: &Machine, paths: &[PathBuf]) -> Result<(FloppySet, u8)> {
         let (media, mut options, known) = (machine.media(), self.options.clone(), machine.floppy_counts().1);
         let (Some(wanted), 1..) = (paths.first(), known) else {

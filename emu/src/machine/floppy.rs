@@ -19,6 +19,11 @@ impl FloppySet {
         Ok(Self(copies.names().into_iter().zip(drives.disks().to_vec()).collect()))
     }
 
+    /// Takes the disks of a larger set that come after its own, which stay as they are.
+    pub fn grow_to(&mut self, larger: Self) {
+        self.0.extend(larger.0.into_iter().skip(self.0.len()));
+    }
+
     /// How many there are.
     pub fn count(&self) -> u8 {
         self.0.len() as u8
@@ -35,6 +40,11 @@ impl Machine {
             self.computer.board.chipset.add_floppy(disk.clone());
             self.os.iter_mut().for_each(|os| os.set_floppy_disks(set.count()));
         }
+    }
+
+    /// The names of its floppy disks' saves, which tell them from all others.
+    pub fn floppy_names(&self) -> Vec<String> {
+        self.floppy_copies.names()
     }
 
     pub(super) fn floppy_set(&self) -> FloppySet {
