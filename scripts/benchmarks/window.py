@@ -87,11 +87,15 @@ def history(binary: Path, programs: list[Path]) -> None:
             times, chance = [], random.Random(1)
             for _ in range(JUMPS):
                 moment = int(now * chance.uniform((first + last) / 2 / last, 1))
-                # The panels ask their own questions after a jump, and those give way to the next.
+                # The panels' questions about the last jump end first.
                 time.sleep(0.3)
                 before = thread_seconds(player.pid)
-                ask(player, f"goto {moment}")
+                # Its first line comes once it has arrived, and before the panels begin to ask about the new frame.
+                assert player.stdin and player.stdout
+                print(f"goto {moment}", file=player.stdin, flush=True)
+                player.stdout.readline()
                 spent = {path: it - before.get(path, 0) for path, it in thread_seconds(player.pid).items()}
+                ask(player, "history")
                 times.append(sum(it for path, it in spent.items() if int(path.name) != player.pid) * 1000)
         print(f"history, {Path(media).name}: the process grows by {peak} MB in {last} frames, of which the timeline "
               f"has the last {(last - first) / PAL_RATE:.0f} s; a jump takes {statistics.median(times):.0f} ms, "

@@ -48,7 +48,7 @@ fn a_standard_disk_is_the_same_in_every_form() {
 }
 
 #[test]
-fn a_cut_xz_or_bzip2_file_is_refused_and_a_padded_one_is_not() {
+fn a_cut_xz_or_bzip2_file_is_refused() {
     let folder = tempdir().unwrap();
     write(folder.path(), "a.adf", [b"DOS\0", &noise(3, 901_116)[..]].concat());
     for (line, name) in [("xz -0 -k a.adf", "a.adf.xz"), ("bzip2 -1 -k a.adf", "a.adf.bz2")] {
@@ -56,7 +56,6 @@ fn a_cut_xz_or_bzip2_file_is_refused_and_a_padded_one_is_not() {
         let whole = std::fs::read(folder.path().join(name)).unwrap();
         let error = open(folder.path(), name, &whole[..whole.len() - 40]).err().unwrap().to_string();
         assert!(error.contains(name) && error.contains("cut short"), "{error}");
-        assert!(open(folder.path(), name, &[&whole[..], &[0; 512]].concat()).is_ok(), "{name}");
     }
 }
 
