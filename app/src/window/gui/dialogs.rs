@@ -59,11 +59,18 @@ impl Gui {
             }
             Dialog::DroppedDisks(files) => {
                 ui.label(files.iter().map(|file| short_name(file)).collect::<Vec<_>>().join(", "));
-                let buttons = ui.horizontal(|ui| {
-                    let insert = theme::main_button(ui, "Put it in DF0:").clicked().then_some(Request::AddDisks as _);
-                    insert.or(ui.button("Start it as another game").clicked().then_some(Request::Boot as fn(_) -> _))
+                let mut request = None;
+                ui.horizontal(|ui| {
+                    if theme::main_button(ui, "Put it in DF0:").clicked() {
+                        request = Some(Request::AddDisks(files.clone()));
+                    }
+                    if ui.button("Start it as another game").clicked() {
+                        request = Some(Request::Boot(files.clone()));
+                    }
                 });
-                return buttons.inner.map(|request| self.link.send(request(files.clone()))).is_none();
+                let Some(request) = request else { return true };
+                self.link.send(request);
+                return false;
             }
             Dialog::Problem(found) => {
                 match scrolled.show(ui, |ui| problem::show(ui, found)).inner {

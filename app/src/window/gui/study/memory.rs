@@ -58,17 +58,30 @@ pub struct Memory {
     shape: Shape,
     bitmap: Query<(u64, String, Shape), Image>,
     texture: Option<(Arc<Image>, TextureHandle)>,
-    /// It is asked for by a click, and this counts them.
-    on_show: Query<u32, (u32, Shape)>,
-    clicks: Option<u32>,
+    on_show: Query<(), (u32, Shape)>,
+    wants_on_show: bool,
 }
 
 impl Default for Memory {
     fn default() -> Self {
-        let (form, chosen, hex, shown, records, bitmap, texture, on_show, clicks) = Default::default();
+        let (form, chosen, hex, shown, records, bitmap, texture, on_show, wants_on_show) = Default::default();
         let shape = Shape { width: 320, height: 256, planes: 1, layout: Layout::Planes };
         let (typed, place, type_name) = (FIRST_PLACE.into(), (FIRST_PLACE.into(), 0), "s16[3]".into());
-        Self { form, typed, place, chosen, hex, shown, type_name, records, shape, bitmap, texture, on_show, clicks }
+        Self {
+            form,
+            typed,
+            place,
+            chosen,
+            hex,
+            shown,
+            type_name,
+            records,
+            shape,
+            bitmap,
+            texture,
+            on_show,
+            wants_on_show,
+        }
     }
 }
 
@@ -102,9 +115,10 @@ fn on_show(play: &Play, ticket: &Ticket, frame: u64) -> Result<(u32, Shape)> {
 impl Memory {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Shared) {
         let frame = cx.frame();
-        self.on_show.ask(cx.link, "Tracing the frame", self.clicks, move |play, ticket| on_show(play, ticket, frame));
+        let key = self.wants_on_show.then_some(());
+        self.on_show.ask(cx.link, "Tracing the frame", key, move |play, ticket| on_show(play, ticket, frame));
         if let Some(&(address, shape)) = self.on_show.get().as_deref() {
-            (cx.focus.memory, self.shape, self.clicks) = (Some(format!("${address:06x}")), shape, None);
+            (cx.focus.memory, self.shape, self.wants_on_show) = (Some(format!("${address:06x}")), shape, false);
         }
         if let Some(place) = cx.focus.memory.take() {
             (self.typed, self.place, self.chosen) = (place.clone(), (place, 0), None);
@@ -135,9 +149,10 @@ impl Memory {
                 }
                 (Form::Bitmap, _) => {
                     if ui.button("The bitmap on show").clicked() {
-                        self.clicks = Some(self.clicks.map_or(0, |clicks| clicks + 1));
+                        self.on_show.clear();
+                        self.wants_on_show = true;
                         ui.ctx().request_repaint();
-                    } else if self.clicks.is_some() {
+                    } else if self.wants_on_show {
                         self.on_show.show(ui);
                     }
                 }

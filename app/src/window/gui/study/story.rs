@@ -46,7 +46,6 @@ pub struct Story {
     explanation: Query<Pick, Explanation>,
     slice: Query<Pick, Slice>,
     half_built: Option<HalfBuilt>,
-    clicks: u32,
     /// For a pixel that no Blitter line bounds: the edges of all that its blit drew, and of its patch of colour.
     blitted: Query<Pick, Outline>,
     patch: Outline,
@@ -58,8 +57,8 @@ impl Story {
     pub fn pick(&mut self, cx: &mut Shared, pixel: Size, half_built: Option<HalfBuilt>) {
         cx.pin();
         let (frame, picture) = cx.shown();
-        self.clicks += 1;
-        self.pick = Some(Pick { frame, pixel, since: frame.saturating_sub(LOOK_BACK_FRAMES), click: self.clicks });
+        let click = self.pick.map_or(0, |pick| pick.click + 1);
+        self.pick = Some(Pick { frame, pixel, since: frame.saturating_sub(LOOK_BACK_FRAMES), click });
         let pixels = half_built.as_ref().map_or(picture.pixels(), |it| it.picture.pixels());
         (self.patch, self.chosen) = (why::patch_outline(pixels, picture.width(), pixel.into()), None);
         self.half_built = half_built;
@@ -86,12 +85,12 @@ impl Story {
             .map_err(Error::input)
         });
         // A blit that only converts or copies what the CPU has drawn has no shape of its own.
-        let is_shapeless = |slice: Arc<Slice>| {
+        let needs_blits_shape = |slice: Arc<Slice>| {
             let is_cpus = |line: &slice::StoryLine| line.verb == Verb::Drawn && !line.parts().1.starts_with("blit ");
-            !slice.outline.is_empty() || slice.story.iter().any(is_cpus)
+            slice.outline.is_empty() && !slice.story.iter().any(is_cpus)
         };
         let drawn = self.explanation.get().and_then(|found| found.drawn_by().map(|blit| blit.frame));
-        let drawn = drawn.filter(|_| self.slice.get().is_some_and(|slice| !is_shapeless(slice)));
+        let drawn = drawn.filter(|_| self.slice.get().is_some_and(needs_blits_shape));
         self.blitted.ask(cx.link, "Finding the shape", whole.filter(|_| drawn.is_some()), move |play, ticket| {
             let past = &mut ticket.past(play, drawn.unwrap_or(frame).saturating_sub(1), frame);
             Ok(FrameAnalysis::of(past, frame, None).map_err(Error::input)?.blit_outline(x, y))
